@@ -1,0 +1,4 @@
+from biblift.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Complete: a work's core facts become dblp's statements."""

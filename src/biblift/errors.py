@@ -1,0 +1,39 @@
+"""The errors that users meet. Any other exception is a bug of ours and keeps its traceback."""
+
+from collections.abc import Iterable
+
+
+class BibliftError(Exception):
+    """A failure whose message names its place and its cause."""
+
+    exit_code = 1
+
+
+class DataError(BibliftError):
+    """The data failed: it is unreadable, or nothing in it was accepted."""
+
+    exit_code = 1
+
+
+class UsageError(BibliftError):
+    """The call, a mapping, a shape or a query is wrong."""
+
+    exit_code = 2
+
+
+class ServiceError(BibliftError):
+    """A server or the disk failed."""
+
+    exit_code = 3
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """The end of a message that suggests the closest known word, if one is close.
+
+    >>> did_you_mean("titel", ["title", "year"])
+    '; did you mean "title"?'
+    """
+    from difflib import get_close_matches
+
+    closest = get_close_matches(word, sorted(known), n=1)
+    return f'; did you mean "{closest[0]}"?' if closest else ""

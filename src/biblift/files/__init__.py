@@ -1,0 +1,1 @@
+"""Files on disk: the bundled data, scratch folders, and output that appears whole."""

@@ -1,0 +1,1 @@
+"""Link: people, streams and citations are joined across works, and with dblp."""

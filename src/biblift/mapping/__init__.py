@@ -1,0 +1,1 @@
+"""Map: declarative rules, compiled to Python, turn a record into statements."""

@@ -1,0 +1,1 @@
+"""Merge: the newest version per source, then one work from all its records."""

@@ -1,0 +1,1 @@
+"""RDF as plain strings and dicts: the form in which every stage passes statements on."""

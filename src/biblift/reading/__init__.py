@@ -1,0 +1,1 @@
+"""Read: files, folders, archives and standard input become JSON records with their places."""

@@ -1,0 +1,1 @@
+"""Validate: SHACL shapes check descriptions and graphs."""

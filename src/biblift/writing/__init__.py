@@ -1,0 +1,1 @@
+"""Write: descriptions and quads become Turtle, N-Triples, N-Quads or JSON-LD."""
