@@ -1,0 +1,41 @@
+# How the records of one work become one description. Records belong to one work when they have
+# the same DOI or, without one, the same id in the same source.
+#
+# To change a part, put it in a file of your own, under `merge:`, and give that to --mapping.
+version: 1
+merge:
+  # Each property comes from the first of these sources that has it. Sources that are not listed
+  # come last, in the order of their names.
+  precedence: [dblp, crossref, datacite, openalex, semanticscholar, csl]
+
+  # Properties with an order of their own. `creators` is the whole list of authors or editors.
+  except:
+    # The search API of dblp gives names only; the publishers' lists have ORCIDs and affiliations.
+    creators: [crossref, datacite, dblp, openalex, semanticscholar, csl]
+
+  # Properties that take the values of all sources.
+  union:
+    - lift:alias
+    - lift:cites
+    - lift:identifier
+    - lift:isbn
+    - lift:issn
+    - prov:wasDerivedFrom
+
+  # The first property is not taken from a record that lost on the second: the month of another
+  # year, or the issue of another volume, would be wrong.
+  depends:
+    dblp:monthOfPublication: dblp:yearOfPublication
+    lift:issue: lift:volume
+    lift:containerShort: rdf:type
+    lift:repository: rdf:type
+    lift:series: rdf:type
+
+  # The report lists the works whose sources disagree on these, letter case and punctuation aside.
+  compare:
+    rdf:type: type
+    dblp:title: title
+    dblp:yearOfPublication: year
+    dblp:pagination: pages
+    lift:volume: volume
+    lift:issue: issue

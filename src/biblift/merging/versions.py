@@ -1,0 +1,143 @@
+"""A mapped record becomes a version, and the newest version of a record replaces the others."""
+
+from hashlib import sha256
+from operator import itemgetter
+
+from msgspec import msgpack
+
+from biblift.merging.model import OWN, SELF, Creator, Facts, Note, Origin, Version
+from biblift.rdf.terms import Description
+
+_CREATOR_KEYS = frozenset(
+    f"lift:{name}"
+    for name in ("authorOf", "editorOf", "position", "name", "group", "orcid", "authorId")
+)
+_FIRST = itemgetter(0)
+
+
+def version_of(
+    source: str,
+    lifted: tuple[dict[str, Facts], str, str | None, list[Note]],
+    origin: Origin,
+) -> Version | None:
+    """Gather a record's subjects around its work; None if the record has no id."""
+    subjects, stamp, skipped, notes = lifted
+    work = handle = None
+    authors: list[tuple[int, str, Facts]] = []
+    editors: list[tuple[int, str, Facts]] = []
+    affiliations: dict[str, dict[tuple[str, str | None], None]] = {}
+    others: dict[str, Facts] = {}
+    for subject, facts in subjects.items():
+        if "lift:authorOf" in facts:
+            authors.append((_position(facts), subject, facts))
+        elif "lift:affiliationOf" in facts:
+            ror = facts.get("lift:ror")
+            if name := facts.get("lift:name") or ror:
+                affiliations.setdefault(f"<{facts['lift:affiliationOf']}>", {})[name, ror] = None
+        elif "lift:editorOf" in facts:
+            editors.append((_position(facts), subject, facts))
+        elif work is None and "lift:id" in facts:
+            work, handle = facts, subject
+        else:
+            others[subject] = facts
+    if work is None or handle is None:
+        return None
+
+    creators = _creators(source, authors, affiliations, notes) if authors else []
+    edited = False
+    if editors and not creators:
+        creators = _creators(source, editors, affiliations, notes)
+        edited = bool(creators)
+    nodes = _further_nodes(handle, work, others) if others else None
+    identity = work.pop("lift:id")
+    return Version(
+        source, identity, stamp, work, creators, [origin], edited, skipped, tuple(notes), nodes
+    )
+
+
+def _position(facts: Facts) -> int:
+    try:
+        return int(facts["lift:position"])
+    except (KeyError, ValueError):
+        return 0
+
+
+def _creators(
+    source: str,
+    listed: list[tuple[int, str, Facts]],
+    affiliations: dict[str, dict[tuple[str, str | None], None]],
+    notes: list[Note],
+) -> list[Creator]:
+    listed.sort(key=_FIRST)
+    creators = []
+    for position, subject, facts in listed:
+        name = facts.get("lift:name")
+        if name is None:
+            notes.append(("a creator without a name was left out", f"position {position + 1}"))
+            continue
+        creator = Creator(name)
+        if subject in affiliations:
+            creator.affiliations = tuple(affiliations[subject])
+        if len(facts) > 3 or "lift:position" not in facts:
+            if "lift:group" in facts:
+                creator.group = True
+            else:
+                creator.orcid = facts.get("lift:orcid")
+                if "lift:authorId" in facts:
+                    creator.ids = (f"{source}/{facts['lift:authorId']}",)
+            if not facts.keys() <= _CREATOR_KEYS:
+                creator.statements = _statements(facts) or None
+        creators.append(creator)
+    return creators
+
+
+def _statements(facts: Facts) -> Facts:
+    return {key: terms for key, terms in facts.items() if not key.startswith("lift:")}
+
+
+def _further_nodes(handle: str, work: Facts, others: dict[str, Facts]) -> Description:
+    """The other subjects, with those that the work owns named relative to it."""
+    stem = f"{handle[:-1]}#"
+    renamed = {handle: SELF}
+    for subject in others:
+        if subject.startswith(stem):
+            renamed[subject] = OWN + subject[len(stem) :]
+        elif subject[0] == "_":
+            # A blank node could not be deleted from a remote store, so it gets a name.
+            renamed[subject] = f"{OWN}n{sha256(subject.encode()).hexdigest()[:12]}>"
+    nodes = {renamed.get(subject, subject): _statements(facts) for subject, facts in others.items()}
+    for facts in (work, *nodes.values()):
+        for key, terms in _statements(facts).items():
+            facts[key] = [renamed.get(term, term) for term in terms]
+    return {subject: node for subject, node in nodes.items() if node}
+
+
+def standing(version: Version) -> tuple[bool, bool, str, int, bytes]:
+    """Greater is better: a complete version, then the newer, then the fuller, then by content."""
+    facts = version.facts
+    size = len(version.creators) + sum(
+        1 if isinstance(values, str) else len(values) for values in facts.values()
+    )
+    size += sum(
+        bool(each.orcid) + len(each.ids) + len(each.affiliations) for each in version.creators
+    )
+    content = (facts, version.creators, version.edited, version.skipped, version.nodes)
+    return (
+        "dblp:title" in facts,
+        "lift:creatorsCut" not in facts,
+        version.stamp,
+        size,
+        sha256(msgpack.encode((version.id, content))).digest(),
+    )
+
+
+def newest(versions: list[Version]) -> list[Version]:
+    """The best version of each record, which takes over the origins of those it replaces."""
+    if len(versions) == 1:
+        return versions
+    winners: dict[tuple[str, str], Version] = {}
+    for version in sorted(versions, key=standing, reverse=True):
+        winner = winners.setdefault((version.source, version.id), version)
+        if winner is not version:
+            winner.origins += version.origins
+    return list(winners.values())

@@ -1,0 +1,112 @@
+"""The records of one work become one set of facts."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from biblift.merging.creators import enrich, tidy
+from biblift.merging.model import Facts, Note, Version, Work
+from biblift.merging.names import fold
+from biblift.merging.policy import CREATORS, Policy
+from biblift.merging.versions import newest
+from biblift.rdf.terms import Description, key_of, text_of
+
+_CUT = "lift:creatorsCut"
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+def merge(key: str, versions: list[Version], policy: Policy) -> Work:
+    """One work from all the versions of all its records."""
+    if len(versions) > 1:
+        versions = policy.ordered(newest(versions))
+    notes: list[Note] = []
+    for version in versions:
+        notes += version.notes
+        if len(version.creators) > 1:
+            version.creators = tidy(version.creators, notes)
+    if len(versions) == 1:
+        only = versions[0]
+        return Work(key, versions, only.facts, only.creators, only.edited, notes, only.nodes)
+
+    keys = dict.fromkeys(name for version in versions for name in version.facts)
+    facts = {name: value for name in keys if (value := _merged(name, versions, policy))}
+    lister, *others = creator_lists(versions, policy)
+    if _CUT not in lister.facts:
+        facts.pop(_CUT, None)
+    creators = enrich(lister.creators, (other.creators for other in others), notes)
+    return Work(key, versions, facts, creators, lister.edited, notes, _nodes(facts, versions))
+
+
+def winners(key: str, versions: list[Version], policy: Policy) -> list[Version]:
+    """The versions whose values of one property the work takes."""
+    having = [each for each in policy.ordered(versions, key) if key in each.facts]
+    if key in policy.union:
+        return having
+    if basis := policy.depends.get(key):
+        stated = [
+            each.facts[basis] for each in policy.ordered(versions, basis) if basis in each.facts
+        ]
+        having = [each for each in having if each.facts.get(basis) in (None, *stated[:1])]
+    return having[:1]
+
+
+def creator_lists(versions: list[Version], policy: Policy) -> list[Version]:
+    """The versions, first the one whose list is taken whole: a full list beats a cut one."""
+    return sorted(
+        policy.ordered(versions, CREATORS),
+        key=lambda version: (not version.creators, _CUT in version.facts),
+    )
+
+
+def _merged(key: str, versions: list[Version], policy: Policy) -> Any:
+    values = [version.facts[key] for version in winners(key, versions, policy)]
+    if len(values) > 1 and isinstance(values[0], list):
+        return list(dict.fromkeys(value for each in values for value in each))
+    return values[0] if values else None
+
+
+def _nodes(facts: Facts, versions: list[Version]) -> Description | None:
+    """The further nodes that the winning values lead to, each from the preferred source."""
+    offered: Description = {}
+    for version in reversed(versions):
+        offered |= version.nodes or {}
+    reached: Description = {}
+    pending = [facts] if offered else []
+    while pending:
+        for terms in pending.pop().values():
+            for term in terms if isinstance(terms, list) else ():
+                if term in offered and term not in reached:
+                    reached[term] = offered[term]
+                    pending.append(offered[term])
+    return reached or None
+
+
+def conflicts(work: Work, policy: Policy) -> Iterator[Note]:
+    """What the sources of a work disagree on, and what each of them says."""
+    said = {
+        name: [
+            (each.source, shown(key, each.facts[key]))
+            for each in work.versions
+            if key in each.facts
+        ]
+        for key, name in policy.compare.items()
+    }
+    said["number of creators"] = [
+        (each.source, str(len(each.creators)))
+        for each in work.versions
+        if each.creators and _CUT not in each.facts
+    ]
+    for name, values in said.items():
+        if len({_NOT_LETTERS.sub("", fold(value)) for _, value in values}) > 1:
+            yield name, "; ".join(f"{source}: {value}" for source, value in values)
+
+
+def shown(key: str, value: str | list[str]) -> str:
+    """A fact's value as people read it."""
+    if isinstance(value, str):
+        return value
+    if key.startswith("lift:"):
+        return ", ".join(value)
+    return ", ".join(
+        key_of(text_of(term)).strip("<>") if term[0] == "<" else text_of(term) for term in value
+    )

@@ -1,0 +1,70 @@
+"""A stream of N-Quads lines, written in any of the formats."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby, islice
+from pathlib import Path
+
+import orjson
+
+from biblift.errors import UsageError
+from biblift.rdf.terms import Description, term_of
+from biblift.writing.formats import syntax_of
+from biblift.writing.jsonld import JsonLd, identifier
+from biblift.writing.streams import output_stream
+
+_QUAD = re.compile(r'(\S+) (\S+) ("[^"\\]*(?:\\.[^"\\]*)*"\S*|\S+) (?:(\S+) )?\.\n', re.ASCII)
+_TYPE = term_of("rdf:type")
+_BATCH_LINES = 5000
+
+
+def write_quads(
+    lines: Iterable[str], output: Path | None, format: str, prefixes: Mapping[str, str]
+) -> None:
+    """Write the lines. Statements about one subject that come close together share a block."""
+    syntax = syntax_of(format, prefixes)
+    remaining = iter(lines)
+    skip = len(syntax.separator)
+    with output_stream(output) as write:
+        write(syntax.head.encode())
+        while batch := list(islice(remaining, _BATCH_LINES)):
+            text = "".join(batch)
+            if format == "nquads" or (format == "ntriples" and not _may_name_graphs(text)):
+                write(text.encode())
+                continue
+            for graph, description in _descriptions(batch):
+                if graph is None:
+                    text = syntax.block(description)
+                elif isinstance(syntax, JsonLd):
+                    nodes = [syntax.node(subject, node) for subject, node in description.items()]
+                    text = (
+                        f",\n{orjson.dumps({'@id': identifier(graph), '@graph': nodes}).decode()}"
+                    )
+                else:
+                    raise UsageError(
+                        f"the mapping fills the graph {graph}, which {format} cannot hold; "
+                        "use --format nquads"
+                    )
+                write(text[skip:].encode())
+                skip = 0
+        write(syntax.foot.encode())
+
+
+# A graph follows a literal, or is the third IRI or blank node after the subject.
+_FOURTH_TERM = re.compile(r'^\S+ \S+ (?:[<_]\S+|".*"\S*) [<_]\S+ \.$', re.ASCII | re.MULTILINE)
+
+
+def _may_name_graphs(text: str) -> bool:
+    return _FOURTH_TERM.search(text) is not None
+
+
+def _descriptions(lines: list[str]) -> Iterator[tuple[str | None, Description]]:
+    quads = [match for line in lines if (match := _QUAD.fullmatch(line))]
+    if len(quads) != len(lines):
+        raise ValueError("a line is not in N-Quads")
+    for graph, matches in groupby(sorted(quads, key=lambda m: m[4] or ""), key=lambda m: m[4]):
+        description: Description = {}
+        for match in matches:
+            key = "rdf:type" if match[2] == _TYPE else match[2]
+            description.setdefault(match[1], {}).setdefault(key, []).append(match[3])
+        yield graph, description
