@@ -1,0 +1,21 @@
+"""The stated limits on input. docs/inputs.md lists them; all lie far above real use."""
+
+MIB = 1 << 20
+
+PIECE_BYTES = 8 * MIB
+"""About this much JSON makes one unit of work."""
+
+RECORD_BYTES = 64 * MIB
+SKIPPED_LINE_BYTES = 256 * MIB
+"""A line that is too long costs only itself if it ends within this many further bytes."""
+
+NESTING = 200
+WRAPPINGS = 8
+"""How many archives and compressions may lie inside each other."""
+
+TEXT_BYTES = 256 * MIB
+YAML_NESTING = 100
+YAML_ALIASED_VALUES = 1_000_000
+
+TOO_LARGE = f"is larger than {RECORD_BYTES // MIB} MiB, the limit for one record"
+TOO_DEEP = f"is nested more than {NESTING} levels deep, the limit for one record"

@@ -1,0 +1,114 @@
+"""RDF files of any syntax, streamed. The syntax is decided by content."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from biblift.errors import DataError
+from biblift.reading import limits
+from biblift.reading.compression import decompressed
+from biblift.reading.encoding import decode, narrowed
+from biblift.reading.streams import ChunkFile, Stream, UnreadableError, file_chunks
+from biblift.reading.text import require_file
+
+if TYPE_CHECKING:
+    from pyoxigraph import Quad
+
+_LEAD = re.compile(rb"(?:\xef\xbb\xbf|\s++|#[^\n]*+)*+")
+_IRI = rb"<[^<>\s]*+>"
+_NAME = rb"(?:%b|_:\S++)" % _IRI
+_SYNTAXES = {
+    "RDF/XML": re.compile(rb"(?s)(?=<[?!\w])(?!<(?i:!doctype )?(?i:html)).{0,8000}?<(\w+:)?RDF\s"),
+    "JSON-LD": re.compile(rb'\[?\s*\{\s*"@(?:context|graph|id|type)"'),
+    "N-Triples": re.compile(rb"%b[ \t]*<\w[^<>\s:]*+:[^<>\s]*+>[ \t]*[<_\"]" % _NAME),
+    "Turtle": re.compile(
+        rb"(?i:@?prefix\s+\S*:\s*<|@?base\s*<|@?version\s*[\"']1\.|graph\s*<)"
+        rb"|(?:%b|\[\s*\]?|\{\s*%b)\s*(?:a\s+[<\w:]|<\w[^<>\s:]*+:)|%b\s*\{\s*[<_]"
+        % (_NAME, _NAME, _IRI)
+    ),
+}
+_JSON = re.compile(rb'\{\s*"|\[\s*[{\]]\s*(?:["}]|\Z)')
+_XML = re.compile(rb"<\?xml|<!|<[\w:]+\s+[\w:]+\s*=")
+_XML_ENCODING = re.compile(rb"\A(<\?xml[^>]*?)\sencoding\s*=\s*[\"'][^\"']*[\"']")
+_PLACE = re.compile(r"^Parser error (?:at|between) line[^:]*: ")
+
+
+def rdf_syntax(head: bytes) -> str | None:
+    """The syntax of a file that plainly starts as RDF. Quads count as their triple syntax.
+
+    >>> rdf_syntax(b"# notes\\n@prefix a: <urn:a> ."), rdf_syntax(b"<html><body>")
+    ('Turtle', None)
+    """
+    start = _start(head)
+    return next((name for name, form in _SYNTAXES.items() if form.match(start)), None)
+
+
+def quads(path: Path, name: str | None = None) -> Iterator["Quad"]:
+    """The statements in a file. Relative IRIs resolve against it; errors begin with `name`."""
+    from pyoxigraph import RdfFormat, parse
+
+    require_file(path)
+    name = name or str(path)
+    stream = _opened(path)
+    start = _start(stream.head)
+    if _JSON.match(start):
+        formats = [RdfFormat.JSON_LD]
+    elif _XML.match(start):
+        formats = [RdfFormat.RDF_XML]
+    elif rdf_syntax(start) != "N-Triples":
+        formats = [RdfFormat.TRIG]
+    else:
+        # Turtle may start like N-Triples and show what it is only later.
+        formats = [RdfFormat.N_QUADS, RdfFormat.TRIG]
+    given = 0
+    errors: list[SyntaxError] = []
+    for format in formats:
+        if errors and not path.is_file():
+            break
+        source = ChunkFile(_as_utf8(_opened(path) if errors else stream))
+        try:
+            parsed = parse(source, format, base_iri=path.absolute().as_uri())  # type: ignore[arg-type]
+            for quad in islice(parsed, given, None):
+                given += 1
+                yield quad
+            return
+        except SyntaxError as error:
+            errors.append(error)
+        except (UnreadableError, MemoryError) as error:
+            raise DataError(f"{name}: {error}") from error
+    furthest = max(errors, key=lambda error: (error.lineno or 0, error.offset or 0))
+    place = f"{name}:{furthest.lineno}" if furthest.lineno else name
+    raise DataError(f"{place}: is not valid RDF: {_cause(furthest)}") from furthest
+
+
+def _start(head: bytes) -> bytes:
+    return _LEAD.sub(b"", head, count=1)
+
+
+def _opened(path: Path) -> Stream:
+    return narrowed(decompressed(Stream(file_chunks(path))))
+
+
+def _cause(error: SyntaxError) -> str:
+    cause = _PLACE.sub("", error.msg)
+    if "LoadDocumentCallback" in cause:
+        return "its @context is remote, and none is fetched; put the context into the file"
+    return cause[:300]
+
+
+def _as_utf8(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The parsers take only UTF-8, without a byte-order mark or another declared encoding."""
+    held = b""
+    for number, chunk in enumerate(chunks):
+        if number == 0:
+            chunk = _XML_ENCODING.sub(rb"\1", chunk.removeprefix(b"\xef\xbb\xbf"))
+        chunk = held + chunk
+        # A character may straddle two chunks.
+        whole = chunk.rstrip(bytes(range(0x80, 0x100)))
+        if len(chunk) - len(whole) > limits.RECORD_BYTES:
+            raise UnreadableError("is not text")
+        held = chunk[len(whole) :]
+        yield whole if whole.isascii() else decode(whole).encode()
+    yield decode(held).encode()
