@@ -1,0 +1,80 @@
+"""Repair of characters that were damaged on their way into a record."""
+
+import re
+import unicodedata
+
+from biblift.mapping.notes import note
+
+# What bytes 0x80 to 0x9F become when they are read as Windows-1252.
+_WINDOWS = {
+    code: char
+    for code, char in enumerate(bytes(range(0x80, 0xA0)).decode("cp1252", "replace"), 0x80)
+    if char != "\ufffd"
+}
+_TO_BYTE = {ord(char): code for code, char in _WINDOWS.items()}
+_TAIL = f"[\x80-\xbf{''.join(_WINDOWS.values())}]"
+_MISREAD = f"(?:[Â-ß]{_TAIL}|[à-ï]{_TAIL}{{2}}|[ð-ô]{_TAIL}{{3}})+"
+_C1 = "[\x80-\x9f]"
+_CONTROL = "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufffe\uffff]"
+_SURROGATE = "[\ud800-\udfff]"
+_ODD = re.compile(
+    "[\x00-\x08\x0e-\x1b\x7f-\xbf\u0152\u0153\u0160\u0161\u0178\u017d\u017e\u0192\u02c6\u02dc"
+    "\u200b-\u2122\ufb00-\ufb04\ufeff\ufffd-\uffff\ud800-\udfff]"
+)
+_PLAINER = {
+    **dict.fromkeys("\xad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff", ""),
+    **dict.fromkeys("\u2010\u2011", "-"),
+    **dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True)),
+}
+_NOT_PLAIN = f"[{''.join(_PLAINER)}]"
+
+
+def repair_characters(text: str) -> str:
+    r"""The text in NFC, without control and invisible characters; white space is left alone.
+
+    >>> repair_characters("Ã\x96stling"), repair_characters("AÇÃO\x00")
+    ('Östling', 'AÇÃO')
+    """
+    if _ODD.search(text):
+        repaired = re.sub(_MISREAD, _decode_again, text)
+        if repaired != text:
+            note("repaired text that was in the wrong encoding", excerpt(text))
+        text = re.sub(_NOT_PLAIN, lambda match: _PLAINER[match[0]], repaired)
+        if not text.isprintable():
+            text = _without_controls(text)
+        if "\ufffd" in text:
+            note("text has characters that were lost at the source", excerpt(text))
+    return unicodedata.normalize("NFC", text)
+
+
+def excerpt(text: str) -> str:
+    """The start of a value, fit to be shown in a report."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:120])
+
+
+def _without_controls(text: str) -> str:
+    if re.search(_CONTROL, text):
+        note("removed control characters from text", excerpt(text))
+        text = re.sub(_CONTROL, _instead_of_control, text)
+    return re.sub(_SURROGATE, "\ufffd", text)
+
+
+def _instead_of_control(match: re.Match[str]) -> str:
+    """Windows' quotes and dashes turn up as controls; any other means nothing."""
+    return _WINDOWS[ord(match[0])] if "\x91" <= match[0] <= "\x97" else ""
+
+
+def _decode_again(match: re.Match[str]) -> str:
+    """UTF-8 that was read as Latin-1 or Windows-1252, unless it can as well be honest text."""
+    run, text = match[0], match.string
+    try:
+        decoded = run.translate(_TO_BYTE).encode("latin-1").decode()
+    except UnicodeError:
+        return run
+    beside = text[max(match.start() - 1, 0) : match.start()] + text[match.end() : match.end() + 1]
+    certain = (
+        re.search(_C1, run)
+        or run.startswith("â€")
+        or (run[0] in "ÂÃÄÅÎÏÐÑ" and (len(decoded) > 1 or any(map(str.islower, beside))))
+    )
+    return decoded if certain else run

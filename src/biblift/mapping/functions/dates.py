@@ -1,0 +1,65 @@
+"""Dates, to the month."""
+
+import re
+
+from biblift.mapping.registry import function
+
+_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTHS = {
+    spelling: f"-{number:02}"
+    for number, name in enumerate(_NAMES, 1)
+    for spelling in (str(number), f"{number:02}", name)
+}
+_YEARS = frozenset(map(str, range(1900, 2100)))
+_DATE = re.compile(r"(?<![0-9])((?:1[0-9]|2[01])[0-9]{2})(?:[-/]([0-9]{1,2}))?(?![0-9])").search
+
+
+@function
+def date(text: str, month: str | None = None) -> str | None:
+    """A date as 2020-03 or 2020, from a text that holds a year, or from a year and a month.
+
+    >>> date("2020", "3"), date("2020-03-17T12:00"), date("Spring 2020"), date("20x3")
+    ('2020-03', '2020-03', '2020', None)
+    """
+    if text not in _YEARS:
+        match = _DATE(text)
+        if match is None:
+            return None
+        text, month = match[1], month or match[2]
+    if month is None:
+        return text
+    return text + (_MONTHS.get(month) or _MONTHS.get(month[:3].lower(), ""))
+
+
+@function
+def later_year(first: str | None, second: str | None) -> str | None:
+    """The first date, unless it is missing or the second is in a later year.
+
+    >>> later_year("2019-11", "2020-01"), later_year("2019-11", "2019-12")
+    ('2020-01', '2019-11')
+    """
+    return second if first is None or (second is not None and second[:4] > first[:4]) else first
+
+
+@function
+def year(text: str) -> str | None:
+    """The year in a date, for an xsd:gYear.
+
+    >>> year("2020-03")
+    '2020'
+    """
+    if text[:4] in _YEARS and text[4:5] in "-":
+        return text[:4]
+    match = _DATE(text)
+    return match[1] if match else None
+
+
+@function
+def month(text: str) -> str | None:
+    """The month in a date that starts with its year, for an xsd:gMonth.
+
+    >>> month("2020-03-17"), month("2020")
+    ('--03', None)
+    """
+    number = _MONTHS.get(text[5:7])
+    return f"-{number}" if number and text[4] == "-" else None

@@ -1,0 +1,134 @@
+"""Names of people and organisations."""
+
+import re
+import unicodedata
+
+from biblift.mapping.functions.characters import excerpt
+from biblift.mapping.functions.text import clean_text
+from biblift.mapping.notes import note
+from biblift.mapping.registry import function
+
+# Nearly every name: words with one capital each, and initials before the last.
+_PLAIN = re.compile(r"(?:[A-Z][a-z]*+\.?[ -])++[A-Z][a-z]++").fullmatch
+_NOBODY = re.compile(
+    r"(?i)\W*+(?:(?:&na;|n/a|n\.a|et\.? al|and others|others|unknown|anonymous|anon|null|undefined"
+    r"|none|not available|no authors?|authors?|:un[a-z]{2}|:none|:null|(?-i:NA))(?!\w)\W*+)*+"
+).fullmatch
+_PLAIN_NOBODY = {"Et Al", "Et. Al", "Not Available", "No Author", "Unknown Author", "And Others"}
+_PLAIN_NOBODY |= {"Unknown Unknown", "Anonymous Anonymous", "Anonymous Author", "None None"}
+_SUFFIX = r"(?i)(?:jr|sr|ii|iii|iv)\.?"
+_ACCENTS = dict(
+    zip(
+        "`'^~=.\"uvHc",
+        "\u0300\u0301\u0302\u0303\u0304\u0307\u0308\u0306\u030c\u030b\u0327",
+        strict=True,
+    )
+)
+_TEX_ACCENT = r"""\\([`'^~=."]|[uvHc](?=[{ ])) ?\{?\\?([A-Za-z])\}?"""
+_ORGANISATION = frozenset(
+    re.findall(
+        r"\S+",
+        "academy agency alliance association authors board center centre collaboration "
+        "collaborative collaborators commission committee community company consortium "
+        "contributors corporation council department developers foundation gmbh group inc inc. "
+        "initiative institut institute investigators laboratory library llc ltd ltd. ministry "
+        "museum network observatory office organisation organization program programme project "
+        "society study survey team universidad universidade university universität université",
+    )
+)
+
+
+@function
+def person_name(
+    given: str | None, family: str | None = None, suffix: str | None = None
+) -> str | None:
+    """A clean name, given name first, from its parts or from one text.
+
+    A placeholder, or no name at all, gives nothing and is noted.
+
+    >>> person_name("Ada", "EXAMPLE", "Jr"), person_name("Pal, Aditya"), person_name("et al.")
+    ('Ada Example Jr.', 'Aditya Pal', None)
+    """
+    name = f"{given} {family}" if given and family else given or family or ""
+    if not _PLAIN(name) or name in _PLAIN_NOBODY:
+        name = _tidy(given, family)
+        if _NOBODY(name):
+            note("left out a creator without a name", excerpt(name))
+            return None
+    if suffix and not _NOBODY(suffix := clean_text(suffix).strip(", ")):
+        suffix = f"{suffix.title()}." if suffix.lower() in ("jr", "sr") else suffix
+        return name if name.endswith(f" {suffix}") else f"{name} {suffix}"
+    return name
+
+
+@function
+def group_name(text: str) -> str | None:
+    """An organisation's clean name. A placeholder gives nothing.
+
+    >>> group_name("on behalf of the Example Consortium"), group_name("&NA;")
+    ('the Example Consortium', None)
+    """
+    name = re.sub(r"^(?:(?:[Oo]n )?behalf of|for(?= the )|and(?= the )) ", "", clean_text(text))
+    return None if _NOBODY(name) else name
+
+
+@function
+def is_organisation(name: str) -> bool:
+    """Whether a name has a word that marks an organisation, for sources that do not say.
+
+    >>> is_organisation("The Example Collaboration"), is_organisation("Ada Example")
+    (True, False)
+    """
+    return " " in name and not _ORGANISATION.isdisjoint(name.lower().split())
+
+
+def _tidy(given: str | None, family: str | None) -> str:
+    parts = [part for part in map(clean_text, (given or "", family or "")) if part]
+    if len(parts) == 2 and not all(map(_NOBODY, parts)):
+        parts = [part.strip(", ") for part in parts if not _is_filler(part)]
+    name = " ".join(parts)
+    if is_organisation(name):
+        return name
+    if "\\" in name:
+        name = re.sub(_TEX_ACCENT, lambda match: match[2] + _ACCENTS[match[1]], name)
+        name = unicodedata.normalize("NFC", re.sub("[{}]", "", name))
+    if "," in name:
+        name = _given_first(name, whole=len(parts) == 1)
+    name = name.replace("’", "'").strip("*†‡,; ")
+    if " " in name and not name.istitle() and not _NOBODY(name):
+        name = _without_shouting(name)
+    return name
+
+
+def _is_filler(part: str) -> bool:
+    """Whether half of a name only fills a form's field; NA can be initials, and Anon a name."""
+    return part.lower() in ("&na;", "n/a", "et al.", "et al", "null", "-", ".", "_", "?", ",")
+
+
+def _given_first(name: str, *, whole: bool) -> str:
+    parts = [part.strip() for part in name.split(",") if part.strip()]
+    suffixes = [part for part in parts[1:] if re.fullmatch(_SUFFIX, part)]
+    parts = parts[:1] + [part for part in parts[1:] if not re.fullmatch(_SUFFIX, part)]
+    # "Ada B. Example, Bo Sample" is two people in one field, not a family name and a given name.
+    if (
+        whole
+        and len(parts) == 2
+        and parts[0].count(" ") < 4
+        and not re.search(r"\b\w\. ", parts[0])
+    ):
+        return " ".join([parts[1], parts[0], *suffixes])
+    return " ".join([", ".join(parts), *suffixes])
+
+
+def _without_shouting(name: str) -> str:
+    """Words in capitals get one capital, unless they can be initials, as in "JAE Example"."""
+    shortest = 2 if name.isupper() else 4
+
+    def calm(match: re.Match[str]) -> str:
+        word = match[0]
+        initials = len(word) == 2 and match.start() == 0 and word[1] not in "AEIOU"
+        if len(word) < shortest or initials or not word.isupper() or re.fullmatch(_SUFFIX, word):
+            return word
+        return word.capitalize() if re.search("[AEIOUY]|[^A-Z]", word) or word == "NG" else word
+
+    return re.sub(r"[^\W\d_]{2,}", calm, name)

@@ -1,0 +1,123 @@
+"""Plain text."""
+
+import re
+import unicodedata
+from typing import Any
+
+from biblift.mapping.functions.characters import repair_characters
+from biblift.mapping.functions.markup import without_markup
+from biblift.mapping.registry import function
+
+_PLACEHOLDERS = {"", "-", "--", "?", ".", "&na;", "n/a", "n.a.", "null", "none", "not available"}
+_LANGUAGE = r"([A-Za-z]{2,3})(?:[-_]([A-Za-z0-9]{2,8}))?"
+_THREE_LETTERS = {"eng": "en", "ger": "de", "deu": "de", "fre": "fr", "fra": "fr", "spa": "es"}
+_THREE_LETTERS |= {"por": "pt", "ita": "it", "rus": "ru", "chi": "zh", "zho": "zh", "jpn": "ja"}
+
+
+@function
+def clean_text(text: str) -> str:
+    r"""Plain text in NFC with single spaces: no markup, entities or control characters.
+
+    >>> clean_text("Waves in<mml:math><mml:mi>K</mml:mi></mml:math>-layer\tMedia")
+    'Waves in K-layer Media'
+    >>> clean_text("Soil &amp; Water"), clean_text("0 < x and y > 1")
+    ('Soil & Water', '0 < x and y > 1')
+    """
+    if "<" in text or "&" in text:
+        text = without_markup(text)
+    if not text.isascii() or not text.isprintable():
+        text = repair_characters(text)
+    elif "  " not in text:
+        return text.strip()
+    return " ".join(text.split())
+
+
+@function
+def label(text: str) -> str | None:
+    """Clean text, or nothing if it only stands for a missing value.
+
+    >>> label(" 12 "), label("N/A"), label("(:unav)")
+    ('12', None, None)
+    """
+    if text.isdigit():
+        return text
+    text = clean_text(text)
+    if len(text) < 14 and (text.lower() in _PLACEHOLDERS or text.startswith("(:")):
+        return None
+    return text
+
+
+@function
+def lower_case(text: str) -> str:
+    """The text in lower case.
+
+    >>> lower_case("Journal-Article")
+    'journal-article'
+    """
+    return text.lower()
+
+
+@function
+def slug(text: str) -> str:
+    """The text's words in lower case and without accents, joined by hyphens, for an IRI.
+
+    >>> slug("Fundação para a Ciência & Tecnologia")
+    'fundacao-para-a-ciencia-tecnologia'
+    """
+    if not text.isascii():
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+        text = unicodedata.normalize("NFC", text)
+    return "-".join(re.findall(r"[^\W_]+", text.lower()))
+
+
+@function
+def abstract(text: str) -> str:
+    """Clean text without a heading that only says "Abstract".
+
+    >>> abstract("<jats:title>Abstract</jats:title><jats:p>We show this.</jats:p>")
+    'We show this.'
+    """
+    return re.sub(r"^(?:Abstract|ABSTRACT|Summary)(?:[:.] ?| (?=[A-Z])|$)", "", clean_text(text))
+
+
+@function
+def from_inverted_index(index: Any) -> str | None:
+    """The text of an object that gives the positions of each word.
+
+    >>> from_inverted_index({"be": [1, 5], "To": [0], "or": [2], "not": [3], "to": [4]})
+    'To be or not to be'
+    """
+    if not isinstance(index, dict):
+        return None
+    words = [
+        (place, word)
+        for word, places in index.items()
+        if isinstance(places, list)
+        for place in places
+        if type(place) is int
+    ]
+    return " ".join([word for _, word in sorted(words)])
+
+
+@function
+def language(text: str) -> str | None:
+    """A language code as a BCP 47 tag.
+
+    >>> language("EN_us"), language("eng"), language("English")
+    ('en-US', 'en', None)
+    """
+    match = re.fullmatch(_LANGUAGE, text.strip())
+    if match is None:
+        return None
+    tag, rest = _THREE_LETTERS.get(match[1].lower(), match[1].lower()), match[2]
+    return f"{tag}-{rest.upper() if len(rest) == 2 else rest}" if rest else tag
+
+
+@function
+def count(text: str) -> str | None:
+    """The text if it is a whole number that is not negative.
+
+    >>> count("12"), count("-1"), count("many")
+    ('12', None, None)
+    """
+    return text if len(text) < 19 and text.isascii() and text.isdigit() else None
