@@ -4,7 +4,7 @@ import re
 from urllib.parse import quote, unquote
 
 from biblift.mapping.functions.characters import excerpt
-from biblift.mapping.functions.text import clean_text
+from biblift.mapping.functions.text import clean_text, label, slug
 from biblift.mapping.notes import note
 from biblift.mapping.registry import function
 from biblift.rdf.terms import encode_path
@@ -113,6 +113,16 @@ def iri(start: str, path: str) -> str:
 
 
 @function
+def last_segment(address: str) -> str:
+    """What follows the last slash of an address; a slash at the very end does not count.
+
+    >>> last_segment("https://a.example/people/A12/"), last_segment("A12")
+    ('A12', 'A12')
+    """
+    return address.rstrip("/ ").rpartition("/")[2]
+
+
+@function
 def url(text: str) -> str | None:
     """A web address as a well-formed IRI, or nothing if it is not HTTP or FTP.
 
@@ -126,6 +136,20 @@ def url(text: str) -> str | None:
         return None
     parts = re.sub("%(?![0-9A-Fa-f]{2})", "%25", match[2] or "").split("#", 1)
     return match[1] + "#".join(quote(part, "!$%&'()*+,;=:@/?", errors="replace") for part in parts)
+
+
+@function
+def funder(name: str, registry_id: str | None = None) -> str | None:
+    """The IRI of a named funder: its DOI in the Funder Registry, else one under the base.
+
+    >>> funder("Example Trust", "10.13039/5555"), funder("Example Trust")
+    ('https://doi.org/10.13039/5555', 'funder/example-trust')
+    """
+    words = slug(label(name) or "")
+    if not words:
+        return None
+    match = re.search(r"10\.13039/[0-9]+", registry_id or "")
+    return f"https://doi.org/{match[0]}" if match else iri("funder/", words[:200])
 
 
 @function

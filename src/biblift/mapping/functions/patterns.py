@@ -2,8 +2,11 @@
 
 import re
 from functools import lru_cache
+from itertools import filterfalse
 
 from biblift.errors import UsageError
+from biblift.mapping.functions.characters import excerpt
+from biblift.mapping.notes import note
 from biblift.mapping.registry import function
 
 
@@ -49,6 +52,21 @@ def split(text: str, pattern: str) -> list[str]:
     ['graphs', 'logic']
     """
     return [bare for part in _compiled(pattern).split(text) if part and (bare := part.strip())]
+
+
+@function
+def well_formed(values: list[str], pattern: str) -> list[str]:
+    r"""The values that the pattern matches whole. Any other is noted.
+
+    >>> well_formed(["W1", "see W2"], r"W\d+")
+    ['W1']
+    """
+    fits = _compiled(pattern).fullmatch
+    kept = list(filter(fits, values))
+    if len(kept) < len(values):
+        for value in filterfalse(fits, values):
+            note("dropped an ill-formed identifier", excerpt(value))
+    return kept
 
 
 @lru_cache(maxsize=512)

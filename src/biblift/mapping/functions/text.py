@@ -48,6 +48,16 @@ def label(text: str) -> str | None:
 
 
 @function
+def starts_with(text: str, start: str) -> bool:
+    """Whether the text starts so.
+
+    >>> starts_with("10.5555/a", "10.5555/")
+    True
+    """
+    return text.startswith(start)
+
+
+@function
 def lower_case(text: str) -> str:
     """The text in lower case.
 

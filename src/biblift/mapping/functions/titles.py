@@ -8,6 +8,7 @@ from biblift.mapping.registry import function
 _FOOTNOTE = r"(?<=[a-z.)]{4})<sup>(?:1[a-z]?(?:,\w){0,4}|[*†‡,]{1,5})</sup>(?=\s*+$)"
 _TYPOGRAPHY = {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": " - "}
 _WORD = r"[^\W_]+(?:'[^\W_]+)?"
+_RETRACTED = ("RETRACTED:", "RETRACTED ARTICLE:", "WITHDRAWN:", "[Retracted] ", "REMOVED:")
 _ROMAN = r"X{0,3}(?:IX|IV|V?I{0,3})"
 
 _SMALL = frozenset(
@@ -61,6 +62,16 @@ def headline_case(text: str) -> str:
     'iOS: A Delta-Based View of the UDF-centric Web'
     """
     return re.sub(_WORD, _headline_word, text)
+
+
+@function
+def is_retracted_title(text: str) -> bool:
+    """Whether the publisher has marked the title as that of a retracted or withdrawn work.
+
+    >>> is_retracted_title("RETRACTED: A"), is_retracted_title("Retracted articles in physics")
+    (True, False)
+    """
+    return text.startswith(_RETRACTED)
 
 
 def _headline_word(match: re.Match[str]) -> str:
