@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+SH = "http://www.w3.org/ns/shacl#"
+SEVERITIES = {f"<{SH}{name}>": name for name in ("Violation", "Warning", "Info")}
+
 
 class Finding(NamedTuple):
     """One SHACL validation result. Nodes are terms in their N-Triples spelling."""
@@ -11,7 +14,7 @@ class Finding(NamedTuple):
     path: str | None
     """The property's term, or a longer path in SPARQL's syntax; None for the node itself."""
     component: str
-    """The kind of constraint, such as ``<http://www.w3.org/ns/shacl#MinCountConstraintComponent>``."""
+    """The term of the kind of constraint, such as that of sh:MinCountConstraintComponent."""
     severity: str
     """``Violation``, ``Warning`` or ``Info``; the term of any other severity."""
     message: str
@@ -20,6 +23,8 @@ class Finding(NamedTuple):
     """The value at fault, if one value is."""
     shape: str
     """The shape that has the constraint."""
+    constraint: str | None = None
+    """The value of sh:sparql that found it, if one did."""
 
     @property
     def is_violation(self) -> bool:

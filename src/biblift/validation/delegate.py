@@ -1,0 +1,201 @@
+"""pySHACL checks the shapes that are not compiled: those with SPARQL, and recursive ones."""
+
+import logging
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+import rdflib
+from pyshacl.errors import ReportableRuntimeError
+from pyshacl.graph_abstraction import DataGraph
+from pyshacl.helper.sparql_query_helper import SPARQLQueryHelper
+from pyshacl.pytypes import SHACLExecutor
+from pyshacl.shapes_graph import ShapesGraph
+from pyshacl.target import apply_target_types, gather_target_types
+
+from biblift.rdf.terms import literal, term_of, text_of, typed
+from biblift.validation import queries
+from biblift.validation.findings import SEVERITIES, SH, Finding
+from biblift.validation.literals import STRING, datatype_of, language_of
+from biblift.validation.messages import preferred_message
+from biblift.validation.model import Shape
+from biblift.validation.paths import as_sparql, read_path
+from biblift.validation.reach import OWNED, TYPED
+from biblift.validation.shape_graph import ShapeGraph
+from biblift.validation.view import INVERSE, View
+
+Triple = tuple[str, str, str]
+
+_DEEPEST = 60
+_PATH_VARIABLE = re.compile(r"[$?]PATH\b")
+_LOG = logging.Logger(__name__, logging.CRITICAL)
+
+
+class _Data(rdflib.Graph):
+    """A graph that parses each query once, and runs none that would fetch."""
+
+    def query(self, query_object: Any, *arguments: Any, **keywords: Any) -> Any:
+        return super().query(queries.parsed(query_object), *arguments, **keywords)
+
+
+class Delegate:
+    def __init__(self, graph: ShapeGraph) -> None:
+        self._graph = graph
+        self._executor = SHACLExecutor(max_validation_depth=_DEEPEST)
+        self._local: dict[Shape, bool] = {}
+        with self._guarded(next(iter(graph.nodes))):
+            self._shapes = ShapesGraph(_rdflib_graph(graph.triples()), logger=_LOG)
+            self._by_term = {_term(shape.node): shape for shape in self._shapes.shapes}
+            apply_target_types(gather_target_types(self._shapes))
+
+    def prepare(self, shape: Shape) -> None:
+        """Refuse now what would fail only when the first focus node comes."""
+        for each in (shape, *shape.descendants):
+            parsed = [query for holder in each.queries for query in self._queries(each, holder)]
+            self._local[each] = all(map(queries.is_local, parsed))
+        for holder in shape.targets.get("SPARQL", ()):
+            self._queries(shape, holder)
+        with self._guarded(shape.term):
+            peer, nothing = self._by_term[shape.term], DataGraph.from_rdflib(_rdflib_graph(()))
+            peer.set_advanced("SPARQL" in shape.targets)
+            peer.focus_nodes(nothing)
+            peer.validate(self._executor, nothing, focus=[rdflib.BNode()])
+
+    def is_local(self, shape: Shape) -> bool:
+        """Whether a prepared shape's own queries stay within a description."""
+        return self._local[shape]
+
+    def check_node(self, shape: Shape, focus: str, view: View) -> list[Finding]:
+        """Check a shape that stays within the description of the focus node."""
+        with self._guarded(shape.term):
+            data = DataGraph.from_rdflib(_rdflib_graph(_description(focus, view)))
+            return self._findings(shape, data, [_node(focus)])
+
+    def check_graph(
+        self, shapes: Sequence[Shape], triples: Iterable[Triple]
+    ) -> tuple[list[Finding], set[str]]:
+        """The findings on a whole graph, held in memory, and the focus nodes."""
+        with _quietly():
+            data = DataGraph.from_rdflib(_rdflib_graph(triples))
+        found: list[Finding] = []
+        checked: set[str] = set()
+        for shape in shapes:
+            with self._guarded(shape.term):
+                focus = self._by_term[shape.term].focus_nodes(data)
+                checked.update(map(_term, focus))
+                found += self._findings(shape, data, list(focus))
+        return found, checked
+
+    def _queries(self, shape: Shape, holder: str) -> list[Any]:
+        graph = self._graph
+        texts = [*graph.values(holder, "sh:select"), *graph.values(holder, "sh:ask")]
+        if not texts:
+            return []
+        with self._guarded(shape.term):
+            helper = SPARQLQueryHelper(self._by_term[shape.term], _node(holder), "")
+            helper.collect_prefixes()
+            path = as_sparql(shape.path or "rdf:nil")
+            bound = [_PATH_VARIABLE.sub(lambda _: path, text_of(text)) for text in texts]
+            parsed = [queries.parsed(helper.apply_prefixes(text)) for text in bound]
+            for text in bound:
+                helper.check_invalid_sparql(text)
+            return parsed
+
+    def _findings(self, shape: Shape, data: DataGraph, focus: list[Any]) -> list[Finding]:
+        _, results = self._by_term[shape.term].validate(self._executor, data, focus=focus)
+        found = [self._finding(node, triples) for _, node, triples in results]
+        return sorted(found, key=lambda finding: [part or "" for part in finding])
+
+    def _finding(self, result: Any, triples: Iterable[Any]) -> Finding:
+        said: dict[str, list[str]] = {}
+        for subject, predicate, value in triples:
+            if subject == result:
+                node = value[1] if isinstance(value, tuple) else value
+                said.setdefault(str(predicate).removeprefix(SH), []).append(_term(node))
+        first = {name: values[0] for name, values in said.items()}
+        path = first.get("resultPath")
+        if path in self._graph.nodes and path[0] == "_":
+            path = as_sparql(read_path(self._graph, path))
+        return Finding(
+            first["focusNode"],
+            path,
+            first["sourceConstraintComponent"],
+            SEVERITIES.get(first["resultSeverity"], first["resultSeverity"]),
+            preferred_message(said.get("resultMessage", ()))
+            or f"breaks the SPARQL constraint of {self._graph.name(first['sourceShape'])}",
+            first.get("value"),
+            first["sourceShape"],
+            first.get("sourceConstraint"),
+        )
+
+    @contextmanager
+    def _guarded(self, term: str) -> Iterator[None]:
+        try:
+            with _quietly():
+                yield
+        except (ReportableRuntimeError, NotImplementedError) as error:
+            cause = str(getattr(error, "message", error)).partition("\n")[0]
+            raise self._graph.error(term, f"cannot be run by pySHACL: {cause}") from error
+        except (ValueError, re.error) as error:
+            raise self._graph.error(term, f"has a query or pattern that {error}") from error
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """rdflib logs a traceback for each ill-formed literal, and pySHACL warns of recursion."""
+
+    def drop(_: logging.LogRecord) -> bool:
+        return False
+
+    log = logging.getLogger("rdflib.term")
+    log.addFilter(drop)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        log.removeFilter(drop)
+
+
+def _description(focus: str, view: View) -> Iterator[Triple]:
+    owned, linked = [focus], {}
+    for subject in owned:
+        for key, values in view.node(subject).items():
+            if key[0] != INVERSE:
+                yield from ((subject, term_of(key), value) for value in values)
+            if key in OWNED:
+                owned += set(values).difference(owned)
+            elif key in TYPED:
+                linked |= dict.fromkeys(values)
+    for subject in (*owned, *linked):
+        for kind in view.values(subject, "rdf:type"):
+            yield subject, term_of("rdf:type"), kind
+            for superclass in view.superclasses.get(kind, ()):
+                yield kind, term_of("rdfs:subClassOf"), superclass
+
+
+def _rdflib_graph(triples: Iterable[Triple]) -> rdflib.Graph:
+    graph = _Data(bind_namespaces="none")
+    for subject, predicate, value in triples:
+        graph.add((_node(subject), _node(predicate), _node(value)))
+    return graph
+
+
+@lru_cache(maxsize=4096)
+def _node(term: str) -> Any:
+    text, datatype = text_of(term), datatype_of(term)
+    if datatype is None:
+        return rdflib.URIRef(text) if term[0] == "<" else rdflib.BNode(text)
+    if datatype == STRING or language_of(term):
+        return rdflib.Literal(text, lang=language_of(term).partition("--")[0] or None)
+    return rdflib.Literal(text, datatype=datatype[1:-1], normalize=False)
+
+
+def _term(node: Any) -> str:
+    if not isinstance(node, rdflib.Literal):
+        return f"_:{node}" if isinstance(node, rdflib.BNode) else f"<{node}>"
+    if node.datatype:
+        return typed(str(node), str(node.datatype))
+    return literal(str(node)) + (f"@{node.language}" if node.language else "")

@@ -1,0 +1,118 @@
+"""Check nodes against the shapes that target them, by a plan for each layout of node."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from biblift.rdf.terms import Description, Node
+from biblift.validation.constraints import findings
+from biblift.validation.findings import Finding
+from biblift.validation.generating import Fine, Generator
+from biblift.validation.loading import Shapes
+from biblift.validation.model import Shape
+from biblift.validation.view import INVERSE, TARGET, Nodes, Types, View
+
+Layout = tuple[str | None, ...]
+
+GENERATE_AFTER = 12
+"""Generating a function costs about as much as checking this many nodes without one."""
+_MOST_LAYOUTS = 4096
+
+
+@dataclass(slots=True)
+class Plan:
+    """What is left to check on the nodes of one layout."""
+
+    is_targeted: bool
+    parts: list[Shape]
+    beyond_fine: list[Shape]
+    """Those of the parts that `fine` does not vouch for."""
+    fine: Fine | None = None
+    uses: int = 0
+
+
+class Engine:
+    def __init__(
+        self, shapes: Shapes, chosen: Sequence[Shape], superclasses: Mapping[str, Collection[str]]
+    ) -> None:
+        """Each of the `chosen` shapes must be compiled, or stay within a description."""
+        self._shapes = shapes
+        self._chosen = [(shape, _marks(shape)) for shape in chosen]
+        self._superclasses = superclasses
+        self._forget()
+
+    def _forget(self) -> None:
+        self._generator = Generator()
+        self._plans: dict[Layout, Plan] = {}
+        self._enough: dict[Layout, Fine] = {}
+        """The functions whose yes leaves nothing to check."""
+
+    def check(
+        self, subjects: Description, types: Types, nodes: Nodes | None = None
+    ) -> list[Finding]:
+        """The findings on `subjects`. What they point to is looked up in `nodes`, or in them."""
+        if nodes is None:
+            nodes = subjects
+        found: list[Finding] = []
+        enough = self._enough
+        for focus, node in subjects.items():
+            try:
+                if enough[(*node, None, *node["rdf:type"])](focus, node, nodes, types):
+                    continue
+            except (KeyError, ValueError):
+                pass
+            found += self._check_slowly(focus, node, nodes, types)
+        return found
+
+    def plan(self, node: Node) -> Plan:
+        layout = _layout(node)
+        if layout not in self._plans:
+            if len(self._plans) >= _MOST_LAYOUTS:
+                self._forget()
+            classes = node.get("rdf:type", [])
+            inherited = (each for kind in classes for each in self._superclasses.get(kind, ()))
+            marks = {*(("Class", kind) for kind in (*classes, *inherited)), *node}
+            shapes = [shape for shape, wanted in self._chosen if not wanted.isdisjoint(marks)]
+            is_settled = self._generator.is_settled
+            parts = [part for shape in shapes for part in shape.parts if not is_settled(part, node)]
+            is_targeted = not all(shape.is_vocabulary_check for shape in shapes)
+            self._plans[layout] = Plan(is_targeted, parts, parts)
+        return self._plans[layout]
+
+    def _check_slowly(self, focus: str, node: Node, nodes: Nodes, types: Types) -> list[Finding]:
+        plan = self.plan(node)
+        if plan.uses == GENERATE_AFTER:
+            self._generate(plan, node)
+        plan.uses += 1
+        try:
+            is_fine = plan.fine is not None and plan.fine(focus, node, nodes, types)
+        except (KeyError, ValueError):
+            is_fine = False
+        parts = plan.beyond_fine if is_fine else plan.parts
+        view = View(nodes, types, self._superclasses)
+        return [finding for part in parts for finding in self.check_one(part, focus, view)]
+
+    def check_one(self, shape: Shape, focus: str, view: View) -> Iterable[Finding]:
+        if shape.is_compiled:
+            return findings(shape, focus, view)
+        return self._shapes.delegate.check_node(shape, focus, view)
+
+    def _generate(self, plan: Plan, node: Node) -> None:
+        tested = [part for part in plan.parts if self._generator.can_test(part, node)]
+        plan.fine = self._generator.function(tested, node)
+        plan.beyond_fine = [part for part in plan.parts if part not in tested]
+        if not plan.beyond_fine:
+            self._enough[_layout(node)] = plan.fine
+
+
+def _layout(node: Node) -> Layout:
+    return (*node, None, *node.get("rdf:type", ()))
+
+
+def _marks(shape: Shape) -> set[str | tuple[str, str]]:
+    """The classes and keys of which any one makes a node a target of the shape."""
+    return {
+        TARGET + shape.term,
+        *(("Class", kind) for kind in shape.targets.get("Class", ())),
+        *shape.targets.get("SubjectsOf", ()),
+        *(INVERSE + key for key in shape.targets.get("ObjectsOf", ())),
+    }

@@ -1,0 +1,62 @@
+"""Check a whole graph."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from biblift.validation import stored
+from biblift.validation.engine import Engine
+from biblift.validation.findings import Finding
+from biblift.validation.loading import Shapes
+from biblift.validation.model import Shape
+from biblift.validation.paths import followed_back
+from biblift.validation.view import TARGET
+
+
+class GraphCheck:
+    """One run of some shapes over N-Triples files, spelt as we write them."""
+
+    def __init__(self, shapes: Shapes, chosen: Sequence[Shape], files: Sequence[Path]) -> None:
+        self._shapes = shapes
+        self._files = files
+        self._streamed = [each for each in chosen if each.is_compiled or shapes.is_local(each)]
+        self._in_memory = [each for each in chosen if each not in self._streamed]
+        self.checked = 0
+        """How many nodes a shape has targeted so far."""
+        self.done = 0.0
+        """Which share of the nodes has been looked at."""
+
+    def batches(self) -> Iterator[list[Finding]]:
+        """The findings, a few thousand nodes' at a time."""
+        counted: set[str] = set()
+        if self._in_memory:
+            triples = stored.triples(self._files)
+            found, counted = self._shapes.delegate.check_graph(self._in_memory, triples)
+            self.checked = len(counted)
+            yield found
+        if not self._streamed:
+            return
+        marks = [
+            (node, TARGET + shape.term)
+            for shape in self._streamed
+            for node in shape.targets.get("Node", ())
+        ]
+        with stored.stored_graph() as graph:
+            size = graph.fill(self._files, self._inverted(), marks)
+            engine = Engine(self._shapes, self._streamed, graph.superclasses)
+            for batch in graph.batches():
+                self.checked += sum(
+                    engine.plan(node).is_targeted
+                    for term, node in batch.items()
+                    if term not in counted
+                )
+                self.done += len(batch) / size
+                yield engine.check(batch, {}, graph)
+
+    def _inverted(self) -> set[str]:
+        """The keys that have to be looked up from their objects."""
+        keys = set()
+        for shape in self._streamed:
+            keys.update(shape.targets.get("ObjectsOf", ()))
+            for each in (shape, *shape.descendants):
+                keys.update(followed_back(each.path) if each.path else ())
+        return keys

@@ -1,0 +1,102 @@
+"""The SPARQL queries in shapes: parsed once, kept off the network, and measured for reach."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from rdflib import BNode, URIRef, Variable
+from rdflib.paths import SequencePath
+from rdflib.plugins.sparql import prepareQuery
+from rdflib.plugins.sparql.parserutils import CompValue
+from rdflib.plugins.sparql.sparql import Query
+
+from biblift.rdf.terms import key_of
+from biblift.validation.reach import Known, known_after
+
+_Scope = dict[Any, Known]
+_FORBIDDEN = {"ServiceGraphPattern": "SERVICE", "DatasetClause": "FROM"}
+
+
+class _BeyondError(Exception):
+    """The query looks outside the description."""
+
+
+@lru_cache(maxsize=256)
+def parsed(text: str) -> Query:
+    """A ValueError if the query is wrong or would fetch anything."""
+    try:
+        query = prepareQuery(text)
+    except Exception as error:  # rdflib raises a bare Exception for an undeclared prefix.
+        raise ValueError(f"is not valid SPARQL: {str(error).partition('  (at char')[0]}") from error
+    for node in _nodes(query.algebra):
+        if node.name in _FORBIDDEN:
+            raise ValueError(f"uses {_FORBIDDEN[node.name]}, but shapes may not fetch data")
+    return query
+
+
+def is_local(query: Query) -> bool:
+    """Whether every triple pattern starts from $this or from a node that $this owns."""
+    try:
+        _scope_after(query.algebra, {Variable("this"): Known.ALL})
+    except _BeyondError:
+        return False
+    return True
+
+
+def _children(value: Any) -> Iterator[CompValue]:
+    if isinstance(value, CompValue):
+        # rdflib keeps the translated pattern of an EXISTS in an attribute that hides the item.
+        value = [vars(value).get(key, dict.get(value, key)) for key in value]
+    for item in value if isinstance(value, list) else ():
+        if isinstance(item, CompValue):
+            yield item
+        else:
+            yield from _children(item)
+
+
+def _nodes(node: CompValue) -> Iterator[CompValue]:
+    yield node
+    for child in _children(node):
+        yield from _nodes(child)
+
+
+def _scope_after(node: CompValue, scope: _Scope) -> _Scope:
+    """What is known about the variables that the pattern certainly binds."""
+    if node.name == "BGP":
+        return _after_triples(list(node.triples), dict(scope))
+    if node.name in ("Graph", "TriplesBlock"):
+        raise _BeyondError
+    if node.name == "Join":
+        return _scope_after(node.p2, _scope_after(node.p1, scope))
+    if node.name == "Project":
+        _scope_after(node.p, {Variable("this"): Known.ALL})
+        return scope
+    main = {"Union": None, "LeftJoin": node.p1}.get(node.name, node.p)
+    if main is not None:
+        scope = _scope_after(main, scope)
+    for child in _children(node):
+        if child is not main:
+            _scope_after(child, scope)
+    return scope
+
+
+def _after_triples(triples: list[Any], scope: _Scope) -> _Scope:
+    while triples:
+        ready = [triple for triple in triples if _step(triple, scope) is not Known.BEYOND]
+        if not ready:
+            raise _BeyondError
+        for triple in ready:
+            triples.remove(triple)
+            if isinstance(triple[2], Variable | BNode):
+                scope[triple[2]] = max(_step(triple, scope), scope.get(triple[2], Known.TERM))
+    return scope
+
+
+def _step(triple: Any, scope: _Scope) -> Known:
+    subject, predicate, _ = triple
+    known = scope.get(subject, Known.TERM)
+    if isinstance(predicate, Variable):
+        return Known.TERM if known is Known.ALL else Known.BEYOND
+    for step in predicate.args if isinstance(predicate, SequencePath) else [predicate]:
+        known = known_after(key_of(str(step)), known) if isinstance(step, URIRef) else Known.BEYOND
+    return known

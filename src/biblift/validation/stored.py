@@ -1,0 +1,137 @@
+"""A graph sorted by subject on disk, so that any size and any order is checked in little memory."""
+
+import re
+import sqlite3
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from biblift.errors import ServiceError
+from biblift.files.scratch import scratch_folder
+from biblift.rdf.terms import Description, Node, key_of, term_of
+from biblift.validation.view import INVERSE
+
+_CHUNK_CHARACTERS = 1 << 20
+_BATCH_NODES = 2000
+_MOST_CACHED = 20_000
+_RUN = re.compile(r"(\S++) [^\n]*+\n(?:\1 [^\n]*+\n)*+")
+"""Consecutive statements about one subject."""
+
+
+class StoredGraph(dict[str, Node]):
+    """Subject -> its properties. It holds some nodes, and loads any other when asked."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self.superclasses: dict[str, set[str]] = {}
+
+    def __missing__(self, term: str) -> Node:
+        if len(self) >= _MOST_CACHED:
+            self.clear()
+        row = self._database.execute("SELECT said FROM nodes WHERE term = ?", (term,)).fetchone()
+        node = self[term] = _node(row[0]) if row else {}
+        return node
+
+    def get(self, term: str, _default: Any = None) -> Node:  # type: ignore[override]
+        return self[term]
+
+    def fill(
+        self, files: Sequence[Path], inverted: Collection[str], marks: Iterable[tuple[str, str]]
+    ) -> int:
+        """Store N-Triples files, the `inverted` keys also backwards, and keys on given nodes."""
+        database = self._database
+        database.execute("CREATE TABLE runs (term, said)")
+        insert = "INSERT INTO runs VALUES (?, ?)"
+        database.executemany(insert, ((term, f'{key} "" .\n') for term, key in marks))
+        parents: dict[str, set[str]] = {}
+        for chunk in _chunks(files):
+            database.executemany(insert, map(_row, _RUN.finditer(chunk)))
+            for key in inverted:
+                pairs = _pairs(chunk, key)
+                database.executemany(insert, ((o, f"{INVERSE}{key} {s} .\n") for s, o in pairs))
+            for kind, parent in _pairs(chunk, "rdfs:subClassOf"):
+                parents.setdefault(kind, set()).add(parent)
+        self.superclasses = {kind: _ancestors(kind, parents) for kind in parents}
+        database.execute(
+            "CREATE TABLE nodes AS "
+            "SELECT term, group_concat(said, '') AS said FROM runs GROUP BY term ORDER BY term"
+        )
+        database.execute("CREATE INDEX by_term ON nodes (term)")
+        return int(database.execute("SELECT max(rowid) FROM nodes").fetchone()[0] or 0)
+
+    def batches(self) -> Iterator[Description]:
+        """Every node once, in order. A publication sorts next to its signatures."""
+        rows = self._database.execute("SELECT term, said FROM nodes")
+        while batch := {term: _node(said) for term, said in rows.fetchmany(_BATCH_NODES)}:
+            self.clear()
+            self.update(batch)
+            yield batch
+
+
+@contextmanager
+def stored_graph() -> Iterator[StoredGraph]:
+    with scratch_folder() as folder:
+        try:
+            with closing(sqlite3.connect(folder / "graph.db")) as database:
+                database.executescript(
+                    "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+                    "PRAGMA locking_mode = EXCLUSIVE; PRAGMA cache_size = -16000"
+                )
+                yield StoredGraph(database)
+        except sqlite3.OperationalError as error:
+            raise ServiceError(f"{folder.parent}: cannot sort the graph here: {error}") from error
+
+
+def triples(files: Sequence[Path]) -> Iterator[tuple[str, str, str]]:
+    for chunk in _chunks(files):
+        for line in chunk.split("\n")[:-1]:
+            subject, predicate, value = line[:-2].split(" ", 2)
+            yield subject, predicate, value
+
+
+def _chunks(files: Sequence[Path]) -> Iterator[str]:
+    for path in files:
+        with path.open(encoding="utf-8", newline="\n") as lines:
+            while chunk := lines.read(_CHUNK_CHARACTERS):
+                yield chunk if chunk[-1] == "\n" else chunk + lines.readline()
+
+
+def _row(run: re.Match[str]) -> tuple[str, str]:
+    subject = run[1]
+    return subject, run[0][len(subject) + 1 :].replace(f"\n{subject} ", "\n")
+
+
+def _pairs(chunk: str, key: str) -> list[tuple[str, str]]:
+    predicate = term_of(key)
+    if predicate not in chunk:
+        return []
+    return re.findall(rf"(?m)^(\S++) {re.escape(predicate)} (.*) \.$", chunk)
+
+
+def _ancestors(kind: str, parents: dict[str, set[str]]) -> set[str]:
+    found: set[str] = set()
+    new = parents[kind]
+    while new:
+        found |= new
+        new = {parent for each in new for parent in parents.get(each, ())} - found
+    return found
+
+
+def _node(said: str) -> Node:
+    node: Node = {}
+    last = None
+    # Sorted, so that equal nodes have equal layouts whatever the order of their statements.
+    for line in sorted(set(said[:-3].split(" .\n"))):
+        predicate, _, value = line.partition(" ")
+        if predicate != last:
+            last = predicate
+            values = node[_key(predicate)] = []
+        values.append(value)
+    return node
+
+
+@lru_cache(maxsize=4096)
+def _key(predicate: str) -> str:
+    return predicate if predicate[0] == INVERSE else key_of(predicate[1:-1])
