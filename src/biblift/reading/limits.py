@@ -13,6 +13,7 @@ NESTING = 200
 WRAPPINGS = 8
 """How many archives and compressions may lie inside each other."""
 
+DOCUMENT_BYTES = 256 * MIB
 TEXT_BYTES = 256 * MIB
 YAML_NESTING = 100
 YAML_ALIASED_VALUES = 1_000_000

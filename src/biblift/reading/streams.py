@@ -43,7 +43,7 @@ class Stream:
             raise self.failure
 
 
-def file_chunks(path: Path | str, start: int = 0, size: int | None = None) -> Iterator[bytes]:
+def file_chunks(path: Path | bytes, start: int = 0, size: int | None = None) -> Iterator[bytes]:
     """The bytes of a file, or `size` of them from `start` on."""
     try:
         with open(path, "rb", buffering=0) as file:

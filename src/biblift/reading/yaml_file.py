@@ -75,6 +75,10 @@ def plain(value: Any) -> Any:
     return str(value) if isinstance(value, str) else value
 
 
+def _line(event: Any) -> int:
+    return int(event.start_mark.line) + 1
+
+
 def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
     lines = text.split("\n")
     number = min(error.problem_mark.line + 1 if error.problem_mark else 1, len(lines))
@@ -109,7 +113,7 @@ class _Builder:
         return found
 
     def error(self, event: Any, cause: str) -> UsageError:
-        return UsageError(f"{self.name}:{event.start_mark.line + 1}: {cause}")
+        return UsageError(f"{self.name}:{_line(event)}: {cause}")
 
     def reach(self, event: Any, depth: int) -> None:
         self.deepest = max(self.deepest, depth)
@@ -133,7 +137,7 @@ class _Builder:
         else:
             value = self.table(depth + 1)
         if value is not None:
-            value.line = event.start_mark.line + 1
+            value.line = _line(event)
         if event.anchor:
             self.anchors[event.anchor] = value, self.weight - weight, self.deepest - depth
         self.deepest = max(self.deepest, deepest)
@@ -159,9 +163,9 @@ class _Builder:
         table, inherited = Table(), Table()
         for event in self.children():
             key = self.value(event, depth)
-            if key is None and getattr(event, "value", ""):
+            if key is None and isinstance(event, yaml.ScalarEvent) and event.value:
                 key = Text(event.value)
-                key.line = event.start_mark.line + 1
+                key.line = _line(event)
             if not isinstance(key, Text):
                 raise self.error(event, "a key must be text; put quotes around it")
             value = self.value(next(self.events), depth)

@@ -1,0 +1,156 @@
+"""What a file holds, decided by its first bytes; and its JSON, if that is what it holds.
+
+A name never makes a file readable. It only keeps a ruined `x.json` from being passed over.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from biblift.reading import limits
+from biblift.reading.compression import decompressed
+from biblift.reading.cursor import Cursor
+from biblift.reading.damage import describe
+from biblift.reading.encoding import decode, narrowed
+from biblift.reading.items import PassedOver, Problem
+from biblift.reading.rdf import rdf_syntax
+from biblift.reading.recognising import UNKNOWN, Reader
+from biblift.reading.scanner import Scanner
+from biblift.reading.streams import Stream
+from biblift.reading.units import Block, Damage, Value
+
+_BLANK = re.compile(rb"(?:\s|\xef\xbb\xbf)*+")
+_JSON = re.compile(
+    _BLANK.pattern
+    + rb"\x1e?(?:\{(?!\\rtf|[{%%#])|(?:\[\s*+)++(?:[{\"\]]|null|\d+\s*[,\]]\s*[\d\"{]|\Z)|%b)"
+    % "｛|［".encode()
+)
+_JSON_LINE = re.compile(rb'\n\s*+(?:\[\s*+)?\{\s*"')
+_JSON_NAME = re.compile(r"(?i)\.(?:nd)?jsonl?(?:\.\w{2,4})?$")
+_PACKED_NAME = re.compile(r"(?i)\.(?:t?gz|zstd?|t?xz|bz2|zip|tar)$")
+_MAY_BE_EMPTY = re.compile(r"(?i)\.(?:ndjson|jsonl)$")
+_OTHER_FILES = {
+    b"%PDF": "a PDF file",
+    b"PAR1": "a Parquet file",
+    b"PK\x03\x04": "an office document",
+    b"SQLite format": "an SQLite database",
+    b"7z\xbc\xaf": "a 7z archive, which biblift cannot open",
+    b"Rar!": "a RAR archive, which biblift cannot open",
+}
+_DOI = re.compile(r"10\.\d{4,9}/")
+_SAMPLE_ITEMS = 20
+_BYTES_PER_NAME = 500
+
+
+def opened(stored: Stream) -> Stream:
+    """The text of a file; the very same stream if it is stored as plain text."""
+    return narrowed(decompressed(stored))
+
+
+def rdf_in(stream: Stream, reader: Reader[Any]) -> str | None:
+    """The syntax of a file that is RDF. JSON-LD is not, if a mapping takes it for records."""
+    syntax = rdf_syntax(stream.head)
+    if syntax == "JSON-LD" and _starts_with_record(stream.peek(limits.MIB), reader):
+        return None
+    return syntax
+
+
+def contents(
+    file: str, stream: Stream, reader: Reader[Any], *, found: bool, packed: bool
+) -> Iterator[Block | Value | Damage | PassedOver]:
+    """The JSON in a file's text, or what it is instead.
+
+    The file was `found` in a folder or archive, or else named by the user; it was `packed` if
+    it is not stored as plain text.
+    """
+    name = file.rpartition("/")[2]
+    if syntax := rdf_in(stream, reader):
+        what = f"RDF ({syntax}), not JSON records"
+        yield PassedOver(file, what) if found else Damage(file, 1, f"is {what}")
+    elif not _is_json(stream.head) and not _is_blank(stream.head):
+        what = _other(stream.head)
+        ruined = _promises_records(name, packed) or not stream.head.strip(b"\0")
+        if found and not ruined:
+            yield PassedOver(file, what)
+        elif what.startswith("plain text") and _JSON_LINE.search(stream.head):
+            yield from _units(file, stream, reader)
+        else:
+            yield Damage(file, 1, str(stream.failure or f"is not JSON but {what}"))
+    elif _is_blank(stream.peek(len(stream.head) + 1)) and _has_ended(stream):
+        # A download that failed leaves an empty file, but so does a search that found nothing.
+        if not packed and _promises_records(name, packed) and not _MAY_BE_EMPTY.search(name):
+            yield Damage(file, 1, "is empty")
+        else:
+            yield PassedOver(file, "empty")
+    elif found and (reason := _foreign(name, stream, reader)):
+        yield PassedOver(file, reason)
+    else:
+        yield from _units(file, stream, reader)
+
+
+def _units(file: str, stream: Stream, reader: Reader[Any]) -> Iterator[Block | Value | Damage]:
+    return Scanner(Cursor(stream), file, reader.envelopes).units()
+
+
+def _is_blank(head: bytes) -> bool:
+    return _BLANK.fullmatch(head) is not None
+
+
+def _has_ended(stream: Stream) -> bool:
+    return len(stream.peek(len(stream.head) + 1)) == len(stream.head) and not stream.failure
+
+
+def _is_json(head: bytes) -> bool:
+    """It starts as JSON, or only its start is damaged."""
+    if _JSON.match(head):
+        return True
+    # After an error page, a script may have appended the records of its next try.
+    _, closed, rest = head.rpartition(b"</html>")
+    if not closed and _other(head).startswith("an HTML"):
+        return False
+    lines = rest.replace(b"\0", b"").split(b"\n")
+    dense = sum(len(line) for line in lines if line.count(b'":') * _BYTES_PER_NAME > len(line))
+    return dense * 3 > sum(map(len, lines)) * 2
+
+
+def _other(head: bytes) -> str:
+    known = (what for magic, what in _OTHER_FILES.items() if head.startswith(magic))
+    return next(known, None) or describe(decode(head).lstrip("\ufeff"))
+
+
+def _promises_records(name: str, packed: bool) -> bool:
+    if name.startswith("."):
+        return False
+    return bool(_JSON_NAME.search(name) or (not packed and _PACKED_NAME.search(name)))
+
+
+def _starts_with_record(text: bytes, reader: Reader[Any]) -> bool:
+    return type(next(reader.read(Block("", 1, text)), None)) is tuple
+
+
+def _foreign(name: str, stream: Stream, reader: Reader[Any]) -> str | None:
+    """What a file of sound JSON is, if it plainly holds no works."""
+    if _starts_with_record(stream.head, reader):
+        return None
+    sample = reader.read(Block("", 1, stream.peek(limits.PIECE_BYTES)))
+    problems = []
+    for item in islice(sample, _SAMPLE_ITEMS):
+        if not isinstance(item, Problem) or item.text is not None or stream.failure:
+            return None
+        problems.append(item)
+    if not problems:
+        return None
+    reason, value = problems[0].reason.removeprefix("is "), problems[0].value
+    unnamed = problems[0].reason.startswith(UNKNOWN)
+    if len(problems) > 1:
+        # A snapshot's authors or venues; unlike a run of errors, they differ from each other.
+        same_kind = all(each.reason == problems[0].reason for each in problems)
+        differ = all(each.value != value for each in problems[1:])
+        return f"each entry is {reason}" if same_kind and differ and not unnamed else None
+    if name.lower().startswith("manifest"):
+        return "a manifest"
+    if not isinstance(value, dict):
+        return reason
+    has_doi = any(isinstance(each, str) and _DOI.search(each) for each in value.values())
+    return "JSON that holds no record" if unnamed and not has_doi else None

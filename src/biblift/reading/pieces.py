@@ -1,0 +1,289 @@
+"""The plan: inputs of every kind become pieces of work, lazily and always in the same way."""
+
+import json
+import os
+import sys
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from biblift.errors import UsageError
+from biblift.reading import limits
+from biblift.reading.archives import archive_of, tar_members, zip_members
+from biblift.reading.compression import compression_of, decompressed
+from biblift.reading.contents import contents, rdf_in
+from biblift.reading.encoding import narrowed
+from biblift.reading.folders import name_of, own_file, walk
+from biblift.reading.items import PassedOver, RdfFile, Recogniser
+from biblift.reading.piece import Packer, Piece
+from biblift.reading.recognising import Reader
+from biblift.reading.records import unit_records
+from biblift.reading.streams import Stream, UnreadableError, chunks_of, file_chunks
+from biblift.reading.text import require_path
+from biblift.reading.units import Block, Damage, Extent, Value, WholeFile, chunks, size_of
+
+__all__ = ["Piece", "plan", "total_size"]
+
+Input = str | os.PathLike[str] | Mapping[str, Any]
+Planned = Iterator[Piece | RdfFile | PassedOver]
+
+STANDARD_INPUT = "<stdin>"
+IN_MEMORY = "<records>"
+_COMPRESSION_RATIO = 8
+# A compressed file that is at most this share of the input is left whole: there is enough
+# other work beside it.
+_SMALL_SHARE = 16
+
+
+def plan(
+    inputs: Sequence[Input],
+    spool: Path,
+    *,
+    sources: Recogniser[Any],
+    rdf: bool,
+    ignore: Collection[Path] = (),
+) -> Planned:
+    """The pieces of the inputs. RDF files are given only if `rdf`; `ignore` are our outputs."""
+    for each in inputs:
+        if not isinstance(each, str | os.PathLike | Mapping):
+            kind = type(each).__name__
+            raise UsageError(f"an input is a path or a record as a dict, not of the type {kind}")
+        if each == "":
+            raise UsageError("an input's name is empty")
+        if isinstance(each, str) and each.startswith(("http://", "https://")):
+            raise UsageError(
+                f"{each}: is an address, not a file; download it, or use biblift fetch"
+            )
+        if not isinstance(each, Mapping) and each != "-":
+            require_path(Path(each))
+    return _Planner(inputs, Packer(spool), Reader(sources), rdf, [spool, *ignore]).run()
+
+
+def total_size(inputs: Sequence[Input]) -> int | None:
+    """The bytes of the inputs as they are stored; None if some come from a pipe or from memory."""
+    total = 0
+    for each in inputs:
+        if isinstance(each, Mapping) or each == "-":
+            return None
+        if os.path.isdir(each):
+            total += sum(_size(path) for path in walk(Path(each), ()) if isinstance(path, Path))
+        elif os.path.isfile(each):
+            total += _size(Path(each))
+        else:
+            return None
+    return total
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except OSError:
+        return 0
+
+
+def _extent(path: Path) -> Extent:
+    return Extent(os.fsencode(path.absolute()), 0, _size(path))
+
+
+class _Planner:
+    def __init__(
+        self,
+        inputs: Sequence[Input],
+        packer: Packer,
+        reader: Reader[Any],
+        rdf: bool,
+        ignore: Collection[Path],
+    ) -> None:
+        self.inputs = inputs
+        self.packer = packer
+        self.reader = reader
+        self.rdf = rdf
+        self.ignore = ignore
+        self.stored: Extent | None = None
+        """The file on disk that is being planned."""
+        self.before = 0
+        """The bytes of the input that come before it."""
+
+    @cached_property
+    def total(self) -> int:
+        return sum(total_size([each]) or 0 for each in self.inputs)
+
+    def run(self) -> Planned:
+        count = 0
+        for each in self.inputs:
+            if isinstance(each, Mapping):
+                count += 1
+                unit = _in_memory(each, count)
+                yield from self.packer.add(unit, len(unit.data) if isinstance(unit, Value) else 0)
+            elif each == "-":
+                yield from self.file(STANDARD_INPUT, _standard_input(), found=False)
+            elif os.path.isdir(each):
+                yield from self.folder(Path(each))
+            elif os.path.isfile(each):
+                yield from self.on_disk(Path(each), found=False)
+            else:
+                yield from self.file(name_of(Path(each)), file_chunks(Path(each)), found=False)
+        yield from self.packer.flush()
+
+    def folder(self, folder: Path) -> Planned:
+        holds_records: bool | None = None
+        for entry in walk(folder, self.ignore):
+            if isinstance(entry, Damage):
+                yield from self.packer.add(entry, 0)
+                continue
+            for item in self.on_disk(entry, found=True) if isinstance(entry, Path) else [entry]:
+                if isinstance(item, RdfFile) and _is_export(item.path):
+                    # Beside its records, an earlier export would bring back what was deleted.
+                    if holds_records is None:
+                        holds_records = self.holds_records(folder)
+                    if holds_records:
+                        item = PassedOver(item.name, "an export of biblift's; name it to read it")
+                yield item
+
+    def holds_records(self, folder: Path) -> bool:
+        for path in walk(folder, self.ignore):
+            if isinstance(path, Path):
+                whole = WholeFile(name_of(path), _extent(path), found=True)
+                for item in unit_records(whole, self.reader):
+                    if type(item) is tuple:
+                        return True
+        return False
+
+    def on_disk(self, path: Path, *, found: bool) -> Planned:
+        self.stored, self.before = _extent(path), self.packer.reached
+        yield from self.file(name_of(path), self.stored, found=found)
+        self.packer.reached = self.before + self.stored.size
+        self.stored = None
+
+    def reach(self, extent: Extent, offset: int) -> None:
+        if self.stored and extent.path == self.stored.path:
+            position = min(extent.start + offset, self.stored.size)
+            self.packer.reached = max(self.packer.reached, self.before + position)
+
+    def tracked(self, extent: Extent) -> Iterator[bytes]:
+        offset = 0
+        for chunk in chunks(extent):
+            offset += len(chunk)
+            self.reach(extent, offset)
+            yield chunk
+
+    def file(
+        self, name: str, source: Extent | Iterable[bytes], *, found: bool, depth: int = 0
+    ) -> Planned:
+        """Plan a file. If `source` is chunks, they can be read only here and now."""
+        data: Extent | bytes | None
+        if isinstance(source, Extent):
+            data, stored = source, Stream(self.tracked(source))
+        else:
+            stored = Stream(source)
+            data = stored.peek(limits.PIECE_BYTES + 1)
+            if len(data) > limits.PIECE_BYTES or stored.failure:
+                data = None
+        compressed = compression_of(stored.head) is not None
+        stream = decompressed(stored)
+        if kind := archive_of(stream.head):
+            extent = data if isinstance(data, Extent) and not compressed else None
+            yield from self.archive(name, kind, stream, extent, depth)
+            return
+        stream = narrowed(stream)
+        if self.rdf and rdf_in(stream, self.reader):
+            yield from self.rdf_file(name, stream, source)
+        elif data is not None and (weight := self.weight_if_whole(size_of(data), compressed)):
+            if isinstance(data, Extent):
+                self.reach(data, data.size)
+            yield from self.packer.add(WholeFile(name, data, found), weight)
+        else:
+            extent = data if isinstance(data, Extent) and stream is stored else None
+            units = contents(name, stream, self.reader, found=found, packed=stream is not stored)
+            yield from self.cut(units, extent)
+
+    def weight_if_whole(self, size: int, compressed: bool) -> int | None:
+        weight = size * (_COMPRESSION_RATIO if compressed else 1) + 1
+        small = weight <= limits.PIECE_BYTES * 5 // 4
+        return weight if small or (compressed and size * _SMALL_SHARE <= self.total) else None
+
+    def cut(
+        self, units: Iterable[Block | Value | Damage | PassedOver], extent: Extent | None
+    ) -> Planned:
+        for unit in units:
+            if isinstance(unit, PassedOver):
+                yield unit
+                continue
+            weight = len(unit.text or "") if isinstance(unit, Damage) else size_of(unit.data)
+            if extent and isinstance(unit, Block):
+                place = Extent(extent.path, extent.start + unit.offset, weight)
+                unit = msgspec.structs.replace(unit, data=place)
+            yield from self.packer.add(unit, weight)
+
+    def rdf_file(self, name: str, text: Stream, source: Extent | Iterable[bytes]) -> Planned:
+        try:
+            if self.stored and source is self.stored:
+                yield RdfFile(Path(os.fsdecode(self.stored.path)), name)
+            else:
+                yield RdfFile(self.packer.keep(iter(text)), name)
+        except UnreadableError as error:
+            yield from self.packer.add(Damage(name, 1, str(error)), 0)
+
+    def archive(
+        self, name: str, kind: str, stream: Stream, extent: Extent | None, depth: int
+    ) -> Planned:
+        try:
+            if depth >= limits.WRAPPINGS:
+                raise UnreadableError(
+                    f"lies inside more than {limits.WRAPPINGS} archives, the limit"
+                )
+            if kind == "tar":
+                members = tar_members(stream, extent)
+            elif extent and extent is self.stored:
+                members = zip_members(extent.path)
+            else:
+                # A zip archive is read from its end.
+                members = zip_members(os.fsencode(self.packer.keep(iter(stream))))
+            empty = True
+            for member, source in members:
+                empty = False
+                file = f"{name}/{name_of(member).removeprefix('./')}"
+                if reason := own_file(member):
+                    yield PassedOver(file, reason)
+                else:
+                    yield from self.file(file, source, found=True, depth=depth + 1)
+            if empty:
+                yield PassedOver(name, "an empty archive")
+        except UnreadableError as error:
+            yield from self.packer.add(Damage(name, 1, str(error)), 0)
+
+
+def _standard_input() -> Iterator[bytes]:
+    try:
+        if sys.stdin is not None:
+            yield from chunks_of(sys.stdin.buffer)
+    except OSError as error:
+        raise UnreadableError(f"cannot be read: {error.strerror}") from error
+
+
+def _is_export(path: Path) -> bool:
+    head = decompressed(Stream(file_chunks(path))).head
+    return b"dblp.org/rdf/schema#" in head and b"wasDerivedFrom" in head
+
+
+def _in_memory(record: Mapping[str, Any], number: int) -> Value | Damage:
+    """A dict goes the way of a line of JSON, so that both give the same result."""
+    try:
+        try:
+            data = msgspec.json.encode(record, enc_hook=_plain)
+        except (TypeError, ValueError):
+            data = json.dumps(record, default=_plain).encode()
+    except (TypeError, ValueError, RecursionError) as error:
+        reason = limits.TOO_DEEP if isinstance(error, RecursionError) else f"is not JSON: {error}"
+        return Damage(IN_MEMORY, number, reason, ascii(list(record)))
+    return Value(IN_MEMORY, number, data)
+
+
+def _plain(value: object) -> object:
+    """What pandas and others put into dicts."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    return value.tolist() if hasattr(value, "tolist") else str(value)
