@@ -5,8 +5,10 @@ The definitions here say what they mean, and the tests hold the compiler to them
 """
 
 from collections.abc import Mapping
+from typing import Any
 from urllib.parse import quote
 
+from biblift.mapping import paths
 from biblift.mapping.registry import function
 
 
@@ -25,6 +27,12 @@ def first(*choices: list[str]) -> list[str]:
 def head(values: list[str]) -> str | None:
     """The first of the values."""
     return values[0] if values else None
+
+
+@function
+def items(value: Any) -> list[Any]:
+    """The items of a list, or any other value itself."""
+    return list(paths.items(value))
 
 
 @function("all")

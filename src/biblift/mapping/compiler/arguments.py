@@ -1,0 +1,76 @@
+"""A call's function, and which of its arguments goes to which parameter."""
+
+from biblift.errors import UsageError, did_you_mean
+from biblift.mapping import registry
+from biblift.mapping.model import Call, Expression
+from biblift.mapping.signatures import Function, Parameter
+from biblift.mapping.vocabulary import IDLAB, OLD_IDLAB, function_name, local_name
+
+
+def function_of(call: Call, *, bundled_only: bool = False) -> Function:
+    function = registry.find(call.function.replace(OLD_IDLAB, IDLAB), bundled_only=bundled_only)
+    if function is None:
+        name = function_name(call.function)
+        known = map(function_name, (*registry.bundled_functions(), *registry.user_functions()))
+        hint = did_you_mean(name, known) or "; docs/mappings.md says how to register your own"
+        raise UsageError(f'{call.place}: unknown function "{name}"{hint}')
+    if call.output is not None and function.bundled:
+        from biblift.mapping.published import OUTPUTS
+
+        if (output := local_name(call.output)) not in OUTPUTS:
+            name = function_name(call.function)
+            hint = did_you_mean(output, OUTPUTS)
+            raise UsageError(f'{call.place}: {name} has no output "{output}"{hint}')
+    return function
+
+
+def arrange(call: Call, function: Function) -> list[tuple[Parameter, list[Expression]]]:
+    """The parameters up to the last one given, each with its arguments.
+
+    A parameter that is left out has none, and only a list has several.
+    """
+    given: dict[str, list[tuple[int, Expression]]] = {each.name: [] for each in function.parameters}
+    for position, (label, argument) in enumerate(call.arguments):
+        if label is not None:
+            name, rank = _named(label, call, function)
+        elif position < len(given) or any(each.variadic for each in function.parameters):
+            name, rank = function.parameter_at(position).name, 0
+        else:
+            raise _misfit(call, function, "has too many arguments")
+        given[name].append((rank, argument))
+    arranged: list[tuple[Parameter, list[Expression]]] = []
+    for parameter in function.parameters:
+        arguments = [each for _, each in sorted(given[parameter.name], key=lambda each: each[0])]
+        if parameter.variadic:
+            arranged += [(parameter, [argument]) for argument in arguments]
+        elif not arguments and not parameter.omissible:
+            raise _misfit(call, function, f'lacks the argument "{parameter.name}"')
+        elif len(arguments) > 1 and parameter.takes != "list":
+            raise _misfit(call, function, f'has "{parameter.name}" twice')
+        else:
+            arranged.append((parameter, arguments))
+    while arranged and not arranged[-1][1]:
+        arranged.pop()
+    return arranged
+
+
+def _named(label: str, call: Call, function: Function) -> tuple[str, int]:
+    # RDF has no order, so the arguments of a variadic parameter are like "choices.2".
+    written, _, rank = local_name(label).partition(".")
+    names = {registry.camel_case(each.name): each.name for each in function.parameters}
+    name = names.get(registry.camel_case(written))
+    if name is None:
+        from biblift.mapping.published import PARAMETERS
+
+        name = next((each for each in PARAMETERS.get(written, ()) if each in names.values()), None)
+    if name is None:
+        raise _misfit(call, function, f'has the unknown parameter "{written}"')
+    return name, int(rank) if rank.isdecimal() and len(rank) < 9 else 0
+
+
+def _misfit(call: Call, function: Function, fault: str) -> UsageError:
+    takes = ", ".join(
+        f"{each.name}..." if each.variadic else f"[{each.name}]" if each.omissible else each.name
+        for each in function.parameters
+    )
+    return UsageError(f"{call.place}: this call of {function_name(function.iri)}({takes}) {fault}")

@@ -1,0 +1,267 @@
+"""From the expressions of the intermediate form to nodes."""
+
+from typing import Literal, NamedTuple, cast
+
+from biblift.errors import UsageError, did_you_mean
+from biblift.mapping import runtime
+from biblift.mapping.compiler.arguments import arrange, function_of
+from biblift.mapping.compiler.nodes import (
+    TESTS,
+    Callee,
+    Kind,
+    Node,
+    Nodes,
+    Operation,
+    Selection,
+    Shared,
+)
+from biblift.mapping.model import (
+    Call,
+    Constant,
+    Document,
+    Expression,
+    Field,
+    Join,
+    Position,
+    Reference,
+    Template,
+    root_of,
+)
+from biblift.mapping.paths import ITEMS, JsonPath, is_singular, spell
+from biblift.mapping.signatures import Function, Parameter
+from biblift.mapping.vocabulary import function_name, local_name
+
+_ENCODERS = {"iri": runtime.iri_safe, "uri": runtime.uri_safe}
+_KINDS: dict[str, Kind] = {"number": "number", "boolean": "boolean"}
+
+
+class Index(NamedTuple):
+    """The parent's side of a join: its entries by their keys."""
+
+    table: Shared
+    source: Field
+    keys: tuple[Node, ...]
+    entry: Node
+
+
+class Binder(Nodes):
+    """The nodes of one document.
+
+    Few references ever meet a list, so unless `general` is set, the code takes each for one value
+    and raises SeveralError where that is wrong.
+    """
+
+    def __init__(self, document: Document, *, strict: bool, general: bool) -> None:
+        super().__init__()
+        self.document = document
+        self.strict = strict
+        self.general = general
+        self.indexes: dict[tuple[Field, tuple[Node, ...], Node], Index] = {}
+        self.places: dict[Node, str] = {}
+        self._fields: dict[Field, Node] = {}
+        self._tables: dict[str, Shared] = {}
+        self._guards: dict[Function, object] = {}
+
+    def value(self, expression: Expression) -> Node:
+        match expression:
+            case Constant(text):
+                return self.constant(text)
+            case Reference(field, path, place):
+                return self._reference(field, path, place)
+            case Position(field) if self.iterates(field):
+                node = self.make("position", detail=field, kind="number")
+                node.scopes = self.scopes_of(field)
+                return node
+            case Position():
+                return self.constant("0")
+            case Template(parts, encoding):
+                return self.concat(*(self._part(part, encoding) for part in parts))
+            case Call():
+                return self._call(expression)
+            case Join(source, keys, values):
+                inputs = [self.value(each) for each in values]
+                inputs = [each if each.kind == "json" else self.as_text(each) for each in inputs]
+                callee = Callee(runtime.row, ("optional",) * len(inputs), certain=True)
+                many = any(each.many for each in inputs)
+                entry = self.make("call", *inputs, detail=callee, kind="json", many=many)
+                return self.matches(source, keys, entry)
+
+    def text(self, expression: Expression) -> Node:
+        return self.as_text(self.value(expression))
+
+    def as_text(self, node: Node, *, spread: bool = False) -> Node:
+        if node.kind == "text":
+            return node
+        if node.kind == "number":
+            return self.concat(node)
+        if node.operation in TESTS:
+            return self.make("if", node, self.constant("true"), self.constant("false"))
+        if node.kind == "json" and (spread or self.general) and not (self.strict and not spread):
+            text = self.make("texts", node, many=True)
+        else:
+            strict = self.strict and node.operation == "path"
+            where = f"{self.places[node]}: {spell(node.detail.path)}" if strict else None
+            text = self.make("text", node, detail=where, many=node.many)
+        origin = root_of(node.scopes[0]).origin if node.scopes else None
+        if origin and origin.nulls and node.operation == "path":
+            return self.helper(runtime.unless, text, *map(self.constant, origin.nulls))
+        return text
+
+    def condition(self, expression: Expression) -> Node:
+        node = self.value(expression)
+        return node if node.kind == "boolean" else self.as_text(node)
+
+    def matches(
+        self, source: Field, keys: tuple[tuple[Expression, Expression], ...], entry: Node
+    ) -> Node:
+        """The entries of the rows of another source whose keys equal ours."""
+        theirs = tuple(self.text(key) for _, key in keys)
+        index = self.indexes.setdefault(
+            (source, theirs, entry),
+            Index(Shared(f"{source.name}_index", {}), source, theirs, entry),
+        )
+        ours = (self.text(key) for key, _ in keys)
+        table = self.make("python", detail=index.table)
+        return self.make("matches", table, *ours, kind=entry.kind, many=True)
+
+    def field(self, field: Field) -> Node:
+        """What a field names or loops over."""
+        if field not in self._fields:
+            if field.value is not None:
+                node = self.value(field.value)
+            else:
+                node = self._path(None, field.origin.iterator if field.origin else (), field.place)
+            if field.iterates is False or (field.iterates is None and not node.many):
+                node.name = node.name or field.name
+            self._fields[field] = node
+        return self._fields[field]
+
+    def iterates(self, field: Field) -> bool:
+        return self.field(field).many if field.iterates is None else field.iterates
+
+    def scopes_of(self, field: Field) -> tuple[Field, ...]:
+        outer = self.scopes_of(field.parent) if field.parent else ()
+        own = (*self.field(field).scopes, field) if self.iterates(field) else ()
+        return tuple(dict.fromkeys((*outer, *own)))
+
+    def _reference(self, field: Field, path: JsonPath, place: str) -> Node:
+        node = self.field(field)
+        if path and node.kind != "json":
+            raise UsageError(
+                f'{place}: the field "{field.name}" holds text, which has no {spell(path)[1:]};'
+                ' "$." at the start of a reference means the record\'s own key'
+            )
+        if self.iterates(field):
+            return self._path(field, path, place, node.kind)
+        return self._path(node.detail.field, node.detail.path + path, place) if path else node
+
+    def _path(self, field: Field | None, path: JsonPath, place: str, kind: Kind = "json") -> Node:
+        selection = Selection(field, path)
+        node = self.make("path", detail=selection, kind=kind, many=not is_singular(path))
+        node.scopes = self.scopes_of(field) if field else ()
+        self.places.setdefault(node, place)
+        return node
+
+    def _part(self, part: Expression, encoding: str | None) -> Node:
+        node = self.value(part)
+        if node.kind == "number":
+            return node
+        if encoding is None or isinstance(part, Constant):
+            return self.as_text(node)
+        return self.helper(_ENCODERS[encoding], self.as_text(node), certain=True)
+
+    def _call(self, call: Call) -> Node:
+        function = function_of(call, bundled_only=self.document.bundled)
+        arranged = arrange(call, function)
+        if function.python.__module__ == "biblift.mapping.control":
+            arguments = [each for _, arguments in arranged for each in arguments]
+            if len(arguments) > len(arranged) or not arguments:
+                name = function_name(function.iri)
+                raise UsageError(f"{call.place}: {name} needs each of its arguments once")
+            return self._control(local_name(function.iri), arguments, call.place)
+        inputs = [self._argument(*each, call.place) for each in arranged]
+        passing: list[Literal["required", "optional", "whole"]] = [
+            "whole"
+            if each.takes in ("list", "table") or not arguments
+            else ("optional" if each.optional else "required")
+            for each, arguments in arranged
+        ]
+        listing = function.gives in ("list", "anything")
+        many = listing or any(
+            node.many and how != "whole" for node, how in zip(inputs, passing, strict=True)
+        )
+        python = function.python
+        if not function.bundled or function.gives == "anything":
+            python = cast(type, self._guards.setdefault(function, runtime.guarded(function)))
+        callee = Callee(python, tuple(passing), listing=listing)
+        kind = _KINDS.get(function.gives, "text")
+        return self.make("call", *inputs, detail=callee, kind=kind, many=many)
+
+    def _argument(self, parameter: Parameter, arguments: list[Expression], place: str) -> Node:
+        if not arguments:
+            return self.make("python", detail=Shared(parameter.name, parameter.default))
+        if parameter.takes == "table":
+            return self._table(arguments[0], place)
+        nodes = [self.value(each) for each in arguments]
+        if parameter.takes == "list":
+            return self._all(nodes)
+        node = nodes[0]
+        if (parameter.takes, node.kind) in (("json", "json"), ("number", "number")):
+            return node
+        if parameter.takes != "number":
+            return self.as_text(node)
+        if node.operation != "constant":
+            return self.helper(runtime.integer, self.as_text(node), kind="number")
+        if (number := runtime.integer(node.detail)) is None:
+            raise UsageError(f'{place}: "{parameter.name}" must be a whole number')
+        return self.make("constant", detail=number, kind="number")
+
+    def _all(self, nodes: list[Node]) -> Node:
+        lists = [self.as_text(node, spread=True) for node in nodes]
+        return lists[0] if len(lists) == 1 else self.make("all", *lists, many=True)
+
+    def _table(self, name: Expression, place: str) -> Node:
+        tables = self.document.header.tables
+        if not isinstance(name, Constant):
+            raise UsageError(f'{place}: a table is given by its name in quotes, like "kinds"')
+        if name.text not in tables:
+            hint = did_you_mean(name.text, tables) or '; declare it under "tables" in the header'
+            raise UsageError(f'{place}: unknown table "{name.text}"{hint}')
+        table = self._tables.setdefault(name.text, Shared(name.text, tables[name.text]))
+        return self.make("python", detail=table)
+
+    def _control(self, name: str, arguments: list[Expression], place: str) -> Node:
+        if name == "lookup":
+            table, key = self._table(arguments[0], place), self.text(arguments[1])
+            return self.make("lookup", table, key, many=key.many)
+        if name == "concat":
+            return self.concat(*(self._part(each, None) for each in arguments))
+        if name == "part":
+            names = [self._name_of_part(each) for each in arguments[1:]]
+            joined = [each for name in names for each in (self.constant("-"), name)][1:]
+            whole = self.helper(runtime.stem, self.text(arguments[0]), certain=True)
+            return self.concat(whole, "#", *joined)
+        if name in ("not", "and", "or"):
+            return self.make(cast(Operation, name), *map(self.condition, arguments), kind="boolean")
+        if name == "if":
+            branches = [self.text(each) for each in arguments[1:]]
+            many = any(each.many for each in branches)
+            return self.make("if", self.condition(arguments[0]), *branches, many=many)
+        nodes = [self.value(each) for each in arguments]
+        if name == "items" and nodes[0].operation == "path" and nodes[0].kind == "json":
+            return self._path(nodes[0].detail.field, (*nodes[0].detail.path, ITEMS), place)
+        if name in ("all", "items"):
+            return self._all(nodes)
+        if name in ("head", "present"):
+            kind: Kind = "text" if name == "head" else "boolean"
+            return self.make(cast(Operation, name), self._all(nodes), kind=kind)
+        nodes = [self.as_text(node) for node in nodes]
+        if name == "equal":
+            return self.make("equal", *nodes, kind="boolean")
+        return self.make("first", *nodes, many=any(node.many for node in nodes))
+
+    def _name_of_part(self, name: Expression) -> Node:
+        node = self.value(name)
+        if node.kind == "number":
+            return node
+        return self.helper(runtime.uri_safe, self.as_text(node), certain=True)

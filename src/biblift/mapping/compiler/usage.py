@@ -1,0 +1,100 @@
+"""Which parts of a record the compiled rules read, so that no other part need be parsed."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypedDict, Union
+
+from biblift.mapping.compiler.binding import Binder
+from biblift.mapping.compiler.loops import Action
+from biblift.mapping.compiler.nodes import Node, Selection
+from biblift.mapping.model import Field
+from biblift.mapping.paths import JsonPath, Step, spell
+
+_SCALARS = (str, int, float, bool, None)
+
+
+class Usage:
+    """The paths, from the record, that some actions read."""
+
+    def __init__(self, binder: Binder, actions: Iterable[Action], *more: Node) -> None:
+        self.binder = binder
+        self.values: dict[JsonPath, str] = {}
+        """The paths whose values are used, each with the place of a use."""
+        self.loops: dict[JsonPath, str] = {}
+        """The paths that are looped over."""
+        roots = dict.fromkeys(more)
+        for each in actions:
+            roots |= dict.fromkeys(step for step in each.steps if isinstance(step, Node))
+            roots |= dict.fromkeys(each.nodes)
+        fields = [step for each in actions for step in each.steps if isinstance(step, Field)]
+        for field in dict.fromkeys([*fields, *(scope for node in more for scope in node.scopes)]):
+            over = binder.field(field)
+            if over.operation == "path":
+                self._add(self.loops, over)
+            else:
+                roots[over] = None
+        for node in dict.fromkeys(node for root in roots for node in root.below):
+            if node.operation == "path":
+                self._add(self.values, node)
+
+    def by_spelling(self) -> dict[str, tuple[JsonPath, str]]:
+        """All the paths as a user would write them, each with its steps and its place."""
+        found = self.loops | self.values
+        return {spell(path): (path, place) for path, place in found.items() if path}
+
+    def _add(self, paths: dict[JsonPath, str], node: Node) -> None:
+        if (path := self._from_record(node.detail)) is not None:
+            paths.setdefault(path, self.binder.places[node])
+
+    def _from_record(self, selection: Selection) -> JsonPath | None:
+        field, path = selection
+        if field is None:
+            return path
+        over = self.binder.field(field)
+        start = self._from_record(over.detail) if over.operation == "path" else None
+        return None if start is None else start + path
+
+
+def decoder(values: Iterable[JsonPath], shapes: Iterable[JsonPath]) -> Callable[[bytes], Any]:
+    """A JSON parser that keeps all that is at `values`, and of `shapes` only what kind it is.
+
+    Every key can hold any kind of JSON, so it fails only on what is not JSON.
+    """
+    import msgspec
+
+    wanted = {(path, True) for path in values} | {(path, False) for path in shapes}
+    return msgspec.json.Decoder(_type_of(wanted)).decode
+
+
+def _type_of(wanted: set[tuple[JsonPath, bool]]) -> Any:
+    keys: dict[str, set[tuple[JsonPath, bool]]] = {}
+    items: set[tuple[JsonPath, bool]] = set()
+    every_key = False
+    while wanted:
+        path, whole = wanted.pop()
+        if (whole and not path) or (path and path[0].kind == "query"):
+            return Any
+        if not path:
+            continue
+        step, rest = path[0], (path[1:], whole)
+        if step.kind == "key":
+            keys.setdefault(step.text, set()).add(rest)
+            continue
+        items.add(rest)
+        every_key |= step.kind in ("all", "where")
+        if step.kind == "where":
+            items.add(((Step("key", step.key),), True))
+        elif step.kind == "items":
+            wanted.add(rest)
+    if every_key:
+        item = _type_of(items.union(*keys.values()))
+        return Union[(dict[str, item], list[item], *_SCALARS)]  # type: ignore[valid-type]
+    item = _type_of(items) if items else Any
+    fields = {key: _type_of(each) for key, each in keys.items() if _is_plain(key)}
+    if len(fields) < len(keys):
+        return Any
+    kept = TypedDict("Kept", fields, total=False)  # type: ignore[misc]
+    return Union[(kept, list[item], *_SCALARS)]  # type: ignore[valid-type]
+
+
+def _is_plain(key: str) -> bool:
+    return key.isprintable() and '"' not in key and "\\" not in key

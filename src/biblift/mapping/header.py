@@ -1,0 +1,129 @@
+"""The ``biblift:`` header: how a source's records are found and told from all other JSON."""
+
+import re
+from typing import Any, NamedTuple
+
+from biblift.mapping.outline import Outline, several
+from biblift.mapping.paths import JsonPath, is_singular, item, parse_path
+
+HEADER_KEYS = "source recognise|recognize envelopes version type skip diagnose tables include"
+
+_SOURCE_NAME = re.compile(r"[a-z][a-z0-9-]*")
+
+
+class Test(NamedTuple):
+    """What a JSON object must look like."""
+
+    has: tuple[JsonPath, ...]
+    lacks: tuple[JsonPath, ...]
+    lists: tuple[JsonPath, ...]
+    match: tuple[tuple[JsonPath, re.Pattern[str]], ...]
+    priority: int
+    say: str
+    place: str
+
+    @property
+    def required(self) -> list[JsonPath]:
+        """The paths at which there must be a value."""
+        return [*self.has, *self.lists, *(path for path, _ in self.match)]
+
+    def holds(self, value: dict[str, Any]) -> bool:
+        for path in self.has:
+            if _at(path, value) is None:
+                return False
+        for path in self.lacks:
+            if _at(path, value) is not None:
+                return False
+        for path in self.lists:
+            if type(_at(path, value)) is not list:
+                return False
+        for path, pattern in self.match:
+            if type(text := _at(path, value)) is not str or not pattern.search(text):
+                return False
+        return True
+
+
+def _at(path: JsonPath, value: Any) -> Any:
+    for kind, text, _ in path:
+        if kind == "index":
+            value = item(value, int(text))
+        elif type(value) is dict:
+            value = value.get(text)
+        else:
+            return None
+    return value
+
+
+class Header(NamedTuple):
+    source: str | None
+    recognise: tuple[Test, ...]
+    diagnose: tuple[Test, ...]
+    envelopes: tuple[tuple[str, ...], ...]
+    skip: frozenset[str]
+    tables: dict[str, dict[str, str]]
+    written: dict[str, Any]
+    """The header as it was written, for the RML writer."""
+
+
+def read_header(block: dict[str, Any], outline: Outline) -> Header:
+    """Everything in a header that needs no other part of the mapping."""
+    source = block.get("source")
+    if source is not None and not _SOURCE_NAME.fullmatch(outline.text(source, '"source"')):
+        raise outline.error(source, f'the source name "{source}" must be like "my-catalogue"')
+    tables = outline.named(block.get("tables"), '"tables"')
+    return Header(
+        source=source and str(source),
+        recognise=tuple(_test(each, outline, "") for each in several(block.get("recognise"))),
+        diagnose=tuple(_test(each, outline, "say") for each in several(block.get("diagnose"))),
+        envelopes=tuple(
+            tuple(path.split(".")) for path in outline.texts(block.get("envelopes"), '"envelopes"')
+        ),
+        skip=frozenset(map(str, outline.texts(block.get("skip"), '"skip"'))),
+        tables={str(name): _table(table, outline) for name, table in tables.items()},
+        written=block,
+    )
+
+
+def _table(table: Any, outline: Outline) -> dict[str, str]:
+    if isinstance(table, list):
+        return {str(each): str(each) for each in outline.texts(table, "a table's items")}
+    return {
+        str(key): str(outline.text(value, f'the entry for "{key}"', key))
+        for key, value in outline.named(table, "a table").items()
+    }
+
+
+def _test(value: Any, outline: Outline, further_key: str) -> Test:
+    block = outline.block(value, "a test", f"has lacks lists match priority {further_key}")
+    has, lacks, lists = (
+        tuple(_path(path, outline) for path in outline.texts(block.get(key), f'"{key}"'))
+        for key in ("has", "lacks", "lists")
+    )
+    match = tuple(
+        (_path(path, outline), _pattern(outline.text(pattern, "a pattern", path), outline))
+        for path, pattern in outline.named(block.get("match"), '"match"').items()
+    )
+    if not (has or lists or match):
+        raise outline.error(value, 'a test needs "has", "lists" or "match"')
+    priority = outline.text(block.get("priority", "0"), '"priority"', value)
+    if not re.fullmatch(r"-?[0-9]{1,9}", priority):
+        raise outline.error(priority, '"priority" must be a whole number')
+    say = outline.text(block.get("say"), '"say"', value) if further_key else ""
+    return Test(has, lacks, lists, match, int(priority), say, outline.place(value))
+
+
+def _path(text: str, outline: Outline) -> JsonPath:
+    try:
+        path = parse_path(text)
+    except ValueError as error:
+        raise outline.error(text, f'"{text}" is not a path: {error}') from error
+    if not path or path[0].kind != "key" or not is_singular(path):
+        raise outline.error(text, f'the path "{text}" in a test can have only keys and indexes')
+    return path
+
+
+def _pattern(text: str, outline: Outline) -> re.Pattern[str]:
+    try:
+        return re.compile(str(text))
+    except (re.error, OverflowError) as error:
+        raise outline.error(text, f'"{text}" is not a regular expression: {error}') from error

@@ -1,0 +1,122 @@
+"""One source: its mapping, compiled when first needed, and applied to records."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from biblift.errors import UsageError
+from biblift.mapping.compiler.code import Program
+from biblift.mapping.compiler.facts import Facts, FactsCompiler, Trace
+from biblift.mapping.compiler.usage import Usage
+from biblift.mapping.header import Header
+from biblift.mapping.model import Constant, Document
+from biblift.mapping.notes import Note, pending
+from biblift.mapping.paths import JsonPath, select
+from biblift.mapping.runtime import SeveralError
+from biblift.rdf.terms import LIFT
+
+Lifted = tuple[Facts, str, str | None, list[Note]]
+"""The facts, the version, the record's type if it is skipped, and the notes."""
+
+
+class Source:
+    def __init__(
+        self,
+        header: Header,
+        load: Callable[[], Document],
+        *,
+        bundled: bool,
+        base: str,
+        extras: bool,
+    ) -> None:
+        self.name = header.source or ""
+        self.header = header
+        self.bundled = bundled
+        self._load = load
+        self._base = base
+        self._extras = extras
+        self._skip = header.skip
+
+    def __repr__(self) -> str:
+        return f"<source {self.name}>"
+
+    def lift(self, record: dict[str, Any]) -> Lifted:
+        notes: list[Note] = []
+        pending.notes = notes
+        try:
+            facts, version, kind = self._usual(record)
+        except SeveralError:
+            notes.clear()
+            facts, version, kind = self._general(record)
+        finally:
+            pending.notes = None
+        return facts, version or "", kind if kind in self._skip else None, notes
+
+    def trace(self, record: dict[str, Any]) -> Trace:
+        """The statements that make up the record's facts, each with the rule that made it."""
+        trace: Trace = self._tracing(record)
+        return trace
+
+    @cached_property
+    def paths(self) -> frozenset[str]:
+        """The paths that the mapping reads."""
+        return frozenset(self._paths)
+
+    def matched(self, record: dict[str, Any], paths: Iterable[str]) -> set[str]:
+        """Those of the paths at which the record has something."""
+        return {path for path in paths if select(self._paths[path][0], record)}
+
+    def place_of(self, path: str) -> str:
+        return self._paths[path][1]
+
+    def compile(self) -> Program:
+        """The mapping as Python; this raises what is wrong with it."""
+        return self._program
+
+    @cached_property
+    def document(self) -> Document:
+        document = self._load()
+        if document.doubts:
+            raise UsageError("\n".join(dict.fromkeys(document.doubts)))
+        predicates = [each.predicate.value for rule in document.rules for each in rule.statements]
+        if Constant(LIFT + "id") not in predicates:
+            raise UsageError(f"{document.name}: no rule states lift:id, which marks the work")
+        for rule in document.rules:
+            if rule.source.origin and rule.source.origin.formulation != "jsonpath":
+                name = rule.source.origin.formulation
+                raise UsageError(f'{rule.source.place}: "{name}" is not supported, only JSONPath')
+        return document
+
+    @cached_property
+    def usage(self) -> Usage:
+        compiler = self._compiler
+        return Usage(compiler.binder, compiler.actions, *compiler.results)
+
+    @cached_property
+    def _paths(self) -> Mapping[str, tuple[JsonPath, str]]:
+        return self.usage.by_spelling()
+
+    @cached_property
+    def _compiler(self) -> FactsCompiler:
+        return self._compiled(general=False)
+
+    @cached_property
+    def _program(self) -> Program:
+        return self._compiler.program()
+
+    @cached_property
+    def _usual(self) -> Callable[..., Any]:
+        return self._program.run
+
+    @cached_property
+    def _general(self) -> Callable[..., Any]:
+        return self._compiled(general=True).program().run
+
+    @cached_property
+    def _tracing(self) -> Callable[..., Any]:
+        return self._compiled(general=True, tracing=True).program().run
+
+    def _compiled(self, *, general: bool, tracing: bool = False) -> FactsCompiler:
+        return FactsCompiler(
+            self.document, self._base, extras=self._extras, general=general, tracing=tracing
+        )

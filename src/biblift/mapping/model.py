@@ -1,0 +1,170 @@
+"""The intermediate form: what both front ends give, and the compiler and the RML writer take.
+
+Each `place` is ``file:line``. Names of functions are not looked up until the rules are compiled.
+"""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from biblift.mapping.header import Header
+from biblift.mapping.paths import JsonPath
+
+TermKind = Literal["iri", "uri", "unsafe", "blank", "literal"]
+"""A "uri" is an IRI kept to ASCII; an "unsafe" one is neither encoded nor checked."""
+
+DEFAULT_GRAPH = "http://w3id.org/rml/defaultGraph"
+
+
+class Origin(NamedTuple):
+    """Where the items of a logical source come from."""
+
+    access: str | None
+    iterator: JsonPath = ()
+    formulation: str = "jsonpath"
+    nulls: tuple[str, ...] = ()
+    """Texts that count as no value."""
+
+
+@dataclass(eq=False)
+class Field:
+    """A logical source, which has an origin, or a field of one, which has a parent and a value."""
+
+    name: str
+    place: str
+    origin: Origin | None = None
+    parent: "Field | None" = None
+    value: "Expression | None" = None
+    iterates: bool | None = True
+    """Whether a rule is applied once for each value. None: only if there can be several."""
+
+
+@dataclass(frozen=True)
+class Constant:
+    text: str
+
+
+@dataclass(frozen=True)
+class Reference:
+    field: Field
+    path: JsonPath
+    place: str
+
+
+@dataclass(frozen=True)
+class Position:
+    field: Field
+
+
+@dataclass(frozen=True)
+class Template:
+    parts: "tuple[Expression, ...]"
+    encoding: Literal["iri", "uri"] | None = None
+    """How the parts other than constants are percent-encoded."""
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    arguments: "tuple[tuple[str | None, Expression], ...]"
+    """Each with its parameter's name or IRI, or with None if it is positional."""
+    place: str
+    output: str | None = None
+
+
+@dataclass(frozen=True)
+class Join:
+    """For each row of another source that matches, the list of its `values`."""
+
+    source: Field
+    keys: "tuple[tuple[Expression, Expression], ...]"
+    """Pairs that must be equal: ours, and the other source's."""
+    values: "tuple[Expression, ...]"
+
+
+Expression = Constant | Reference | Position | Template | Call | Join
+
+
+@dataclass(frozen=True)
+class Term:
+    kind: TermKind
+    value: Expression | None
+    """None makes a new blank node for each item."""
+    datatype: Expression | None = None
+    language: Expression | None = None
+    conditions: tuple[Expression, ...] = ()
+    natural: bool = False
+    """JSON's numbers and booleans get their XSD datatypes."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """An object that is the subject of another rule."""
+
+    rule: str
+    keys: tuple[tuple[Expression, Expression], ...]
+    conditions: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True)
+class Statement:
+    predicate: Term
+    object: Term | Link
+    graphs: tuple[Term, ...]
+    place: str
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A triples map."""
+
+    name: str
+    source: Field
+    subject: Term
+    graphs: tuple[Term, ...]
+    statements: tuple[Statement, ...]
+    place: str
+    base: str | None = None
+    extras: bool = False
+
+
+@dataclass
+class Document:
+    """A mapping file, with what it includes."""
+
+    file: Path
+    name: str
+    """The file as messages name it."""
+    header: Header
+    prefixes: dict[str, str]
+    rules: list[Rule] = field(default_factory=list)
+    version: Expression | None = None
+    type: Expression | None = None
+    strict: bool = False
+    """RML-Core's rules hold: "" is a value, a list or a bad IRI in a term is an error."""
+    bundled: bool = False
+    doubts: list[str] = field(default_factory=list)
+    """Mistakes that leave the rules readable, but that must stop a run."""
+
+
+def root_of(start: Field) -> Field:
+    """The logical source that a field belongs to."""
+    while start.parent is not None:
+        start = start.parent
+    return start
+
+
+def template_of(
+    parts: list[Expression], encoding: Literal["iri", "uri"] | None = None
+) -> Constant | Template:
+    """A template in its one normal form: no empty or neighbouring constants."""
+    merged: list[Expression] = []
+    for part in parts:
+        if isinstance(part, Constant) and merged and isinstance(merged[-1], Constant):
+            merged[-1] = Constant(merged[-1].text + part.text)
+        elif part != Constant(""):
+            merged.append(part)
+    first = merged[0] if merged else Constant("")
+    if len(merged) <= 1 and isinstance(first, Constant):
+        return first
+    return Template(tuple(merged), encoding)

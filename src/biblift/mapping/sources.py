@@ -1,0 +1,157 @@
+"""All the sources of a run, and which of them a record belongs to."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from biblift.errors import UsageError, did_you_mean
+from biblift.files.bundled import MAPPINGS
+from biblift.mapping.compiler.usage import decoder
+from biblift.mapping.header import HEADER_KEYS, Header, Test, read_header
+from biblift.mapping.lifting import Source
+from biblift.mapping.loading import read_mapping
+from biblift.mapping.model import Constant, Document, Field, Reference
+from biblift.mapping.outline import Outline
+from biblift.mapping.paths import select
+from biblift.mapping.runtime import texts
+from biblift.mapping.yarrrml.document import name_of
+from biblift.mapping.yarrrml.inline import Inline
+from biblift.mapping.yarrrml.names import reference
+from biblift.reading.yaml_file import parse_yaml
+
+_HEADER = re.compile(r"^biblift:.*?(?=^[A-Za-z]|\Z)", re.MULTILINE | re.DOTALL)
+_NAMES_SOURCE = re.compile(r"^ +source:", re.MULTILINE)
+_QUOTED_AT_MOST = 300
+
+
+class Sources:
+    """The bundled sources and the user's. Of a bundled one only the header is read at first."""
+
+    def __init__(self, user_mappings: Sequence[Path], *, base: str, extras: bool) -> None:
+        documents = [read_mapping(file) for file in dict.fromkeys(map(Path, user_mappings))]
+        self._additions = [each for each in documents if not each.header.source]
+        make = partial(Source, base=base, extras=extras)
+        bundled = {
+            header.source: make(header, partial(self._load, file), bundled=True)
+            for file, header in _bundled_headers()
+        }
+        own: dict[str | None, Source] = {}
+        for document in documents:
+            _check(document)
+            if (name := document.header.source) in own:
+                other = own[name].document.name
+                raise UsageError(f'{document.name}: the source "{name}" is also that of {other}')
+            if name:
+                own[name] = make(document.header, partial(self._extended, document), bundled=False)
+                own[name].compile()
+        self._sources = {source.name: source for source in (bundled | own).values()}
+        self._check_additions()
+        self.names = tuple(sorted(self._sources))
+        headers = [source.header for source in self._sources.values()]
+        self.envelopes = tuple(dict.fromkeys(path for each in headers for path in each.envelopes))
+        tests = [(test, each) for each in self._sources.values() for test in each.header.recognise]
+        tests.sort(key=lambda pair: (pair[1].name in bundled, -pair[0].priority, pair[1].name))
+        self._tests = [(test.required[0][0].text, test.holds, source) for test, source in tests]
+        self._diagnoses = sorted(
+            (test for each in headers for test in each.diagnose), key=lambda test: -test.priority
+        )
+        for source in own.values():
+            for test in source.header.diagnose:
+                _say(test, {})
+        self._decoders: dict[Source | None, Callable[[bytes], Any]] = {}
+        self._expected: Source | None = None
+        self._decode: Callable[[bytes], Any] | None = None
+
+    def __getitem__(self, name: str) -> Source:
+        return self._sources[name]
+
+    def recognise(self, value: Any) -> Source | None:
+        if type(value) is dict:
+            for key, holds, source in self._tests:
+                if key in value and holds(value):
+                    return source
+        return None
+
+    def quick(self, line: bytes) -> tuple[Source, dict[str, Any]] | None:
+        """A line that is one record, with only the fields that its mapping reads; else None."""
+        decode = self._decode or self._expect(None)
+        try:
+            value = decode(line)
+        except (ValueError, RecursionError):
+            return None
+        source = self.recognise(value)
+        if source is None:
+            return None
+        if source is not self._expected:
+            self._expect(source)
+            return self.quick(line)
+        return source, value
+
+    def diagnose(self, value: Any) -> str | None:
+        """What a value of no source is instead, if a mapping knows."""
+        if type(value) is not dict:
+            return None
+        return next((_say(test, value) for test in self._diagnoses if test.holds(value)), None)
+
+    def _expect(self, source: Source | None) -> Callable[[bytes], Any]:
+        """Parse the next lines for this source, and for telling it from the others."""
+        if source not in self._decoders:
+            tests = [test for each in self._sources.values() for test in each.header.recognise]
+            shapes = [path for test in tests for path in (*test.required, *test.lacks)]
+            values, loops = (source.usage.values, source.usage.loops) if source else ({}, {})
+            self._decoders[source] = decoder(values, [*shapes, *loops])
+        self._expected, self._decode = source, self._decoders[source]
+        return self._decode
+
+    def _load(self, file: Path) -> Document:
+        return self._extended(read_mapping(file))
+
+    def _extended(self, document: Document) -> Document:
+        for addition in self._additions:
+            for name, table in addition.header.tables.items():
+                document.header.tables.get(name, {}).update(table)
+        return document
+
+    def _check_additions(self) -> None:
+        for addition in self._additions:
+            for name in addition.header.tables:
+                documents = (source.document for source in self._sources.values())
+                known = {table for document in documents for table in document.header.tables}
+                if name not in known:
+                    hint = did_you_mean(name, known)
+                    raise UsageError(f'{addition.name}: no source has a table "{name}"{hint}')
+
+
+def _bundled_headers() -> Iterator[tuple[Path, Header]]:
+    for file in sorted(MAPPINGS.glob("*.yml")):
+        text = file.read_text(encoding="utf-8")
+        found = _HEADER.search(text)
+        if found and _NAMES_SOURCE.search(found[0]):
+            outline = Outline(name_of(file))
+            block = "\n" * text.count("\n", 0, found.start()) + found[0]
+            written = parse_yaml(block, outline.name)["biblift"]
+            yield file, read_header(outline.block(written, "the header", HEADER_KEYS), outline)
+
+
+def _check(document: Document) -> None:
+    header = document.header
+    if not header.source and (document.rules or header.recognise):
+        raise UsageError(
+            f'{document.name}: needs a "biblift:" header with "source:" and "recognise:";'
+            ' to run it on the files that it names, use "biblift map"'
+        )
+    if header.source and not header.recognise:
+        raise UsageError(f'{document.name}: the header needs "recognise:", like "- has: [a key]"')
+
+
+def _say(test: Test, value: dict[str, Any]) -> str:
+    resolve = partial(reference, Field("value", test.place))
+    said = ""
+    for part in Inline(test.say, test.place, {}, resolve).parts():
+        if isinstance(part, Reference):
+            said += " ".join("; ".join(texts(select(part.path, value))).split())[:_QUOTED_AT_MOST]
+        elif isinstance(part, Constant):
+            said += part.text
+    return said.rstrip(": ")

@@ -1,0 +1,1 @@
+"""The YARRRML front end."""

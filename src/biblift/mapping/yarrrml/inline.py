@@ -1,0 +1,146 @@
+"""The text of a YARRRML value: references, templates and inline calls."""
+
+import re
+from collections.abc import Callable, Mapping
+
+from biblift.errors import UsageError, did_you_mean
+from biblift.mapping.model import Call, Constant, Expression, template_of
+
+_CALL = re.compile(r"\s*([A-Za-z][\w-]*):([A-Za-z_][\w.-]*)\(")
+_LABEL = re.compile(r"\s*([A-Za-z][\w:-]*)\s*=")
+_WORD = re.compile(r"[^\s,()\"']+")
+_PLAIN_WORD = re.compile(r"true|false|[+-]?[0-9][0-9.]*|[A-Za-z][\w+.-]*:.*")
+_VERBATIM = re.compile(r"'((?:[^']|'')*)'")
+_SPACE = re.compile(r"\s*")
+_IN_TEXT = re.compile(r'\$\(|\\[$()"]|"')
+_IN_REFERENCE = re.compile(r"""\\[()]|[][()]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+_OUTSIDE_BRACKETS = re.compile(r"\\[()]|[][()]")
+_MAX_DEPTH = 40
+
+
+def expand(text: str, prefixes: Mapping[str, str]) -> str:
+    """Text with its leading prefix, if it has a known one, replaced by the namespace.
+
+    >>> expand("ex:a", {"ex": "urn:x:"}), expand("ex: a", {"ex": "urn:x:"})
+    ('urn:x:a', 'ex: a')
+    """
+    prefix, colon, rest = text.partition(":")
+    if colon and prefix in prefixes and not rest.startswith((" ", "//")):
+        return prefixes[prefix] + rest
+    return str(text)
+
+
+class Inline:
+    """A parser of one value."""
+
+    def __init__(
+        self,
+        text: str,
+        place: str,
+        prefixes: Mapping[str, str],
+        resolve: Callable[[str, str], Expression],
+    ) -> None:
+        self.text = text
+        self.place = place
+        self.prefixes = prefixes
+        self.resolve = resolve
+        self.at = 0
+
+    def is_call(self) -> bool:
+        start = _CALL.match(self.text)
+        if start is None or start[1] == "fn":
+            return start is not None
+        return self.text.rstrip().endswith(")") and (start[1] in self.prefixes or "$(" in self.text)
+
+    def call(self) -> Call:
+        """The whole text as a call."""
+        call = self._call(0)
+        if rest := self.text[self.at :].strip():
+            raise self._error(f'"{rest}" follows the call; to join texts use fn:concat')
+        return call
+
+    def parts(self, *, quoted: bool = False) -> list[Expression]:
+        """The constants and references up to the end, or up to the closing quote."""
+        parts: list[Expression] = []
+        while token := _IN_TEXT.search(self.text, self.at):
+            parts.append(Constant(self.text[self.at : token.start()]))
+            self.at = token.end()
+            if token[0] == "$(":
+                parts.append(self._reference())
+            elif quoted and token[0] == '"':
+                return parts
+            else:
+                # In an argument, "\(" is more likely meant for a regular expression.
+                escapes = token[0] == '\\"' if quoted else token[0] != '\\"'
+                dollar = token[0] == "\\$" and self.text.startswith("(", self.at)
+                parts.append(Constant(token[0][-1] if escapes or dollar else token[0]))
+        if quoted:
+            raise self._error("a quote is not closed")
+        return [*parts, Constant(self.text[self.at :])]
+
+    def _reference(self) -> Expression:
+        start, parentheses, brackets = self.at, 1, 0
+        while token := (_IN_REFERENCE if brackets else _OUTSIDE_BRACKETS).search(
+            self.text, self.at
+        ):
+            self.at = token.end()
+            parentheses += {"(": 1, ")": -1}.get(token[0], 0)
+            brackets += {"[": 1, "]": -1}.get(token[0], 0)
+            if parentheses == 0:
+                name = self.text[start : token.start()].strip()
+                if "[" not in name:
+                    name = name.replace("\\(", "(").replace("\\)", ")")
+                return self.resolve(name, self.place)
+        raise self._error('a "$(" is not closed')
+
+    def _call(self, depth: int) -> Call:
+        start = _CALL.match(self.text, self.at)
+        assert start is not None
+        if start[1] not in self.prefixes:
+            raise self._error(f'unknown prefix "{start[1]}"{did_you_mean(start[1], self.prefixes)}')
+        if depth > _MAX_DEPTH:
+            raise self._error("calls are nested too deeply; give some of them a field")
+        self.at = start.end()
+        arguments: list[tuple[str | None, Expression]] = []
+        while not self._take(")"):
+            if self.at == len(self.text):
+                raise self._error(
+                    f'the call of {start[1]}:{start[2]} is not closed; inside "[...]" quote it'
+                )
+            if arguments and not self._take(","):
+                raise self._error(f'"," or ")" should come at "{self.text[self.at :]}"')
+            label = _LABEL.match(self.text, self.at)
+            self.at = label.end() if label else self.at
+            name = expand(label[1], self.prefixes) if label else None
+            arguments.append((name, self._argument(depth)))
+        return Call(self.prefixes[start[1]] + start[2], tuple(arguments), self.place)
+
+    def _argument(self, depth: int) -> Expression:
+        if self._take("$("):
+            return self._reference()
+        if self._take('"'):
+            return template_of(self.parts(quoted=True))
+        if _CALL.match(self.text, self.at):
+            return self._call(depth + 1)
+        if verbatim := _VERBATIM.match(self.text, self.at):
+            self.at = verbatim.end()
+            return Constant(verbatim[1].replace("''", "'"))
+        word = _WORD.match(self.text, self.at)
+        if word is None:
+            raise self._error(f'an argument should come at "{self.text[self.at :]}"')
+        if not _PLAIN_WORD.fullmatch(word[0]):
+            raise self._error(f'write $({word[0]}) for a reference, or "{word[0]}" for text')
+        prefix, colon, rest = word[0].partition(":")
+        if colon and prefix not in self.prefixes and not rest.startswith("//"):
+            raise self._error(f'unknown prefix "{prefix}"{did_you_mean(prefix, self.prefixes)}')
+        self.at = word.end()
+        return Constant(expand(word[0], self.prefixes))
+
+    def _take(self, token: str) -> bool:
+        self.at = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]
+        found = self.text.startswith(token, self.at)
+        self.at += len(token) * found
+        return found
+
+    def _error(self, cause: str) -> UsageError:
+        return UsageError(f"{self.place}: {cause}")

@@ -1,0 +1,181 @@
+"""YARRRML's mappings, as rules."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from biblift.errors import did_you_mean
+from biblift.mapping.model import Constant, Expression, Link, Rule, Statement, Term, TermKind
+from biblift.mapping.outline import several
+from biblift.mapping.vocabulary import RDF_TYPE, local_name
+from biblift.mapping.yarrrml.names import Names
+from biblift.mapping.yarrrml.sources import SourceReader
+from biblift.mapping.yarrrml.values import CALL_KEYS, CONDITION_KEY, TARGETS, Values
+
+_GRAPHS_KEY = "graphs|graph|g"
+_MAPPING_KEYS = (
+    "sources|source subjects|subject|s predicateobjects|predicateobject|po"
+    f" {_GRAPHS_KEY} {CONDITION_KEY} extras"
+)
+_PAIR_KEYS = (
+    "predicates|predicate|p objects|object|o inversepredicates|inversepredicate|i"
+    f" {_GRAPHS_KEY} {CONDITION_KEY}"
+)
+_TYPE = Term("iri", Constant(RDF_TYPE))
+
+
+class Written(NamedTuple):
+    """A mapping under ``mappings:``, with the reader of the file that it stands in."""
+
+    name: str
+    value: Any
+    values: Values
+
+
+class _Head(NamedTuple):
+    """One rule of a mapping, which has one for each of its sources and subjects."""
+
+    name: str
+    names: Names
+    subject: Any
+    block: dict[str, Any]
+
+
+def read_rules(mappings: Mapping[str, Written], sources: SourceReader) -> list[Rule]:
+    heads = {name: _heads(written, sources) for name, written in mappings.items()}
+    return [
+        rule
+        for name, written in mappings.items()
+        for head in heads[name]
+        for rule in _RuleReader(written, head, heads).rules()
+    ]
+
+
+def _heads(written: Written, sources: SourceReader) -> list[_Head]:
+    what = f'the mapping "{written.name}"'
+    refused = f"{TARGETS} changeDetection"
+    block = written.values.outline.block(written.value, what, _MAPPING_KEYS, refused)
+    pairs = [
+        (names, subject)
+        for names in sources.of_rule(block.get("sources"), written.values, written.name)
+        for subject in several(block.get("subjects")) or [{"type": "blank"}]
+    ]
+    return [
+        _Head(f"{written.name}~{count}" if count else str(written.name), names, subject, block)
+        for count, (names, subject) in enumerate(pairs)
+    ]
+
+
+class _RuleReader:
+    def __init__(self, written: Written, head: _Head, heads: Mapping[str, list[_Head]]) -> None:
+        self.values = written.values
+        self.outline = written.values.outline
+        self.place = self.outline.place(written.name)
+        self.head = head
+        self.heads = heads
+        self.inverses: list[tuple[Term, Statement]] = []
+
+    def rules(self) -> Iterator[Rule]:
+        head = self.head
+        subject = self.values.term(head.subject, head.names, "iri")
+        conditions = self.values.conditions(head.block.get("condition"), head.names)
+        subject = replace(subject, conditions=(*conditions, *subject.conditions))
+        pairs = several(head.block.get("predicateobjects"))
+        rule = Rule(
+            head.name,
+            head.names.field,
+            subject,
+            self._terms(head.block.get("graphs"), "iri"),
+            tuple(statement for pair in pairs for statement in self._statements(pair)),
+            self.place,
+            extras=self.outline.flag(head.block.get("extras"), '"extras"'),
+        )
+        yield rule
+        for count, (target, statement) in enumerate(self.inverses, 1):
+            statements = (replace(statement, object=subject),)
+            name = f"{rule.name}~inverse{count}"
+            yield replace(rule, name=name, subject=target, statements=statements)
+
+    def _statements(self, pair: Any) -> Iterator[Statement]:
+        block = self._block_of(pair)
+        place = self.outline.place(pair)
+        graphs = self._terms(block.get("graphs"), "iri")
+        conditions = self.values.conditions(block.get("condition"), self.head.names)
+        for predicate in self._predicates(block["predicates"]):
+            kind: TermKind = "iri" if predicate == _TYPE else "literal"
+            for written in several(block["objects"]):
+                for found in self._objects(written, kind, block.get("qualifier"), pair):
+                    found = replace(found, conditions=(*conditions, *found.conditions))
+                    yield Statement(predicate, found, graphs, place)
+                    for inverse in self._predicates(block.get("inversepredicates")):
+                        if isinstance(found, Link) or found.kind == "literal":
+                            raise self.outline.error(pair, "an inverse needs an object with ~iri")
+                        self.inverses.append((found, Statement(inverse, found, graphs, place)))
+
+    def _block_of(self, pair: Any) -> dict[str, Any]:
+        if isinstance(pair, list):
+            block = dict(zip(("predicates", "objects", "qualifier"), pair, strict=False))
+            cut = any(isinstance(each, str) and each.count("(") > each.count(")") for each in pair)
+            if len(pair) > 3 or (cut and len(pair) == 3 and pair[1].startswith("fn:")):
+                cause = 'inside "[...]" a comma ends a value; quote a call, or use "p:" and "o:"'
+                raise self.outline.error(pair, cause)
+        elif isinstance(pair, dict):
+            block = self.outline.block(pair, "a predicate-object pair", _PAIR_KEYS, TARGETS)
+        else:
+            block = {}
+        if block.get("predicates") is None or block.get("objects") is None:
+            cause = 'each item of "po" needs a predicate and an object, like [ex:name, $(name)]'
+            raise self.outline.error(pair or self.head.block["predicateobjects"], cause)
+        return block
+
+    def _predicates(self, value: Any) -> list[Term]:
+        return [
+            _TYPE if each == "a" else self.values.term(each, self.head.names, "iri", value)
+            for each in several(value)
+        ]
+
+    def _terms(self, value: Any, kind: TermKind) -> tuple[Term, ...]:
+        names = self.head.names
+        return tuple(self.values.term(each, names, kind, value) for each in several(value))
+
+    def _objects(
+        self, value: Any, kind: TermKind, qualifier: Any, near: Any
+    ) -> Iterator[Term | Link]:
+        if isinstance(value, dict) and "mapping" in value:
+            yield from self._links(value)
+            return
+        if isinstance(value, list) and len(value) in (1, 2):
+            value, qualifier = [*value, qualifier][:2]
+        term = self.values.term(value, self.head.names, kind, near)
+        if isinstance(qualifier, str) and qualifier.endswith("~lang"):
+            yield self.values.qualified(term, None, qualifier, self.head.names)
+        else:
+            yield self.values.qualified(term, qualifier, None, self.head.names)
+
+    def _links(self, value: dict[str, Any]) -> Iterator[Link]:
+        block = self.outline.block(value, "a link", f"mapping {CONDITION_KEY}", TARGETS)
+        name = self.outline.text(block["mapping"], '"mapping"', value)
+        if name not in self.heads:
+            hint = did_you_mean(name, self.heads)
+            raise self.outline.error(name, f'unknown mapping "{name}"{hint}')
+        for other in self.heads[name]:
+            keys = (self._key(each, other.names) for each in several(block.get("condition")))
+            yield Link(other.name, tuple(keys))
+
+    def _key(self, condition: Any, other: Names) -> tuple[Expression, Expression]:
+        if isinstance(condition, dict):
+            block = self.outline.block(condition, "a join condition", CALL_KEYS)
+            parameters = self.values.parameters(block.get("parameters"))
+            if local_name(str(block.get("function"))) == "equal" and len(parameters) == 2:
+                # Unless they say whose they are, the first is ours and the second the other's.
+                parameters.sort(key=lambda each: each[0].endswith("2"))
+                (_, ours, side), (_, theirs, other_side) = parameters
+                if side == "o" or other_side == "s":
+                    ours, theirs = theirs, ours
+                if side is None or side != other_side:
+                    read = self.values.expression
+                    return read(ours, self.head.names), read(theirs, other)
+        raise self.outline.error(
+            condition,
+            'only "function: equal" with one parameter from each side is supported in a join',
+        )

@@ -1,0 +1,156 @@
+"""YARRRML's short and long forms of values, terms and conditions."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from biblift.errors import did_you_mean
+from biblift.mapping.model import (
+    Call,
+    Constant,
+    Expression,
+    Term,
+    TermKind,
+    template_of,
+)
+from biblift.mapping.outline import Outline, several
+from biblift.mapping.registry import FN
+from biblift.mapping.vocabulary import IDLAB, LANG_STRING
+from biblift.mapping.yarrrml.inline import Inline, expand
+from biblift.mapping.yarrrml.names import Names
+
+TARGETS = "targets target"
+CALL_KEYS = "function|fn|f parameters|pms"
+CONDITION_KEY = "condition|conditions|c"
+
+_KINDS: dict[str, TermKind] = {
+    "iri": "iri",
+    "literal": "literal",
+    "blank": "blank",
+    "blanknode": "blank",
+    "lang": "literal",
+}
+_SUFFIX = re.compile(rf"~({'|'.join(_KINDS)})\s*$")
+_PREFIXED = re.compile(r"([A-Za-z][\w-]*):(?!//)")
+_BRACED = re.compile(r"\{([^{}]+)\}")
+_SCHEMES = {"ark", "data", "did", "doi", "file", "geo", "info", "mailto", "tag", "tel", "urn"}
+
+
+class Values:
+    """A reader of the values in one file."""
+
+    def __init__(
+        self, outline: Outline, prefixes: Mapping[str, str], *, expand_literals: bool
+    ) -> None:
+        self.outline = outline
+        self.prefixes = prefixes
+        self.expand_literals = expand_literals
+        self.external: Mapping[str, str] = {}
+        self.doubts: list[str] = []
+
+    def term(self, value: Any, names: Names, kind: TermKind, near: Any = None) -> Term:
+        """A term, of the given kind unless it says otherwise."""
+        if not isinstance(value, dict):
+            text = self.outline.text(value, "a value", near)
+            kind = _KINDS[suffix[1]] if (suffix := _SUFFIX.search(text)) else kind
+            return Term(kind, self._parse(text, names, kind))
+        keys = f"value|v {CALL_KEYS} type datatype language {CONDITION_KEY}"
+        block = self.outline.block(value, "a value", keys, TARGETS)
+        if "type" in block:
+            name = self.outline.text(block["type"], '"type"', value).lower()
+            if name not in _KINDS:
+                raise self.outline.error(value, '"type" must be iri, literal or blank')
+            kind = _KINDS[name]
+        if "function" in block:
+            term = Term(kind, self._call(block, names, value))
+        elif kind == "blank" and "value" not in block:
+            term = Term(kind, None)
+        else:
+            term = self.term(block.get("value"), names, kind, value)
+        term = self.qualified(term, block.get("datatype"), block.get("language"), names)
+        conditions = term.conditions + self.conditions(block.get("condition"), names)
+        return Term(term.kind, term.value, term.datatype, term.language, conditions)
+
+    def qualified(self, term: Term, datatype: Any, language: Any, names: Names) -> Term:
+        """A literal with its datatype or language."""
+        if datatype is None and language is None:
+            return term
+        if term.kind != "literal":
+            raise self.outline.error(
+                datatype or language, "only a literal has a datatype or language"
+            )
+        typed = None if datatype is None else self.expression(datatype, names, "iri")
+        if language is None:
+            return Term("literal", term.value, typed, None, term.conditions)
+        if typed not in (None, Constant(LANG_STRING)):
+            raise self.outline.error(language, "a literal has a datatype or a language, not both")
+        return Term("literal", term.value, None, self.expression(language, names), term.conditions)
+
+    def expression(self, value: Any, names: Names, kind: TermKind = "literal") -> Expression:
+        term = self.term(value, names, kind)
+        if term.value is None:
+            raise self.outline.error(value, "a value is missing")
+        found = term.value
+        for condition in term.conditions:
+            found = Call(FN + "if", ((None, condition), (None, found)), self.outline.place(value))
+        return found
+
+    def conditions(self, value: Any, names: Names) -> tuple[Expression, ...]:
+        return tuple(self.expression(each, names) for each in several(value))
+
+    def parameters(self, value: Any) -> list[tuple[str, Any, str | None]]:
+        """Those of a long-form call: name, value, and "s" or "o" for the side of a join."""
+        found = []
+        for each in several(value):
+            if isinstance(each, list) and len(each) in (2, 3):
+                name, argument, side = [*each, None][:3]
+            elif isinstance(each, dict):
+                keys = "parameter|p value|v from type datatype language"
+                block = self.outline.block(each, "a parameter", keys)
+                name, side = block.pop("parameter", None), block.pop("from", None)
+                argument = block.get("value") if "type" not in block else block
+            else:
+                raise self.outline.error(each or value, "a parameter must be like [name, value]")
+            name = expand(self.outline.text(name, "a parameter's name", each), self.prefixes)
+            found.append((name, argument, side and self.outline.text(side, "a join's side")[:1]))
+        return found
+
+    def _call(self, block: dict[str, Any], names: Names, near: Any) -> Expression:
+        name = self.outline.text(block["function"], '"function"', near)
+        if "(" in name and "parameters" not in block:
+            return self._parse(name, names, "literal")
+        arguments = tuple(
+            (label, self.expression(each, names))
+            for label, value, _ in self.parameters(block.get("parameters"))
+            for each in several(value)
+        )
+        iri = IDLAB + name if ":" not in name else expand(name, self.prefixes)
+        return Call(iri, arguments, self.outline.place(name))
+
+    def _parse(self, written: str, names: Names, kind: TermKind) -> Expression:
+        def resolve(name: str, place: str) -> Expression:
+            if name.startswith("_") and name[1:] in self.external:
+                return Constant(self.external[name[1:]])
+            return names.resolve(name.removeprefix("\\"), place)
+
+        place = self.outline.place(written)
+        text = _SUFFIX.sub("", written)
+        parser = Inline(text, place, self.prefixes, resolve)
+        if parser.is_call():
+            return parser.call()
+        if kind == "iri":
+            self._doubt_prefix(text, place)
+            if "$(" not in text:
+                # No IRI has braces, so these are references in RML's own spelling.
+                text = _BRACED.sub(r"$(\1)", text)
+        if kind == "iri" or self.expand_literals:
+            text = expand(text, self.prefixes)
+        parts = Inline(text, place, self.prefixes, resolve).parts()
+        whole = template_of(parts, "iri" if kind == "iri" else None)
+        return whole if isinstance(whole, Constant) or len(whole.parts) > 1 else whole.parts[0]
+
+    def _doubt_prefix(self, text: str, place: str) -> None:
+        start = _PREFIXED.match(text)
+        if start and start[1] not in self.prefixes and start[1] not in _SCHEMES:
+            hint = did_you_mean(start[1], self.prefixes) or '; declare it under "prefixes"'
+            self.doubts.append(f'{place}: unknown prefix "{start[1]}"{hint}')
