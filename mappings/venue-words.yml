@@ -222,7 +222,8 @@ venues:
     letter-: Lett.
     librar-: Libr.
     linear: Linear
-    linguistic-: Linguistics
+    linguistic: Linguistic
+    linguistics: Linguistics
     litera-: Lit.
     logic: Log.
     logical: Log.
@@ -354,7 +355,6 @@ venues:
     resource-: Resour.
     retrieval: Retr.
     review-: Rev.
-    revista: Rev.
     robot: Robot
     robotic: Robotic
     robotics: Robotics

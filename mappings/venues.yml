@@ -47,6 +47,8 @@ venues:
   # An earlier or other acronym, such as one in DOIs, and the usual one.
   aliases:
     ECML PKDD: ECML/PKDD
+    ASIA CCS: AsiaCCS
+    GIS: SIGSPATIAL
     GLOCOM: GLOBECOM
     IEMBS: EMBC
     INFCOM: INFOCOM
@@ -59,6 +61,7 @@ venues:
     S&P: SP
     SCG: SoCG
     SFCS: FOCS
+    SI3D: I3D
     SIGMOD/PODS: SIGMOD
     Supercomputing: SC
     TheWebConf: WWW

@@ -8,15 +8,12 @@ from biblift.completion.venues import wording
 from biblift.completion.venues.tables import Tables
 from biblift.mapping.functions.text import slug
 
-_TRACKS = (
-    (r"(?i)\bextended abstracts\b| EA\b", "Extended Abstracts"),
-    (r"(?i)\bcompanion\b", "Companion"),
-    (r"(?i)\badjunct\b", "Adjunct"),
-    (r"(?i)\b(?:workshops|wkshps)\b", "Workshops"),
+_TRACK_IN_ACRONYM = re.compile(
+    r"[ -]+(?i:EA|extended|companion|adjunct|workshops?|wkshps|abstracts|proceedings|volume)\b.*"
 )
-_TRACK_IN_ACRONYM = r"(?i)[ -](?:EA|companion|adjunct|workshops?|wkshps|abstracts|proceedings)\b.*"
 # A longer acronym, or one in mixed case, is seldom shared by two conferences.
-_AMBIGUOUS = r"[A-Z]{2,5}"
+_AMBIGUOUS = re.compile(r"[A-Z]{2,5}")
+_LONGEST_KEY = 120
 
 
 class Conference(NamedTuple):
@@ -59,45 +56,47 @@ class Conferences:
         in_doi: tuple[str, str | None] | None,
     ) -> Conference | None:
         """The conference that the volume's title names, else the event, else the DOI."""
-        if _is_hosted(container, event):
-            year = wording.year_in(container or "") or wording.year_in(f"{short} {event}")
+        years = map(wording.year_in, filter(None, (container, short, event)))
+        year = next(filter(None, years), in_doi[1] if in_doi else None)
+        if container and event and _is_hosted(container, event):
             event = short = None
-        else:
-            year = next(
-                filter(None, map(wording.year_in, filter(None, (container, short, event)))), None
-            )
-        year = year or (in_doi[1] if in_doi else None)
-        titles = [wording.plain_title(text) for text in (container, event) if text]
-        title = next((text for text in titles if _topic(text)), "")
-        if short and not titles and not year:
-            return self._already_short(short)
-        acronym = self._acronym(container, event, short, titles) or (in_doi and in_doi[0])
-        if acronym:
-            return self._by_acronym(acronym, container or event or "", title, year)
-        full = container or event or short
-        if not full:
-            return None
-        key = slug(" ".join(wording.subject(title))) or slug(full) or "unnamed"
-        return Conference(full, key[:120].rstrip("-"), title or full, year)
+        full = container or event
+        if short and not full and not wording.year_in(short):
+            return self._already_short(short, year)
+        title = wording.plain_title(full or "")
+        subject = wording.subject(title)
+        if event and wording.MEETINGS.issuperset(subject):
+            title = wording.plain_title(event)
+            subject = wording.subject(title)
 
-    def _acronym(
-        self, container: str | None, event: str | None, short: str | None, titles: list[str]
-    ) -> str | None:
         own = wording.acronym_in(container) if container else None
-        listed = next(filter(None, map(self._listed, titles)), None)
         # Of the two halves of a joint event, the title says which this is.
-        if listed and (own is None or listed.lower() in own.lower().split("/")):
-            return listed
-        return (
-            own or (short and wording.bare_acronym(short)) or (event and wording.acronym_in(event))
+        listed = self._listed(title, subject) if own is None or "/" in own else None
+        acronym = (
+            (listed if own is None or (listed and listed.lower() in own.lower()) else None)
+            or own
+            or (short and wording.bare_acronym(short))
+            or (event and self._of_event(event))
+            or (in_doi and in_doi[0])
         )
+        if acronym:
+            return self._by_acronym(acronym, _track(full or "", acronym), title, subject, year)
+        if not (full := full or short):
+            return None
+        if not _topic(subject):
+            return Conference(full, _key(full), full, year)
+        return Conference(full, _key(" ".join(subject)), title, year)
 
-    def _listed(self, title: str) -> str | None:
+    def _of_event(self, event: str) -> str | None:
+        title = wording.plain_title(event)
+        return wording.acronym_in(event) or self._listed(title, wording.subject(title))
+
+    def _listed(self, title: str, subject: list[str]) -> str | None:
         """The acronym that the table has for a plain title."""
-        named = wording.sponsors(title)
-        for acronym, listed in self._by_subject.get(frozenset(wording.subject(title)), ()):
-            holders = wording.sponsors(listed)
-            if not named or not holders or named & holders:
+        for acronym, listed in self._by_subject.get(frozenset(subject), ()):
+            named, holders = wording.sponsors(title), wording.sponsors(listed)
+            # A subject of one word says too little without the society.
+            if not holders or named & holders or (not named and len(subject) > 2):
                 return acronym
         return None
 
@@ -105,12 +104,14 @@ class Conferences:
     def _by_subject(self) -> dict[frozenset[str], list[tuple[str, str]]]:
         found: dict[frozenset[str], list[tuple[str, str]]] = {}
         for acronym, title in reversed(self._tables.conferences):
-            found.setdefault(frozenset(wording.subject(title)), []).append((acronym, title))
+            if subject := frozenset(wording.subject(wording.plain_title(title))):
+                found.setdefault(subject, []).append((acronym, title))
         return found
 
-    def _by_acronym(self, given: str, volume: str, title: str, year: str | None) -> Conference:
-        track = next((name for sign, name in _TRACKS if re.search(sign, f"{volume} {given}")), None)
-        given = re.sub(_TRACK_IN_ACRONYM, "", given)
+    def _by_acronym(
+        self, given: str, track: str | None, title: str, subject: list[str], year: str | None
+    ) -> Conference:
+        given = _TRACK_IN_ACRONYM.sub("", given)
         if (
             given.endswith("W")
             and given.lower() not in self._spellings
@@ -118,46 +119,74 @@ class Conferences:
         ):
             given, track = given[:-1], "Workshops"
         acronym = self._usual(given)
-        if self._is_namesake(acronym, title):
-            key = slug(f"{given} {' '.join(_topic(title))}")[:120].rstrip("-")
-            return Conference(given, key, title, year)
+        listed = self._titles.get(acronym.lower())
+        if listed and _is_namesake(acronym, title, subject, listed):
+            return Conference(given, _key(" ".join([given, *_topic(subject)])), title, year)
         names = self._tables.names
         name = names.get(given.lower()) or names.get(acronym.lower()) or acronym
-        listed = self._titles.get(acronym.lower())
         title = listed[0] if listed else title or name
-        return Conference(f"{acronym} {track}" if track else name, slug(acronym), title, year)
+        return Conference(
+            f"{acronym} {track}" if track else name, _acronym_key(acronym), title, year
+        )
 
-    def _already_short(self, name: str) -> Conference:
+    def _already_short(self, name: str, year: str | None) -> Conference:
         """A name that comes alone and without a year is taken as it is."""
-        given = self._by_name.get(name.lower()) or self._listed(name) or name
-        acronym = self._usual(re.sub(rf"{_TRACK_IN_ACRONYM}| \(.*", "", given))
-        title = self._titles.get(acronym.lower(), [name])[0]
-        return Conference(name, slug(acronym) or "unnamed", title, None)
+        given = self._by_name.get(name.lower()) or self._listed(name, wording.subject(name)) or name
+        acronym = self._usual(_TRACK_IN_ACRONYM.sub("", given).partition(" (")[0])
+        return Conference(
+            name, _acronym_key(acronym), self._titles.get(acronym.lower(), [name])[0], year
+        )
 
     def _usual(self, acronym: str) -> str:
         acronym = self._tables.aliases.get(acronym.lower(), acronym)
         return self._spellings.get(acronym.lower(), acronym)
 
-    def _is_namesake(self, acronym: str, title: str) -> bool:
-        """Whether this conference only shares its acronym with a well-known one."""
-        listed = self._titles.get(acronym.lower())
-        words = set(_topic(title))
-        if not listed or not words or not re.fullmatch(_AMBIGUOUS, acronym) or acronym in title:
-            return False
-        for known in map(_topic, listed):
-            if len(words.intersection(known)) >= min(2, len(words), len(known)):
-                return False
-        return True
+
+def _key(text: str) -> str:
+    return slug(text)[:_LONGEST_KEY].rstrip("-") or "unnamed"
 
 
-def _topic(title: str) -> list[str]:
-    return [word for word in wording.subject(title) if word not in wording.MEETINGS]
+def _acronym_key(acronym: str) -> str:
+    """ASP-DAC is also written ASPDAC and ASP DAC."""
+    return _key(acronym).replace("-", "") if len(acronym) < 16 else _key(acronym)
 
 
-def _is_hosted(container: str | None, event: str | None) -> bool:
-    """Whether the volume is a workshop's, and the event is the conference that hosted it."""
-    if not container or not event or not re.search(r"(?i)\bworkshop\b", container):
+def _topic(subject: list[str]) -> list[str]:
+    return [word for word in subject if word not in wording.MEETINGS]
+
+
+def _track(volume: str, acronym: str) -> str | None:
+    """What dblp puts after the acronym for a volume beside the main one."""
+    text = f"{volume} {acronym} ".lower()
+    if "extended abstracts" in text or text.endswith(" ea "):
+        return "Extended Abstracts"
+    if "companion" in text:
+        return "Companion"
+    if "adjunct" in text:
+        return "Adjunct"
+    if "wkshps" in text or (
+        "workshops" in text and not re.search(", workshops|workshops in", text)
+    ):
+        return "Workshops"
+    return None
+
+
+def _is_namesake(acronym: str, title: str, subject: list[str], listed: list[str]) -> bool:
+    """Whether this conference only shares its acronym with the one of the listed titles."""
+    words = set(_topic(subject))
+    if not words or wording.MEETINGS.isdisjoint(subject):
         return False
-    return bool(re.search(r"(?i)conference|symposium", event)) and not re.search(
-        "(?i)workshop", event
+    if acronym in title or not _AMBIGUOUS.fullmatch(acronym):
+        return False
+    topics = (_topic(wording.subject(known)) for known in listed)
+    return all(len(words.intersection(known)) < min(2, len(words), len(known)) for known in topics)
+
+
+def _is_hosted(container: str, event: str) -> bool:
+    """Whether the volume is a workshop's, and the event is the conference that hosted it."""
+    event = event.lower()
+    return (
+        "workshop " in container.lower()
+        and "workshop" not in event
+        and ("conference" in event or "symposium" in event)
     )

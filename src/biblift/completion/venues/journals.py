@@ -5,7 +5,9 @@ import re
 from biblift.completion.venues.tables import Tables, comparable
 
 _SMALL = {"a", "an", "and", "at", "by", "for", "from", "in", "its", "of", "on", "the", "their"}
-_SMALL |= {"to", "with", "de", "der", "des", "du", "et", "für", "und", "la"}
+_SMALL |= {"to", "with"}
+_NOT_ENGLISH = {"da", "de", "del", "der", "des", "di", "do", "du", "em", "en", "et", "für", "fur"}
+_NOT_ENGLISH |= {"la", "und", "y"}
 # What follows the title proper: an acronym in brackets, a description, or the title once more.
 _AFTERTHOUGHT = re.compile(
     r" \([^()]*\)$|(?: ?:| -| –|,) (?:[Aa]n?|[Tt]he|[Oo]fficial|JMIR) .*| The International .*"
@@ -30,8 +32,10 @@ class Journals:
         words = _significant_words(proper)
         known = [self._abbreviation(word) for word in words]
         shortened = [new or word for new, word in zip(known, words, strict=True)]
-        if None in known and short and "." in short and len(short) < len(title):
+        if None in known and short and _is_abbreviation(short, title):
             return short
+        if not _NOT_ENGLISH.isdisjoint(proper.lower().split()):
+            return title
         if len(words) < 2 or known.count(None) * 2 > len(words):
             return title
         if shortened == words and None in known:
@@ -53,6 +57,11 @@ class Journals:
                 return found
         plain = len(word) <= _NEVER_SHORTENED or not (word.istitle() or word.islower())
         return word if plain else None
+
+
+def _is_abbreviation(short: str, title: str) -> bool:
+    """Sources also give the title itself, a bare acronym, or a catalogue's lower-case form."""
+    return "." in short and len(short) < len(title) and not any(map(str.islower, short.split()))
 
 
 def _title_proper(title: str) -> str:

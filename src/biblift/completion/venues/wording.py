@@ -1,41 +1,47 @@
-"""What the title of a proceedings volume, or the name of an event, tells."""
+"""What the title of a proceedings volume, or the name of an event, tells.
+
+Every new volume passes through here, so the rules work on words where they can: a search with a
+regular expression that ignores case costs as much as all of them together.
+"""
 
 import re
 
-_ORDINAL = (
-    r"\d+ ?(?:st|nd|rd|th)|(?:(?:twen|thir|for|fif|six|seven|eigh|nine)ty[ -]?)?"
-    r"(?:first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf)th"
-    r"|(?:thir|four|fif|six|seven|eigh|nine)teenth|(?:twen|thir|for|fif|six|seven|eigh|nine)tieth)"
-)
-_FULL_YEAR = r"(?<![0-9])(?:19[4-9]|20[0-9])[0-9](?![0-9])"
-_COUNTING = re.compile(rf"(?i:\b(?:{_ORDINAL})\b)|{_FULL_YEAR}|['’] ?\d\d\b|\b[XVI]{{2,6}}\b(?= )")
-_VOLUME_OF = re.compile(
-    r"(?i)^\W*(?:(?:companion|adjunct|extended abstracts|conference record|digest)\b[\w ]{0,25}? )?"
-    r"(?:proceedings?|proc\.|anais|actes|(?<= )of)\b[ .,:]*(?:(?:of|on|from|do|de)\b )?(?:the\b)?"
-    r"|^\W*the\b|\bproceedings\b"
-)
-_ASIDE = re.compile(r"\([^()]*\)?|\[[^\]]*\]|(?i:,? \bvol(?:ume|\.) ?\w+.*|,? \bpart [ivx\d]+$)")
-_LOOSE_END = re.compile(r"(?:\b(?:on|of|ZZZ)\b|[ .,:;/–-])+$")
+_FULL_YEAR = r"(?:19[4-9]|20[0-9])[0-9](?![0-9])"
+_YEAR = re.compile(r"(?:19(?<![0-9]..)[4-9]|20(?<![0-9]..)[0-9])[0-9](?![0-9])")
+_SHORT_YEAR = re.compile(r"(?:['’] ?|(?<=[A-Za-z]))([0-36-9][0-9])(?!\w)")
+_NUMBERING = re.compile(rf"\d+(?i:st|nd|rd|th)|{_FULL_YEAR}|['’]\d\d|[XVI]{{2,6}}(?:st|th)?")
+_TENS = ("twen", "thir", "for", "fif", "six", "seven", "eigh", "nine")
+_UNITS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
+_ORDINALS = {
+    *_UNITS,
+    *("tenth", "eleventh", "twelfth", "fourteenth"),
+    *(f"{tens}{end}" for tens in _TENS for end in ("teenth", "tieth", "ty")),
+    *(f"{tens}ty-{unit}" for tens in _TENS for unit in _UNITS),
+}
+# The words before a conference's name, as in "Companion Proceedings of the".
+_LEADING = {"the", "of", "on", "from", "proceeding", "proc", "companion", "adjunct", "extended"}
+_LEADING |= {"abstracts", "publication", "to", "anais", "actes", "do", "digest", "papers"}
+_TRAILING = {"on", "of", "the", "zzz", "", "-", "–", "/"}
+_ASIDE = re.compile(r"\([^()]*\)?|\[[^\]]*\]| (?:[Vv]ol(?:ume|\.) ?\d.*|Part [IVX\d]+$)")
 _WORD = re.compile(r"[^\W_]+")
 
-_ACRONYM = r"\b(?=[\w&+/-]*?[A-Z][\w&+/-]*?[A-Z])\w[\w&+/!-]{1,24}?"
-_WITH_YEAR = re.compile(
-    rf"({_ACRONYM}(?: Asia| ASIA| Europe)?)(?: ?['’] ?\d\d|[ -]?{_FULL_YEAR})(?!\w)"
+_DATED = re.compile(
+    rf"(?:[^ ]+ ){{0,2}}?[^ ]+?(?:[ '’]+\d\d|[ '’-]*{_FULL_YEAR})(?:[ /][\w/-]+){{0,3}}"
 )
-_AFTER_DASH = re.compile(r" [-–] ((?:[^ ]+ ){0,2}?[^ ]+?[ '’]+(?:\d\d){1,2}(?:[ /][\w/-]+){0,2})$")
-_LAST_WORD = re.compile(rf" [-–] ({_ACRONYM})$")
+_BEFORE_YEAR = re.compile(
+    rf"(?<![\w&+/-])(\w[\w&+/!-]{{1,24}}?(?: Asia| ASIA| Europe)?)"
+    rf"(?: ?['’] ?\d\d|[ -]?{_FULL_YEAR})(?!\w| [Ww]orkshop on)"
+)
 _IN_BRACKETS = re.compile(r"\(([^ (),.:]{2,25}(?: [^ (),.:]+){0,2})\)")
-_WHOLE = re.compile(rf"([^\W\d][\w&+/-]{{1,24}}) {_FULL_YEAR}")
 _DATE_IN_ACRONYM = re.compile(
-    rf"[ -]?(?:{_FULL_YEAR}|['’] ?\d+)|(?<=[^\W\d])[ -]?\d\d(?!\w)|['’]$| [IVX]+$| \d+$"
+    rf"[ -]?(?:{_FULL_YEAR}|['’] ?\d+)|(?<=[^\W\d])[ -]?\d\d(?!\w)|(?:['’]|[ -][IVX]+|[ -]\d)$"
 )
-_SHORT_YEAR = re.compile(r"(?:['’] ?|(?<=[A-Za-z]))([0-36-9][0-9])(?!\w)")
 
 _SPONSORS = {"acm", "ieee", "cvf", "siam", "ifip", "usenix", "iapr", "rsj", "eai", "asme", "aiaa"}
 _SPONSORS |= {"iet", "iee", "spie", "wic", "cs"}
 _FILLERS = {"a", "an", "and", "at", "for", "in", "of", "on", "the", "to", "with", "zzz", "annual"}
 _FILLERS |= {"international", "intl", "biennial", "companion", "adjunct", "publication"}
-_FILLERS |= {"extended", "abstracts", "workshops", "technical", "papers", "posters"}
+_FILLERS |= {"extended", "abstracts", "workshops", "papers", "posters", *_SPONSORS}
 _NO_ACRONYMS = {"cdrom", "cd-rom", "cd", "usa", "uk", "ii", "iii", "iv", "online", "virtual"}
 _NO_ACRONYMS |= {"volume", "vol", "part", "long", "short", "cat", "isbn", "issn", "companion"}
 _NO_ACRONYMS |= {"proceedings", "conference", "workshop", "workshops", "symposium", "abstracts"}
@@ -52,29 +58,35 @@ def plain_title(title: str) -> str:
     >>> plain_title("GRAPH 2020 - 2020 IEEE 3rd Conference on Graphs (GRAPH)")
     'IEEE Conference on Graphs'
     """
-    text = _ASIDE.sub(" ", _LAST_WORD.sub("", _AFTER_DASH.sub("", title)))
-    parts = [part for part in re.split(r" [-–] |: |[.,] (?=\S+ ?['’\d]{3,4}\W*$)", text) if part]
-    named = [part for part in parts if not _is_acronym_and_year(part)] or parts
-    text = _VOLUME_OF.sub(" ", _COUNTING.sub(" ", ": ".join(named)).strip())
-    return _LOOSE_END.sub("", " ".join(text.split())).lstrip(" .,:;-").replace(" ,", ",")
+    parts = _parts(_ASIDE.sub("", title))
+    words = " ".join([part for part in parts if not _is_tag(part)] or parts[:1]).split()
+    kept: list[str] = []
+    for word in words:
+        bare = word.strip(".,:;")
+        lower = bare.lower()
+        if lower in _ORDINALS or lower == "proceedings" or (not kept and lower in _LEADING):
+            continue
+        if not _NUMBERING.fullmatch(bare):
+            kept.append(word)
+    while kept and kept[-1].strip(".,:;").lower() in _TRAILING:
+        kept.pop()
+    return " ".join(kept).strip(".,:; ")
 
 
-def subject(title: str) -> tuple[str, ...]:
+def subject(title: str) -> list[str]:
     """The words of a plain title that tell the conference from others.
 
     >>> subject("Annual ACM SIGACT Symposium on the Theory of Computing")
-    ('symposium', 'theory', 'computing')
+    ['symposium', 'theory', 'computing']
     """
-    return tuple(
-        word
-        for word in map(str.lower, _WORD.findall(re.sub(r"\bSIG[A-Z]+\b", "", title)))
-        if word not in _FILLERS and word not in _SPONSORS
-    )
+    if "SIG" in title:
+        title = re.sub(r"SIG(?<!\w...)[A-Z]+\b", "", title)
+    return [word for word in _WORD.findall(title.lower()) if word not in _FILLERS]
 
 
 def sponsors(title: str) -> set[str]:
     """Those of the large societies that a title names; they hold like-named conferences."""
-    return {name for name in ("ACM", "IEEE", "SIAM") if name in title}
+    return {name for name in ("ACM", "IEEE", "SIAM", "USENIX") if name in title}
 
 
 def acronym_in(title: str) -> str | None:
@@ -85,19 +97,15 @@ def acronym_in(title: str) -> str | None:
     >>> acronym_in("Computer Vision – ECCV 2018"), acronym_in("IEEE 2019 Forum (Volume 1)")
     ('ECCV', None)
     """
-    shouted = title.isupper() and title.count(" ") > 3
-    candidates = _AFTER_DASH.findall(title)
-    candidates += [text for text in _IN_BRACKETS.findall(title)[::-1] if not text.islower()]
-    if not shouted:
-        # A workshop's title may name the conference that hosts it.
-        candidates += [
-            match[1]
-            for match in _WITH_YEAR.finditer(title)
-            if not re.match(r"(?i) workshop on", title[match.end() :])
-        ]
-        candidates += _LAST_WORD.findall(title)
-    if whole := _WHOLE.fullmatch(title):
-        candidates.append(whole[1])
+    *rest, last = _parts(title)
+    if (rest or last.count(" ") == 1) and _is_tag(last) and (acronym := bare_acronym(last)):
+        return acronym
+    candidates = [text for text in _IN_BRACKETS.findall(title)[::-1] if not text.islower()]
+    if acronym := next(filter(None, map(bare_acronym, candidates)), None):
+        return acronym
+    if title.isupper() and title.count(" ") > 3:
+        return None
+    candidates = [text for text in _BEFORE_YEAR.findall(title) if _has_two_capitals(text)]
     return next(filter(None, map(bare_acronym, candidates)), None)
 
 
@@ -108,12 +116,14 @@ def bare_acronym(text: str) -> str | None:
     ('CHI', 'ASE', 'S3')
     """
     words = _DATE_IN_ACRONYM.sub("", text).strip(" -:,").split()
-    while words and _SPONSORS.issuperset(re.split("[/-]", words[0].lower())):
+    while words and _SPONSORS.issuperset(words[0].lower().replace("-", "/").split("/")):
+        del words[0]
+    if len(words) > 1 and re.fullmatch(r"[IVX]+|\d+(?:st|nd|rd|th)", words[0]):
         del words[0]
     if not words or words[0].lower() in _NO_ACRONYMS or len(words) > 4:
         return None
     acronym = " ".join(words)
-    return acronym if len(acronym) > 1 and re.search(r"[^\W\d_]", acronym) else None
+    return acronym if len(acronym) > 1 and acronym.lower() != acronym.upper() else None
 
 
 def year_in(text: str) -> str | None:
@@ -122,11 +132,28 @@ def year_in(text: str) -> str | None:
     >>> year_in("2023 Forum"), year_in("CHI '98"), year_in("MICRO '52")
     ('2023', '1998', None)
     """
-    if full := re.search(_FULL_YEAR, re.sub(r"\([^()]*Cat\b[^()]*", "", text)):
+    text = text.partition("Cat. No")[0]
+    if full := _YEAR.search(text):
         return full[0]
     short = _SHORT_YEAR.search(text)
     return f"{19 if short[1] > '5' else 20}{short[1]}" if short else None
 
 
-def _is_acronym_and_year(text: str) -> bool:
-    return text.count(" ") < 3 and (_WITH_YEAR.search(text) or _WHOLE.fullmatch(text)) is not None
+def _parts(title: str) -> list[str]:
+    """The title cut at its dashes and colons, without a last part that numbers the volume."""
+    parts = title.replace(" – ", " - ").replace(": ", " - ").split(" - ")
+    return parts[:-1] if len(parts) > 1 and parts[-1].startswith(("Vol", "Part ")) else parts
+
+
+def _is_tag(part: str) -> bool:
+    """Whether a part of a title is only an acronym, as a rule with a year."""
+    part = part.strip()
+    if " " not in part and _has_two_capitals(part):
+        return True
+    if part.count(" ") > 4 or not _DATED.fullmatch(part):
+        return False
+    return part.count(" ") < 2 or "'" in part or _has_two_capitals(part.split()[0])
+
+
+def _has_two_capitals(word: str) -> bool:
+    return sum(map(str.isupper, word)) > 1
