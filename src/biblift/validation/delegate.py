@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import rdflib
 from pyshacl.errors import ReportableRuntimeError
@@ -15,6 +15,7 @@ from pyshacl.helper.sparql_query_helper import SPARQLQueryHelper
 from pyshacl.pytypes import SHACLExecutor
 from pyshacl.shapes_graph import ShapesGraph
 from pyshacl.target import apply_target_types, gather_target_types
+from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
 
 from biblift.rdf.terms import literal, term_of, text_of, typed
 from biblift.validation import queries
@@ -24,21 +25,35 @@ from biblift.validation.messages import preferred_message
 from biblift.validation.model import Shape
 from biblift.validation.paths import as_sparql, read_path
 from biblift.validation.reach import OWNED, TYPED
-from biblift.validation.shape_graph import ShapeGraph
+from biblift.validation.shape_graph import ShapeGraph, sh
 from biblift.validation.view import INVERSE, View
 
 Triple = tuple[str, str, str]
 
 _DEEPEST = 60
 _PATH_VARIABLE = re.compile(r"[$?]PATH\b")
+_SHAPES_VARIABLE = "_shapesGraph"
+"""pySHACL refuses $shapesGraph, so it gets the variable under this name and we bind it."""
+_SHAPES_NAME = rdflib.URIRef("urn:biblift:shapes")
 _LOG = logging.Logger(__name__, logging.CRITICAL)
 
 
 class _Data(rdflib.Graph):
     """A graph that parses each query once, and runs none that would fetch."""
 
+    shapes: rdflib.Graph
+
     def query(self, query_object: Any, *arguments: Any, **keywords: Any) -> Any:
-        return super().query(queries.parsed(query_object), *arguments, **keywords)
+        query = queries.parsed(query_object)
+        if _SHAPES_VARIABLE not in query_object:
+            return super().query(query, *arguments, **keywords)
+        dataset = rdflib.Dataset(self.store)
+        named = dataset.graph(_SHAPES_NAME)
+        if not named:
+            named += self.shapes
+        # pySHACL passes the bindings as the fourth of rdflib's further arguments.
+        bindings = {**(arguments[3] or {}), _SHAPES_VARIABLE: _SHAPES_NAME}
+        return dataset.query(query, initBindings=bindings)
 
 
 class Delegate:
@@ -47,7 +62,8 @@ class Delegate:
         self._executor = SHACLExecutor(max_validation_depth=_DEEPEST)
         self._local: dict[Shape, bool] = {}
         with self._guarded(next(iter(graph.nodes))):
-            self._shapes = ShapesGraph(_rdflib_graph(graph.triples()), logger=_LOG)
+            self._statements = _filled(rdflib.Graph(), _for_pyshacl(graph))
+            self._shapes = ShapesGraph(self._statements, logger=_LOG)
             self._by_term = {_term(shape.node): shape for shape in self._shapes.shapes}
             apply_target_types(gather_target_types(self._shapes))
 
@@ -59,7 +75,7 @@ class Delegate:
         for holder in shape.targets.get("SPARQL", ()):
             self._queries(shape, holder)
         with self._guarded(shape.term):
-            peer, nothing = self._by_term[shape.term], DataGraph.from_rdflib(_rdflib_graph(()))
+            peer, nothing = self._by_term[shape.term], self._data(())
             peer.set_advanced("SPARQL" in shape.targets)
             peer.focus_nodes(nothing)
             peer.validate(self._executor, nothing, focus=[rdflib.BNode()])
@@ -71,7 +87,7 @@ class Delegate:
     def check_node(self, shape: Shape, focus: str, view: View) -> list[Finding]:
         """Check a shape that stays within the description of the focus node."""
         with self._guarded(shape.term):
-            data = DataGraph.from_rdflib(_rdflib_graph(_description(focus, view)))
+            data = self._data(_description(focus, view))
             return self._findings(shape, data, [_node(focus)])
 
     def check_graph(
@@ -79,7 +95,7 @@ class Delegate:
     ) -> tuple[list[Finding], set[str]]:
         """The findings on a whole graph, held in memory, and the focus nodes."""
         with _quietly():
-            data = DataGraph.from_rdflib(_rdflib_graph(triples))
+            data = self._data(triples)
         found: list[Finding] = []
         checked: set[str] = set()
         for shape in shapes:
@@ -89,13 +105,18 @@ class Delegate:
                 found += self._findings(shape, data, list(focus))
         return found, checked
 
+    def _data(self, triples: Iterable[Triple]) -> DataGraph:
+        data = _Data(identifier=DATASET_DEFAULT_GRAPH_ID, bind_namespaces="none")
+        data.shapes = self._statements
+        return DataGraph.from_rdflib(_filled(data, triples))
+
     def _queries(self, shape: Shape, holder: str) -> list[Any]:
         graph = self._graph
         texts = [*graph.values(holder, "sh:select"), *graph.values(holder, "sh:ask")]
         if not texts:
             return []
         with self._guarded(shape.term):
-            helper = SPARQLQueryHelper(self._by_term[shape.term], _node(holder), "")
+            helper: Any = cast(Any, SPARQLQueryHelper)(self._by_term[shape.term], _node(holder), "")
             helper.collect_prefixes()
             path = as_sparql(shape.path or "rdf:nil")
             bound = [_PATH_VARIABLE.sub(lambda _: path, text_of(text)) for text in texts]
@@ -160,7 +181,8 @@ def _quietly() -> Iterator[None]:
 
 
 def _description(focus: str, view: View) -> Iterator[Triple]:
-    owned, linked = [focus], {}
+    owned = [focus]
+    linked: dict[str, None] = {}
     for subject in owned:
         for key, values in view.node(subject).items():
             if key[0] != INVERSE:
@@ -176,8 +198,18 @@ def _description(focus: str, view: View) -> Iterator[Triple]:
                 yield kind, term_of("rdfs:subClassOf"), superclass
 
 
-def _rdflib_graph(triples: Iterable[Triple]) -> rdflib.Graph:
-    graph = _Data(bind_namespaces="none")
+def _for_pyshacl(graph: ShapeGraph) -> Iterator[Triple]:
+    for subject, predicate, value in graph.triples():
+        if predicate in (sh("select"), sh("ask")):
+            value = re.sub(r"(?<=[$?])shapesGraph\b", _SHAPES_VARIABLE, value)
+        elif predicate == sh("target"):
+            # pySHACL does not take sh:target alone as the mark of a shape.
+            kind = "PropertyShape" if graph.values(subject, "sh:path") else "NodeShape"
+            yield subject, term_of("rdf:type"), sh(kind)
+        yield subject, predicate, value
+
+
+def _filled(graph: rdflib.Graph, triples: Iterable[Triple]) -> rdflib.Graph:
     for subject, predicate, value in triples:
         graph.add((_node(subject), _node(predicate), _node(value)))
     return graph

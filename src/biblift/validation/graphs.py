@@ -54,7 +54,7 @@ class GraphCheck:
 
     def _inverted(self) -> set[str]:
         """The keys that have to be looked up from their objects."""
-        keys = set()
+        keys: set[str] = set()
         for shape in self._streamed:
             keys.update(shape.targets.get("ObjectsOf", ()))
             for each in (shape, *shape.descendants):

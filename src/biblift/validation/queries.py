@@ -1,5 +1,6 @@
 """The SPARQL queries in shapes: parsed once, kept off the network, and measured for reach."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -15,6 +16,7 @@ from biblift.validation.reach import Known, known_after
 
 _Scope = dict[Any, Known]
 _FORBIDDEN = {"ServiceGraphPattern": "SERVICE", "DatasetClause": "FROM"}
+_NO_FETCHING = "uses {}, but shapes may not fetch data"
 
 
 class _BeyondError(Exception):
@@ -27,10 +29,13 @@ def parsed(text: str) -> Query:
     try:
         query = prepareQuery(text)
     except Exception as error:  # rdflib raises a bare Exception for an undeclared prefix.
+        # It also fails on a SERVICE that follows a "#" in its line.
+        if re.search(r"(?i)[\s{.]SERVICE[\s<]", text):
+            raise ValueError(_NO_FETCHING.format("SERVICE")) from error
         raise ValueError(f"is not valid SPARQL: {str(error).partition('  (at char')[0]}") from error
     for node in _nodes(query.algebra):
         if node.name in _FORBIDDEN:
-            raise ValueError(f"uses {_FORBIDDEN[node.name]}, but shapes may not fetch data")
+            raise ValueError(_NO_FETCHING.format(_FORBIDDEN[node.name]))
     return query
 
 

@@ -34,7 +34,7 @@ class StoredGraph(dict[str, Node]):
         node = self[term] = _node(row[0]) if row else {}
         return node
 
-    def get(self, term: str, _default: Any = None) -> Node:  # type: ignore[override]
+    def get(self, term: str, _default: Any = None) -> Node:
         return self[term]
 
     def fill(
