@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from biblift import __version__
+from biblift.cli.console import say
 from biblift.errors import BibliftError, ServiceError
 
 COMMANDS = ("export", "validate", "load", "query", "serve", "push", "fetch", "map", "explain")
@@ -38,7 +39,7 @@ def main() -> None:
     try:
         application(asked or COMMANDS)(prog_name="biblift")
     except BibliftError as error:
-        print(error, file=sys.stderr)
+        say(str(error))
         sys.exit(error.exit_code)
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
@@ -47,7 +48,7 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
     except OSError as error:
-        print(f"{error.filename or 'biblift'}: {error.strerror or error}", file=sys.stderr)
+        say(f"{error.filename or 'biblift'}: {error.strerror or error}")
         sys.exit(ServiceError.exit_code)
 
 

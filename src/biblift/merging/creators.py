@@ -20,7 +20,7 @@ def tidy(creators: list[Creator], notes: list[Note]) -> list[Creator]:
     if not repeated:
         return creators
 
-    doubtful = {identifier for identifier, held in holders.items() if not _one_person(held)}
+    doubtful = {identifier for identifier, held in holders.items() if not one_person(held)}
     notes += [
         ("one id stands for two names, so it identifies neither", i) for i in sorted(doubtful)
     ]
@@ -46,7 +46,8 @@ def _identifiers(creator: Creator) -> tuple[str, ...]:
     return (creator.orcid, *creator.ids) if creator.orcid else creator.ids
 
 
-def _one_person(held: list[Creator]) -> bool:
+def one_person(held: list[Creator]) -> bool:
+    """Whether the names can all be one person's."""
     fullest = max((creator.name for creator in held), key=len)
     return all(compatible(fullest, creator.name) for creator in held)
 
@@ -78,7 +79,7 @@ def enrich(
 def _better(
     own: tuple[tuple[str, str | None], ...], other: tuple[tuple[str, str | None], ...]
 ) -> tuple[tuple[str, str | None], ...]:
-    """Own affiliations, joined by the identified ones that they lack: "our papers" needs ROR ids."""
+    """Own affiliations and the identified ones that they lack: "our papers" needs ROR ids."""
     if not own:
         return other
     known = {ror for _, ror in own}

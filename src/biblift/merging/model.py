@@ -75,7 +75,10 @@ class Work(Struct, gc=False):
     edited: bool
     notes: list[Note]
     nodes: Description | None = None
+    skipped: str | None = None
+    """Why it is left out, if it is: its type in the preferred source, or a correction."""
     term: str | None = None
     """Its name in dblp."""
     stated: Node | None = None
     """Statements that replace derived ones; an empty list removes the property."""
+    corrected: bool = False

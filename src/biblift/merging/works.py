@@ -26,7 +26,9 @@ def merge(key: str, versions: list[Version], policy: Policy) -> Work:
             version.creators = tidy(version.creators, notes)
     if len(versions) == 1:
         only = versions[0]
-        return Work(key, versions, only.facts, only.creators, only.edited, notes, only.nodes)
+        return Work(
+            key, versions, only.facts, only.creators, only.edited, notes, only.nodes, only.skipped
+        )
 
     keys = dict.fromkeys(name for version in versions for name in version.facts)
     facts = {name: value for name in keys if (value := _merged(name, versions, policy))}
@@ -34,7 +36,16 @@ def merge(key: str, versions: list[Version], policy: Policy) -> Work:
     if _CUT not in lister.facts:
         facts.pop(_CUT, None)
     creators = enrich(lister.creators, (other.creators for other in others), notes)
-    return Work(key, versions, facts, creators, lister.edited, notes, _nodes(facts, versions))
+    return Work(
+        key,
+        versions,
+        facts,
+        creators,
+        lister.edited,
+        notes,
+        _nodes(facts, versions),
+        versions[0].skipped,
+    )
 
 
 def winners(key: str, versions: list[Version], policy: Policy) -> list[Version]:
@@ -97,8 +108,13 @@ def conflicts(work: Work, policy: Policy) -> Iterator[Note]:
         if each.creators and _CUT not in each.facts
     ]
     for name, values in said.items():
-        if len({_NOT_LETTERS.sub("", fold(value)) for _, value in values}) > 1:
+        if len({comparable(value) for _, value in values}) > 1:
             yield name, "; ".join(f"{source}: {value}" for source, value in values)
+
+
+def comparable(text: str) -> str:
+    """A text without case, accents, spaces and punctuation."""
+    return _NOT_LETTERS.sub("", fold(text))
 
 
 def shown(key: str, value: str | list[str]) -> str:

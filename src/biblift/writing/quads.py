@@ -11,7 +11,7 @@ from biblift.errors import UsageError
 from biblift.rdf.terms import Description, term_of
 from biblift.writing.formats import syntax_of
 from biblift.writing.jsonld import JsonLd, identifier
-from biblift.writing.streams import output_stream
+from biblift.writing.streams import document, output_stream
 
 _QUAD = re.compile(r'(\S+) (\S+) ("[^"\\]*(?:\\.[^"\\]*)*"\S*|\S+) (?:(\S+) )?\.\n', re.ASCII)
 _TYPE = term_of("rdf:type")
@@ -24,9 +24,7 @@ def write_quads(
     """Write the lines. Statements about one subject that come close together share a block."""
     syntax = syntax_of(format, prefixes)
     remaining = iter(lines)
-    skip = len(syntax.separator)
-    with output_stream(output) as write:
-        write(syntax.head.encode())
+    with output_stream(output) as stream, document(syntax, stream) as write:
         while batch := list(islice(remaining, _BATCH_LINES)):
             text = "".join(batch)
             if format == "nquads" or (format == "ntriples" and not _may_name_graphs(text)):
@@ -45,9 +43,7 @@ def write_quads(
                         f"the mapping fills the graph {graph}, which {format} cannot hold; "
                         "use --format nquads"
                     )
-                write(text[skip:].encode())
-                skip = 0
-        write(syntax.foot.encode())
+                write(text.encode())
 
 
 # A graph follows a literal, or is the third IRI or blank node after the subject.

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from biblift.files.output import whole_file
+from biblift.writing.formats import Syntax
 
 if TYPE_CHECKING:
     from concurrent.futures import Future
@@ -28,6 +29,22 @@ def output_stream(output: Path | None, threads: int | None = 1) -> Iterator[Writ
                 yield write
         else:
             yield stream.write
+
+
+@contextmanager
+def document(syntax: Syntax, write: Write) -> Iterator[Write]:
+    """Put a syntax's head and foot around the blocks that are written."""
+    skip = len(syntax.separator)
+
+    def take(blocks: bytes) -> None:
+        nonlocal skip
+        write(blocks[skip:])
+        if blocks:
+            skip = 0
+
+    write(syntax.head.encode())
+    yield take
+    write(syntax.foot.encode())
 
 
 @contextmanager

@@ -1,0 +1,108 @@
+"""Export: from JSON records to RDF text, or to an rdflib graph."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pyoxigraph import NamedNode
+
+from biblift.errors import DataError, UsageError
+from biblift.files.output import check_output
+from biblift.pipeline.accounts import Accounts
+from biblift.pipeline.build import accept_works, graph_parts
+from biblift.pipeline.options import FilePath, Inputs, Options
+from biblift.pipeline.parts import copy_parts
+from biblift.pipeline.report import Report
+from biblift.pipeline.run import listed, started
+from biblift.pipeline.setup import Target, setup_of
+from biblift.rdf.terms import PREFIXES
+from biblift.writing.formats import choose_format
+from biblift.writing.shards import check_shard_folder, write_shards
+from biblift.writing.streams import document, output_stream
+
+if TYPE_CHECKING:
+    import rdflib
+
+
+def export(
+    inputs: Inputs,
+    output: FilePath,
+    *,
+    format: str | None = None,
+    graph: str | None = None,
+    options: Options | None = None,
+) -> Report:
+    """Write the records' graph to `output`, whole or not at all, and report on the records.
+
+    `output` is a file, whose extension gives the format; a folder, or a name that ends in a slash,
+    for compressed shards; or "-" for standard output. `graph` names the graph of N-Quads.
+
+    Raises DataError if the data failed. What could be read is written all the same, unless that is
+    nothing or `options.strict` is set.
+    """
+    options = options or Options()
+    items = listed(inputs, absolute=bool(options.scheduler))
+    name = os.fspath(output)
+    path = None if name == "-" else Path(name)
+    shards = path is not None and (name.endswith(("/", os.sep)) or path.is_dir())
+    target = Target(choose_format(None if shards else path, format), _graph_term(graph), shards)
+    if target.graph and target.format != "nquads":
+        raise UsageError("--graph needs --format nquads")
+    accounts = Accounts(items, options, path)
+    if path:
+        check_output(path, accounts.read, folder=shards)
+        if shards:
+            check_shard_folder(path)
+
+    setup = setup_of(options, target)
+    with started(items, setup, options, rdf=False, outputs=accounts.outputs) as run:
+        accept_works(run)
+        accounts.keep_rejects(run)
+        failure = accounts.failure(run)
+        if failure and (options.strict or not run.tally.number("records", "exported")):
+            failure += "; nothing was written"
+        else:
+            parts = graph_parts(run)
+            if path and shards:
+                write_shards(parts, path, target.format, keep_parts=bool(options.work_dir))
+            else:
+                with (
+                    output_stream(path, options.jobs) as stream,
+                    document(run.tools.syntax, stream) as write,
+                ):
+                    copy_parts(parts if options.work_dir else _used_once(parts), write)
+            accounts.forget_old_rejects(run)
+        report = accounts.report(run, failure)
+    if failure:
+        raise DataError(report.summary())
+    return report
+
+
+def _graph_term(graph: str | None) -> str | None:
+    try:
+        return None if graph is None else str(NamedNode(graph))
+    except ValueError as error:
+        raise UsageError(f'--graph "{graph}" is not an absolute IRI: {error}') from error
+
+
+def _used_once(parts: Iterable[Path]) -> Iterator[Path]:
+    """Without a run to resume, the disk need not hold the graph twice."""
+    for part in parts:
+        yield part
+        part.unlink()
+
+
+def to_graph(inputs: Inputs, *, options: Options | None = None) -> "rdflib.Graph":
+    """The graph of the records and RDF files, in memory. Raises DataError if the data failed."""
+    import rdflib
+
+    from biblift.api.graph import assembled
+
+    graph = rdflib.Graph(bind_namespaces="core")
+    for prefix, namespace in PREFIXES.items():
+        graph.bind(prefix, namespace, replace=True)
+    with assembled(inputs, options or Options()) as built:
+        for file in built.files:
+            graph.parse(file, format="nt")
+    return graph

@@ -1,0 +1,72 @@
+"""The graph as N-Triples files, for the verbs that load, query, serve, push or validate it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from pyoxigraph import RdfFormat, serialize
+
+from biblift.errors import DataError
+from biblift.pipeline import rejects
+from biblift.pipeline.accounts import Accounts
+from biblift.pipeline.build import accept_works, graph_parts
+from biblift.pipeline.options import Inputs, Options
+from biblift.pipeline.report import Report
+from biblift.pipeline.run import Run, listed, started
+from biblift.pipeline.setup import Target, setup_of
+from biblift.pipeline.shuffle import Shuffle
+from biblift.pipeline.workfolder import new_file
+from biblift.reading.rdf import quads
+
+
+@dataclass
+class Assembled:
+    files: list[Path]
+    rdf_files: list[Path]
+    """Those of the files that came from RDF inputs."""
+    base: str
+    report: Report
+    _rejects: Shuffle
+
+    def rejected_works(self) -> Iterator[str]:
+        """The terms that the rejected works would have had."""
+        return (term for _, _, _, term in rejects.in_order(self._rejects) if term)
+
+
+@contextmanager
+def assembled(
+    inputs: Inputs,
+    options: Options,
+    *,
+    tolerant: bool = False,
+    keep_findings: bool = False,
+    bundled_shapes: bool = True,
+) -> Iterator[Assembled]:
+    """Build the graph of JSON and RDF inputs. Unless `tolerant`, data that failed is an error."""
+    items = listed(inputs, absolute=bool(options.scheduler))
+    accounts = Accounts(items, options)
+    setup = replace(
+        setup_of(options, Target()), keep_findings=keep_findings, bundled_shapes=bundled_shapes
+    )
+    with started(items, setup, options, rdf=True, outputs=accounts.outputs) as run:
+        accept_works(run)
+        accounts.keep_rejects(run)
+        failure = accounts.failure(run)
+        if failure and not tolerant:
+            raise DataError(accounts.report(run, f"{failure}; nothing was changed").summary())
+        converted = list(_converted(run))
+        built = list(graph_parts(run)) if run.tally.number("records", "exported") else []
+        run.dismiss_workers()
+        report = accounts.report(run, failure)
+        yield Assembled(built + converted, converted, setup.base, report, run.shuffle("rejects"))
+
+
+def _converted(run: Run) -> Iterator[Path]:
+    for number, rdf in enumerate(run.rdf_files):
+        path = run.setup.folder / f"rdf-{number}.nt"
+        with new_file(path) as file:
+            serialize(
+                (quad.triple for quad in quads(rdf.path, rdf.name)), file, RdfFormat.N_TRIPLES
+            )
+        yield path

@@ -1,0 +1,98 @@
+"""The names of things under the base."""
+
+import re
+from hashlib import sha256
+from urllib.parse import quote, urlsplit
+
+from pyoxigraph import NamedNode
+
+from biblift.errors import UsageError
+from biblift.merging.model import Creator
+from biblift.merging.names import fold
+from biblift.rdf.terms import encode_path
+
+_WORDS = re.compile(r"[^\W_]+")
+_ASCII_WORDS = bytes(
+    ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256)
+)
+_PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9 .'-]*")
+_LONGEST_SLUG = 100
+
+
+def checked_base(base: str) -> str:
+    """The base as IRIs are minted under it: absolute, and ending in a slash."""
+    try:
+        NamedNode(base)
+        host = urlsplit(base).hostname or ""
+    except ValueError as error:
+        raise UsageError(f'--base "{base}" is not an absolute IRI: {error}') from error
+    if "#" in base or "?" in base:
+        raise UsageError(f'--base "{base}" may hold neither "#" nor "?"; end it with "/"')
+    if f".{host}".endswith(".dblp.org"):
+        raise UsageError("--base may not lie under dblp.org; use --link-dblp to take dblp's IRIs")
+    return base if base.endswith(("/", ":")) else f"{base}/"
+
+
+def work_stem(base: str, key: str, *, has_doi: bool) -> str:
+    """A publication's term without the closing bracket, so that a fragment can follow."""
+    return f"<{base}rec/doi/{encode_path(key)}" if has_doi else f"<{base}rec/{encode_path(key)}"
+
+
+def doi_term(doi: str) -> str:
+    """A DOI's IRI as dblp writes it.
+
+    >>> doi_term("10.5555/a<b>")
+    '<https://doi.org/10.5555/A%3CB%3E>'
+    """
+    return f"<https://doi.org/{encode_path(doi).upper()}>"
+
+
+def creator_term(base: str, creator: Creator) -> str:
+    """The creator as far as this one signature tells."""
+    if creator.dblp:
+        return creator.dblp
+    if creator.orcid:
+        return orcid_term(base, creator.orcid)
+    return author_term(base, creator.ids[0]) if creator.ids else name_term(base, creator.name)
+
+
+def orcid_term(base: str, orcid: str) -> str:
+    return f"<{base}pid/orcid/{encode_path(orcid)}>"
+
+
+def author_term(base: str, author_id: str) -> str:
+    return f"<{base}pid/{encode_path(author_id)}>"
+
+
+def name_term(base: str, name: str) -> str:
+    """Different names give different terms.
+
+    >>> name_term("urn:", "José O'Neil"), name_term("urn:", "a_b/c")
+    ("<urn:pid/name/Jos%C3%A9_O'Neil>", '<urn:pid/name/a%5Fb%2Fc>')
+    """
+    if _PLAIN_NAME.fullmatch(name) is None:
+        name = quote(name, safe=" '", errors="replace").replace("_", "%5F")
+    return f"<{base}pid/name/{name.replace(' ', '_')}>"
+
+
+def toc_term(base: str, volume: str) -> str:
+    """The table of contents of a proceedings volume or book under the base."""
+    return f"<{base}db/{volume.removeprefix(f'<{base}rec/')}"
+
+
+def slug(text: str) -> str:
+    """A path segment that is the same whatever the text's case, accents and punctuation.
+
+    >>> slug("Universität Bremen, Germany")
+    'universitat-bremen-germany'
+    """
+    if not text.isascii():
+        text = fold(text)
+    if text.isascii():
+        words = b"-".join(text.encode().translate(_ASCII_WORDS, b"'").split()).decode()
+    else:
+        words = "-".join(_WORDS.findall(text))
+    if not words or len(words) > _LONGEST_SLUG:
+        digest = sha256((words or text).encode(errors="replace")).hexdigest()[:10]
+        words = f"{words[:_LONGEST_SLUG]}-{digest}"
+    return words if words.isascii() else encode_path(words)

@@ -1,0 +1,1 @@
+"""What dblp knows of our works: harvested once, then adopted work by work."""

@@ -1,0 +1,170 @@
+"""Closing a run's accounts: its verdict, its rejects file and its report."""
+
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+from pathlib import Path
+
+import orjson
+
+from biblift.errors import UsageError
+from biblift.files.output import check_output, whole_file
+from biblift.pipeline import rejects
+from biblift.pipeline.build import rejected_parts
+from biblift.pipeline.options import Options
+from biblift.pipeline.parts import copy_parts
+from biblift.pipeline.report import FATES, Report, counted
+from biblift.pipeline.run import Listed, Run
+from biblift.pipeline.tally import shown
+from biblift.writing.formats import EXTENSIONS
+from biblift.writing.streams import output_stream
+
+_MOST_MESSAGES = 10
+
+
+class Accounts:
+    def __init__(self, inputs: Listed, options: Options, output: Path | None = None) -> None:
+        """Refuses files that cannot be written, or that the run reads."""
+        self._options = options
+        self._report = Path(options.report) if options.report else None
+        self._rejects = Path(options.rejects) if options.rejects else None
+        rules = (*_paths(options.mappings), *_paths(options.shapes))
+        rules += (*_paths(options.corrections), *_paths(options.link_dblp))
+        self.read = [*(each for each in inputs if isinstance(each, Path)), *rules]
+        self.outputs = [path for path in (output, self._report, self._rejects) if path]
+        for path in (self._report, self._rejects):
+            if path:
+                check_output(path, self.read)
+        if len({path.resolve() for path in self.outputs}) < len(self.outputs):
+            raise UsageError("the graph, --report and --rejects each need a file of their own")
+        if self._report and self._report.suffix.lower() not in (".json", ".html", ".htm"):
+            raise UsageError(f"{self._report}: --report writes .json or .html")
+        if (
+            output
+            and not self._rejects
+            and (output.is_file() or output.is_dir() or not output.exists())
+        ):
+            self._rejects = _beside(output, self.read)
+            self.outputs.append(self._rejects)
+
+    def failure(self, run: Run) -> str | None:
+        """Why the data failed, if it did."""
+        read, rejected = (run.tally.number("records", fate) for fate in ("read", "rejected"))
+        if unreadable := _remarked(run, "unreadable"):
+            return f"{counted(unreadable, 'file')} could not be read to the end"
+        if rejected and self._options.strict:
+            return f"--strict: {counted(rejected, 'record')} rejected"
+        if rejected == read and (read or not run.rdf_files):
+            return "every record was rejected" if read else "the input holds no records"
+        return None
+
+    def keep_rejects(self, run: Run) -> None:
+        if self._rejects and (run.tally.number("records", "rejected") or self._options.rejects):
+            with output_stream(self._rejects) as write:
+                copy_parts(rejected_parts(run), write)
+
+    def forget_old_rejects(self, run: Run) -> None:
+        """Once the graph is replaced, the rejects of the one before would mislead."""
+        if self._rejects and not (run.tally.number("records", "rejected") or self._options.rejects):
+            self._rejects.unlink(missing_ok=True)
+
+    def report(self, run: Run, failure: str | None) -> Report:
+        """The report, written too if it was asked for."""
+        tally = run.tally
+        idle = list(_idle_rules(run))
+        for message in idle:
+            tally.remark("idle rule", "matches nothing", ("", message, ""))
+        fates = {fate: tally.number("records", fate) for fate in FATES}
+        things = sum(tally.counts.get("things", {}).values())
+        report = Report(
+            read=fates["read"],
+            exported=fates["exported"],
+            merged=fates["merged"],
+            skipped=fates["skipped"],
+            rejected=fates["rejected"],
+            triples=tally.number("graph", "triples"),
+            unparsable=tally.number("rejected", "nameless"),
+            checked=fates["exported"] + tally.number("descriptions", "rejected") + things,
+            violations=tally.number("findings", "violation"),
+            failure=failure,
+            messages=[*self._reject_messages(run), *_file_messages(run), *_first(idle, len(idle))],
+            findings=tally.findings,
+            _tally=tally,
+        )
+        if self._report:
+            with whole_file(self._report) as file:
+                file.write(_rendered(report, self._report))
+        return report
+
+    def _reject_messages(self, run: Run) -> Iterator[str]:
+        rejected = run.tally.number("records", "rejected")
+        kept = f" (kept in {self._rejects})" if self._rejects else ""
+        yield from _first(
+            (
+                f"{file}:{line}: {reason}{kept}"
+                for _, (_, _, file, line), reason, _ in rejects.in_order(run.shuffle("rejects"))
+            ),
+            rejected,
+        )
+        if rejected and not self._rejects:
+            yield "--rejects FILE keeps the rejected records, to be corrected and read again"
+
+
+def _paths(named: object) -> list[Path]:
+    names = named if isinstance(named, Sequence) and not isinstance(named, str) else [named]
+    return [Path(name) for name in names if name]  # type: ignore[arg-type]
+
+
+def _beside(output: Path, read: list[Path]) -> Path:
+    """graph.rejects.jsonl, unless this run reads that file because the user has corrected it."""
+    stem = output.resolve().name if output.name in ("", "..") else output.name.removesuffix(".gz")
+    for extension in EXTENSIONS.values():
+        stem = stem.removesuffix(extension)
+    taken = {path.resolve() for path in read}
+    names = (f"{stem}{f'.{number}' if number > 1 else ''}.rejects.jsonl" for number in count(1))
+    return next(path for name in names if (path := output.parent / name).resolve() not in taken)
+
+
+def _remarked(run: Run, kind: str) -> int:
+    return sum(group.count for group in run.tally.remarks.get(kind, {}).values())
+
+
+def _first(messages: Iterator[str] | list[str], total: int) -> Iterator[str]:
+    yield from islice(messages, _MOST_MESSAGES)
+    if total > _MOST_MESSAGES:
+        yield f"… and {total - _MOST_MESSAGES:,} more"
+
+
+def _file_messages(run: Run) -> Iterator[str]:
+    remarks = run.tally.remarks
+    for group in remarks.get("unreadable", {}).values():
+        yield from _first([f"{place}: {cause}" for place, cause, _ in shown(group)], group.count)
+    if not run.tally.number("records", "read") and not run.rdf_files:
+        passed = remarks.get("passed over", {}).items()
+        messages = [f"{file}: {cause}" for cause, group in passed for file, _, _ in shown(group)]
+        yield from _first(messages, _remarked(run, "passed over"))
+
+
+def _idle_rules(run: Run) -> Iterator[str]:
+    """Corrections, and paths in the user's mappings, that met nothing in any record."""
+    matched = run.tally.matched
+    if run.tally.number("graph", "triples"):
+        yield from run.tools.corrections.unmatched(matched)
+    for source in map(run.tools.sources.__getitem__, run.tools.sources.names):
+        if source.bundled:
+            continue
+        if not run.tally.number("sources", source.name):
+            yield f"no record was recognised as {source.name}"
+            continue
+        for path in sorted(source.paths):
+            if f"{source.name} {path}" not in matched:
+                yield f'{source.place_of(path)}: the path "{path}" matched nothing in any record'
+
+
+def _rendered(report: Report, path: Path) -> bytes:
+    if path.suffix.lower() == ".json":
+        return orjson.dumps(
+            report.to_json(), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+        )
+    from biblift.pipeline.report_page import render
+
+    return render(report.to_json()).encode()

@@ -1,0 +1,57 @@
+"""What must be unchanged for a run to resume."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from biblift.files.bundled import MAPPINGS, ONTOLOGY, SHAPES
+from biblift.linking.dblp.harvest import is_endpoint
+from biblift.pipeline.setup import Setup
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def fingerprint(
+    inputs: Sequence[str | Path | Mapping[str, object]], setup: Setup, ignore: Sequence[Path]
+) -> str:
+    """A digest of the options, and of the size and time of every file that the run depends on."""
+    digest = sha256(repr((setup.base, setup.extras, setup.link_dblp, setup.target)).encode())
+    digest.update(repr((setup.bundled_shapes, setup.keep_findings, list(setup.functions))).encode())
+    dblp = [setup.link_dblp] if setup.link_dblp and not is_endpoint(setup.link_dblp) else []
+    corrections = [setup.corrections] if setup.corrections else []
+    # A mapping may include its neighbours, so they count too.
+    included = [each for path in setup.mappings for each in sorted(path.parent.glob("*.y*ml"))]
+    code = [getattr(each, "__code__", None) for each in setup.functions.values()]
+    groups = (
+        inputs,
+        (*setup.mappings, *included),
+        setup.shapes,
+        corrections,
+        dblp,
+        (_PACKAGE, MAPPINGS, ONTOLOGY, SHAPES, *(each.co_filename for each in code if each)),
+    )
+    ignored = {path.resolve() for path in ignore}
+    for group in groups:
+        digest.update(b"\n")
+        for item in group:
+            for mark in _marks(item, ignored):
+                digest.update(repr(mark).encode(errors="backslashreplace"))
+    return digest.hexdigest()[:20]
+
+
+def _marks(item: str | Path | Mapping[str, object], ignored: set[Path]) -> Iterator[object]:
+    if isinstance(item, Mapping):
+        yield item
+    elif os.path.isfile(item):
+        status = os.stat(item)
+        yield str(item), os.path.realpath(item), status.st_size, status.st_mtime_ns
+    elif os.path.isdir(item):
+        for entry in sorted(Path(item).iterdir()):
+            ours = entry.name.startswith((".biblift-", "__pycache__")) or entry.resolve() in ignored
+            loops = entry.is_symlink() and Path(item).resolve().is_relative_to(entry.resolve())
+            if not ours and not loops and entry.exists():
+                yield from _marks(entry, ignored)
+    else:
+        # Standard input or a pipe: nothing tells whether it will hold the same again.
+        yield os.urandom(16)

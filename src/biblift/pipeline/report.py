@@ -1,0 +1,103 @@
+"""What became of a run's records."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from biblift.pipeline.tally import Tally, shown
+
+if TYPE_CHECKING:
+    from biblift.validation.findings import Finding
+
+FORMAT_VERSION = 1
+FATES = ("read", "exported", "merged", "skipped", "rejected")
+
+
+@dataclass(kw_only=True)
+class Report:
+    """The counts of a run: read = exported + merged + skipped + rejected."""
+
+    read: int = 0
+    exported: int = 0
+    merged: int = 0
+    """Further records of exported works."""
+    skipped: int = 0
+    """Records of things that are no publications, and of works that a correction drops."""
+    rejected: int = 0
+    triples: int = 0
+    unparsable: int = 0
+    """The rejected records whose work cannot be named."""
+    checked: int = 0
+    violations: int = 0
+    failure: str | None = None
+    """Why the data failed, if it did."""
+    messages: list[str] = field(default_factory=list)
+    """The first rejects, unreadable files and idle rules, each as "file:line: cause"."""
+    findings: "list[Finding]" = field(default_factory=list, repr=False)
+    _tally: Tally = field(default_factory=Tally, repr=False, compare=False)
+
+    def summary(self) -> str:
+        """A few lines for people."""
+        lines = list(self.messages)
+        if self.read:
+            fates = [f"{getattr(self, fate):,} {fate}" for fate in FATES[1:] if getattr(self, fate)]
+            triples = f"; {counted(self.triples, 'triple')}" if self.triples else ""
+            lines.append(f"{counted(self.read, 'record')} read: {', '.join(fates)}{triples}")
+        totals = [
+            counted(number, noun)
+            for kind, noun in _REMARKS.items()
+            if (number := sum(each.count for each in self._tally.remarks.get(kind, {}).values()))
+        ]
+        if totals:
+            lines.append(f"{', '.join(totals)}; --report FILE.html lists them")
+        if resumed := self._tally.number("tasks", "resumed"):
+            lines.append(f"resumed: {counted(resumed, 'task')} had been done before")
+        return "\n".join([*lines, self.failure] if self.failure else lines)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `--report x.json` holds."""
+        counts = self._tally.counts
+        return {
+            "format": "biblift-report",
+            "version": FORMAT_VERSION,
+            "records": {fate: getattr(self, fate) for fate in FATES},
+            "triples": self.triples,
+            "failure": self.failure,
+            "messages": self.messages,
+            "in_dblp": self._tally.number("works", "in dblp"),
+            **{
+                table: dict(sorted(counts.get(table, {}).items()))
+                for table in ("sources", "types", "years", "coverage", "things")
+            },
+            "findings": [
+                {
+                    "kind": kind,
+                    "cause": cause,
+                    "count": group.count,
+                    "examples": [
+                        {"about": about, "detail": detail, "place": place}
+                        for about, detail, place in shown(group)
+                    ],
+                }
+                for kind, groups in sorted(self._tally.remarks.items())
+                for cause, group in sorted(groups.items(), key=lambda g: (-g[1].count, g[0]))
+            ],
+        }
+
+
+_REMARKS = {
+    "violation": "violation outside the works",
+    "warning": "warning",
+    "note": "note",
+    "conflict": "conflict between sources",
+    "passed over": "file passed over",
+}
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "note"), counted(1200, "file passed over")
+    ('1 note', '1,200 files passed over')
+    """
+    first, space, rest = noun.partition(" ")
+    return f"{number:,} {first}{'' if number == 1 else 's'}{space}{rest}"

@@ -1,0 +1,116 @@
+"""What every task of a run needs: plain settings that travel, and the tools made from them."""
+
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from biblift.completion.iris import checked_base
+from biblift.completion.publication import Completer
+from biblift.completion.venues import VenueNames
+from biblift.errors import UsageError
+from biblift.linking.dblp.harvest import is_endpoint
+from biblift.mapping import registry
+from biblift.mapping.sources import Sources
+from biblift.merging.corrections import load_corrections
+from biblift.merging.policy import load_policy
+from biblift.pipeline.options import FilePath, Options
+from biblift.reading.yaml_file import load_yaml
+from biblift.validation.checker import Checker
+from biblift.writing.formats import syntax_of
+
+
+class Target(NamedTuple):
+    """The form in which the tasks write the graph."""
+
+    format: str = "ntriples"
+    graph: str | None = None
+    shards: bool = False
+    """Whether each part is a compressed document of its own."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    base: str
+    mappings: tuple[Path, ...]
+    shapes: tuple[Path, ...]
+    corrections: Path | None
+    link_dblp: str | None
+    extras: bool
+    target: Target
+    bundled_shapes: bool = True
+    keep_findings: bool = False
+    functions: dict[str, Callable[..., Any]] = field(default_factory=registry.user_functions)
+    folder: Path = Path()
+    run: str = field(default_factory=lambda: os.urandom(8).hex())
+    """Tells this run from the others that a long-lived worker has served."""
+
+
+def setup_of(options: Options, target: Target) -> Setup:
+    def path(name: FilePath) -> Path:
+        # The workers of a cluster have working folders of their own.
+        return Path(name).absolute() if options.scheduler else Path(name)
+
+    def paths(names: Any) -> tuple[Path, ...]:
+        return tuple(map(path, [names] if isinstance(names, str | os.PathLike) else names))
+
+    if options.jobs is not None and options.jobs < 1:
+        raise UsageError("--jobs takes 1 or more")
+    if options.scheduler and not options.work_dir:
+        raise UsageError("--scheduler needs --work-dir: a folder that all the workers can reach")
+    dblp = os.fspath(options.link_dblp) if options.link_dblp else None
+    if dblp and not is_endpoint(dblp) and not os.path.isfile(dblp):
+        raise UsageError(f"{dblp}: --link-dblp takes an RDF file or the URL of a SPARQL endpoint")
+    return Setup(
+        base=checked_base(options.base),
+        mappings=paths(options.mappings),
+        shapes=paths(options.shapes),
+        corrections=path(options.corrections) if options.corrections else None,
+        link_dblp=dblp if dblp is None or is_endpoint(dblp) else str(path(dblp)),
+        extras=options.extras,
+        target=target,
+    )
+
+
+class Tools:
+    """The user's and the bundled rules, loaded. Making them reports any fault in the rules."""
+
+    def __init__(self, setup: Setup) -> None:
+        registry.adopt(setup.functions)
+        sections = {path: _sections(path) for path in setup.mappings}
+        self.sources = Sources(
+            [path for path, keys in sections.items() if "merge" not in keys],
+            base=setup.base,
+            extras=setup.extras,
+        )
+        self.policy = load_policy([path for path, keys in sections.items() if "merge" in keys])
+        self.corrections = load_corrections(setup.corrections)
+        names = VenueNames([path for path, keys in sections.items() if "venues" in keys])
+        self.completer = Completer(setup.base, names)
+        self.checker = Checker(setup.shapes, bundled=setup.bundled_shapes)
+        self.syntax = syntax_of(setup.target.format, graph=setup.target.graph)
+
+
+def _sections(path: Path) -> set[str]:
+    """The top-level keys of a file that --mapping names; none if it is RML or broken."""
+    try:
+        document = load_yaml(path)
+    except UsageError:
+        return set()
+    keys = set(document) if isinstance(document, dict) else set()
+    if "merge" in keys and (others := keys - {"merge", "venues", "version"}):
+        raise UsageError(f"{path}: merge needs a file of its own, without {min(others)}")
+    return keys
+
+
+_thread = threading.local()
+
+
+def tools_of(setup: Setup) -> Tools:
+    """The tools of a run. They keep state, so each thread of each process has its own."""
+    if getattr(_thread, "run", None) != setup.run:
+        _thread.tools, _thread.run = Tools(setup), setup.run
+    tools: Tools = _thread.tools
+    return tools

@@ -1,0 +1,63 @@
+"""What the tasks count and remark on, in a form that adds up and stays small."""
+
+from msgspec import Struct
+
+from biblift.validation.findings import Finding
+
+MOST_EXAMPLES = 200
+
+Example = tuple[str, str, str]
+"""The work or node, a detail, and the file and line."""
+
+
+class Group(Struct, array_like=True):
+    """The remarks of one cause."""
+
+    count: int = 0
+    examples: list[Example] = []
+
+
+class Tally(Struct):
+    counts: dict[str, dict[str, int]] = {}
+    """Table -> row -> number."""
+    remarks: dict[str, dict[str, Group]] = {}
+    """Kind -> cause -> its remarks."""
+    matched: set[str] = set()
+    """The corrections that took effect, and the paths of users' mappings that gave a value."""
+    findings: list[Finding] = []
+    """All of them, if they are kept."""
+
+    def count(self, table: str, row: str, number: int = 1) -> None:
+        rows = self.counts.setdefault(table, {})
+        rows[row] = rows.get(row, 0) + number
+
+    def number(self, table: str, row: str) -> int:
+        return self.counts.get(table, {}).get(row, 0)
+
+    def remark(self, kind: str, cause: str, example: Example, number: int = 1) -> None:
+        self._add(kind, cause, number, [example])
+
+    def _add(self, kind: str, cause: str, number: int, examples: list[Example]) -> None:
+        groups = self.remarks.setdefault(kind, {})
+        if cause not in groups and len(groups) >= MOST_EXAMPLES:
+            cause = "other causes"
+        group = groups.get(cause) or groups.setdefault(cause, Group())
+        group.count += number
+        group.examples += examples
+        if len(group.examples) > 2 * MOST_EXAMPLES:
+            group.examples = shown(group)
+
+    def add(self, other: "Tally") -> None:
+        for table, rows in other.counts.items():
+            for row, number in rows.items():
+                self.count(table, row, number)
+        for kind, groups in other.remarks.items():
+            for cause, group in groups.items():
+                self._add(kind, cause, group.count, group.examples)
+        self.matched |= other.matched
+        self.findings += other.findings
+
+
+def shown(group: Group) -> list[Example]:
+    """The examples that a report shows: the same ones in whatever order they came."""
+    return sorted(set(group.examples))[:MOST_EXAMPLES]
