@@ -1,13 +1,17 @@
-"""Real SPARQL servers for tests and benchmarks, on free loopback ports."""
+"""Servers for tests and benchmarks, on free loopback ports."""
 
 import os
 import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 import httpx
 import pytest
@@ -108,3 +112,68 @@ def _answers(url):
         return httpx.get(url, params={"query": "ASK {}"}, trust_env=False, verify=False).is_success
     except httpx.TransportError:
         return False
+
+
+@dataclass
+class Request:
+    method: str
+    target: str
+    headers: dict
+    """With names in lower case."""
+    body: bytes
+    time: float = field(default_factory=time.monotonic)
+
+    @property
+    def path(self):
+        return self.target.partition("?")[0]
+
+    @property
+    def parameters(self):
+        return dict(parse_qsl(self.target.partition("?")[2]))
+
+
+@dataclass
+class Answer:
+    status: int
+    body: bytes = b""
+    headers: dict = field(default_factory=dict)
+    hang_up_after: int | None = None
+    """Drop the connection after so many bytes of the body."""
+
+
+@contextmanager
+def scripted_server(answer_to):
+    """A server that sends the Answer of `answer_to(request)`, or hangs up on None.
+
+    Yields its base URL.
+    """
+
+    class Handler(BaseHTTPRequestHandler):
+        protocol_version = "HTTP/1.1"
+        disable_nagle_algorithm = True
+
+        def handle(self):
+            with suppress(ConnectionError):
+                super().handle()
+
+        def serve(self):
+            length = int(self.headers.get("content-length", 0))
+            headers = {name.lower(): value for name, value in self.headers.items()}
+            request = Request(self.command, self.path, headers, self.rfile.read(length))
+            answer = answer_to(request) if len(request.body) == length else None
+            self.close_connection = answer is None or answer.hang_up_after is not None
+            if answer is not None:
+                self.send_response_only(answer.status)
+                for name, value in {**answer.headers, "content-length": len(answer.body)}.items():
+                    self.send_header(name, value)
+                self.end_headers()
+                self.wfile.write(answer.body[: answer.hang_up_after])
+
+        do_GET = do_POST = serve  # noqa: N815
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
