@@ -1,0 +1,1 @@
+"""Push: a remote graph is brought in step with N-Triples files, by sending the difference."""

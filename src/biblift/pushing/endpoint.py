@@ -1,0 +1,159 @@
+"""The SPARQL and Graph Store protocols, spoken to one server."""
+
+import re
+from typing import Any
+from urllib.parse import urlencode
+
+import httpx
+from SPARQLWrapper import INSERT, POSTDIRECTLY, SELECT, URLENCODED
+
+from biblift.errors import ServiceError
+from biblift.pushing.conventions import Addresses
+from biblift.web.login import HOW_TO_LOG_IN, find_login
+from biblift.web.session import NoAnswerError, Session, may_pass
+from biblift.web.sparql import SparqlRequest
+
+_TIMEOUT = 900
+_LARGE_BODY = 1 << 16
+_TOO_LARGE = re.compile(
+    r"too (large|long|big|many)|memory exhausted|out ?of ?memory|stack ?overflow"
+    r"|(size|length)\b.{0,40}\b(exceed|limit)|exceed.{0,40}\b(size|length|limit)",
+    re.IGNORECASE,
+)
+
+
+class TooLargeError(ServiceError):
+    """The server refused a request, or gave up on it, in a way that a smaller one may avoid."""
+
+
+class Endpoint:
+    def __init__(self, addresses: Addresses, retries: int) -> None:
+        self._update_url = addresses.update
+        self._query_urls = list(addresses.queries)
+        self._store_urls = list(addresses.stores)
+        self._update_encoding = POSTDIRECTLY
+        urls = [addresses.update, *addresses.queries, *addresses.stores]
+        logins = {
+            url: find_login(url if url.userinfo else _with_user(url, urls[0])) for url in urls
+        }
+        self._session = Session(logins, retries=retries, timeout=_TIMEOUT)
+        self.bytes_sent = 0
+        self.software: str | None = None
+        """The Server header, once connected."""
+
+    def close(self) -> None:
+        self._session.close()
+
+    def connect(self, *, insist: bool) -> None:
+        """Find the query service. Unless we `insist`, a failure that may pass is left for later."""
+        if self.software is not None:
+            return
+        probe = SparqlRequest(SELECT, b"SELECT ?n { VALUES ?n { 1 } }", URLENCODED)
+        answers = []
+        for url in self._query_urls:
+            try:
+                retries = None if insist else 0
+                response = self._session.send(url, probe.body, probe.headers, retries=retries)
+            except NoAnswerError:
+                if insist:
+                    raise
+                return
+            if _rows(response):
+                self._query_urls = [url]
+                self.software = response.headers.get("server", "")
+                return
+            if may_pass(response) and not insist:
+                return
+            if response.status_code == 401 or may_pass(response):
+                raise self._failure(response)
+            answers.append(response)
+        advice = "no SPARQL query service is there; check --to, or give --query-url"
+        raise self._failure(answers[0], advice)
+
+    def select(self, query: bytes) -> list[dict[str, str]]:
+        """The rows of a SELECT query, each value as its bare text."""
+        request = SparqlRequest(SELECT, query, URLENCODED)
+        response = self._post(self._query_urls[0], request.body, request.headers)
+        rows = _rows(response)
+        # Virtuoso answers a query that ran out of time with status 200 and some of the rows.
+        if rows is None or "x-sql-state" in response.headers:
+            raise self._failure(response, "that is no whole answer to a query")
+        return rows
+
+    def update(self, text: bytes) -> None:
+        request = SparqlRequest(INSERT, text, self._update_encoding)
+        response = self._post(self._update_url, request.body, request.headers)
+        if response.status_code == 415 and self._update_encoding == POSTDIRECTLY:
+            self._update_encoding = URLENCODED
+            self.update(text)
+        elif not response.is_success:
+            raise self._failure(response)
+
+    def find_store(self, triple: bytes, graph: str | None) -> bool:
+        """Whether a Graph Store service takes this triple; if so, `upload` will use it."""
+        while self._store_urls:
+            response = self._post_triples(triple, graph)
+            if response.is_success:
+                return True
+            del self._store_urls[0]
+        return False
+
+    def upload(self, triples: bytes, graph: str | None) -> None:
+        response = self._post_triples(triples, graph)
+        if not response.is_success:
+            raise self._failure(response)
+
+    def _post_triples(self, triples: bytes, graph: str | None) -> httpx.Response:
+        url = self._store_urls[0]
+        target = urlencode({"graph": graph}) if graph else "default"
+        url = url.copy_with(query=b"&".join(filter(None, [url.query, target.encode()])))
+        return self._post(url, triples, {"Content-Type": "application/n-triples; charset=utf-8"})
+
+    def _post(self, url: httpx.URL, body: bytes, headers: dict[str, str]) -> httpx.Response:
+        """Raises TooLargeError where sending less is the better way to try again."""
+        self.bytes_sent += len(body)
+        if len(body) > _LARGE_BODY and self._session.retries:
+            # Proxies turn a large body down by hanging up, or by running out of time.
+            try:
+                response = self._session.send(url, body, headers, again=_worth_repeating, retries=1)
+            except NoAnswerError as error:
+                if error.connected:
+                    raise TooLargeError(str(error)) from None
+            else:
+                if response.status_code in (502, 504):
+                    raise TooLargeError(str(self._failure(response)))
+                if not _worth_repeating(response):
+                    return response
+                self._session.wait_as_asked(response)
+        return self._session.send(url, body, headers, again=_worth_repeating)
+
+    def _failure(self, response: httpx.Response, advice: str = "") -> ServiceError:
+        if response.status_code in (401, 403):
+            advice = f"to log in, {HOW_TO_LOG_IN}"
+        if _is_too_large(response):
+            return TooLargeError(str(self._session.failure(response)))
+        return self._session.failure(response, advice if response.status_code < 500 else "")
+
+
+def _with_user(url: httpx.URL, update_url: httpx.URL) -> httpx.URL:
+    """A login in the update URL also goes for the other services of its host."""
+    return url.copy_with(userinfo=update_url.userinfo) if url.host == update_url.host else url
+
+
+def _is_too_large(response: httpx.Response) -> bool:
+    if response.status_code in (400, 500):
+        return _TOO_LARGE.search(response.text[:2000].partition("\nSPARQL query:")[0]) is not None
+    return response.status_code == 413
+
+
+def _worth_repeating(response: httpx.Response) -> bool:
+    return may_pass(response) and not _is_too_large(response)
+
+
+def _rows(response: httpx.Response) -> list[dict[str, str]] | None:
+    try:
+        bindings: list[dict[str, Any]] = response.json()["results"]["bindings"]
+        rows = [{name: term["value"] for name, term in row.items()} for row in bindings]
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return None
+    return rows if response.is_success else None

@@ -1,0 +1,134 @@
+"""One graph on a server: adding, deleting and looking up triples, in portions that it accepts."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from biblift.pushing.endpoint import Endpoint, TooLargeError
+from biblift.pushing.triples import Counts, Line
+
+_LONGEST_VALUE = 1000
+"""Virtuoso refuses long text in a VALUES block."""
+
+_ESCAPE = re.compile(rb"\\\\([uU])|\\.")
+
+
+class _Portions:
+    """Cuts work into requests, and into smaller ones from then on when one is too large."""
+
+    def __init__(self, triples: int, size: int) -> None:
+        self._triples, self._size = triples, size
+
+    def send(self, lines: list[Line], request: Callable[[list[Line]], None]) -> None:
+        start = 0
+        while start < len(lines):
+            portion = lines[start : start + self._triples]
+            while len(portion) > 1 and sum(map(len, portion)) > self._size:
+                portion = portion[: len(portion) * 3 // 4]
+            try:
+                request(portion)
+            except TooLargeError:
+                if len(portion) == 1:
+                    raise
+                self._triples = len(portion) // 2
+            else:
+                start += len(portion)
+
+
+class RemoteGraph:
+    def __init__(self, endpoint: Endpoint, iri: str | None) -> None:
+        """An `iri` of None is the default graph."""
+        self.endpoint = endpoint
+        self._iri = iri
+        self._has_store: bool | None = None
+        self._uploads = _Portions(50_000, 8 << 20)
+        self._updates = _Portions(2_000, 512 << 10)
+        self._lookups = _Portions(500, 128 << 10)
+        self._long_lookups = _Portions(20, 128 << 10)
+
+    def counts(self) -> Counts:
+        query = b"SELECT ?p (COUNT(*) AS ?n) { %s } GROUP BY ?p" % self._within(b"?s ?p ?o")
+        rows = self.endpoint.select(query)
+        return Counter({f"<{row['p']}>".encode(): int(row["n"]) for row in rows if "p" in row})
+
+    def add(self, lines: list[Line]) -> None:
+        if self._has_store is None:
+            self._has_store = self.endpoint.find_store(lines[0], self._iri)
+            lines = lines[1:] if self._has_store else lines
+        if self._has_store:
+            self._uploads.send(lines, lambda some: self.endpoint.upload(b"".join(some), self._iri))
+        else:
+            self._update(b"INSERT", lines)
+
+    def avoid_store(self) -> None:
+        """Add by SPARQL Update from now on."""
+        self._has_store = False
+
+    def delete(self, lines: list[Line]) -> None:
+        self._update(b"DELETE", lines)
+
+    def present(self, lines: list[Line], *, only_here: bool = False) -> set[Line]:
+        """Which of these triples the graph holds.
+
+        The server does the comparing, so it does not matter how it respells a literal.
+        `only_here` passes over what a default graph may merely show of the named graphs.
+        """
+        found: set[Line] = set()
+
+        def pattern(triple: bytes) -> bytes:
+            if only_here and self._iri is None:
+                return b"%s FILTER NOT EXISTS { GRAPH ?g { %s } }" % (triple, triple)
+            return self._within(triple)
+
+        def collect(some: list[Line], where: bytes) -> None:
+            rows = self.endpoint.select(_as_sparql(b"SELECT ?n { %s }" % where))
+            found.update(some[int(row["n"])] for row in rows)
+
+        def by_values(some: list[Line]) -> None:
+            rows = b"".join(b"(%d %s)\n" % (n, line[:-3]) for n, line in enumerate(some))
+            collect(some, b"VALUES (?n ?s ?p ?o) {\n%s} %s" % (rows, pattern(b"?s ?p ?o")))
+
+        def by_union(some: list[Line]) -> None:
+            arms = (b"{ %s BIND(%d AS ?n) }" % (pattern(line), n) for n, line in enumerate(some))
+            collect(some, b" UNION ".join(arms))
+
+        self._lookups.send([line for line in lines if len(line) <= _LONGEST_VALUE], by_values)
+        self._long_lookups.send([line for line in lines if len(line) > _LONGEST_VALUE], by_union)
+        return found
+
+    def become(self, other: "RemoteGraph") -> None:
+        """Swap in another graph's triples.
+
+        COPY, because unlike MOVE it can be repeated: Virtuoso answers a second MOVE by emptying
+        the target.
+        """
+        self.endpoint.update(b"COPY %s TO %s" % (other._name(), self._name()))
+
+    def drop(self) -> None:
+        self.endpoint.update(b"DROP SILENT %s" % self._name())
+
+    def _update(self, verb: bytes, lines: list[Line]) -> None:
+        def request(some: list[Line]) -> None:
+            data = self._within(b"\n" + b"".join(some))
+            self.endpoint.update(_as_sparql(b"%s DATA { %s }" % (verb, data)))
+
+        self._updates.send(lines, request)
+
+    def _name(self) -> bytes:
+        return b"DEFAULT" if self._iri is None else f"GRAPH <{self._iri}>".encode()
+
+    def _within(self, triples: bytes) -> bytes:
+        return triples if self._iri is None else b"%s { %s }" % (self._name(), triples)
+
+
+def _as_sparql(text: bytes) -> bytes:
+    r"""Keep a backslash before a "u" from being read as an escape.
+
+    Some servers decode \u before they parse, others after. This spelling is the same to both.
+
+    >>> print(_as_sparql(rb'"\\u0022 \\\u0001"').decode())
+    "\\\U000000750022 \\\u0001"
+    """
+    if b"\\\\" not in text:
+        return text
+    return _ESCAPE.sub(lambda found: rb"\\\U%08X" % ord(found[1]) if found[1] else found[0], text)
