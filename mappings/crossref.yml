@@ -35,7 +35,7 @@ biblift:
       say: "a Crossref member, not a work"
   include: [tables.yml]
   tables:
-    # A type that is not here, such as a report, a standard or a preprint, is Informal.
+    # A type that is not here is Informal, unless another source knows better.
     crossrefKinds:
       journal-article: dblp:Article
       proceedings-article: dblp:Inproceedings
@@ -53,6 +53,9 @@ biblift:
       dissertation: lift:Thesis
       dataset: dblp:Data
       database: dblp:Data
+      posted-content: dblp:Informal
+      report: dblp:Informal
+      standard: dblp:Informal
 
 sources:
   work:
@@ -78,7 +81,7 @@ sources:
           fn:date($(posted.date-parts[0][0])),
           fn:date($(approved.date-parts[0][0])))
 
-      registered: fn:first(fn:lookup("crossrefKinds", $(type)), dblp:Informal)
+      registered: fn:lookup("crossrefKinds", $(type))
       isVolume: fn:equal($(registered), dblp:Book, lift:Proceedings, lift:Thesis)
 
       # A part of a book has the titles of the book and of its series, in either order.

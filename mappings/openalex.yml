@@ -49,7 +49,7 @@ biblift:
       info:eu-repo/semantics/doctoralthesis: lift:Thesis
       posted-content: dblp:Informal
       report: dblp:Informal
-    # A type that is not here, such as a report, a standard or a preprint, is Informal.
+    # A type that is not here is Informal, unless another source knows better.
     openalexKinds:
       article: dblp:Article
       journal-article: dblp:Article
@@ -79,6 +79,10 @@ biblift:
       dataset: dblp:Data
       database: dblp:Data
       software: dblp:Data
+      posted-content: dblp:Informal
+      preprint: dblp:Informal
+      report: dblp:Informal
+      standard: dblp:Informal
 
 sources:
   work:
@@ -90,7 +94,7 @@ sources:
       ownDoi: fn:doi(fn:first($($.doi), $(ids.doi)))
       # Only a work that has no other DOI counts as an arXiv preprint.
       arxivId: fn:arxiv(fn:first($(ownDoi), $(page)))
-      doi: fn:first($(ownDoi), "10.48550/arxiv.$(arxivId)")
+      doi: fn:first($(ownDoi), fn:concat("10.48550/arxiv.", $(arxivId)))
       pub: >-
         fn:first("https://openalex.org/W$(key)",
                  fn:iri("https://api.openalex.org/works/doi:", fn:first($(doi), "unknown")))
@@ -118,8 +122,7 @@ sources:
         fn:first(fn:if($(arxivId), dblp:Informal),
                  fn:if(fn:equal($(type), "conference-paper"), dblp:Inproceedings),
                  fn:lookup("openalexRegisteredKinds", $(rawType)),
-                 fn:lookup("openalexKinds", $(type)),
-                 dblp:Informal)
+                 fn:lookup("openalexKinds", $(type)))
 
       # Conference papers also come as articles, as chapters and, of old, as "proceedings".
       kind: >-
@@ -265,7 +268,7 @@ mappings:
   deposit:
     sources: work
     s: $(pub)
-    condition: fn:equal($(kind), dblp:Informal, dblp:Data)
+    condition: fn:or(fn:equal($(kind), dblp:Informal, dblp:Data), fn:not($(kind)))
     po:
       # OpenAlex adds the repository's owner in brackets.
       - p: lift:repository

@@ -68,6 +68,16 @@ def lower_case(text: str) -> str:
 
 
 @function
+def join(separator: str, values: list[str]) -> str:
+    """The values that are there, with the separator between them.
+
+    >>> join(" ", ["van", "Example"])
+    'van Example'
+    """
+    return separator.join(values)
+
+
+@function
 def slug(text: str) -> str:
     """The text's words in lower case and without accents, joined by hyphens, for an IRI.
 
