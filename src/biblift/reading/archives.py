@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from biblift.reading import limits
-from biblift.reading.streams import UnreadableError, file_chunks
+from biblift.reading.streams import UnreadableError, file_chunks, refused
 from biblift.reading.units import Extent
 
 if TYPE_CHECKING:
@@ -110,7 +110,7 @@ def tar_members(chunks: Iterable[bytes], extent: Extent | None) -> Iterator[Memb
         while (header := archive.next()) is not None:
             archive.members.clear()  # type: ignore[attr-defined]
             if header.issparse():
-                yield header.name, _refused("is a sparse file, which biblift cannot read")
+                yield header.name, refused("is a sparse file, which biblift cannot read")
             elif header.isreg() and extent and header.offset_data + header.size <= extent.size:
                 yield (
                     header.name,
@@ -150,7 +150,9 @@ def _zip_member(
     archive: "zipfile.ZipFile", entry: "zipfile.ZipInfo", file: BinaryIO, path: bytes
 ) -> Extent | Iterable[bytes]:
     if entry.flag_bits & _ENCRYPTED:
-        return _refused("is encrypted; unpack it with its password")
+        return refused("is encrypted; unpack it with its password")
+    if entry.file_size == 0:
+        return []
     if entry.compress_type not in (_STORED, _DEFLATED, _BZIP2, _ZSTD):
         return _through_zipfile(archive, entry)
     header = b""
@@ -158,7 +160,7 @@ def _zip_member(
         file.seek(entry.header_offset)
         header = file.read(_LOCAL_HEADER.size)
     if len(header) < _LOCAL_HEADER.size or not header.startswith(b"PK\x03\x04"):
-        return _refused("its zip data is damaged (no header where the directory says)")
+        return refused("its zip data is damaged (no header where the directory says)")
     start = entry.header_offset + len(header) + sum(_LOCAL_HEADER.unpack(header)[-2:])
     check = struct.pack("<II", entry.CRC, entry.file_size & 0xFFFFFFFF)
     return _extent(path, start, entry.compress_size, entry.compress_type, check)
@@ -214,8 +216,3 @@ def _salvaged(file: BinaryIO, path: bytes) -> Iterator[Member]:
             if size > 0:
                 yield name, _extent(path, start, size, method, check)
             position = data.find(b"PK\x03\x04", start + size)
-
-
-def _refused(cause: str) -> Iterator[bytes]:
-    yield from ()
-    raise UnreadableError(cause)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from biblift.reading import limits
-from biblift.reading.streams import CHUNK_BYTES, Stream, UnreadableError
+from biblift.reading.streams import Stream, UnreadableError, refused
 
 _MAGIC = re.compile(
     rb"(?P<gzip>\x1f\x8b)|(?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
@@ -28,10 +28,11 @@ def compression_of(head: bytes) -> str | None:
 
 def decompressed(stream: Stream) -> Stream:
     """The stream without its layers of compression, if it has any."""
-    for _ in range(limits.WRAPPINGS):
-        name = compression_of(stream.head)
-        if name is None:
-            break
+    layers = 0
+    while name := compression_of(stream.head):
+        layers += 1
+        if layers > limits.WRAPPINGS:
+            return Stream(refused(f"is compressed more than {limits.WRAPPINGS} times, the limit"))
         stream = Stream(_members(stream, name))
     return stream
 
@@ -78,7 +79,7 @@ def _feed_zlib(member: Any, data: bytes) -> Iterator[bytes]:
     while not member.eof:
         before = member.copy()
         try:
-            chunk = member.decompress(data, CHUNK_BYTES)
+            chunk = member.decompress(data, limits.CHUNK_BYTES)
         except zlib.error:
             # The failed call has dropped what it had decoded; go up to the damage in small steps.
             for start in range(0, len(data), 16):
@@ -86,14 +87,14 @@ def _feed_zlib(member: Any, data: bytes) -> Iterator[bytes]:
             raise
         yield chunk
         data = member.unconsumed_tail
-        if not data and len(chunk) < CHUNK_BYTES:
+        if not data and len(chunk) < limits.CHUNK_BYTES:
             break
 
 
 def _feed_buffering(member: Any, data: bytes) -> Iterator[bytes]:
-    yield member.decompress(data, CHUNK_BYTES)
+    yield member.decompress(data, limits.CHUNK_BYTES)
     while not member.eof and not member.needs_input:
-        yield member.decompress(b"", CHUNK_BYTES)
+        yield member.decompress(b"", limits.CHUNK_BYTES)
 
 
 class _ZstdFrame:

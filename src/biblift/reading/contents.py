@@ -11,7 +11,7 @@ from typing import Any
 from biblift.reading import limits
 from biblift.reading.compression import decompressed
 from biblift.reading.cursor import Cursor
-from biblift.reading.damage import describe
+from biblift.reading.damage import describe, is_html
 from biblift.reading.encoding import decode, narrowed
 from biblift.reading.items import PassedOver, Problem
 from biblift.reading.rdf import rdf_syntax
@@ -27,6 +27,7 @@ _JSON = re.compile(
     % "｛|［".encode()
 )
 _JSON_LINE = re.compile(rb'\n\s*+(?:\[\s*+)?\{\s*"')
+_AFTER_PAGE = re.compile(rb'(?i)</(?:html|body|h1|p)>\s*\n\[?\s*\{\s*"')
 _JSON_NAME = re.compile(r"(?i)\.(?:nd)?jsonl?(?:\.\w{2,4})?$")
 _PACKED_NAME = re.compile(r"(?i)\.(?:t?gz|zstd?|t?xz|bz2|zip|tar)$")
 _MAY_BE_EMPTY = re.compile(r"(?i)\.(?:ndjson|jsonl)$")
@@ -70,7 +71,8 @@ def contents(
         yield PassedOver(file, what) if found else Damage(file, 1, f"is {what}")
     elif not _is_json(stream.head) and not _is_blank(stream.head):
         what = _other(stream.head)
-        ruined = _promises_records(name, packed) or not stream.head.strip(b"\0")
+        junk = what == "binary data" and name.count(".") == 1
+        ruined = _promises_records(name, packed and not junk) or not stream.head.strip(b"\0")
         if found and not ruined:
             yield PassedOver(file, what)
         elif what.startswith("plain text") and _JSON_LINE.search(stream.head):
@@ -105,11 +107,10 @@ def _is_json(head: bytes) -> bool:
     """It starts as JSON, or only its start is damaged."""
     if _JSON.match(head):
         return True
-    # After an error page, a script may have appended the records of its next try.
-    _, closed, rest = head.rpartition(b"</html>")
-    if not closed and _other(head).startswith("an HTML"):
-        return False
-    lines = rest.replace(b"\0", b"").split(b"\n")
+    if is_html(head):
+        # After an error page, a script may have appended the records of its next try.
+        return _AFTER_PAGE.search(head) is not None
+    lines = head.replace(b"\0", b"").split(b"\n")
     dense = sum(len(line) for line in lines if line.count(b'":') * _BYTES_PER_NAME > len(line))
     return dense * 3 > sum(map(len, lines)) * 2
 

@@ -15,11 +15,11 @@ _JSON_LINE = re.compile(rb"\n(?=[{\[])")
 _CONTINUED = re.compile(rb"\s*[,\]}]")
 _STARTS_LINE = re.compile(rb'\n([ \t]*)(?:"[^"\n]*"[ \t]*:[ \t]*)?\Z')
 _OPENS_LINE = re.compile(rb"[{\[][ \t\r]*\n")
-_TOKEN = re.compile(rb'"(?:[^"\\\n]++|\\.)*+"|[{}\[\],]')
+_TOKEN = re.compile(rb'"(?:[^"\\\n]++|\\.)*+"|[{}\[\],]|\n(?=\{)')
 _LOOK_BEHIND = 512
 
 _HTML = re.compile(
-    r"(?is)\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)?<(?:!doctype html|html|head|body|h1)"
+    r"(?is)\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)?<(?:!doctype html|html|head|body|h1)[\s>]"
 )
 _HEADING = re.compile(r"(?is)<(title|h1)\b[^<>]*>([^<]+)")
 _WIDE_PUNCTUATION = "｛｝［］：，"
@@ -70,16 +70,19 @@ def top_level_end(text: bytes, start: int, *, is_list: bool, complete: bool) -> 
 def element_end(text: bytes, start: int) -> int | None:
     """Where a damaged element of a list ends: by its indentation, else by its brackets."""
     line = _STARTS_LINE.search(text, max(start - _LOOK_BEHIND, 0), start)
-    if line and (line[1] or not _OPENS_LINE.match(text, start)):
+    is_pretty = _OPENS_LINE.match(text, start) is not None
+    if line and (line[1] or not is_pretty):
         indent = len(line[1])
         match = re.compile(rb"\n([ \t]{0,%d})(\S)" % indent).search(text, start)
         if match is None:
             return None
-        closes = len(match[1]) == indent and match[2] in b"}]" and _OPENS_LINE.match(text, start)
+        closes = len(match[1]) == indent and match[2] in b"}]" and is_pretty
         return match.end() if closes else match.start()
     depth = 0
     for token in _TOKEN.finditer(text, start):
         first = text[token.start()]
+        if first == ord("\n") and not is_pretty:
+            return token.start()
         if first in b"{[":
             depth += 1
         elif depth == 0 and first in b",]}":
@@ -110,6 +113,11 @@ def explain(text: str, error: MalformedError, line: int) -> str:
         cause = _syntax_fault(text, error, line)
     doi = _legible_doi(sample)
     return f"is not valid JSON: it {cause}" + (f"; fetch {doi} again" if doi else "")
+
+
+def is_html(head: bytes) -> bool:
+    """Whether a text starts as an HTML page."""
+    return _HTML.match(head[:_LOOK_BEHIND].decode("utf-8-sig", "replace")) is not None
 
 
 def describe(text: str) -> str:

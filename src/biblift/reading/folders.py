@@ -8,11 +8,7 @@ from biblift.files.scratch import is_scratch
 from biblift.reading.items import PassedOver
 from biblift.reading.units import Damage
 
-_OWN_FOLDERS = {
-    "biblift-store.json": "a store of biblift's",
-    "biblift-work.json": "a work folder of biblift's",
-}
-"""A file that marks a folder -> what the folder is."""
+_STORE_MARK = "biblift-store.json"
 
 
 def name_of(path: Path | str) -> str:
@@ -66,4 +62,4 @@ def _walk(folder: Path, ignore: set[str], seen: set[str]) -> Iterator[Path | Pas
 def _own_folder(path: Path) -> str | None:
     if path.name.startswith(".") or path.name == "__MACOSX":
         return "a hidden folder"
-    return next((what for mark, what in _OWN_FOLDERS.items() if os.path.exists(path / mark)), None)
+    return "a store of biblift's" if os.path.exists(path / _STORE_MARK) else None

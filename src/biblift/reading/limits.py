@@ -2,6 +2,7 @@
 
 MIB = 1 << 20
 
+CHUNK_BYTES = MIB // 4
 PIECE_BYTES = 8 * MIB
 """About this much JSON makes one unit of work."""
 

@@ -23,6 +23,8 @@ class Piece:
 
     size: int
     """The bytes of the input, as it is stored, that this piece accounts for."""
+    weight: int
+    """About how many bytes of JSON it holds."""
     content: bytes | Path
     """The packed units, or the spooled file that holds them."""
 
@@ -71,7 +73,7 @@ class Packer:
             return
         content: bytes | Path
         content = packed = msgspec.msgpack.encode(self._units)
-        self._units, self._weight = [], 0
+        weight, self._units, self._weight = self._weight, [], 0
         if len(packed) > _CARRIED_BYTES:
             if self._spooled >= _PLAIN_SPOOLS:
                 import zstandard
@@ -80,7 +82,7 @@ class Packer:
             content = self.keep(iter([packed]))
         del packed
         size, self._reported = self.reached - self._reported, self.reached
-        yield Piece(size, content)
+        yield Piece(size, weight, content)
 
     def keep(self, chunks: Iterator[bytes]) -> Path:
         """Write to a new file in the spool."""

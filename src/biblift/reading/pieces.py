@@ -119,13 +119,14 @@ class _Planner:
                 unit = _in_memory(each, count)
                 yield from self.packer.add(unit, len(unit.data) if isinstance(unit, Value) else 0)
             elif each == "-":
-                yield from self.file(STANDARD_INPUT, _standard_input(), found=False)
+                yield from self.file(STANDARD_INPUT, self.counted(_standard_input()), found=False)
             elif os.path.isdir(each):
                 yield from self.folder(Path(each))
             elif os.path.isfile(each):
                 yield from self.on_disk(Path(each), found=False)
             else:
-                yield from self.file(name_of(Path(each)), file_chunks(Path(each)), found=False)
+                pipe = self.counted(file_chunks(Path(each)))
+                yield from self.file(name_of(Path(each)), pipe, found=False)
         yield from self.packer.flush()
 
     def folder(self, folder: Path) -> Planned:
@@ -162,6 +163,11 @@ class _Planner:
         if self.stored and extent.path == self.stored.path:
             position = min(extent.start + offset, self.stored.size)
             self.packer.reached = max(self.packer.reached, self.before + position)
+
+    def counted(self, pipe: Iterable[bytes]) -> Iterator[bytes]:
+        for chunk in pipe:
+            self.packer.reached += len(chunk)
+            yield chunk
 
     def tracked(self, extent: Extent) -> Iterator[bytes]:
         offset = 0

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from biblift.errors import DataError
 from biblift.reading import limits
 from biblift.reading.compression import decompressed
+from biblift.reading.damage import describe, is_html
 from biblift.reading.encoding import decode, narrowed
 from biblift.reading.streams import ChunkFile, Stream, UnreadableError, file_chunks
 from biblift.reading.text import require_file
@@ -30,6 +31,7 @@ _SYNTAXES = {
     ),
 }
 _JSON = re.compile(rb'\{\s*"|\[\s*[{\]]\s*(?:["}]|\Z)')
+_JSON_LD = re.compile(rb'"@\w+"\s*:|\A\[\s*\]')
 _XML = re.compile(rb"<\?xml|<!|<[\w:]+\s+[\w:]+\s*=")
 _XML_ENCODING = re.compile(rb"\A(<\?xml[^>]*?)\sencoding\s*=\s*[\"'][^\"']*[\"']")
 _PLACE = re.compile(r"^Parser error (?:at|between) line[^:]*: ")
@@ -53,7 +55,11 @@ def quads(path: Path, name: str | None = None) -> Iterator["Quad"]:
     name = name or str(path)
     stream = _opened(path)
     start = _start(stream.head)
+    if is_html(start):
+        raise DataError(f"{name}: is not RDF but {describe(decode(start))}")
     if _JSON.match(start):
+        if not _JSON_LD.search(start):
+            raise DataError(f"{name}: is JSON, but not JSON-LD")
         formats = [RdfFormat.JSON_LD]
     elif _XML.match(start):
         formats = [RdfFormat.RDF_XML]

@@ -46,11 +46,12 @@ class Scanner:
     def units(self) -> Iterator[Block | Value | Damage]:
         """The whole text: in blocks where it can be cut without a look inside, else in values."""
         cursor = self.cursor
+        largest = limits.PIECE_BYTES * 5 // 4
         try:
             while True:
-                cursor.load(limits.PIECE_BYTES * 5 // 4)
+                cursor.load(largest + 1)
                 line, offset = cursor.line, cursor.offset
-                if cursor.complete:
+                if cursor.ahead <= largest:
                     rest = cursor.text[cursor.position :]
                     yield Block(self.file, line, rest, offset, last=True, failure=cursor.failure)
                     return

@@ -2,12 +2,12 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-CHUNK_BYTES = 1 << 18
-HEAD_BYTES = 1 << 16
+from biblift.reading import limits
+
+_HEAD_BYTES = 1 << 16
 
 
 class UnreadableError(Exception):
@@ -17,12 +17,12 @@ class UnreadableError(Exception):
 class Stream:
     """Chunks to be read once, and the `head` that they start with."""
 
-    def __init__(self, chunks: Iterable[bytes], head_bytes: int = HEAD_BYTES) -> None:
+    def __init__(self, chunks: Iterable[bytes]) -> None:
         self._rest = iter(chunks)
         self._seen: list[bytes] = []
         self.failure: UnreadableError | None = None
         """Met while looking ahead; it is raised again once the bytes before it are read."""
-        self.head = self.peek(head_bytes)
+        self.head = self.peek(_HEAD_BYTES)
 
     def peek(self, size: int) -> bytes:
         """The first `size` bytes, or all if there are fewer."""
@@ -33,12 +33,14 @@ class Stream:
                 have += len(chunk)
         except UnreadableError as error:
             self.failure = error
-        self._seen = [b"".join(self._seen)]
-        return self._seen[0][:size]
+        return b"".join(self._seen)[:size]
 
     def __iter__(self) -> Iterator[bytes]:
-        seen, self._seen = self._seen, []
-        yield from filter(None, chain(seen, self._rest))
+        self._seen.reverse()
+        while self._seen:
+            if chunk := self._seen.pop():
+                yield chunk
+        yield from filter(None, self._rest)
         if self.failure:
             raise self.failure
 
@@ -57,7 +59,7 @@ def file_chunks(path: Path | bytes, start: int = 0, size: int | None = None) -> 
 def chunks_of(file: IO[bytes], size: int | None = None) -> Iterator[bytes]:
     """What is left of an open file, or exactly `size` bytes of it."""
     while size is None or size > 0:
-        chunk = file.read(CHUNK_BYTES if size is None else min(size, CHUNK_BYTES))
+        chunk = file.read(limits.CHUNK_BYTES if size is None else min(size, limits.CHUNK_BYTES))
         if not chunk:
             if size is None:
                 return
@@ -65,6 +67,12 @@ def chunks_of(file: IO[bytes], size: int | None = None) -> Iterator[bytes]:
         if size is not None:
             size -= len(chunk)
         yield chunk
+
+
+def refused(cause: str) -> Iterator[bytes]:
+    """Chunks that fail as soon as they are read."""
+    yield from ()
+    raise UnreadableError(cause)
 
 
 class ChunkFile(io.RawIOBase):

@@ -41,7 +41,10 @@ def value_end(text: bytes, start: int, *, complete: bool = True) -> int:
     (11, 10)
     """
     try:
-        return start + len(_skip(memoryview(text)[start:]))
+        end = start + len(_skip(memoryview(text)[start:]))
+        if complete or end < len(text):
+            return end
+        message = "truncated, if it is a number"
     except RecursionError:
         raise MalformedError(limits.TOO_DEEP) from None
     except msgspec.DecodeError as error:
