@@ -112,8 +112,11 @@ def test_a_broken_file_never_passes(tmp_path):
     cut = tmp_path / "cut.ttl"
     cut.write_text(samples.SAMPLE.read_text() + "<urn:a> <urn:b> ")
     done = run("validate", cut, "--format", "json")
-    assert (done.returncode, json.loads(done.stdout)["conforms"]) == (1, False)
+    assert (done.returncode, done.stdout) == (1, "")
     assert f"{cut}:" in done.stderr
+    lines = tmp_path / "works.jsonl"
+    lines.write_text(f"{json.dumps(GOOD)}\n{{oops\n{json.dumps(GOOD)}\n")
+    assert not biblift.validate(lines)
 
 
 def test_a_bad_shape_is_exit_2(tmp_path):

@@ -29,7 +29,8 @@ def validate(
 ) -> Validation:
     """Check records, RDF files or an rdflib graph against the given shapes, else the bundled ones.
 
-    Faulty data is reported in the result; a faulty call or shape raises `UsageError`.
+    Faulty records and statements are reported in the result. An RDF file that does not parse raises
+    `DataError`, and a faulty call or shape `UsageError`.
     """
     options = options or Options()
     files = [shapes] if isinstance(shapes, str | PathLike) else shapes

@@ -202,6 +202,10 @@ def _for_pyshacl(graph: ShapeGraph) -> Iterator[Triple]:
     for subject, predicate, value in graph.triples():
         if predicate in (sh("select"), sh("ask")):
             value = re.sub(r"(?<=[$?])shapesGraph\b", _SHAPES_VARIABLE, value)
+        elif predicate == sh("prefixes"):
+            # pySHACL does not look for declarations along owl:imports.
+            for imported in graph.reachable([value], "owl:imports"):
+                yield subject, predicate, imported
         elif predicate == sh("target"):
             # pySHACL does not take sh:target alone as the mark of a shape.
             kind = "PropertyShape" if graph.values(subject, "sh:path") else "NodeShape"

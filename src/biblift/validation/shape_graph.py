@@ -71,10 +71,14 @@ class ShapeGraph:
 
     def is_a(self, subject: str, kind: str) -> bool:
         """Whether `subject` has the class, or one of its subclasses."""
-        classes = list(self.values(subject, "rdf:type"))
-        for known in classes:
-            classes += [c for c in self.values(known, "rdfs:subClassOf") if c not in classes]
-        return kind in classes
+        return kind in self.reachable(self.values(subject, "rdf:type"), "rdfs:subClassOf")
+
+    def reachable(self, starts: Sequence[str], key: str) -> list[str]:
+        """The given nodes, and all that a property leads to from them in any number of steps."""
+        nodes = list(starts)
+        for node in nodes:
+            nodes += [value for value in self.values(node, key) if value not in nodes]
+        return nodes
 
     def triples(self) -> Iterator[tuple[str, str, str]]:
         for subject, node in self.nodes.items():
