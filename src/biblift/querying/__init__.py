@@ -1,0 +1,1 @@
+"""Query: SPARQL over files, a store or a remote endpoint, and the bundled queries."""

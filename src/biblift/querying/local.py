@@ -1,0 +1,119 @@
+"""Running a query on Oxigraph. It cannot be interrupted, so all of this happens in a worker."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Store
+
+from biblift.errors import ServiceError, UsageError
+from biblift.querying.formats import Answer, write_answer
+from biblift.querying.syntax import check_start, refuse_service, syntax_error
+from biblift.querying.tokens import PREDECLARED
+from biblift.store import worker
+from biblift.store.snapshot import Snapshot
+
+CRASH_CAUSES = "the query needs too much memory, or is nested too deeply"
+
+_IN_MEMORY_BYTES = 64 * 2**20
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    name: str = "query"
+    """What messages call it."""
+    allow_service: bool = False
+    default_graphs: Sequence[str] = ()
+    named_graphs: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Files:
+    """N-Triples files, to be loaded for one query."""
+
+    paths: Sequence[Path]
+    base: str
+
+
+@contextmanager
+def evaluated(graph: Store, base: str, query: Query) -> Iterator[Answer]:
+    """The answer to a query. It is lazy: read it inside the block, where faults are translated."""
+    if not query.allow_service:
+        refuse_service(query.text, query.name, base)
+    dataset = query.default_graphs or query.named_graphs
+    default: list[NamedNode | BlankNode | DefaultGraph] = [*_graphs(query.default_graphs)]
+    try:
+        try:
+            answer = graph.query(
+                query.text,
+                base_iri=base,
+                prefixes=PREDECLARED,
+                default_graph=default if dataset else None,
+                named_graphs=_graphs(query.named_graphs) if dataset else None,
+            )
+        except SyntaxError as error:
+            raise syntax_error(query.text, query.name, base, str(error)) from None
+        yield answer
+    except (RuntimeError, OSError, SyntaxError) as error:
+        if "is not supported" in str(error) or "unbound" in str(error):
+            raise UsageError(f"{query.name}: {error}") from None
+        raise ServiceError(f"{query.name}: failed: {error}") from None
+
+
+def _graphs(iris: Sequence[str]) -> list[NamedNode | BlankNode]:
+    try:
+        return [NamedNode(iri) for iri in iris]
+    except ValueError as error:
+        raise UsageError(f"a graph's name must be an absolute IRI: {error}") from None
+
+
+def check(query: Query, base: str) -> None:
+    """Raise if a query has a plain syntax error, without running it."""
+    _in_worker(partial(_check, query, base), query, None)
+
+
+def answer_to_file(
+    source: Path | Files, query: Query, format: str, output: Path, timeout: float | None
+) -> None:
+    """Write the answer from a store or from files. `output` lies in a scratch folder."""
+    _in_worker(partial(_answer, source, query, format, output), query, timeout)
+
+
+def _in_worker(task: Callable[[], None], query: Query, timeout: float | None) -> None:
+    try:
+        worker.call(task, timeout=timeout)
+    except worker.WorkerDiedError as error:
+        raise ServiceError(f"{query.name}: {error}; perhaps {CRASH_CAUSES}") from None
+
+
+def _check(query: Query, base: str) -> None:
+    try:
+        NamedNode(base)
+    except ValueError as error:
+        raise UsageError(f"--base {base}: {error}") from None
+    check_start(query.text, query.name, base)
+
+
+def _answer(source: Path | Files, query: Query, format: str, output: Path) -> None:
+    try:
+        if isinstance(source, Path):
+            snapshot = Snapshot(source)
+            graph, base = snapshot.graph, snapshot.base
+        else:
+            graph, base = _loaded(source.paths, output.with_name("graph")), source.base
+        with output.open("wb") as out, evaluated(graph, base, query) as answer:
+            write_answer(answer, format, out)
+    except OSError as error:
+        raise ServiceError(f"{output.parent.parent}: cannot write here: {error}") from error
+
+
+def _loaded(files: Sequence[Path], spill: Path) -> Store:
+    from biblift.store.building import load_files
+
+    small = sum(file.stat().st_size for file in files) <= _IN_MEMORY_BYTES
+    graph = Store(None if small else spill)
+    load_files(graph, files)
+    return graph

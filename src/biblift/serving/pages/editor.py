@@ -1,0 +1,87 @@
+"""The query page: an editor, the bundled queries with their forms, and the answer as a table."""
+
+import time
+from collections.abc import Iterable
+from itertools import islice
+
+from pyoxigraph import QueryBoolean, QuerySolutions
+
+from biblift.errors import BibliftError
+from biblift.querying.catalog import bundled
+from biblift.querying.formats import TRIPLE_COLUMNS
+from biblift.querying.hints import hints
+from biblift.querying.local import Query, evaluated
+from biblift.querying.parameters import bind
+from biblift.querying.tokens import GRAPH_FORMS, form_of
+from biblift.serving.pages.paging import page_number
+from biblift.serving.pages.rendering import Links, render
+from biblift.serving.replies import Bounded, Reply, status_of
+from biblift.serving.visit import Visit
+from biblift.store.snapshot import Snapshot
+
+_ROWS = 100
+_FIRST_QUERY = """\
+SELECT ?title ?year ?publication WHERE {
+  ?publication dblp:title ?title ;
+    dblp:yearOfPublication ?year .
+}
+LIMIT 20
+"""
+
+
+def query_page(visit: Visit, snapshot: Snapshot) -> Reply:
+    """The page, with the answer if the request holds a query that is ready to run."""
+    context = _form(visit)
+    text = visit.field("query")
+    if text is None and (chosen := bundled().get(visit.field("name") or "")):
+        values = {name: [*filter(None, visit.values(name))] for name in chosen.parameters}
+        if all(values[each.name] for each in chosen.parameters.values() if each.required):
+            text = bind(chosen.text, chosen.name, {k: v for k, v in values.items() if v})
+    if text is not None:
+        context |= {"text": text, "answer": _answer(text, visit, snapshot), "hints": hints(text)}
+    reply = render("query", visit.root, context)
+    Bounded(visit.limits.max_result).write(reply.body)
+    return reply
+
+
+def failed_page(visit: Visit, error: BibliftError) -> Reply:
+    """The page with the reason why the query has no answer. It does not touch the graph."""
+    return render("query", visit.root, _form(visit) | {"error": str(error)}, status_of(error))
+
+
+def _form(visit: Visit) -> dict[str, object]:
+    chosen = bundled().get(visit.field("name") or "")
+    return {
+        "bundled": bundled().values(),
+        "chosen": chosen,
+        "given": dict(visit.fields),
+        "text": visit.field("query") or (chosen.text if chosen else _FIRST_QUERY),
+        "answer": None,
+        "error": None,
+        "hints": [],
+    }
+
+
+def _answer(text: str, visit: Visit, snapshot: Snapshot) -> dict[str, object]:
+    is_graph = form_of(text) in GRAPH_FORMS
+    number, started = page_number(visit, "page"), time.perf_counter()
+    query = Query(text, allow_service=visit.limits.allow_service)
+    rows: Iterable[Iterable[object]]
+    with evaluated(snapshot.graph, snapshot.base, query) as result:
+        if isinstance(result, QueryBoolean):
+            return {"boolean": bool(result)}
+        if isinstance(result, QuerySolutions):
+            columns, rows = [variable.value for variable in result.variables], result
+        else:
+            columns, rows = [*TRIPLE_COLUMNS], result
+        found = list(islice(rows, (number - 1) * _ROWS, number * _ROWS + 1))
+    links = Links(visit, snapshot)
+    return {
+        "milliseconds": round(1000 * (time.perf_counter() - started)),
+        "columns": columns,
+        "rows": [[links.term(term) for term in row] for row in found[:_ROWS]],
+        "number": number,
+        "offset": (number - 1) * _ROWS,
+        "has_more": len(found) > _ROWS,
+        "is_graph": is_graph,
+    }

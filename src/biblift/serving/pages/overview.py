@@ -1,0 +1,91 @@
+"""The pages that lead into the graph: home, search, and the lists by class and year."""
+
+from pyoxigraph import BlankNode, Literal, NamedNode
+
+from biblift.querying.parameters import KINDS as PARAMETER_KINDS
+from biblift.serving.addresses import local_address
+from biblift.serving.pages.chart import year_chart
+from biblift.serving.pages.paging import Page, page_number, paged_stream
+from biblift.serving.pages.publications import KINDS, natural
+from biblift.serving.pages.rendering import graph_page
+from biblift.serving.replies import NotFoundError, Reply, redirect
+from biblift.serving.things import Thing
+from biblift.serving.visit import Visit
+from biblift.store.names import named
+from biblift.store.snapshot import Snapshot
+
+_TOTALS = {
+    "dblp:Publication": "publications",
+    "dblp:Creator": "people",
+    "dblp:Stream": "venues",
+    "schema:Organization": "organisations",
+}
+_RESULTS = {"people": 12, "venues": 6, "organisations": 6, "publications": 25}
+_IDENTIFIERS = {"work": "dblp:doi", "person": "dblp:orcid", "venue": "dblp:issn"}
+
+
+def home(visit: Visit, snapshot: Snapshot) -> Reply:
+    summary = snapshot.summary
+    kinds = [
+        (f"dblp:{kind}", name, _count(snapshot, f"dblp:{kind}")) for kind, name in KINDS.items()
+    ]
+    context = {
+        "summary": summary,
+        "base": snapshot.base,
+        "endpoint": f"{visit.origin}{visit.root}/sparql",
+        "totals": [(key, name, _count(snapshot, key)) for key, name in _TOTALS.items()],
+        "kinds": sorted((kind for kind in kinds if kind[2]), key=lambda kind: -kind[2]),
+        "venues": [(Thing(snapshot.graph, NamedNode(iri)), n) for iri, n in summary.venues.items()],
+        "years": sorted(summary.years.items(), key=lambda pair: natural(pair[0]), reverse=True),
+        "chart": year_chart(summary.years),
+    }
+    return graph_page("home", visit, snapshot, context)
+
+
+def search(visit: Visit, snapshot: Snapshot) -> Reply:
+    """Things by the words of their titles and names; a DOI, ORCID iD or ISSN leads straight on."""
+    text = (visit.field("q") or "").strip()
+    if iri := _identified(text, snapshot):
+        return redirect(local_address(iri, snapshot.base, visit.root))
+    results = {}
+    for kind, size in _RESULTS.items():
+        number = page_number(visit, kind)
+        iris, total = snapshot.search.find(kind, text, (number - 1) * size, size)
+        things = [Thing(snapshot.graph, NamedNode(iri)) for iri in iris]
+        results[kind] = Page(kind, number, size, things, total)
+    return graph_page("search", visit, snapshot, {"text": text, "results": results})
+
+
+def browse(visit: Visit, snapshot: Snapshot) -> Reply:
+    """All of a class or of a year, in the store's own order, which needs no sorting."""
+    year, key = visit.field("year"), visit.field("type") or "dblp:Publication"
+    value: Literal | NamedNode
+    if year is not None:
+        heading, total = f"Publications of {year}", snapshot.summary.years.get(year, 0)
+        predicate, value = "dblp:yearOfPublication", Literal(year, datatype=named("xsd:gYear"))
+    elif name := _TOTALS.get(key) or KINDS.get(key.removeprefix("dblp:") if ":" in key else ""):
+        heading, total = name.capitalize(), _count(snapshot, key)
+        predicate, value = "rdf:type", named(key)
+    else:
+        raise NotFoundError("there is no such list")
+    subjects = (q.subject for q in snapshot.graph.quads_for_pattern(None, named(predicate), value))
+    things = (Thing(snapshot.graph, s) for s in subjects if isinstance(s, NamedNode | BlankNode))
+    context = {
+        "heading": heading,
+        "shows": _TOTALS.get(key, "publications") if year is None else "publications",
+        "page": paged_stream(visit, "list", things, total),
+    }
+    return graph_page("browse", visit, snapshot, context)
+
+
+def _count(snapshot: Snapshot, key: str) -> int:
+    return snapshot.summary.classes.get(named(key).value, 0)
+
+
+def _identified(text: str, snapshot: Snapshot) -> str | None:
+    for kind, key in _IDENTIFIERS.items() if any(map(str.isdigit, text)) else ():
+        if isinstance(term := PARAMETER_KINDS[kind].read(text), NamedNode):
+            for thing in Thing(snapshot.graph, term).referrers(key):
+                if isinstance(thing.node, NamedNode):
+                    return thing.iri
+    return None

@@ -1,0 +1,101 @@
+"""How publications are named and ordered, wherever they are shown."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pyoxigraph import NamedNode
+
+from biblift.serving.things import Thing
+
+KINDS = {
+    "Withdrawn": "Withdrawn",
+    "Article": "Journal article",
+    "Inproceedings": "Conference paper",
+    "Incollection": "Book chapter",
+    "Book": "Book or thesis",
+    "Editorship": "Edited volume",
+    "Reference": "Reference entry",
+    "Data": "Data or software",
+    "Informal": "Preprint or other",
+}
+"""dblp's classes of publications, and what a reader calls them."""
+
+
+@dataclass(frozen=True)
+class Creator:
+    name: str
+    thing: Thing | None
+    signature: Thing | None
+
+
+@dataclass(frozen=True)
+class Creators:
+    shown: list[Creator]
+    more: int
+    are_editors: bool
+
+
+def kind(publication: Thing) -> tuple[str, str]:
+    """A publication's class in dblp, and its name for readers."""
+    found = (each for each in KINDS.items() if publication.is_a(f"dblp:{each[0]}"))
+    return next(found, ("Publication", "Publication"))
+
+
+def creators(publication: Thing, limit: int | None = None) -> Creators:
+    """A publication's first creators, in their order."""
+    are_editors = publication.has("dblp:editedBy") and not publication.has("dblp:authoredBy")
+    count = natural(publication.text("dblp:numberOfCreators"))[0]
+    first = _numbered(publication, limit) if limit and count > limit else None
+    signatures = first or sorted(publication.things("dblp:hasSignature"), key=_ordinal)
+    if not signatures:
+        people = publication.things("dblp:editedBy" if are_editors else "dblp:authoredBy")
+        shown = [Creator(person.label or person.iri, person, None) for person in people[:limit]]
+        return Creators(shown, len(people) - len(shown), are_editors)
+    shown = [
+        Creator(each.text("dblp:signatureDblpName"), each.thing("dblp:signatureCreator"), each)
+        for each in signatures[:limit]
+    ]
+    return Creators(shown, (count if first else len(signatures)) - len(shown), are_editors)
+
+
+def _numbered(publication: Thing, limit: int) -> list[Thing] | None:
+    """The first signatures, found by their IRIs: a paper can have thousands to sort otherwise."""
+    some = next(publication.statements("dblp:hasSignature"), None)
+    match = some and re.fullmatch(r"<(.*#[ae])[0-9]+>", str(some.object))
+    if not match:
+        return None
+    ordinals = range(1, limit + 1)
+    signatures = [publication.other(NamedNode(f"{match[1]}{number}")) for number in ordinals]
+    return signatures if [*map(_ordinal, signatures)] == [*ordinals] else None
+
+
+def _ordinal(signature: Thing) -> int:
+    return natural(signature.text("dblp:signatureOrdinal"))[0]
+
+
+def natural(text: str) -> tuple[int, str]:
+    """A key that sorts volumes, issues and pages by their first number.
+
+    >>> sorted(["10", "9-12", "e11", ""], key=natural)
+    ['', '9-12', '10', 'e11']
+    """
+    number = re.search("[0-9]{1,18}", text)
+    return int(number[0]) if number else 0, text
+
+
+def newest_first(publications: Iterable[Thing]) -> list[Thing]:
+    return sorted(publications, key=lambda each: (-natural(each.year)[0], each.iri))
+
+
+def as_printed(publications: Iterable[Thing]) -> list[Thing]:
+    """In the order of a table of contents: the volume itself, then by issue and page."""
+    return sorted(
+        publications,
+        key=lambda each: (
+            not each.is_a("dblp:Editorship"),
+            natural(each.text("dblp:publishedInJournalVolumeIssue")),
+            natural(each.text("dblp:pagination")),
+            each.iri,
+        ),
+    )

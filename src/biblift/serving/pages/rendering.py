@@ -1,0 +1,118 @@
+"""Filling a template, and what every template can call on."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from http import HTTPStatus
+from pathlib import Path
+from urllib.parse import unquote, urlencode
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from pyoxigraph import BlankNode, Literal, NamedNode
+
+from biblift.querying.formats import is_number
+from biblift.rdf.terms import XSD, key_of
+from biblift.serving.addresses import local_address
+from biblift.serving.pages import publications
+from biblift.serving.replies import Reply
+from biblift.serving.things import Thing
+from biblift.serving.visit import Visit
+from biblift.store.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A term as a page shows it."""
+
+    text: str
+    address: str | None = None
+    note: str = ""
+    """A literal's language or datatype, or the label of what an IRI names."""
+    is_iri: bool = False
+    is_number: bool = False
+
+
+@dataclass(frozen=True)
+class Links:
+    """The addresses that a page links to."""
+
+    visit: Visit
+    snapshot: Snapshot
+
+    def to(self, thing: Thing) -> str | None:
+        """Our own page for a thing if we can say anything about it, else its web address."""
+        if isinstance(thing.node, BlankNode):
+            return None
+        base = self.snapshot.base
+        if thing.iri.startswith(base) or thing.has() or thing.is_mentioned("dblp:listedOnTocPage"):
+            return local_address(thing.iri, base, self.visit.root)
+        return web_address(thing.iri)
+
+    def here(self, name: str, value: object) -> str:
+        """This page with one field changed."""
+        fields = [field for field in self.visit.fields if field[0] != name]
+        return f"?{urlencode([*fields, (name, str(value))])}"
+
+    def term(self, term: object) -> Shown:
+        if isinstance(term, NamedNode):
+            thing = Thing(self.snapshot.graph, term)
+            short = key_of(term.value).strip("<>").removeprefix(self.snapshot.base) or term.value
+            return Shown(short, self.to(thing), thing.label, is_iri=True)
+        if isinstance(term, Literal):
+            typed = "" if term.datatype.value == f"{XSD}string" else key_of(term.datatype.value)
+            note = f"@{term.language}" if term.language else typed
+            return Shown(term.value, None, note, is_number=is_number(term))
+        return Shown("" if term is None else str(term))
+
+
+def web_address(iri: str) -> str | None:
+    """An IRI that is safe to link to: following it fetches a page, and runs nothing."""
+    return iri if re.match("https?://", iri, re.IGNORECASE) else None
+
+
+def render(template: str, root: str, context: dict[str, object], status: int = 200) -> Reply:
+    """A page. All text is escaped."""
+    page = _environment().get_template(f"{template}.html").render(context, root=root)
+    return Reply(page.encode(), "text/html", status)
+
+
+def graph_page(
+    template: str, visit: Visit, snapshot: Snapshot, context: dict[str, object]
+) -> Reply:
+    """A page that links to things in the graph."""
+    return render(template, visit.root, {"links": Links(visit, snapshot), **context})
+
+
+def error_page(root: str, status: int, message: str) -> Reply:
+    heading = HTTPStatus(status).phrase.capitalize()
+    return render("error", root, {"heading": heading, "message": message}, status)
+
+
+def _counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _bare(iri: str) -> str:
+    """An identifier without the address of its resolver."""
+    return unquote(re.sub(r"^(?:urn:is[bs]n:|https?://(?:(?:doi|orcid|ror)\.org/)?)", "", iri))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent.parent / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters |= {
+        "bare": _bare,
+        "counted": _counted,
+        "creators": publications.creators,
+        "kind": publications.kind,
+        "number": "{:,}".format,
+        "web_address": web_address,
+    }
+    return environment

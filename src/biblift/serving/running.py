@@ -1,0 +1,65 @@
+"""Listening on a port, and stopping cleanly."""
+
+import asyncio
+import socket
+from collections.abc import Callable
+from pathlib import Path
+
+import uvicorn
+
+from biblift.errors import ServiceError, UsageError
+from biblift.serving.routes import application
+from biblift.serving.settings import Limits
+from biblift.serving.site import Site
+from biblift.store.snapshot import Snapshot
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """A listening socket; port 0 takes a free one."""
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, _, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+        listener = socket.create_server(address[:2], family=family)
+    except (socket.gaierror, UnicodeError):
+        raise UsageError(f"--host {host}: no such host") from None
+    except OSError as error:
+        cause = (error.strerror or "").partition(" (while")[0]
+        raise ServiceError(
+            f"{host}:{port}: {cause}; choose another with --host or --port"
+        ) from None
+    # asyncio sets this only on sockets that it made itself; without it a reply waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, site: Site, ready: Callable[[], None]) -> None:
+        config = uvicorn.Config(
+            application(site),
+            interface="asgi3",
+            lifespan="off",
+            ws="none",
+            log_level="error",
+            access_log=False,
+            server_header=False,
+            timeout_graceful_shutdown=2,
+        )
+        super().__init__(config)
+        self._site = site
+        self._ready = ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._following = asyncio.create_task(self._site.follow_loads())
+        self._ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._following.cancel()
+        await self._site.close()  # First, or running queries would be waited for.
+        await super().shutdown(sockets)
+
+
+def run(store: Path, listener: socket.socket, limits: Limits, ready: Callable[[], None]) -> None:
+    """Serve a store until a signal comes."""
+    Snapshot(store)  # A damaged store should fail now, not at the first request.
+    _Server(Site(store.absolute(), limits), ready).run([listener])

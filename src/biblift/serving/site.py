@@ -1,0 +1,120 @@
+"""The running site: its workers, and the way from an HTTP request to one of them."""
+
+import asyncio
+import os
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from biblift.errors import BibliftError, UsageError
+from biblift.serving.addresses import root_of
+from biblift.serving.pool import Pool
+from biblift.serving.replies import MediaTypeError, QueryTooLongError, Reply
+from biblift.serving.settings import DOWNLOADS, MEBIBYTE, QUERY_BYTES, WAITING, Limits
+from biblift.serving.visit import Handler, Visit, handle
+from biblift.store import layout
+
+HEADERS = {
+    "Vary": "Accept",
+    "X-Content-Type-Options": "nosniff",
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'",
+}
+
+_POLL_SECONDS = 1
+_MOST_FIELDS = 1000
+_BODY_FIELDS = {"application/sparql-query": "query", "application/sparql-update": "update"}
+
+
+class Site:
+    """Queries, pages and downloads each have workers of their own, so none starves the others."""
+
+    def __init__(self, store: Path, limits: Limits) -> None:
+        self.store = store
+        self.limits = limits
+        self._version = layout.version_of(store)
+        self.root = root_of(layout.read_manifest(store).base)
+        workers = limits.workers or max(4, os.cpu_count() or 1)
+        self.queries = Pool(workers, WAITING, limits.timeout)
+        # A short timeout is meant for users' queries, and should not take the pages down.
+        self.pages = Pool(max(2, workers // 2), WAITING, max(limits.timeout, Limits.timeout))
+        self.downloads = Pool(DOWNLOADS, 0, limits.timeout)
+        self._pools = (self.queries, self.pages, self.downloads)
+
+    async def follow_loads(self) -> None:
+        """After a load, let go of the old snapshot and remove it."""
+        clean = True
+        while True:
+            await asyncio.sleep(_POLL_SECONDS)
+            if (version := layout.version_of(self.store)) != self._version:
+                self._version, clean = version, False
+                with suppress(BibliftError):
+                    self.root = root_of(layout.read_manifest(self.store).base)
+                for pool in self._pools:
+                    await pool.renew()
+            clean = clean or await asyncio.to_thread(layout.prune, self.store)
+
+    async def close(self) -> None:
+        for pool in self._pools:
+            await pool.close()
+
+    async def visit(self, request: Request) -> Visit:
+        """What a worker needs to know of a request."""
+        scope = request.scope
+        fields = _fields(scope["query_string"])
+        if request.method == "POST":
+            fields += await _posted(request)
+        host = request.headers.get("host") or request.url.netloc
+        return Visit(
+            store=str(self.store),
+            limits=self.limits,
+            origin=f"{scope['scheme']}://{host}",
+            root=scope["root_path"],
+            path=scope["raw_path"].decode(errors="replace"),
+            fields=fields,
+            accept=",".join(request.headers.getlist("accept")),
+        )
+
+    async def reply(self, pool: Pool, handler: Handler, visit: Visit, request: Request) -> Response:
+        """Have a worker of the pool answer."""
+        return response(await pool.run(partial(handle, handler, visit), partial(_gone, request)))
+
+
+def response(reply: Reply) -> Response:
+    return Response(reply.body, reply.status, {**HEADERS, **reply.headers}, reply.media_type)
+
+
+async def _gone(request: Request) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+
+
+async def _posted(request: Request) -> list[tuple[str, str]]:
+    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    body = b""
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > QUERY_BYTES:
+            raise QueryTooLongError(f"a request may have at most {QUERY_BYTES // MEBIBYTE} MiB")
+    if media_type == "application/x-www-form-urlencoded":
+        return _fields(body)
+    if media_type not in _BODY_FIELDS:
+        raise MediaTypeError(
+            "POST a query as application/sparql-query or application/x-www-form-urlencoded"
+        )
+    try:
+        return [(_BODY_FIELDS[media_type], body.decode("utf-8-sig"))]
+    except UnicodeError:
+        raise UsageError("the query is not UTF-8") from None
+
+
+def _fields(encoded: bytes) -> list[tuple[str, str]]:
+    try:
+        return parse_qsl(
+            encoded.decode(), keep_blank_values=True, errors="strict", max_num_fields=_MOST_FIELDS
+        )
+    except ValueError:
+        raise UsageError(f"the request must be UTF-8, with at most {_MOST_FIELDS} fields") from None

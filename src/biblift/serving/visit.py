@@ -1,0 +1,60 @@
+"""A request as a worker gets it."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from biblift.errors import BibliftError
+from biblift.serving.replies import Reply, UnavailableError
+from biblift.serving.settings import MEBIBYTE, Limits
+from biblift.store.snapshot import Snapshot, current
+
+
+@dataclass(frozen=True)
+class Visit:
+    store: str
+    limits: Limits
+    origin: str
+    """The server's scheme and host, as the client knows them."""
+    root: str
+    """What precedes our own paths: nothing, or the base IRI's path."""
+    path: str
+    """The whole path, still percent-encoded."""
+    fields: list[tuple[str, str]]
+    """The query string's and the form's."""
+    accept: str
+
+    def field(self, name: str) -> str | None:
+        return next((value for each, value in self.fields if each == name), None)
+
+    def values(self, name: str) -> list[str]:
+        return [value for each, value in self.fields if each == name]
+
+
+Handler = Callable[[Visit, Snapshot], Reply]
+
+
+def handle(handler: Handler, visit: Visit) -> Reply:
+    """In a worker: answer from the store's newest snapshot."""
+    _cap_memory(visit.limits.max_memory)
+    try:
+        snapshot = current(_path(visit.store))
+    except BibliftError as error:
+        cause = str(error).removeprefix(f"{visit.store}: ")
+        raise UnavailableError(f"the graph cannot be read: {cause}") from None
+    return handler(visit, snapshot)
+
+
+_path = cache(Path)
+
+
+@cache
+def _cap_memory(mebibytes: int) -> None:
+    if os.name == "posix":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if hard == resource.RLIM_INFINITY or mebibytes * MEBIBYTE < hard:
+            resource.setrlimit(resource.RLIMIT_DATA, (mebibytes * MEBIBYTE, hard))

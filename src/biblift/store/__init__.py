@@ -1,0 +1,1 @@
+"""Store: N-Triples files become an on-disk Oxigraph snapshot that nobody writes to again."""

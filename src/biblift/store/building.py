@@ -1,0 +1,123 @@
+"""Building a store, in bounded memory and beside the one that it replaces."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+from pyoxigraph import NamedNode, QuerySolutions, RdfFormat, Store, parse
+
+from biblift.errors import ServiceError
+from biblift.files.scratch import scratch_folder
+from biblift.rdf.terms import PREFIXES
+from biblift.store import layout, worker
+from biblift.store.search import build_index
+from biblift.store.snapshot import GRAPH, SEARCH, SUMMARY
+from biblift.store.summary import Summary, summarise
+
+CHUNK_BYTES = 32 * 2**20
+"""Oxigraph keeps all that one call loads in memory."""
+
+_MINTED = re.compile(r"(.+?)rec/[a-z0-9-]+/")
+
+
+def build_store(
+    files: Sequence[Path],
+    folder: Path,
+    base: str,
+    *,
+    guess_base: bool = False,
+    progress: Callable[[str, float, float | None], None] | None = None,
+) -> Summary:
+    """Replace the store in `folder` by the triples of valid N-Triples files.
+
+    With `guess_base`, the base is the one that the publications were named under, if they tell.
+    """
+    layout.check_target(folder)
+    is_new = not folder.exists()
+    # The last tenth stands for compacting and indexing.
+    total = 1.1 * sum(file.stat().st_size for file in files) + 1
+
+    def tell(done: float) -> None:
+        if progress:
+            progress("Loading", done, total)
+
+    try:
+        folder.mkdir(exist_ok=True)
+        layout.prune(folder)
+        with scratch_folder(folder) as scratch:
+            draft = scratch / "draft"
+            summary, guess = worker.call(partial(_fill, files, draft, CHUNK_BYTES), on_step=tell)
+            layout.publish(draft, folder, guess if guess and guess_base else base)
+    except (OSError, ServiceError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise ServiceError(f"{folder}: cannot be written, and is as it was: {cause}") from error
+    finally:
+        layout.prune(folder)
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()  # Only succeeds if the load did not.
+    tell(total)
+    return summary
+
+
+def load_files(graph: Store, files: Sequence[Path], chunk_bytes: int = CHUNK_BYTES) -> None:
+    """In a worker: add valid N-Triples files, whose blank nodes are already distinct."""
+    done = 0
+    for chunk in _chunks(files, chunk_bytes):
+        if b"_:" in chunk:  # bulk_load would give one label a new node in each chunk.
+            graph.bulk_extend(parse(chunk, RdfFormat.N_TRIPLES, lenient=True))
+        else:
+            graph.bulk_load(chunk, RdfFormat.N_TRIPLES, lenient=True)
+        done += len(chunk)
+        worker.report_step(done)
+
+
+def _fill(files: Sequence[Path], draft: Path, chunk_bytes: int) -> tuple[Summary, str | None]:
+    try:
+        draft.mkdir()
+        graph = Store(draft / GRAPH)
+        load_files(graph, files, chunk_bytes)
+        graph.optimize()
+        with ThreadPoolExecutor(1) as beside:
+            counting = beside.submit(summarise, graph)
+            build_index(graph, draft / SEARCH)
+        summary = counting.result()
+        (draft / SUMMARY).write_text(json.dumps(asdict(summary)), encoding="utf-8")
+        graph.flush()
+        return summary, _base_of(graph)
+    except (OSError, RuntimeError, sqlite3.Error) as error:
+        # RocksDB puts the name of a temporary file before the cause.
+        raise ServiceError(str(error).rpartition(": ")[2]) from error
+
+
+def _chunks(files: Sequence[Path], size: int) -> Iterator[bytes]:
+    """Runs of whole lines. Many small files make one, since each load has a fixed cost."""
+    parts: list[bytes] = []
+    room = size
+    for file in files:
+        with file.open("rb") as stream:
+            while block := stream.read(room):
+                parts += block, stream.readline(), b"\n"
+                room -= len(block)
+                if not room:
+                    chunk, parts, room = b"".join(parts), [], size
+                    yield chunk
+    if parts:
+        yield b"".join(parts)
+
+
+def _base_of(graph: Store) -> str | None:
+    # A signature stays under the base even when its publication has dblp's IRI.
+    for kind in ("Signature", "Publication"):
+        rows = graph.query(f"SELECT ?s {{ ?s a dblp:{kind} }} LIMIT 1", prefixes=PREFIXES)
+        assert isinstance(rows, QuerySolutions)
+        for (subject,) in rows:
+            if isinstance(subject, NamedNode) and (match := _MINTED.match(subject.value)):
+                return match[1]
+    return None

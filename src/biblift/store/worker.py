@@ -1,0 +1,152 @@
+"""Worker processes. Oxigraph ignores signals while it works, so only a process can be stopped.
+
+A worker reads calls from standard input and writes replies to standard output, each a pickle
+after its length. It ends when its input does, and when its parent dies.
+"""
+
+import os
+import pickle
+import struct
+import subprocess
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from subprocess import DEVNULL, PIPE
+from typing import IO, Any, TypeVar
+
+from biblift.errors import BibliftError, ServiceError
+
+T = TypeVar("T")
+
+LENGTH = struct.Struct("<Q")
+_BOOT = "import sys; sys.path[:] = sys.argv[2:]; from biblift.store.worker import main; main()"
+
+
+class TimedOutError(ServiceError):
+    """A worker was stopped because its time was up."""
+
+    @classmethod
+    def after(cls, seconds: float) -> "TimedOutError":
+        return cls(f"the query was stopped after {seconds:g} s, the limit that --timeout sets")
+
+
+class WorkerDiedError(ServiceError):
+    """A worker ended without a reply."""
+
+
+@dataclass(frozen=True)
+class Step:
+    """What a task sends before its reply: progress, or a part of its output."""
+
+    value: Any
+
+
+def command() -> list[str]:
+    """What starts a worker. Give it a session of its own, so that Ctrl-C stops only its parent."""
+    return [sys.executable, "-c", _BOOT, str(os.getpid()), *sys.path]
+
+
+def frame(message: object) -> bytes:
+    """A call or a reply as it goes through the pipe."""
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return LENGTH.pack(len(data)) + data
+
+
+def call(
+    task: Callable[[], T],
+    *,
+    timeout: float | None = None,
+    on_step: Callable[[float], None] | None = None,
+) -> T:
+    """Run a picklable task in a worker of its own, and return or raise what it does."""
+    process = subprocess.Popen(
+        command(), stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True
+    )
+    assert process.stdin is not None
+    assert process.stdout is not None
+    late = threading.Event()
+
+    def expire() -> None:
+        late.set()
+        process.kill()
+
+    timer = threading.Timer(timeout or 0, expire)
+    try:
+        if timeout:
+            timer.start()
+        with suppress(BrokenPipeError):
+            process.stdin.write(frame(task))
+            process.stdin.flush()
+        while isinstance(reply := _receive(process.stdout), Step):
+            if on_step:
+                on_step(reply.value)
+    except EOFError:
+        if timeout and late.is_set():
+            raise TimedOutError.after(timeout) from None
+        raise WorkerDiedError(f"a worker process ended with status {process.wait()}") from None
+    finally:
+        timer.cancel()
+        process.kill()
+        process.wait()
+        process.stdout.close()
+        with suppress(OSError):
+            process.stdin.close()
+    if isinstance(reply, BaseException):
+        raise reply
+    result: T = reply
+    return result
+
+
+def report_step(value: object) -> None:
+    """From inside a task, send the caller a Step."""
+    _send(Step(value))
+
+
+def main() -> None:
+    """The worker's side."""
+    threading.Thread(target=_follow_parent, args=(int(sys.argv[1]),), daemon=True).start()
+    if os.name == "posix":
+        import resource
+
+        # A query can overflow the stack, and should not leave a core file for that.
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(EOFError, BrokenPipeError):
+        while True:
+            _send(_outcome(_receive(sys.stdin.buffer)))
+
+
+def _outcome(task: Callable[[], object]) -> object:
+    try:
+        return task()
+    except BibliftError as error:
+        return error
+    except MemoryError:
+        return WorkerDiedError("a worker process ran out of memory")
+    except Exception:
+        return RuntimeError(f"a worker process failed:\n{traceback.format_exc()}")
+
+
+def _send(message: object) -> None:
+    sys.stdout.buffer.write(frame(message))
+    sys.stdout.buffer.flush()
+
+
+def _receive(stream: IO[bytes]) -> Any:
+    header = stream.read(LENGTH.size)
+    if len(header) == LENGTH.size:
+        (size,) = LENGTH.unpack(header)
+        if len(data := stream.read(size)) == size:
+            return pickle.loads(data)
+    raise EOFError
+
+
+def _follow_parent(parent: int) -> None:
+    # Elsewhere an orphan keeps its parent's id, and a launcher may stand between the two.
+    if os.name == "posix":
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
