@@ -71,15 +71,13 @@ sources:
       # The print date comes first, and the issue's if the issue came out in a later year.
       when: >-
         fn:first(
-          fn:laterYear(
-            fn:date($(published-print.date-parts[0][0]), $(published-print.date-parts[0][1])),
-            fn:date($(journal-issue.published-print.date-parts[0][0]),
-                    $(journal-issue.published-print.date-parts[0][1]))),
-          fn:date($(issued.date-parts[0][0]), $(issued.date-parts[0][1])),
-          fn:date($(published.date-parts[0][0]), $(published.date-parts[0][1])),
-          fn:date($(published-online.date-parts[0][0]), $(published-online.date-parts[0][1])),
-          fn:date($(posted.date-parts[0][0])),
-          fn:date($(approved.date-parts[0][0])))
+          fn:laterYear(fn:date($(published-print.date-parts)),
+                       fn:date($(journal-issue.published-print.date-parts))),
+          fn:date($(issued.date-parts)),
+          fn:date($(published.date-parts)),
+          fn:date($(published-online.date-parts)),
+          fn:date($(posted.date-parts)),
+          fn:date($(approved.date-parts)))
 
       registered: fn:lookup("crossrefKinds", $(type))
       isVolume: fn:equal($(registered), dblp:Book, lift:Proceedings, lift:Thesis)
@@ -105,14 +103,18 @@ sources:
       isArticle: fn:equal($(kind), dblp:Article)
       atConference: fn:equal($(kind), dblp:Inproceedings, lift:Proceedings)
 
+      # The school of a thesis, or the server of a preprint.
+      holder: >-
+        fn:if(fn:equal($(type), "dissertation", "posted-content", "dataset"),
+              fn:label(fn:first($(institution[0].name), $(institution.name), $(publisher))))
+
       author:
         iterator: $(author)
         fields:
           fullName: >-
             fn:first(fn:if(fn:not($(family)), fn:groupName($(name))),
                      fn:personName($(given), $(family), $(suffix)))
-          isGroup: >-
-            fn:if($(family), fn:and(fn:not($(given)), fn:isOrganisation($(fullName))), $(name))
+          isGroup: fn:if(fn:not($(family)), $(name), fn:if(fn:not($(given)), fn:isOrganisation($(family))))
           affiliation:
             iterator: $(affiliation)
       editor:
@@ -152,7 +154,7 @@ mappings:
         o: fn:first(fn:pages($(page)), fn:label($(article-number)))
 
       - p: lift:cites
-        o: fn:citedDoi($(reference[*].DOI))
+        o: fn:citedDois($(reference[*].DOI))
       - p: lift:retracted
         o: "true"
         condition: >-
@@ -198,8 +200,7 @@ mappings:
     s: $(pub)
     condition: fn:equal($(kind), lift:Thesis)
     po:
-      - p: dblp:thesisAcceptedBySchool
-        o: fn:label(fn:first($(institution[0].name), $(institution.name), $(publisher)))
+      - [dblp:thesisAcceptedBySchool, $(holder)]
 
   deposit:
     sources: work
@@ -207,9 +208,7 @@ mappings:
     condition: fn:and(fn:equal($(type), "posted-content", "dataset"), fn:not($(container)))
     po:
       - p: lift:repository
-        o: >-
-          fn:first(fn:lookup("repositories", fn:extract($(doi), '^[^/]+')),
-                   fn:label(fn:first($(institution[0].name), $(institution.name), $(publisher))))
+        o: fn:first(fn:lookup("repositories", fn:extract($(doi), '^[^/]+')), $(holder))
 
   authors:
     sources: work

@@ -55,9 +55,9 @@ sources:
                  fn:title(fn:head($(original-title[*]))))
       when: >-
         fn:first(
-          fn:date($(published-print.date-parts[0][0]), $(published-print.date-parts[0][1])),
-          fn:date($(issued.date-parts[0][0]), $(issued.date-parts[0][1])),
-          fn:date(fn:first($(issued.raw), $(issued.literal), $(issued))))
+          fn:date($(published-print.date-parts)),
+          fn:date($(issued.date-parts)),
+          fn:date($(issued.raw)), fn:date($(issued.literal)), fn:date($(issued)))
 
       # An id such as ITEM-1 means another work in every file, so the title must help.
       key: >-
@@ -141,7 +141,7 @@ mappings:
         condition: fn:equal($(kind), lift:Thesis)
       - [lift:publisher, fn:label($(publisher))]
       - p: lift:cites
-        o: fn:citedDoi($(reference[*].DOI))
+        o: fn:citedDois($(reference[*].DOI))
       - p: lift:retracted
         o: "true"
         condition: fn:or(fn:equal($(status), "retracted"), fn:isRetractedTitle($(heading)))

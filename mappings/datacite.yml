@@ -133,7 +133,7 @@ mappings:
       - p: lift:publisher
         o: fn:label(fn:first($(publisher.name), $(publisher)))
       - p: lift:cites
-        o: fn:citedDoi($(related.relatedIdentifier))
+        o: fn:citedDois($(related.relatedIdentifier))
         condition: >-
           fn:and(fn:equal($(related.relationType), "References", "Cites"),
                  fn:equal($(related.relatedIdentifierType), "DOI"))

@@ -103,7 +103,7 @@ mappings:
       - [dblp:yearOfPublication, $(published), xsd:gYear]
       - p: lift:cites
         o: >-
-          fn:first(fn:citedDoi($(reference.externalIds.DOI)),
+          fn:first(fn:citedDois($(reference.externalIds.DOI)),
                    fn:iri("https://www.semanticscholar.org/paper/", $(reference.paperId)))
       - p: lift:retracted
         o: "true"

@@ -93,7 +93,7 @@ class Conferences:
 
     def _listed(self, title: str, subject: list[str]) -> str | None:
         """The acronym that the table has for a plain title."""
-        for acronym, listed in self._by_subject.get(frozenset(subject), ()):
+        for acronym, listed in self._by_subject.get(_in_order(subject), ()):
             named, holders = wording.sponsors(title), wording.sponsors(listed)
             # A subject of one word says too little without the society.
             if not holders or named & holders or (not named and len(subject) > 2):
@@ -101,10 +101,10 @@ class Conferences:
         return None
 
     @cached_property
-    def _by_subject(self) -> dict[frozenset[str], list[tuple[str, str]]]:
-        found: dict[frozenset[str], list[tuple[str, str]]] = {}
+    def _by_subject(self) -> dict[tuple[str, ...], list[tuple[str, str]]]:
+        found: dict[tuple[str, ...], list[tuple[str, str]]] = {}
         for acronym, title in reversed(self._tables.conferences):
-            if subject := frozenset(wording.subject(wording.plain_title(title))):
+            if subject := _in_order(wording.subject(wording.plain_title(title))):
                 found.setdefault(subject, []).append((acronym, title))
         return found
 
@@ -153,6 +153,11 @@ def _acronym_key(acronym: str) -> str:
 
 def _topic(subject: list[str]) -> list[str]:
     return [word for word in subject if word not in wording.MEETINGS]
+
+
+def _in_order(subject: list[str]) -> tuple[str, ...]:
+    """A "Conference on Graphs" is the "Graphs Conference", but other words keep their places."""
+    return tuple(sorted(subject, key=wording.MEETINGS.__contains__))
 
 
 def _track(volume: str, acronym: str) -> str | None:

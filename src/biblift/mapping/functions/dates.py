@@ -1,34 +1,42 @@
 """Dates, to the month."""
 
 import re
+from typing import Any
 
 from biblift.mapping.registry import function
 
 _NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTHS = {
+_MONTHS: dict[Any, str] = {
     spelling: f"-{number:02}"
     for number, name in enumerate(_NAMES, 1)
-    for spelling in (str(number), f"{number:02}", name)
+    for spelling in (number, str(number), f"{number:02}", name)
 }
 _YEARS = frozenset(map(str, range(1900, 2100)))
 _DATE = re.compile(r"(?<![0-9])((?:1[0-9]|2[01])[0-9]{2})(?:[-/]([0-9]{1,2}))?(?![0-9])").search
 
 
 @function
-def date(text: str, month: str | None = None) -> str | None:
-    """A date as 2020-03 or 2020, from a text that holds a year, or from a year and a month.
+def date(value: Any) -> str | None:
+    """A date as 2020-03 or 2020, from a text that holds a year, or from a list of its parts.
 
-    >>> date("2020", "3"), date("2020-03-17T12:00"), date("Spring 2020"), date("20x3")
+    >>> date([[2020, 3, 17]]), date("2020-03-17T12:00"), date("Spring 2020"), date([[None]])
     ('2020-03', '2020-03', '2020', None)
     """
-    if text not in _YEARS:
-        match = _DATE(text)
-        if match is None:
-            return None
+    month = None
+    if type(value) is list and value:
+        parts = value[0] if type(value[0]) is list else value
+        value, month = parts[:2] if len(parts) > 1 else (parts[0] if parts else None, None)
+    if type(value) is float and value.is_integer():
+        value = int(value)
+    if type(value) is int and 1000 <= value < 2200:
+        text = str(value)
+    elif type(value) is str and (match := _DATE(value)):
         text, month = match[1], month or match[2]
-    if month is None:
-        return text
-    return text + (_MONTHS.get(month) or _MONTHS.get(month[:3].lower(), ""))
+    else:
+        return None
+    if type(month) is str:
+        month = month[:3].lower()
+    return text + _MONTHS.get(month, "") if type(month) in (int, str) else text
 
 
 @function

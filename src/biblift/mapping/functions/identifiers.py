@@ -10,6 +10,9 @@ from biblift.mapping.registry import function
 from biblift.rdf.terms import encode_path
 
 _PLAIN_DOI = re.compile(r"10\.[0-9]{4,9}/[!#$'-~]+").fullmatch
+_CLEAN_REFERENCES = re.compile(
+    r"""(?:10\.[0-9]{4,9}/[!#$'-~]{1,900}+(?<![.,;)\]])(?:"(?=1)|\Z))++"""
+).fullmatch
 _DOI = r"(?<![0-9])10\.[0-9]{2,9}(?:\.[0-9]{1,9}){0,5}/\S.*"
 _DOI_PREFIX = r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|(?:urn:|info:)?doi[:/ ] ?)+"
 _LONGEST_DOI = 1000
@@ -42,14 +45,24 @@ def doi(text: str) -> str | None:
 
 
 @function
-def cited_doi(text: str) -> str | None:
-    """The DOI in a reference, without what was typed around it. A repair or a loss is noted.
+def cited_dois(references: list[str]) -> list[str]:
+    """The DOIs in references, without what was typed around them. A repair or a loss is noted.
 
-    >>> cited_doi("10.5555/a. Epub 2020"), cited_doi("10. 5555/a\u2010b"), cited_doi("n/a")
-    ('10.5555/a', '10.5555/a-b', None)
+    >>> cited_dois(["10.5555/a. Epub 2020", "10. 5555/a\u2010b", "n/a"])
+    ['10.5555/a', '10.5555/a-b']
     """
+    if not references:
+        return references
+    # One pass over all is faster than one for each. No clean DOI holds a quotation mark.
+    joined = '"'.join(references).lower()
+    if _CLEAN_REFERENCES(joined) and len(dois := joined.split('"')) == len(references):
+        return dois
+    return [found for text in references if (found := _cited_doi(text))]
+
+
+def _cited_doi(text: str) -> str | None:
     lower = text.lower()
-    if _PLAIN_DOI(lower) and lower[-1] not in ".,;)]" and len(lower) < _LONGEST_DOI:
+    if _CLEAN_REFERENCES(lower) and '"' not in lower:
         return lower
     repaired = _repair(_bare(text)) if len(text) < _LONGEST_DOI else None
     if repaired is None:

@@ -9,12 +9,22 @@ from biblift.mapping.notes import note
 from biblift.mapping.registry import function
 
 # Nearly every name: words with one capital each, and initials before the last.
-_PLAIN = re.compile(r"(?:[A-Z][a-z]*+\.?[ -])++[A-Z][a-z]++").fullmatch
+_PLAIN = re.compile(
+    r"(?:(?:[A-Z][a-zß-öø-ÿ]*+|van|von|de|der)(?:\.[ -]?|[ '-]))++(?:Mc)?[A-Z][a-zß-öø-ÿ]++"
+).fullmatch
 _NOBODY = re.compile(
     r"(?i)\W*+(?:(?:&na;|n/a|n\.a|et\.? al|and others|others|unknown|anonymous|anon|null|undefined"
     r"|none|not available|no authors?|authors?|:un[a-z]{2}|:none|:null|(?-i:NA))(?!\w)\W*+)*+"
 ).fullmatch
-_PLAIN_NOBODY = {"Et Al", "Et. Al", "Not Available", "No Author", "Unknown Author", "And Others"}
+_PLAIN_NOBODY = {
+    "Et Al",
+    "Et. Al",
+    "Et.Al",
+    "Not Available",
+    "No Author",
+    "Unknown Author",
+    "And Others",
+}
 _PLAIN_NOBODY |= {"Unknown Unknown", "Anonymous Anonymous", "Anonymous Author", "None None"}
 _SUFFIX = r"(?i)(?:jr|sr|ii|iii|iv)\.?"
 _ACCENTS = dict(

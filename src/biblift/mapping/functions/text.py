@@ -13,6 +13,9 @@ _LANGUAGE = r"([A-Za-z]{2,3})(?:[-_]([A-Za-z0-9]{2,8}))?"
 _THREE_LETTERS = {"eng": "en", "ger": "de", "deu": "de", "fre": "fr", "fra": "fr", "spa": "es"}
 _THREE_LETTERS |= {"por": "pt", "ita": "it", "rus": "ru", "chi": "zh", "zho": "zh", "jpn": "ja"}
 
+# Venues, publishers and affiliations recur. Only what causes no note may be remembered.
+_clean_labels: set[str] = set()
+
 
 @function
 def clean_text(text: str) -> str:
@@ -39,12 +42,16 @@ def label(text: str) -> str | None:
     >>> label(" 12 "), label("N/A"), label("(:unav)")
     ('12', None, None)
     """
-    if text.isdigit():
+    if text in _clean_labels:
         return text
-    text = clean_text(text)
-    if len(text) < 14 and (text.lower() in _PLACEHOLDERS or text.startswith("(:")):
+    clean = clean_text(text)
+    if len(clean) < 14 and (clean.lower() in _PLACEHOLDERS or clean.startswith("(:")):
         return None
-    return text
+    if clean == text and len(text) < 200 and "\ufffd" not in text:
+        if len(_clean_labels) > 10_000:
+            _clean_labels.clear()
+        _clean_labels.add(text)
+    return clean
 
 
 @function

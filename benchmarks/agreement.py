@@ -1,0 +1,135 @@
+"""How often an export, without --link-dblp, says what dblp's editors recorded for the same DOI.
+
+python -m benchmarks.agreement [--misses]
+"""
+
+import argparse
+import gzip
+import json
+import os
+import re
+import tempfile
+import zlib
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+import pyoxigraph
+
+import biblift
+
+SHARED = Path(os.environ.get("BIBLIFT_SHARED", Path(__file__).resolve().parents[2] / "shared"))
+DBLP = "https://dblp.org/rdf/schema#"
+TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
+TARGETS = {
+    "crossref": {"type": 99, "title": 96, "year": 99, "creators": 99.5, "venue": 75},
+    "openalex": {"type": 93, "title": 90, "year": 96, "creators": 99.5, "venue": 55},
+}
+PARTS = ("all", "tuning", "held out")
+
+
+class Comparison(NamedTuple):
+    source: str
+    field: str
+    doi: str
+    ours: str | None
+    dblps: str
+
+    @property
+    def part(self):
+        """A third of the DOIs was not looked at while the rules were written."""
+        return "tuning" if zlib.crc32(self.doi.encode()) % 3 else "held out"
+
+
+class Share(NamedTuple):
+    agreeing: int
+    compared: int
+
+    @property
+    def percent(self):
+        return 100 * self.agreeing / self.compared
+
+
+def exported(records):
+    """DOI -> predicate -> the values of the publication with that DOI."""
+    nodes = defaultdict(lambda: defaultdict(list))
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder) / "graph.nt"
+        biblift.export(records, output)
+        for triple in pyoxigraph.parse(path=output):
+            nodes[triple.subject.value][triple.predicate.value].append(triple.object.value)
+    return {
+        unquote(doi.removeprefix("https://doi.org/")).lower(): node
+        for node in nodes.values()
+        for doi in node.get(f"{DBLP}doi", ())
+    }
+
+
+def fields(node, dblp):
+    """Each field's name, our value and dblp's. A missing publication has no values."""
+
+    def value(name):
+        return next(iter(node.get(DBLP + name, ())), None)
+
+    def without(ending, text):
+        return text and re.sub(f"{ending}$", "", text)
+
+    classes = {iri.removeprefix(DBLP) for iri in node.get(TYPE, ())} - {"Publication"}
+    yield "type", " ".join(sorted(classes)), dblp["type"]
+    yield "title", without(r"\.", value("title")), without(r"\.", dblp["title"])
+    yield "year", value("yearOfPublication"), dblp["year"]
+    yield "creators", value("numberOfCreators"), str(len(dblp["authors"]))
+    # The other pairs come from BibTeX, which has the full title of the volume.
+    if dblp["format"] == "search-json":
+        volume = r" \(\d+\)"
+        yield "venue", without(volume, value("publishedIn")), without(volume, dblp["venue"])
+
+
+def compare():
+    with gzip.open(SHARED / "data" / "dblp" / "pairs.jsonl.gz") as lines:
+        pairs = [json.loads(line) for line in lines]
+    for source in TARGETS:
+        own = [pair for pair in pairs if pair["source"] == source]
+        publications = exported([pair["record"] for pair in own])
+        for pair in own:
+            doi = pair["doi"].lower()
+            for field, ours, dblps in fields(publications.get(doi, {}), pair["dblp"]):
+                yield Comparison(source, field, doi, ours, dblps)
+
+
+def measure(comparisons=None):
+    """(source, field, part) -> the share of the pairs that agree."""
+    results = defaultdict(list)
+    for each in comparisons or compare():
+        for part in ("all", each.part):
+            results[each.source, each.field, part].append(each.ours == each.dblps)
+    return {key: Share(sum(agrees), len(agrees)) for key, agrees in results.items()}
+
+
+def table(shares):
+    """The figures as a Markdown table."""
+    rows = ["| Source | Field | All pairs | Tuning | Held out | Target |", "|---" * 6 + "|"]
+    for source, targets in TARGETS.items():
+        for field, target in targets.items():
+            parts = (shares[source, field, part] for part in PARTS)
+            cells = [f"{share.percent:.1f}% of {share.compared}" for share in parts]
+            rows.append(f"| {source} | {field} | {' | '.join(cells)} | {target}% |")
+    return "\n".join(rows)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--misses", action="store_true", help="list those of the tuning pairs")
+    misses = parser.parse_args().misses
+    comparisons = list(compare())
+    for each in comparisons:
+        if misses and each.ours != each.dblps and each.part == "tuning":
+            print(
+                f"{each.source} {each.field} {each.doi}\n  ours: {each.ours}\n  dblp: {each.dblps}"
+            )
+    print(table(measure(comparisons)))
+
+
+if __name__ == "__main__":
+    main()
