@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote
 
-from biblift.mapping import paths
+from biblift.mapping import paths, runtime
 from biblift.mapping.registry import function
 
 
@@ -87,6 +87,12 @@ def lookup(table: Mapping[str, str], key: str) -> str | None:
 def concat(*parts: str) -> str:
     """The parts joined as they are, or nothing if one is missing."""
     return "".join(parts)
+
+
+@function
+def iri_safe(text: str) -> str:
+    """The text percent-encoded, as in an IRI template."""
+    return runtime.iri_safe(text)
 
 
 @function

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from biblift.errors import UsageError
 from biblift.mapping.header import Header
-from biblift.mapping.paths import JsonPath
+from biblift.mapping.paths import JsonPath, parse_path
 
 TermKind = Literal["iri", "uri", "unsafe", "blank", "literal"]
 """A "uri" is an IRI kept to ASCII; an "unsafe" one is neither encoded nor checked."""
@@ -145,6 +146,14 @@ class Document:
     bundled: bool = False
     doubts: list[str] = field(default_factory=list)
     """Mistakes that leave the rules readable, but that must stop a run."""
+
+
+def reference(field: Field, path: str, place: str) -> Reference:
+    """A path from the items of a field."""
+    try:
+        return Reference(field, parse_path(path), place)
+    except ValueError as error:
+        raise UsageError(f'{place}: "{path}" is not a JSONPath: {error}') from error
 
 
 def root_of(start: Field) -> Field:

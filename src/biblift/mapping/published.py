@@ -17,26 +17,25 @@ from biblift.mapping.vocabulary import GREL, IDLAB
 PARAMETERS = {
     published: tuple(ours.split())
     for ours, names in {
-        "value values": "valueParameter valueParam str str1 p_test p_any_e",
-        "values": "p_array_a list param_rep_b",
-        "other": "valueParameter2 valueParam2 str2 otherStr expectedStr string_sub p_string_sub",
-        "condition": "bool_b strBoolean",
-        "then": "any_true result",
-        "otherwise": "any_false",
-        "separator": "p_string_sep delimiter",
+        "value values": "valueParameter valueParam str str1 p_test param_any_e any_e",
+        "values": "p_array_a param_a list param_rep_b bool_array_b",
+        "other": "valueParameter2 valueParam2 str2 otherStr expectedStr string_sub",
+        "condition": "bool_b param_b strBoolean",
+        "then": "any_true param_true result",
+        "otherwise": "any_false param_false",
+        "separator": "p_string_sep param_string_sep delimiter",
         "find": "p_string_find param_find p_regex",
         "replacement": "p_string_replace param_replace",
         "start": "p_int_i_from param_int_i_from p_from",
-        "end": "p_int_i_to param_int_i_opt_to p_to",
+        "end": "p_int_i_to p_int_i_opt_to param_int_i_opt_to p_to",
         "mode": "modeParameter modeParam",
     }.items()
     for published in names.split()
 }
 """The local name of a parameter's IRI -> the names that it has here."""
 
-OUTPUTS = frozenset(
-    ("stringOut", "stringOutput", "_stringOut", "boolOut", "_boolOut", "o_boolOut", "output_bool"),
-) | {"output_number", "output_array", "output_any", "listOut", "result"}
+OUTPUTS = re.compile(r"_?(string|bool|list)Out(put)?|(o|output)_(boolOut|bool|number|array|any)")
+"""The local names of the outputs' IRIs. No function here has more than one."""
 
 _JAVA_GROUP = re.compile(r"\\(.)|\$([0-9])")
 

@@ -12,13 +12,12 @@ from biblift.mapping.compiler.usage import decoder
 from biblift.mapping.header import HEADER_KEYS, Header, Test, read_header
 from biblift.mapping.lifting import Source
 from biblift.mapping.loading import read_mapping
-from biblift.mapping.model import Constant, Document, Field, Reference
+from biblift.mapping.model import Constant, Document, Field, Reference, reference
 from biblift.mapping.outline import Outline
 from biblift.mapping.paths import select
 from biblift.mapping.runtime import texts
 from biblift.mapping.yarrrml.document import name_of
 from biblift.mapping.yarrrml.inline import Inline
-from biblift.mapping.yarrrml.names import reference
 from biblift.reading.yaml_file import parse_yaml
 
 _HEADER = re.compile(r"^biblift:.*?(?=^[A-Za-z]|\Z)", re.MULTILINE | re.DOTALL)

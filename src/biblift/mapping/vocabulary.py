@@ -11,6 +11,7 @@ GREL = "http://users.ugent.be/~bjdmeest/function/grel.ttl#"
 IDLAB = "https://w3id.org/imec/idlab/function#"
 OLD_IDLAB = "http://example.com/idlab/function/"
 ANNOTATION = "urn:biblift:mapping:"
+PARAMETER = "urn:biblift:parameter:"
 RDF_TYPE = PREFIXES["rdf"] + "type"
 LANG_STRING = PREFIXES["rdf"] + "langString"
 

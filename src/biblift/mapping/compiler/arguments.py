@@ -17,10 +17,9 @@ def function_of(call: Call, *, bundled_only: bool = False) -> Function:
     if call.output is not None and function.bundled:
         from biblift.mapping.published import OUTPUTS
 
-        if (output := local_name(call.output)) not in OUTPUTS:
+        if not OUTPUTS.fullmatch(output := local_name(call.output)):
             name = function_name(call.function)
-            hint = did_you_mean(output, OUTPUTS)
-            raise UsageError(f'{call.place}: {name} has no output "{output}"{hint}')
+            raise UsageError(f'{call.place}: {name} has no output "{output}"')
     return function
 
 

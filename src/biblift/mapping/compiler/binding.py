@@ -59,6 +59,7 @@ class Binder(Nodes):
         self.indexes: dict[tuple[Field, tuple[Node, ...], Node], Index] = {}
         self.places: dict[Node, str] = {}
         self._fields: dict[Field, Node] = {}
+        self._calls: dict[int, Node] = {}
         self._tables: dict[str, Shared] = {}
         self._guards: dict[Function, object] = {}
 
@@ -77,7 +78,10 @@ class Binder(Nodes):
             case Template(parts, encoding):
                 return self.concat(*(self._part(part, encoding) for part in parts))
             case Call():
-                return self._call(expression)
+                # RML can share one execution among many maps; hashing it would unfold them all.
+                if id(expression) not in self._calls:
+                    self._calls[id(expression)] = self._call(expression)
+                return self._calls[id(expression)]
             case Join(source, keys, values):
                 inputs = [self.value(each) for each in values]
                 inputs = [each if each.kind == "json" else self.as_text(each) for each in inputs]
@@ -236,6 +240,8 @@ class Binder(Nodes):
             return self.make("lookup", table, key, many=key.many)
         if name == "concat":
             return self.concat(*(self._part(each, None) for each in arguments))
+        if name == "iriSafe":
+            return self.helper(runtime.iri_safe, self.text(arguments[0]), certain=True)
         if name == "part":
             names = [self._name_of_part(each) for each in arguments[1:]]
             joined = [each for name in names for each in (self.constant("-"), name)][1:]

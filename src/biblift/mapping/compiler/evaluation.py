@@ -65,8 +65,18 @@ class Evaluator:
                 return self._equal(first, others)
         result = self.test(first)
         for other in others:
-            result = self._joined(result, node.operation, other)
+            result = self._connected(result, node.operation, other)
         return result
+
+    def joined(self, node: Node, start: str | None = None) -> str:
+        """Like `each`, as one f-string, which may begin with a variable."""
+        pieces = [
+            each.detail.replace("{", "{{").replace("}", "}}")
+            if each.operation == "constant" and each.kind == "text"
+            else "{" + self.code.assign(hint(each), self.each(each)) + "}"
+            for each in self._flattened(node)
+        ]
+        return "f" + repr("".join([f"{{{start}}}", *pieces] if start else pieces))
 
     def _present(self, code: str, node: Node) -> str:
         if not code.isidentifier():
@@ -95,7 +105,7 @@ class Evaluator:
             case "path":
                 return Value(self.selector.each(node.detail))
             case "concat":
-                return self._concat(node)
+                return Value(self.joined(node), certain=True)
             case "call":
                 return self._call(node)
             case "lookup":
@@ -120,21 +130,12 @@ class Evaluator:
         typed = f"{refer(runtime.natural)}({raw}, {text})"
         return Value(f"{refer(literal)}({text}) if {text} is {raw} else {typed}", certain=True)
 
-    def _concat(self, node: Node) -> Value:
-        pieces = [
-            each.detail.replace("{", "{{").replace("}", "}}")
-            if each.operation == "constant" and each.kind == "text"
-            else "{" + self.code.assign(hint(each), self.each(each)) + "}"
-            for each in self._flattened(node)
-        ]
-        return Value("f" + repr("".join(pieces)), certain=True)
-
     def _flattened(self, node: Node) -> Iterator[Node]:
-        for each in node.inputs:
-            if each.operation == "concat" and each not in self.code.known:
+        if node.operation == "concat" and node not in self.code.known:
+            for each in node.inputs:
                 yield from self._flattened(each)
-            else:
-                yield each
+        else:
+            yield node
 
     def _call(self, node: Node) -> Value:
         callee = node.detail
@@ -245,7 +246,7 @@ class Evaluator:
         right = " + ".join([self.listed(each) for each in others])
         return f"(not set({self.listed(first)}).isdisjoint({right}))"
 
-    def _joined(self, left: str, word: str, right: Node) -> str:
+    def _connected(self, left: str, word: str, right: Node) -> str:
         """`left and right` or `left or right`, where `right` may need statements of its own."""
         code, name, start = self.code, self.code.fresh("holds"), len(self.code.lines)
         code.line(f"{name} = {left}")

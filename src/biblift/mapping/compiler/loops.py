@@ -68,7 +68,8 @@ class Loops:
         """Write actions whose first `depth` steps are open."""
         groups: list[list[Action]] = []
         for step, run in groupby(actions, lambda each: each.steps[depth : depth + 1]):
-            groups += [list(run)] if step else [[each] for each in run]
+            alike = list(run)
+            groups += [alike] if step else [[each] for each in alike]
         inside = set(actions[0].steps[:depth]) if actions else set()
         needs = [self._needs(group, depth) for group in groups]
         shared = self._shared(root for roots in needs for root in roots)

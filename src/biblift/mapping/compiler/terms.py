@@ -131,7 +131,9 @@ class Speller:
         return tag
 
     def _blame(self, place: str) -> Node:
-        return self.binder.make("constant", detail=place if self.binder.strict else None)
+        return self.binder.make(
+            "constant", detail=f"{place}: the rule" if self.binder.strict else None
+        )
 
     def _iri(self, text: Node, kind: str, rule: Rule, place: str) -> Node:
         binder, base = self.binder, self.binder.constant(rule.base or self.base)

@@ -3,8 +3,7 @@
 import re
 
 from biblift.errors import UsageError
-from biblift.mapping.model import Expression, Field, Position, Reference
-from biblift.mapping.paths import parse_path
+from biblift.mapping.model import Expression, Field, Position, reference
 
 _NAME = re.compile(r"[^.[]*")
 
@@ -44,14 +43,6 @@ class Names:
                 f'{place}: "{text[:-2]}" has no position, as it is not a field with an "iterator"'
             )
         return reference(self.field, text, place)
-
-
-def reference(field: Field, path: str, place: str) -> Reference:
-    """A path from the items of a field."""
-    try:
-        return Reference(field, parse_path(path), place)
-    except ValueError as error:
-        raise UsageError(f'{place}: "{path}" is not a JSONPath: {error}') from error
 
 
 def _first_name(text: str) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from biblift.errors import did_you_mean
-from biblift.mapping.model import Call, Constant, Expression, Field, Origin, Reference
+from biblift.mapping.model import Call, Constant, Expression, Field, Origin, Reference, reference
 from biblift.mapping.outline import several
 from biblift.mapping.registry import FN
 from biblift.mapping.yarrrml.inline import expand
-from biblift.mapping.yarrrml.names import Names, reference
+from biblift.mapping.yarrrml.names import Names
 from biblift.mapping.yarrrml.values import Values
 
 _FIELD_NAME = re.compile(r"[A-Za-z_][\w-]*")

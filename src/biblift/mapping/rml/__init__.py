@@ -1,0 +1,1 @@
+"""RML in Turtle: the front end for both vocabularies, and the writer."""

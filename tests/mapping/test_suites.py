@@ -1,0 +1,149 @@
+"""The conformance suites, run from their indexes."""
+
+import csv
+import dataclasses
+import re
+import shutil
+
+import orjson
+import pytest
+
+from biblift.api.map import as_rml
+from biblift.errors import BibliftError, UsageError
+from biblift.mapping.loading import read_mapping
+from biblift.mapping.model import Field, Link
+from tests.mapping.helpers import canonical, graph_of, lines_of
+from tests.support import SHARED, needs_shared
+
+SUITES = SHARED / "suites"
+pytestmark = needs_shared
+
+
+def index(suite):
+    file = SUITES / suite / "index.csv"
+    if not file.exists():
+        return []
+    with file.open(encoding="utf-8", newline="") as rows:
+        return list(csv.DictReader(rows))
+
+
+def cases(suite, json_only):
+    return [
+        pytest.param(SUITES / suite / row["id"], row["expects_error"] == "true", id=row["id"])
+        for row in index(suite)
+        if (row["json_only"] == "True") == json_only
+    ]
+
+
+def check(case, fails):
+    if fails:
+        with pytest.raises(BibliftError, match=r"mapping\.ttl:\d+: "):
+            lines_of(case / "mapping.ttl")
+    else:
+        expected = (case / "output.nq").read_text(encoding="utf-8")
+        assert graph_of(case / "mapping.ttl") == canonical(expected)
+
+
+@pytest.mark.parametrize(("case", "fails"), cases("rml-core", True) + cases("rml-lv", True))
+def test_json_case(case, fails):
+    check(case, fails)
+
+
+@pytest.mark.parametrize(("case", "fails"), cases("rml-lv", False) + cases("rml-fnml", False))
+def test_csv_is_refused_by_name(case, fails):
+    with pytest.raises(UsageError, match=None if fails else r'"(?i:csv)" is not supported|ABC'):
+        lines_of(case / "mapping.ttl")
+
+
+NOT_AS_JSON = {
+    "RMLLVTC0007a": "JSON inside a CSV cell",
+    "RMLLVTC0007b": "JSON inside a CSV cell",
+    "RMLLVTC0007c": "CSV inside a JSON string",
+    "RMLFNMLTC0001-CSV": "calls a function that exists only for this test",
+    "RMLFNMLTC0101-CSV": "an unknown column is an error, but an absent key is not",
+}
+
+
+@pytest.mark.parametrize(
+    ("case", "fails"),
+    [
+        case
+        for case in cases("rml-lv", False) + cases("rml-fnml", False)
+        if case.id not in NOT_AS_JSON
+    ],
+)
+def test_csv_case_with_its_rows_as_json_lines(case, fails, tmp_path):
+    """The suites have joins of views, and functions, only over CSV."""
+    copy = shutil.copytree(case, tmp_path / "case", copy_function=shutil.copyfile)
+    for file in copy.glob("*.csv"):
+        rows = list(csv.DictReader(file.read_text(encoding="utf-8").splitlines()))
+        file.write_bytes(b"\n".join(map(orjson.dumps, rows)))
+    mapping = copy / "mapping.ttl"
+    mapping.write_text(mapping.read_text().replace("rml:CSV", "rml:JSONPath"))
+    check(copy, fails)
+
+
+def yarrrml_cases(*, with_targets):
+    rows = (row for row in index("yarrrml-parser") if row["json_only"] == row["has_ttl"] == "True")
+    files = (SUITES / "yarrrml-parser" / row["mapping"] for row in rows)
+    return [
+        pytest.param(file, id=str(file.relative_to(SUITES / "yarrrml-parser")))
+        for file in files
+        if bool(re.search(r"\btargets?:", file.read_text(encoding="utf-8"))) == with_targets
+    ]
+
+
+def meaning(value, rules):
+    """A part of a rule without its names, places and order."""
+    if isinstance(value, Field):
+        return value.origin
+    if isinstance(value, Link):
+        other = rules[value.rule]
+        return meaning((other.source, other.subject, frozenset(value.keys)), rules)
+    if type(value) in (tuple, frozenset):
+        return type(value)(meaning(each, rules) for each in value)
+    if dataclasses.is_dataclass(value):
+        names = (each.name for each in dataclasses.fields(value))
+        kept = [name for name in names if name not in ("name", "place", "natural")]
+        parts = {name: meaning(getattr(value, name), rules) for name in kept}
+        if "statements" in parts:
+            parts["statements"] = frozenset(parts["statements"])
+        return type(value).__name__, *parts.items()
+    return value
+
+
+def rules_of(file):
+    rules = {rule.name: rule for rule in read_mapping(file).rules}
+    return {meaning(rule, rules) for rule in rules.values()}
+
+
+@pytest.mark.parametrize("file", yarrrml_cases(with_targets=False))
+def test_yarrrml_and_its_turtle_twin_give_the_same_rules(file):
+    twin = file.with_name(file.name.partition(".")[0] + ".rml.ttl")
+    assert rules_of(file)
+    assert rules_of(file) == rules_of(twin)
+
+
+@pytest.mark.parametrize("file", yarrrml_cases(with_targets=True))
+def test_targets_are_refused_by_name(file):
+    with pytest.raises(UsageError, match=r':\d+: "(targets|authentications)" is not supported'):
+        read_mapping(file)
+    for twin in file.parent.glob("*.rml.ttl"):
+        with pytest.raises(UsageError, match=r":\d+: rml:logicalTarget is not supported"):
+            read_mapping(twin)
+
+
+@pytest.mark.parametrize(
+    ("case", "fails"),
+    [case for case in cases("rml-core", True) + cases("rml-lv", True) if not case.values[1]],
+)
+def test_written_rml_gives_the_same_graph(case, fails, tmp_path):
+    copy = shutil.copytree(case, tmp_path / "case", copy_function=shutil.copyfile)
+    (copy / "mapping.ttl").write_text(as_rml(case / "mapping.ttl"), encoding="utf-8")
+    check(copy, fails)
+
+
+def test_the_suites_are_whole():
+    assert len(cases("rml-core", True)) == 76
+    assert len(cases("rml-lv", True)) == 22
+    assert len(yarrrml_cases(with_targets=False)) == 19
