@@ -65,7 +65,12 @@ def progress_bar() -> Iterator[Progress | None]:
         _bar.hide()
 
 
+def harmless(text: str) -> str:
+    """Text from users' data, without the control characters that would steer a terminal."""
+    return _CONTROLS.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
+
+
 def say(message: str) -> None:
-    """Print to standard error. Control characters from users' data cannot steer the terminal."""
+    """Print to standard error."""
     _bar.hide()
-    print(_CONTROLS.sub(lambda match: f"\\x{ord(match[0]):02x}", message), file=sys.stderr)
+    print(harmless(message), file=sys.stderr)

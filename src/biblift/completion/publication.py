@@ -83,6 +83,9 @@ class Completer:
             title = with_stop(titles[0])
             node["rdfs:label"] = [label(work.creators, title, event_year or year)]
             node["dblp:title"] = [title, *titles[1:]]
+        else:
+            # So that the shapes report the missing title alone.
+            node["rdfs:label"] = [literal(work.key)]
         node["dblp:bibtexType"] = self._ontology.bibtex[kind]
         completed = Completed({subject: node}, placement.types.copy(), placement, [], year)
         self._sign(work, stem, subject, completed)

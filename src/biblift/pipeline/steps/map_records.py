@@ -5,7 +5,7 @@ from zlib import crc32
 
 from msgspec import msgpack
 
-from biblift.mapping.sources import Source
+from biblift.mapping.lifting import Source
 from biblift.merging.model import Origin, Version
 from biblift.merging.versions import newest, version_of
 from biblift.pipeline.rejects import reject

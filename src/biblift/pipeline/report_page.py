@@ -1,0 +1,104 @@
+"""The report as one self-contained page for a curator."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, StrictUndefined
+
+from biblift.completion.iris import doi_term
+
+_TEMPLATE = Path(__file__).with_name("report_page.html")
+_MOST_COLUMNS = 40
+
+_FIELDS = {
+    "dblp:doi": "DOI",
+    "dblp:yearOfPublication": "Year",
+    "dblp:hasSignature": "Authors or editors",
+    "dblp:publishedIn": "Venue",
+    "dblp:publishedInJournalVolume": "Volume",
+    "dblp:publishedInJournalVolumeIssue": "Issue",
+    "dblp:pagination": "Pages",
+    "cito:cites": "References",
+}
+_THINGS = {
+    "dblp:Person": "Identified people",
+    "dblp:AmbiguousCreator": "Names without an id",
+    "dblp:Group": "Groups",
+    "dblp:Journal": "Journals",
+    "dblp:Conference": "Conferences",
+    "dblp:Series": "Series",
+    "dblp:Repository": "Repositories",
+    "dblp:Editorship": "Proceedings and books",
+    "schema:Organization": "Organisations",
+}
+_SECTIONS = {
+    "unreadable": ("Unreadable files", "The records after the fault are missing."),
+    "rejected": ("Rejected records", "They are not in the graph."),
+    "violation": ("Other violations", "They concern no single record, so they reject nothing."),
+    "idle rule": ("Rules without effect", "Corrections and mapping paths that met nothing."),
+    "conflict": ("Conflicts between sources", "The preferred source, named first, usually won."),
+    "warning": ("Warnings", "These works are in the graph."),
+    "note": ("Repairs and omissions", "These works are in the graph."),
+    "skipped": ("Skipped records", "They are of things that are no publications."),
+    "passed over": ("Files passed over", "They hold no records."),
+}
+
+
+class Bar(NamedTuple):
+    label: str
+    number: int
+    share: float
+    """Of the full length, from 0 to 1."""
+
+
+def render(report: dict[str, Any]) -> str:
+    """The page of a report's JSON form."""
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["number"] = "{:,}".format
+    environment.filters["doi_url"] = lambda doi: doi_term(doi)[1:-1]
+    works = report["records"]["exported"]
+    coverage = {name: report["coverage"].get(key, 0) for key, name in _FIELDS.items()}
+    things = {
+        name: report["things"][key] for key, name in _THINGS.items() if key in report["things"]
+    }
+    sections = [
+        (title, hint, groups)
+        for kind, (title, hint) in _SECTIONS.items()
+        if (groups := [group for group in report["findings"] if group["kind"] == kind])
+    ]
+    return environment.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
+        report=report,
+        types=_bars(dict(Counter(report["types"]).most_common())),
+        sources=_bars(dict(Counter(report["sources"]).most_common())),
+        things=_bars(things),
+        coverage=_bars(coverage, works) if works else [],
+        years=_bars(_by_year(report["years"])),
+        sections=sections,
+    )
+
+
+def _bars(counts: dict[str, int], full: int = 0) -> list[Bar]:
+    full = full or max(counts.values(), default=1)
+    return [Bar(label, count, count / full) for label, count in counts.items()]
+
+
+def _by_year(counts: dict[str, int]) -> dict[str, int]:
+    """A column for every year, without gaps. The oldest share one if there are too many."""
+    years = {int(year): count for year, count in counts.items() if year.isdecimal()}
+    if not years:
+        return {}
+    # A few mistyped years far in the future must not push all the real ones out.
+    last = max(years)
+    while last > min(years) and sum(n for y, n in years.items() if y > last - 5) * 500 < sum(
+        years.values()
+    ):
+        last = max(year for year in years if year < last)
+    first = max(min(years), last - _MOST_COLUMNS + 1)
+    columns = dict.fromkeys(range(first, last + 1), 0)
+    for year, count in years.items():
+        columns[min(max(year, first), last)] += count
+    marks = {first: "≤" * (min(years) < first), last: "≥" * (max(years) > last)}
+    return {f"{marks.get(year, '')}{year}": count for year, count in columns.items()}
