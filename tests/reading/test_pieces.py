@@ -7,7 +7,8 @@ import pytest
 
 from biblift.reading import limits
 from biblift.reading.pieces import plan, total_size
-from biblift.reading.records import records, whole_records
+from biblift.reading.records import records
+from biblift.reading.rereading import whole_records
 from tests.reading.notes import Notes, dump, fill, lines, note, notes, page, read_bytes, tar, zipped
 
 MANY = lines(notes(3000)).encode()
@@ -86,14 +87,36 @@ def test_a_file_that_shrinks_after_planning_is_reported(tmp_path, small_pieces):
     assert [each.fatal for each in records(pieces[-1], Notes())] == [True]
 
 
-def test_whole_records_have_their_unused_fields(tmp_path):
-    full = [{"note": number, "unused": [number]} for number in range(4)]
-    text = lines(full[:1]) + "junk\n" + dump(page(full[1:]), 2) + '\n{"pencil": 1}'
-    [piece] = planned(tmp_path, fill(tmp_path, {"a": text}) / "a")
-    assert next(records(piece, Notes()))[1] == {"note": 0}
-    wanted = {0: full[0], 1: "junk", 3: full[2], 5: {"pencil": 1}}
-    assert whole_records(piece, Notes(), wanted) == wanted
-    assert whole_records(piece, Notes(), []) == {}
+FULL = [{"note": number, "unused": [number]} for number in range(99)]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        lines(FULL).encode(),
+        gzip.compress(lines(FULL).encode()),
+        dump(FULL).encode(),
+        dump(page(FULL), 2).encode(),
+        lines({"reply": each} for each in FULL).encode(),
+        ("[" + ",\n".join(map(dump, FULL)) + "]").encode(),
+        tar({"a": lines(FULL[:9]).encode()}) + tar({"a": lines(FULL[9:]).encode()}),
+    ],
+    ids=["lines", "gzip", "array", "pretty page", "envelopes", "array of lines", "one name twice"],
+)
+def test_whole_records_have_their_unused_fields(tmp_path, any_piece_size, data):
+    for piece in planned(tmp_path, fill(tmp_path, {"a": data}) / "a"):
+        read = dict(list(enumerate(records(piece, Notes())))[1::3])
+        places = {ordinal: item[2:] for ordinal, item in read.items()}
+        wanted = {ordinal: FULL[item[1]["note"]] for ordinal, item in read.items()}
+        assert not any("unused" in item[1] for item in read.values())
+        assert whole_records(piece, Notes(), places) == wanted
+
+
+def test_whole_rejects_are_their_text_or_value(tmp_path):
+    path = fill(tmp_path, {"a": lines(FULL[:1]) + 'junk\n{"pencil": 1}'}) / "a"
+    [piece] = planned(tmp_path, path)
+    places = {1: (str(path), 2), 2: (str(path), 3)}
+    assert whole_records(piece, Notes(), places) == {1: "junk", 2: {"pencil": 1}}
 
 
 def entry(record):

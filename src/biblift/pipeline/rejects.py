@@ -12,7 +12,7 @@ from biblift.pipeline.shuffle import Shuffle, slices
 from biblift.pipeline.task import Task
 from biblift.pipeline.workfolder import new_file
 from biblift.reading.pieces import Piece
-from biblift.reading.records import whole_records
+from biblift.reading.rereading import whole_records
 
 Reject = tuple[int, Origin, str, str]
 """A number that keeps the input's order, the record's place, the reason, and its work's term."""
@@ -47,7 +47,8 @@ def by_piece(rejects: Shuffle, pieces: list[Piece]) -> Iterator[tuple[Piece, lis
 def write_rejects(task: Task, share: tuple[Piece, Iterable[Reject]]) -> None:
     """Mapping reads only some fields, and keeping every record whole would double the disk."""
     piece, rejects = share
-    whole = whole_records(piece, task.tools.sources, {origin[1] for _, origin, _, _ in rejects})
+    places = {origin[1]: origin[2:] for _, origin, _, _ in rejects}
+    whole = whole_records(piece, task.tools.sources, places)
     with new_file(task.path("rejected")) as lines:
         for _, (_, ordinal, file, line), reason, _ in rejects:
             entry = {"file": file, "line": line, "reason": reason, "record": whole[ordinal]}

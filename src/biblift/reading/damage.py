@@ -14,7 +14,7 @@ _NEW_START = re.compile(
 _JSON_LINE = re.compile(rb"\n(?=[{\[])")
 _CONTINUED = re.compile(rb"\s*[,\]}]")
 _STARTS_LINE = re.compile(rb'\n([ \t]*)(?:"[^"\n]*"[ \t]*:[ \t]*)?\Z')
-_OPENS_LINE = re.compile(rb"[{\[][ \t\r]*\n")
+_OPENS_LINE = re.compile(rb"\{[ \t\r]*\n(?!\{)|\[[ \t\r]*\n")
 _TOKEN = re.compile(rb'"(?:[^"\\\n]++|\\.)*+"|[{}\[\],]|\n(?=\{)')
 _LOOK_BEHIND = 512
 
@@ -67,11 +67,12 @@ def top_level_end(text: bytes, start: int, *, is_list: bool, complete: bool) -> 
     return None
 
 
-def element_end(text: bytes, start: int) -> int | None:
+def element_end(text: bytes, start: int, *, is_list: bool = False) -> int | None:
     """Where a damaged element of a list ends: by its indentation, else by its brackets."""
     line = _STARTS_LINE.search(text, max(start - _LOOK_BEHIND, 0), start)
     is_pretty = _OPENS_LINE.match(text, start) is not None
-    if line and (line[1] or not is_pretty):
+    spans_lines = is_pretty or is_list
+    if line and (line[1] or not spans_lines):
         indent = len(line[1])
         match = re.compile(rb"\n([ \t]{0,%d})(\S)" % indent).search(text, start)
         if match is None:
@@ -81,7 +82,7 @@ def element_end(text: bytes, start: int) -> int | None:
     depth = 0
     for token in _TOKEN.finditer(text, start):
         first = text[token.start()]
-        if first == ord("\n") and not is_pretty:
+        if first == ord("\n") and not spans_lines:
             return token.start()
         if first in b"{[":
             depth += 1

@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator
 from io import BytesIO
 from typing import Any, Generic
 
+from msgspec import Raw
+
 from biblift.reading import limits
 from biblift.reading.cursor import Cursor
 from biblift.reading.items import Problem, Recogniser, Record, S
 from biblift.reading.scanner import Keys, Scanner
 from biblift.reading.streams import UnreadableError
-from biblift.reading.syntax import MalformedError, parse
+from biblift.reading.syntax import MalformedError, elements_of, members_of, parse
 from biblift.reading.units import Block, Damage, Value, chunks
 
 UNKNOWN = "is no record of a known source"
@@ -18,6 +20,8 @@ _REJECT_KEYS = frozenset(("file", "line", "reason", "record"))
 # A larger object is taken for a page if it starts like one, and is then never parsed whole.
 _PAGE_BYTES = 1 << 17
 _NAMED_KEYS = 5
+_MARK_BYTES = 200
+_FAMILIAR_ENVELOPES = 100
 
 
 class Reader(Generic[S]):
@@ -26,6 +30,8 @@ class Reader(Generic[S]):
     def __init__(self, sources: Recogniser[S]) -> None:
         self.sources = sources
         self.envelopes = sorted(sources.envelopes, key=len, reverse=True)
+        self.familiar: dict[tuple[str, ...], Keys] = {}
+        """The names in an envelope -> the way that led to its records."""
 
     def read(self, unit: Block | Value | Damage) -> Iterator[Record[S] | Problem]:
         return self._block(unit) if isinstance(unit, Block) else self._each([unit], 0)
@@ -68,32 +74,66 @@ class Reader(Generic[S]):
 
     def _other(self, unit: Value, depth: int) -> Iterator[Record[S] | Problem]:
         file, line, raw = unit.file, unit.line, unit.data
-        scanner = Scanner(Cursor(raw, line), file, self.envelopes, last=False)
         may_open = depth < limits.WRAPPINGS
-        if len(raw) >= _PAGE_BYTES:
-            if may_open and raw[0] == ord("{") and (keys := scanner.way_in()) is not None:
-                yield from self._each(scanner.inside(keys, 0), depth + 1)
-                return
-            if (hit := self.sources.quick(raw)) is not None:
+        members = members_of(raw)
+        if may_open and (parts := self._familiar(unit, members)):
+            yield from self._each(parts, depth + 1)
+            return
+        scanner = Scanner(Cursor(raw, line), file, self.envelopes, last=False)
+        keys = scanner.way_in() if len(raw) >= _PAGE_BYTES and raw[0] == ord("{") else None
+        if keys is None or not may_open:
+            if len(raw) >= _PAGE_BYTES and (hit := self.sources.quick(raw)) is not None:
                 yield hit[0], hit[1], file, line
                 return
-        try:
-            value = parse(raw)
-        except MalformedError as error:
-            yield Problem(file, line, error.cause, raw.decode(errors="replace"))
-            return
+            try:
+                value = parse(raw)
+            except MalformedError as error:
+                yield Problem(file, line, error.cause, raw.decode(errors="replace"))
+                return
+            if may_open and isinstance(value, dict) and value.keys() >= _REJECT_KEYS:
+                yield from self._corrected(value["record"], unit, depth + 1)
+                return
+            if (source := self.sources.recognise(value)) is not None:
+                yield source, value, file, line
+                return
+            keys, reason = self._judged(value)
+            if keys is None or not may_open:
+                yield Problem(file, line, reason, value=value)
+                return
+        if keys and members and len(self.familiar) < _FAMILIAR_ENVELOPES:
+            self.familiar[tuple(members)] = keys
+        yield from self._each(scanner.inside(keys, 0), depth + 1)
+
+    def _familiar(self, unit: Value, members: dict[str, Raw]) -> list[Value]:
+        """The contents of an envelope like one that was opened before, found without parsing it."""
+        keys = self.familiar.get(tuple(members))
+        if keys is None:
+            return []
+        for key in keys[:-1]:
+            members = members_of(members.get(key, b""))
+        inner = members.get(keys[-1], Raw())
+        parts, line, position = [], unit.line, 0
+        # A part's beginning is enough to find its line, and much quicker to look for.
+        for part in map(bytes, elements_of(inner) or [inner]):
+            start = unit.data.find(part[:_MARK_BYTES], position)
+            line += unit.data.count(b"\n", position, start)
+            parts.append(Value(unit.file, line, part))
+            line, position = line + part.count(b"\n"), start + len(part)
+        all_objects = all(part.data.startswith(b"{") for part in parts)
+        return parts if all_objects and self.sources.quick(parts[0].data) is not None else []
+
+    def _judged(self, value: Any) -> tuple[Keys | None, str]:
+        """The way to the records in what is no record itself, and what to say if there is none."""
         if not isinstance(value, dict):
-            yield Problem(file, line, f"is {_kind(value)}, not a record", value=value)
-        elif may_open and value.keys() >= _REJECT_KEYS:
-            yield from self._corrected(value["record"], unit, depth + 1)
-        elif (source := self.sources.recognise(value)) is not None:
-            yield source, value, file, line
-        elif what := self.sources.diagnose(value):
-            yield Problem(file, line, f"is {what}", value=value)
-        elif may_open and (keys := self._way_in(value)) is not None:
-            yield from self._each(scanner.inside(keys, 0), depth + 1)
-        else:
-            yield Problem(file, line, _unknown(value), value=value)
+            return None, f"is {_kind(value)}, not a record"
+        keys, what = self._way_in(value), self.sources.diagnose(value)
+        if what is None:
+            return keys, _unknown(value)
+        return keys if keys and self._lists_records(value, keys) else None, f"is {what}"
+
+    def _lists_records(self, value: dict[str, Any], keys: Keys) -> bool:
+        inner = _at(value, keys)
+        return isinstance(inner, list) and any(map(self._holds_record, inner))
 
     def _way_in(self, value: dict[str, Any]) -> Keys | None:
         if (keys := self._envelope(value)) is not None:
@@ -108,9 +148,7 @@ class Reader(Generic[S]):
 
     def _envelope(self, value: Any) -> Keys | None:
         for keys in self.envelopes:
-            inner = value
-            for key in keys:
-                inner = inner.get(key) if isinstance(inner, dict) else None
+            inner = _at(value, keys)
             if isinstance(inner, list):
                 if not inner or any(isinstance(each, dict) for each in inner):
                     return keys
@@ -135,6 +173,12 @@ class Reader(Generic[S]):
                     yield item._replace(line=unit.line)
                 else:
                     yield item[0], item[1], unit.file, unit.line
+
+
+def _at(value: Any, keys: Keys) -> Any:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
 
 
 def _kind(value: Any) -> str:

@@ -182,7 +182,9 @@ class Scanner:
         cursor.move(match.end())
         if not cursor.ahead:
             return
-        if not keys or keys == (name,):
+        if keys == (name,) and _LIST.match(cursor.text, cursor.position):
+            yield from self.inside((), depth)
+        elif not keys or keys == (name,):
             yield from self.value(depth)
         elif name == keys[0] and cursor.text[cursor.position] == ord("{"):
             yield from self.inside(keys[1:], depth - 1)
@@ -200,7 +202,7 @@ class Scanner:
         if depth == 0:
             end = damage.top_level_end(text, start, is_list=is_list, complete=complete)
         else:
-            end = None if error.cut else damage.element_end(text, start)
+            end = None if error.cut else damage.element_end(text, start, is_list=is_list)
         return len(text) if end is None and complete else end
 
     def _damaged(self, error: MalformedError, end: int, keys: Keys | None, depth: int) -> Found:

@@ -16,6 +16,8 @@ from biblift.reading.encoding import decode
 
 _skip = msgspec.json.Decoder(msgspec.Raw).decode
 _parse = msgspec.json.Decoder().decode
+_members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
+_elements = msgspec.json.Decoder(list[msgspec.Raw]).decode
 _TRAILING = re.compile(r"trailing characters \(byte (\d+)\)")
 _HALF_TOKEN = re.compile(r"[-+.\w\\]{0,12}\s*\Z")
 _SURROGATE = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
@@ -77,6 +79,22 @@ def _lenient_end(text: bytes, start: int) -> int:
                 cut = cut and window[0] in '{["'
                 raise MalformedError(error.msg, error.pos, cut=cut) from None
         size *= 8
+
+
+def members_of(raw: bytes | msgspec.Raw) -> dict[str, msgspec.Raw]:
+    """The unparsed members of an object in strict JSON; else none."""
+    try:
+        return _members(raw)
+    except (ValueError, RecursionError):
+        return {}
+
+
+def elements_of(raw: bytes | msgspec.Raw) -> list[msgspec.Raw]:
+    """The unparsed elements of an array in strict JSON; else none."""
+    try:
+        return _elements(raw)
+    except (ValueError, RecursionError):
+        return []
 
 
 def parse(raw: bytes) -> Any:
