@@ -11,7 +11,7 @@ import pytest
 from biblift.api.map import as_rml
 from biblift.errors import BibliftError, UsageError
 from biblift.mapping.loading import read_mapping
-from biblift.mapping.model import Field, Link
+from biblift.mapping.model import Field, Link, Origin
 from tests.mapping.helpers import canonical, graph_of, lines_of
 from tests.support import SHARED, needs_shared
 
@@ -112,16 +112,25 @@ def meaning(value, rules):
     return value
 
 
-def rules_of(file):
+def rules_of(file, change_origin=lambda origin: origin):
     rules = {rule.name: rule for rule in read_mapping(file).rules}
+    for rule in rules.values():
+        rule.source.origin = change_origin(rule.source.origin)
     return {meaning(rule, rules) for rule in rules.values()}
 
 
 @pytest.mark.parametrize("file", yarrrml_cases(with_targets=False))
 def test_yarrrml_and_its_turtle_twin_give_the_same_rules(file):
     twin = file.with_name(file.name.partition(".")[0] + ".rml.ttl")
-    assert rules_of(file)
-    assert rules_of(file) == rules_of(twin)
+    ours, theirs = rules_of(file), rules_of(twin)
+    if read_mapping(twin).doubts:
+        # One twin has lost a CSV source, so is no valid RML. All else about it must agree.
+        lost = repr(next(rule[1][1] for rule in ours - theirs))
+        assert "csv" in lost
+        assert len(ours - theirs) == 1
+        ours = rules_of(file, lambda origin: Origin(None) if repr(origin) == lost else origin)
+    assert ours
+    assert ours == theirs
 
 
 @pytest.mark.parametrize("file", yarrrml_cases(with_targets=True))

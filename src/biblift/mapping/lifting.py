@@ -75,9 +75,7 @@ class Source:
 
     @cached_property
     def document(self) -> Document:
-        document = self._load()
-        if document.doubts:
-            raise UsageError("\n".join(dict.fromkeys(document.doubts)))
+        document = self._load().checked()
         predicates = [each.predicate.value for rule in document.rules for each in rule.statements]
         if Constant(LIFT + "id") not in predicates:
             raise UsageError(f"{document.name}: no rule states lift:id, which marks the work")

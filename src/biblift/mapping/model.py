@@ -147,6 +147,12 @@ class Document:
     doubts: list[str] = field(default_factory=list)
     """Mistakes that leave the rules readable, but that must stop a run."""
 
+    def checked(self) -> "Document":
+        """Itself, unless it has doubts."""
+        if self.doubts:
+            raise UsageError("\n".join(dict.fromkeys(self.doubts)))
+        return self
+
 
 def reference(field: Field, path: str, place: str) -> Reference:
     """A path from the items of a field."""

@@ -38,9 +38,7 @@ class _Pass(NamedTuple):
 
 class Run:
     def __init__(self, document: Document, base: str) -> None:
-        if document.doubts:
-            raise UsageError("\n".join(dict.fromkeys(document.doubts)))
-        if not any(rule.statements for rule in document.rules):
+        if not any(rule.statements for rule in document.checked().rules):
             raise UsageError(f'{document.name}: has no rules; they stand under "mappings:"')
         self.document = document
         self.base = base

@@ -69,6 +69,8 @@ def texts(value: Any) -> list[str]:
 
 def text(value: Any) -> str | None:
     """The same, where one value is expected."""
+    if type(value) is int and -1_000_000_000 < value < 1_000_000_000:
+        return str(value)
     if type(value) is not list:
         return lexical(value)
     if len(value) == 1 and type(value[0]) is str:

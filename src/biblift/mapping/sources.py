@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from biblift.errors import UsageError, did_you_mean
 from biblift.files.bundled import MAPPINGS
 from biblift.mapping.compiler.usage import decoder
@@ -59,9 +61,9 @@ class Sources:
         for source in own.values():
             for test in source.header.diagnose:
                 _say(test, {})
-        self._decoders: dict[Source | None, Callable[[bytes], Any]] = {}
+        self._decoders: dict[Source, Callable[[bytes], Any]] = {}
         self._expected: Source | None = None
-        self._decode: Callable[[bytes], Any] | None = None
+        self._decode: Callable[[bytes], Any] = msgspec.json.decode
 
     def __getitem__(self, name: str) -> Source:
         return self._sources[name]
@@ -75,9 +77,8 @@ class Sources:
 
     def quick(self, line: bytes) -> tuple[Source, dict[str, Any]] | None:
         """A line that is one record, with only the fields that its mapping reads; else None."""
-        decode = self._decode or self._expect(None)
         try:
-            value = decode(line)
+            value = self._decode(line)
         except (ValueError, RecursionError):
             return None
         source = self.recognise(value)
@@ -94,15 +95,13 @@ class Sources:
             return None
         return next((_say(test, value) for test in self._diagnoses if test.holds(value)), None)
 
-    def _expect(self, source: Source | None) -> Callable[[bytes], Any]:
+    def _expect(self, source: Source) -> None:
         """Parse the next lines for this source, and for telling it from the others."""
         if source not in self._decoders:
             tests = [test for each in self._sources.values() for test in each.header.recognise]
             shapes = [path for test in tests for path in (*test.required, *test.lacks)]
-            values, loops = (source.usage.values, source.usage.loops) if source else ({}, {})
-            self._decoders[source] = decoder(values, [*shapes, *loops])
+            self._decoders[source] = decoder(source.usage.values, [*shapes, *source.usage.loops])
         self._expected, self._decode = source, self._decoders[source]
-        return self._decode
 
     def _load(self, file: Path) -> Document:
         return self._extended(read_mapping(file))

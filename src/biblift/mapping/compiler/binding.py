@@ -15,6 +15,7 @@ from biblift.mapping.compiler.nodes import (
     Selection,
     Shared,
 )
+from biblift.mapping.control import equal
 from biblift.mapping.model import (
     Call,
     Constant,
@@ -179,9 +180,9 @@ class Binder(Nodes):
         arranged = arrange(call, function)
         if function.python.__module__ == "biblift.mapping.control":
             arguments = [each for _, arguments in arranged for each in arguments]
-            if len(arguments) > len(arranged) or not arguments:
+            if len(arguments) > len(arranged) or len(arguments) < 1 + (function.python is equal):
                 name = function_name(function.iri)
-                raise UsageError(f"{call.place}: {name} needs each of its arguments once")
+                raise UsageError(f"{call.place}: {name} has too few arguments, or one twice")
             return self._control(local_name(function.iri), arguments, call.place)
         inputs = [self._argument(*each, call.place) for each in arranged]
         passing: list[Literal["required", "optional", "whole"]] = [

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 from biblift.errors import UsageError
 
-_TAKEN = frozenset((*keyword.kwlist, "type", "str", "list", "dict", "set", "any", "enumerate"))
+_TAKEN = frozenset(
+    (*keyword.kwlist, "type", "str", "list", "dict", "set", "any", "len", "filter", "enumerate")
+)
 
 
 class Value(NamedTuple):
@@ -98,7 +100,10 @@ class Code:
         from pprint import pformat
 
         imports, tables = [], []
+        used = set(re.findall(r"\w+", "\n".join(self.lines)))
         for name, value in self._globals.items():
+            if name not in used:
+                continue
             if callable(value):
                 own = getattr(value, "__name__", name)
                 alias = "" if own == name else f" as {name}"

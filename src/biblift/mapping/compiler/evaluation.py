@@ -89,10 +89,21 @@ class Evaluator:
             if node.operation in _STREAMED:
                 return self._direct(node)
             if node.operation == "if" and len(node.inputs) == 2:
-                self.code.open(f"if {self.test(node.inputs[0])}")
+                self._require(node.inputs[0])
                 return self._stream(node.inputs[1])
         found = self.value(node)
         return Value(self._loop(node, found.code), certain=True) if found.many else found
+
+    def _require(self, condition: Node) -> None:
+        """Open the tests of a condition."""
+        unknown = condition not in self.code.known
+        if condition.operation == "and" and unknown:
+            for each in condition.inputs:
+                self._require(each)
+        elif condition.operation == "present" and not condition.inputs[0].many:
+            self.each(condition.inputs[0])
+        else:
+            self.code.open(f"if {self.test(condition)}")
 
     def _loop(self, node: Node, iterable: str) -> str:
         name = self.code.fresh(hint(node))
@@ -106,8 +117,12 @@ class Evaluator:
                 return Value(self.selector.each(node.detail))
             case "concat":
                 return Value(self.joined(node), certain=True)
+            case "call" if node.detail.listing:
+                return Value(
+                    self._loop(node, f"filter(None, {self._call(node)} or ())"), certain=True
+                )
             case "call":
-                return self._call(node)
+                return Value(self._call(node), certain=node.detail.certain)
             case "lookup":
                 return Value(f"{self.value(inputs[0]).code}.get({self.each(inputs[1])})")
             case "matches":
@@ -137,17 +152,14 @@ class Evaluator:
         else:
             yield node
 
-    def _call(self, node: Node) -> Value:
+    def _call(self, node: Node) -> str:
         callee = node.detail
         arguments = {}
         # The required ones come first, so that a missing one saves computing the others.
         for at in sorted(range(len(node.inputs)), key=lambda at: callee.passing[at] != "required"):
             arguments[at] = self._argument(node.inputs[at], callee.passing[at])
         listed = ", ".join(arguments[at] for at in sorted(arguments))
-        call = f"{self.code.refer(callee.python)}({listed})"
-        if callee.listing:
-            return Value(self._loop(node, f"{call} or ()"))
-        return Value(call, certain=callee.certain)
+        return f"{self.code.refer(callee.python)}({listed})"
 
     def _argument(self, node: Node, passing: str) -> str:
         if passing == "required":
@@ -175,6 +187,8 @@ class Evaluator:
                 raw = self.value(node.inputs[0]).code
                 texts = f"[] if {raw} is None else {code.refer(runtime.texts)}({raw})"
                 return Value(code.assign(hint(node), texts), many=True)
+            case "texts":
+                return self._texts(node)
             case "head" if (found := self.value(node.inputs[0])).many:
                 return Value(code.assign(hint(node), f"{found.code}[0] if {found.code} else None"))
             case "head":
@@ -195,8 +209,11 @@ class Evaluator:
         name, start, depth = code.fresh(hint(node)), len(code.lines), code.depth
         code.line(f"{name} = {'[]' if node.many else 'None'}")
         with code.block():
-            if node.many:
+            if node.operation == "call" and node.detail.listing:
+                code.line(f"{name} += filter(None, {self._call(node)} or ())")
+            elif node.many:
                 code.line(f"{name}.append({self.each(node)})")
+            if node.many:
                 return Value(name, many=True)
             found = self._stream(node)
             code.line(f"{name} = {found.code}")
@@ -206,6 +223,17 @@ class Evaluator:
         del code.lines[start]
         code.known = learned
         return Value(name, certain=found.certain)
+
+    def _texts(self, node: Node) -> Value:
+        code, name = self.code, self.code.fresh(hint(node))
+        code.line(f"{name} = []")
+        with code.block():
+            raw = code.assign(f"raw_{hint(node)}", self._stream(node.inputs[0]).code)
+            code.line(f"if type({raw}) is str and {raw}:")
+            code.line(f"    {name}.append({raw})")
+            code.line(f"elif {raw} is not None:")
+            code.line(f"    {name} += {code.refer(runtime.texts)}({raw})")
+        return Value(name, many=True)
 
     def _store(self, name: str, node: Node, *, many: bool) -> None:
         """Assign a node's value to a variable that so far holds none."""
@@ -238,7 +266,7 @@ class Evaluator:
         if all(each.operation == "constant" and each.detail for each in others):
             right = ", ".join(repr(each.detail) for each in others)
             if left.many:
-                return f"(not {{{right}}}.isdisjoint({left.code}))" if others else "False"
+                return f"({left.code} and not {{{right}}}.isdisjoint({left.code}))"
             return f"{left.code} == {right}" if len(others) == 1 else f"{left.code} in [{right}]"
         if not left.many and len(others) == 1 and not others[0].many:
             right = self.value(others[0]).code
@@ -269,5 +297,7 @@ def hint(node: Node) -> str:
         return hint_of(path) if path or field is None else str(field.name)
     if node.operation == "position":
         return "position"
+    if node.kind == "boolean":
+        return "holds"
     named = [each for each in node.inputs if each.operation not in ("constant", "python")]
     return hint(named[node.operation == "if" and len(named) > 1]) if named else "value"

@@ -66,6 +66,8 @@ class Loops:
 
     def write(self, actions: Sequence[Action], depth: int = 0) -> None:
         """Write actions whose first `depth` steps are open."""
+        if depth == 0:
+            self._name_functions(actions)
         groups: list[list[Action]] = []
         for step, run in groupby(actions, lambda each: each.steps[depth : depth + 1]):
             alike = list(run)
@@ -76,8 +78,9 @@ class Loops:
         last_use = {node: at for at, roots in enumerate(needs) for r in roots for node in r.below}
         for at, group in enumerate(groups):
             step = group[0].steps[depth] if depth < len(group[0].steps) else None
+            guarded = isinstance(step, Node) and step.operation == "if"
             ready = [
-                (node, always)
+                (node, always and (root is step or not guarded))
                 for root in needs[at]
                 for node, always in root.below.items()
                 if inside.issuperset(node.scopes)
@@ -87,6 +90,13 @@ class Loops:
                 if node in shared and worth and (last_use[node] > at or step is None):
                     self.evaluator.value(node)
             self._write_group(step, group, depth, ready)
+
+    def _name_functions(self, actions: Sequence[Action]) -> None:
+        """Let functions have their own names, before variables take them."""
+        for root in self._needs(actions, 0):
+            for node in root.below:
+                if node.operation == "call":
+                    self.code.refer(node.detail.python)
 
     def _write_group(
         self, step: Step | None, group: list[Action], depth: int, ready: list[tuple[Node, bool]]
@@ -110,7 +120,7 @@ class Loops:
                 self.write(group, depth + 1)
                 self.end_subject(group)
 
-    def _needs(self, group: list[Action], depth: int) -> list[Node]:
+    def _needs(self, group: Sequence[Action], depth: int) -> list[Node]:
         steps = dict.fromkeys(step for each in group for step in each.steps[depth:])
         of_steps = [step if isinstance(step, Node) else self.binder.field(step) for step in steps]
         return [*of_steps, *(node for each in group for node in each.nodes)]

@@ -52,7 +52,8 @@ class Selector:
         field, path = selection
         if path[-1:] not in ((ALL,), (ITEMS,)) or not is_singular(path[:-1]):
             return None
-        return self._iterable(self.variable(Selection(field, path[:-1])), path[-1])
+        value = self.variable(Selection(field, path[:-1]))
+        return self._iterable(value, path[-1], f" and {value} != []")
 
     def _keys(self, item: Selection) -> str:
         """An item as an object, so that its type is tested once for all its keys."""
@@ -69,17 +70,17 @@ class Selector:
             return f"{value}.get({step.text!r}) if type({value}) is dict else None"
         general = f"{self.code.refer(paths.item if self.strict else paths.member)}"
         general += f"({value}, {int(step.text)})"
-        if step.text not in ("0", "-1"):
-            return general
-        usual = f"{value}[{int(step.text)}] if type({value}) is list and {value}"
-        return f"{usual} else None if {value} is None else {general}"
+        index = int(step.text)
+        reaches = value if index in (0, -1) else f"len({value}) > {max(index, -index - 1)}"
+        listed = f"({value}[{index}] if {reaches} else None) if type({value}) is list"
+        return f"None if {value} is None else {listed} else {general}"
 
-    def _iterable(self, value: str, step: Step) -> str:
+    def _iterable(self, value: str, step: Step, further_test: str = "") -> str:
         if step.kind == "query":
             return f"{self.code.refer(paths.query)}({step.text!r}, {value})"
         lenient = step == ALL and not self.strict
         general = paths.items if step == ITEMS else paths.members if lenient else paths.children
-        self.code.open(f"if {value} is not None")
+        self.code.open(f"if {value} is not None{further_test}")
         return f"{value} if type({value}) is list else {self.code.refer(general)}({value})"
 
     def _loop(self, value: str, step: Step, hint: str) -> str:

@@ -57,13 +57,17 @@ class Speller:
         if isinstance(term, Link):
             other = self.rules[term.rule]
             node = self._linked(term, rule, self.bare(other.subject, other, other.place))
-        elif term.value is None:
-            node = self._fresh(rule)
-        elif term.kind in ("literal", "blank"):
-            node = self.binder.text(term.value)
         else:
-            node = self._iri(self.binder.text(term.value), term.kind, rule, place)
+            node = self._text(term, rule, place)
         return self._guarded(node, term.conditions)
+
+    def _text(self, term: Term, rule: Rule, place: str) -> Node:
+        if term.value is None:
+            return self._fresh(rule)
+        text = self.binder.text(term.value)
+        return (
+            text if term.kind in ("literal", "blank") else self._iri(text, term.kind, rule, place)
+        )
 
     def _only_iri(self, term: Term, rule: Rule, place: str, what: str) -> Node:
         if term.kind in ("literal", "blank"):
@@ -76,9 +80,9 @@ class Speller:
         elif term.kind == "literal" and term.value is not None:
             node = self._literal(term, self.binder.value(term.value), rule, place)
         elif term.kind == "blank":
-            return self.binder.helper(runtime.label, self.bare(term, rule, place), certain=True)
+            node = self.binder.helper(runtime.label, self._text(term, rule, place), certain=True)
         else:
-            return self.binder.concat("<", self.bare(term, rule, place), ">")
+            node = self.binder.concat("<", self._text(term, rule, place), ">")
         return self._guarded(node, term.conditions)
 
     def _guarded(self, node: Node, conditions: tuple[Expression, ...]) -> Node:

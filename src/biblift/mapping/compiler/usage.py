@@ -1,7 +1,10 @@
 """Which parts of a record the compiled rules read, so that no other part need be parsed."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypedDict, Union
+from functools import cache
+from typing import Any, TypedDict
+
+import msgspec
 
 from biblift.mapping.compiler.binding import Binder
 from biblift.mapping.compiler.loops import Action
@@ -9,7 +12,7 @@ from biblift.mapping.compiler.nodes import Node, Selection
 from biblift.mapping.model import Field
 from biblift.mapping.paths import JsonPath, Step, spell
 
-_SCALARS = (str, int, float, bool, None)
+_SCALARS: Any = str | int | float | bool | None
 
 
 class Usage:
@@ -59,13 +62,13 @@ def decoder(values: Iterable[JsonPath], shapes: Iterable[JsonPath]) -> Callable[
 
     Every key can hold any kind of JSON, so it fails only on what is not JSON.
     """
-    import msgspec
-
     wanted = {(path, True) for path in values} | {(path, False) for path in shapes}
-    return msgspec.json.Decoder(_type_of(wanted)).decode
+    return msgspec.json.Decoder(_type_of(frozenset(wanted))).decode
 
 
-def _type_of(wanted: set[tuple[JsonPath, bool]]) -> Any:
+@cache
+def _type_of(paths: frozenset[tuple[JsonPath, bool]]) -> Any:
+    wanted = set(paths)
     keys: dict[str, set[tuple[JsonPath, bool]]] = {}
     items: set[tuple[JsonPath, bool]] = set()
     every_key = False
@@ -86,14 +89,14 @@ def _type_of(wanted: set[tuple[JsonPath, bool]]) -> Any:
         elif step.kind == "items":
             wanted.add(rest)
     if every_key:
-        item = _type_of(items.union(*keys.values()))
-        return Union[(dict[str, item], list[item], *_SCALARS)]  # type: ignore[valid-type]
-    item = _type_of(items) if items else Any
-    fields = {key: _type_of(each) for key, each in keys.items() if _is_plain(key)}
+        item = _type_of(frozenset(items.union(*keys.values())))
+        return dict[str, item] | list[item] | _SCALARS  # type: ignore[valid-type]
+    item = _type_of(frozenset(items)) if items else Any
+    fields = {key: _type_of(frozenset(each)) for key, each in keys.items() if _is_plain(key)}
     if len(fields) < len(keys):
         return Any
     kept = TypedDict("Kept", fields, total=False)  # type: ignore[misc]
-    return Union[(kept, list[item], *_SCALARS)]  # type: ignore[valid-type]
+    return kept | list[item] | _SCALARS  # type: ignore[valid-type]
 
 
 def _is_plain(key: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import pyoxigraph as ox
 
 from biblift.errors import UsageError, did_you_mean
-from biblift.mapping.vocabulary import ANNOTATION, FNML, OLD_RML, RDF_TYPE, RML, RR, local_name
+from biblift.mapping.vocabulary import ANNOTATION, FNML, OLD_RML, RML, RR, local_name
 from biblift.rdf.terms import XSD
 
 _NAMESPACES = (RML, RR, OLD_RML, FNML, ANNOTATION, "http://semweb.mmlab.be/ns/rml-target#")
@@ -135,11 +135,10 @@ class Graph:
         if all(each.term != value.term for each in values):
             values.append(value)
 
-    def having(self, *names: str, kind: str = "") -> Iterator[Resource]:
-        """The resources with one of the properties or of the kind, in the file's order."""
+    def having(self, *names: str) -> Iterator[Resource]:
+        """The resources with one of the properties."""
         for each in self.resources.values():
-            kinds = [local_name(found.text) for found in each.properties.get(RDF_TYPE, ())]
-            if kind in kinds or any(name in each.properties for name in names):
+            if any(name in each.properties for name in names):
                 yield each
 
     def refuse_the_rest(self) -> None:

@@ -13,7 +13,9 @@ from biblift.mapping.model import (
     Constant,
     Document,
     Expression,
+    Field,
     Link,
+    Origin,
     Rule,
     Statement,
     Term,
@@ -22,7 +24,7 @@ from biblift.mapping.model import (
 from biblift.mapping.outline import Outline
 from biblift.mapping.rml.expressions import Expressions
 from biblift.mapping.rml.graph import Graph, Resource
-from biblift.mapping.rml.views import Views
+from biblift.mapping.rml.views import View, Views
 from biblift.mapping.vocabulary import LANG_STRING, RDF_TYPE, local_name
 
 _KINDS: dict[str, TermKind] = {
@@ -51,6 +53,7 @@ def read_rml(file: Path, text: str) -> Document:
     header = read_header(outline.block(written, "the header", HEADER_KEYS, "include"), outline)
     document = Document(file, str(file), header, graph.prefixes)
     document.rules = [reader.rule(node) for node in reader.names]
+    document.doubts = reader.doubts
     document.strict = graph.modern and not (about and about.one("biblift:lenient"))
     if about and (source := about.one("biblift:record")):
         expressions = reader.views.of(source).expressions
@@ -66,13 +69,14 @@ class _Reader:
     def __init__(self, graph: Graph) -> None:
         self.modern = graph.modern
         self.views = Views()
+        self.doubts: list[str] = []
         executions = {
             value
             for each in graph.having("functionValue")
             for value in each.properties["functionValue"]
         }
         keys = ("logicalSource", "logicalTable", "subjectMap", "subject", "predicateObjectMap")
-        maps = [each for each in graph.having(*keys, kind="TriplesMap") if each not in executions]
+        maps = [each for each in graph.having(*keys) if each not in executions]
         # The first of two values for a functional fact wins, so the file's order counts.
         maps.sort(key=lambda each: int(each.place.rpartition(":")[2]))
         self.names: dict[Resource, str] = {}
@@ -81,7 +85,7 @@ class _Reader:
             self.names[each] = f"{name}~{len(self.names)}" if name in self.names.values() else name
 
     def rule(self, node: Resource) -> Rule:
-        view = self.views.of(node.need("logicalSource", "a triples map"))
+        view = self._view(node)
         read = view.expressions
         subjects = list(self._terms(node, "subject", read))
         if len(subjects) > 1:
@@ -107,6 +111,14 @@ class _Reader:
             extras=extras is not None and extras.text == "true",
         )
 
+    def _view(self, node: Resource) -> View:
+        if source := node.one("logicalSource"):
+            return self.views.of(source)
+        if node.one("logicalTable"):
+            raise node.error("rr:logicalTable is not supported, only JSON sources", "logicalTable")
+        self.doubts.append(str(node.lacks("logicalSource", "a triples map")))
+        return View(Field("item", node.place, Origin(None)), fielded=False)
+
     def _statements(self, pair: Resource, read: Expressions) -> list[Statement]:
         predicates = list(self._terms(pair, "predicate", read))
         graphs = tuple(self._terms(pair, "graph", read))
@@ -123,7 +135,7 @@ class _Reader:
     def _link(self, node: Resource, other: Resource, read: Expressions) -> Link:
         if other not in self.names:
             raise node.error(f"{other.term} is not a triples map", "parentTriplesMap")
-        theirs = self.views.of(other.need("logicalSource", "a triples map")).expressions
+        theirs = self._view(other).expressions
         return Link(self.names[other], read.keys(node, theirs), read.conditions(node))
 
     def _terms(self, node: Resource, role: str, read: Expressions) -> Iterator[Term]:

@@ -5,7 +5,6 @@ from urllib.parse import quote
 
 import orjson
 
-from biblift.errors import UsageError
 from biblift.mapping.model import (
     Constant,
     Document,
@@ -30,9 +29,7 @@ _IN_HEADER = ("source", "recognise", "envelopes", "skip", "diagnose")
 
 
 def to_rml(document: Document) -> str:
-    if document.doubts:
-        raise UsageError("\n".join(dict.fromkeys(document.doubts)))
-    return _Writer(document).text()
+    return _Writer(document.checked()).text()
 
 
 class _Writer:
