@@ -53,7 +53,9 @@ class Cursor:
         self.text = b"".join(loaded)
 
     def move(self, position: int) -> None:
-        self.line += self.text.count(b"\n", self.position, position)
+        # Finding is many times quicker than counting, and most often there is nothing to count.
+        if (first := self.text.find(b"\n", self.position, position)) >= 0:
+            self.line += self.text.count(b"\n", first, position)
         self.position = position
 
     def take(self, end: int) -> bytes:

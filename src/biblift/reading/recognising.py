@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator
 from io import BytesIO
+from itertools import chain
 from typing import Any, Generic
 
 from msgspec import Raw
@@ -48,6 +49,12 @@ class Reader(Generic[S]):
                     yield hit[0], hit[1], file, number
                     number += 1
                     continue
+                if self.familiar and (
+                    inside := self._familiar(Value(file, number, line), members_of(line), 0)
+                ):
+                    yield from inside
+                    number += 1
+                    continue
                 line_end = lines.tell()
                 cursor.position, cursor.line = line_end - len(line), number
                 while cursor.next_value() and cursor.position < line_end:
@@ -76,8 +83,8 @@ class Reader(Generic[S]):
         file, line, raw = unit.file, unit.line, unit.data
         may_open = depth < limits.WRAPPINGS
         members = members_of(raw)
-        if may_open and (parts := self._familiar(unit, members)):
-            yield from self._each(parts, depth + 1)
+        if may_open and (inside := self._familiar(unit, members, depth)):
+            yield from inside
             return
         scanner = Scanner(Cursor(raw, line), file, self.envelopes, last=False)
         keys = scanner.way_in() if len(raw) >= _PAGE_BYTES and raw[0] == ord("{") else None
@@ -104,23 +111,21 @@ class Reader(Generic[S]):
             self.familiar[tuple(members)] = keys
         yield from self._each(scanner.inside(keys, 0), depth + 1)
 
-    def _familiar(self, unit: Value, members: dict[str, Raw]) -> list[Value]:
-        """The contents of an envelope like one that was opened before, found without parsing it."""
+    def _familiar(
+        self, unit: Value, members: dict[str, Raw], depth: int
+    ) -> Iterator[Record[S] | Problem] | None:
+        """The records in an envelope like one that was opened before, found without parsing it."""
         keys = self.familiar.get(tuple(members))
         if keys is None:
-            return []
+            return None
         for key in keys[:-1]:
             members = members_of(members.get(key, b""))
         inner = members.get(keys[-1], Raw())
-        parts, line, position = [], unit.line, 0
-        # A part's beginning is enough to find its line, and much quicker to look for.
-        for part in map(bytes, elements_of(inner) or [inner]):
-            start = unit.data.find(part[:_MARK_BYTES], position)
-            line += unit.data.count(b"\n", position, start)
-            parts.append(Value(unit.file, line, part))
-            line, position = line + part.count(b"\n"), start + len(part)
+        parts = _placed(unit, elements_of(inner) or [inner])
         all_objects = all(part.data.startswith(b"{") for part in parts)
-        return parts if all_objects and self.sources.quick(parts[0].data) is not None else []
+        if not all_objects or (hit := self.sources.quick(parts[0].data)) is None:
+            return None
+        return chain([(hit[0], hit[1], unit.file, parts[0].line)], self._each(parts[1:], depth + 1))
 
     def _judged(self, value: Any) -> tuple[Keys | None, str]:
         """The way to the records in what is no record itself, and what to say if there is none."""
@@ -173,6 +178,21 @@ class Reader(Generic[S]):
                     yield item._replace(line=unit.line)
                 else:
                     yield item[0], item[1], unit.file, unit.line
+
+
+def _placed(whole: Value, parts: list[Raw]) -> list[Value]:
+    """Parts of a value, in their order, with their lines."""
+    file, line, text = whole.file, whole.line, whole.data
+    if text.find(b"\n", 0, -1) < 0:
+        return [Value(file, line, bytes(part)) for part in parts]
+    placed, previous, end = [], 0, 0
+    for part in map(bytes, parts):
+        # A part's beginning is enough to find it, and much quicker to look for.
+        start = text.find(part[:_MARK_BYTES], end)
+        line += text.count(b"\n", previous, start)
+        placed.append(Value(file, line, part))
+        previous, end = start, start + len(part)
+    return placed
 
 
 def _at(value: Any, keys: Keys) -> Any:
