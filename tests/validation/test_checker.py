@@ -93,12 +93,28 @@ def test_a_message_is_the_shapes_own_or_a_plain_one(tmp_path):
     ]
 
 
+def test_a_backslash_in_the_data_cannot_break_a_message(tmp_path):
+    query = f"{PREFIX} SELECT $this ?value {{ $this dblp:title ?value }}"
+    shapes = f'{ON_PAPERS} sh:sparql [ sh:select "{query}" ; sh:message "is {{?value}}" ] .'
+    checker = Checker([samples.turtle(tmp_path / "mine.ttl", shapes)], bundled=False)
+    paper = samples.sample_nodes()[samples.PAPER]
+    for title, message in {'"Pi."': "is Pi.", r'"\\pi."': r"is \pi."}.items():
+        (finding,) = checker.check({samples.PAPER: paper | {"dblp:title": [title]}}, {})
+        assert (finding.value, finding.message) == (title, message)
+
+
+def test_a_query_that_fails_on_the_data_is_named(tmp_path):
+    query = "SELECT $this (SUM(?any) AS ?value) { $this ?p ?any } GROUP BY $this"
+    with pytest.raises(UsageError, match=r"mine\.ttl: <urn:ex:S> has a query that failed"):
+        checked(tmp_path, f'{ON_PAPERS} sh:sparql [ sh:select "{query}" ]')
+
+
 def test_a_bundled_shape_can_be_switched_off(tmp_path):
     nodes = samples.sample_nodes()
     del nodes[samples.PAPER]["dblp:yearOfPublication"]
     off = samples.turtle(tmp_path / "off.ttl", "<urn:biblift:shape:HasYear> sh:deactivated true .")
     assert [finding.message for finding in Checker([]).check(nodes, {})] == ["has no year"]
-    assert Checker([off]).check(nodes, {}) == []
+    assert Checker([off]).check(nodes, {}) == Checker([off]).notes == []
 
 
 def test_a_shapes_text_stays_text_in_generated_code(tmp_path, monkeypatch):

@@ -78,6 +78,7 @@ def test_what_has_no_effect_is_noted(tmp_path):
     notes = "\n".join(Checker([turtle(tmp_path / "mine.ttl", said)]).notes)
     assert "sh:colour, which SHACL does not define" in notes
     assert "imports <urn:ex:more>, which is not fetched" in notes
+    assert "mine.ttl: no shape in it has a target" in notes
 
 
 def test_a_folder_stands_for_its_files_and_no_file_counts_twice():

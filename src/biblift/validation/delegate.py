@@ -2,10 +2,9 @@
 
 import logging
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property
 from typing import Any, cast
 
 import rdflib
@@ -15,45 +14,30 @@ from pyshacl.helper.sparql_query_helper import SPARQLQueryHelper
 from pyshacl.pytypes import SHACLExecutor
 from pyshacl.shapes_graph import ShapesGraph
 from pyshacl.target import apply_target_types, gather_target_types
-from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
 
-from biblift.rdf.terms import literal, term_of, text_of, typed
+from biblift.rdf.terms import term_of, text_of
 from biblift.validation import queries
 from biblift.validation.findings import SEVERITIES, SH, Finding
-from biblift.validation.literals import STRING, datatype_of, language_of
 from biblift.validation.messages import preferred_message
 from biblift.validation.model import Shape
 from biblift.validation.paths import as_sparql, read_path
+from biblift.validation.peer_graphs import (
+    SHAPES_VARIABLE,
+    Queried,
+    Triple,
+    filled,
+    quietly,
+    to_node,
+    to_term,
+)
 from biblift.validation.reach import OWNED, TYPED
 from biblift.validation.shape_graph import ShapeGraph, sh
 from biblift.validation.view import INVERSE, View
 
-Triple = tuple[str, str, str]
-
 _DEEPEST = 60
 _PATH_VARIABLE = re.compile(r"[$?]PATH\b")
-_SHAPES_VARIABLE = "_shapesGraph"
-"""pySHACL refuses $shapesGraph, so it gets the variable under this name and we bind it."""
-_SHAPES_NAME = rdflib.URIRef("urn:biblift:shapes")
+_SLOT = re.compile(r"\{[?$](this|path|value)\}")
 _LOG = logging.Logger(__name__, logging.CRITICAL)
-
-
-class _Data(rdflib.Graph):
-    """A graph that parses each query once, and runs none that would fetch."""
-
-    shapes: rdflib.Graph
-
-    def query(self, query_object: Any, *arguments: Any, **keywords: Any) -> Any:
-        query = queries.parsed(query_object)
-        if _SHAPES_VARIABLE not in query_object:
-            return super().query(query, *arguments, **keywords)
-        dataset = rdflib.Dataset(self.store)
-        named = dataset.graph(_SHAPES_NAME)
-        if not named:
-            named += self.shapes
-        # pySHACL passes the bindings as the fourth of rdflib's further arguments.
-        bindings = {**(arguments[3] or {}), _SHAPES_VARIABLE: _SHAPES_NAME}
-        return dataset.query(query, initBindings=bindings)
 
 
 class Delegate:
@@ -62,10 +46,7 @@ class Delegate:
         self._executor = SHACLExecutor(max_validation_depth=_DEEPEST)
         self._local: dict[Shape, bool] = {}
         with self._guarded(next(iter(graph.nodes))):
-            self._statements = _filled(rdflib.Graph(), _for_pyshacl(graph))
-            self._shapes = ShapesGraph(self._statements, logger=_LOG)
-            self._by_term = {_term(shape.node): shape for shape in self._shapes.shapes}
-            apply_target_types(gather_target_types(self._shapes))
+            self._by_term = _peers(_for_pyshacl(graph))
 
     def prepare(self, shape: Shape) -> None:
         """Refuse now what would fail only when the first focus node comes."""
@@ -88,27 +69,29 @@ class Delegate:
         """Check a shape that stays within the description of the focus node."""
         with self._guarded(shape.term):
             data = self._data(_description(focus, view))
-            return self._findings(shape, data, [_node(focus)])
+            return self._findings(shape, data, [to_node(focus)])
 
     def check_graph(
         self, shapes: Sequence[Shape], triples: Iterable[Triple]
     ) -> tuple[list[Finding], set[str]]:
         """The findings on a whole graph, held in memory, and the focus nodes."""
-        with _quietly():
+        with quietly():
             data = self._data(triples)
         found: list[Finding] = []
         checked: set[str] = set()
         for shape in shapes:
             with self._guarded(shape.term):
                 focus = self._by_term[shape.term].focus_nodes(data)
-                checked.update(map(_term, focus))
+                checked.update(map(to_term, focus))
                 found += self._findings(shape, data, list(focus))
         return found, checked
 
+    @cached_property
+    def _without_messages(self) -> dict[str, Any]:
+        return _peers(each for each in _for_pyshacl(self._graph) if each[1] != sh("message"))
+
     def _data(self, triples: Iterable[Triple]) -> DataGraph:
-        data = _Data(identifier=DATASET_DEFAULT_GRAPH_ID, bind_namespaces="none")
-        data.shapes = self._statements
-        return DataGraph.from_rdflib(_filled(data, triples))
+        return DataGraph.from_rdflib(filled(Queried(self._graph.triples), triples))
 
     def _queries(self, shape: Shape, holder: str) -> list[Any]:
         graph = self._graph
@@ -116,7 +99,9 @@ class Delegate:
         if not texts:
             return []
         with self._guarded(shape.term):
-            helper: Any = cast(Any, SPARQLQueryHelper)(self._by_term[shape.term], _node(holder), "")
+            helper: Any = cast(Any, SPARQLQueryHelper)(
+                self._by_term[shape.term], to_node(holder), ""
+            )
             helper.collect_prefixes()
             path = as_sparql(shape.path or "rdf:nil")
             bound = [_PATH_VARIABLE.sub(lambda _: path, text_of(text)) for text in texts]
@@ -126,8 +111,13 @@ class Delegate:
             return parsed
 
     def _findings(self, shape: Shape, data: DataGraph, focus: list[Any]) -> list[Finding]:
-        _, results = self._by_term[shape.term].validate(self._executor, data, focus=focus)
-        found = [self._finding(node, triples) for _, node, triples in results]
+        try:
+            _, results = self._by_term[shape.term].validate(self._executor, data, focus=focus)
+            found = [self._finding(node, triples) for _, node, triples in results]
+        except re.error:
+            # pySHACL fills values into messages with re.sub, which a backslash in one can break.
+            _, results = self._without_messages[shape.term].validate(self._executor, data, focus)
+            found = [self._with_message(self._finding(*result[1:])) for result in results]
         return sorted(found, key=lambda finding: [part or "" for part in finding])
 
     def _finding(self, result: Any, triples: Iterable[Any]) -> Finding:
@@ -135,7 +125,7 @@ class Delegate:
         for subject, predicate, value in triples:
             if subject == result:
                 node = value[1] if isinstance(value, tuple) else value
-                said.setdefault(str(predicate).removeprefix(SH), []).append(_term(node))
+                said.setdefault(str(predicate).removeprefix(SH), []).append(to_term(node))
         first = {name: values[0] for name, values in said.items()}
         path = first.get("resultPath")
         if path in self._graph.nodes and path[0] == "_":
@@ -152,32 +142,26 @@ class Delegate:
             first.get("sourceConstraint"),
         )
 
+    def _with_message(self, finding: Finding) -> Finding:
+        values = self._graph.values
+        messages = values(finding.constraint or "", "sh:message")
+        message = preferred_message(messages or values(finding.shape, "sh:message"))
+        known = {"this": finding.focus, "path": finding.path, "value": finding.value}
+        filled = _SLOT.sub(lambda slot: text_of(known[slot[1]] or '""'), message or "")
+        return finding._replace(message=filled or finding.message)
+
     @contextmanager
     def _guarded(self, term: str) -> Iterator[None]:
         try:
-            with _quietly():
+            with quietly():
                 yield
         except (ReportableRuntimeError, NotImplementedError) as error:
             cause = str(getattr(error, "message", error)).partition("\n")[0]
             raise self._graph.error(term, f"cannot be run by pySHACL: {cause}") from error
-        except (ValueError, re.error) as error:
-            raise self._graph.error(term, f"has a query or pattern that {error}") from error
-
-
-@contextmanager
-def _quietly() -> Iterator[None]:
-    """rdflib logs a traceback for each ill-formed literal, and pySHACL warns of recursion."""
-
-    def drop(_: logging.LogRecord) -> bool:
-        return False
-
-    log = logging.getLogger("rdflib.term")
-    log.addFilter(drop)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    finally:
-        log.removeFilter(drop)
+        except queries.QueryError as error:
+            raise self._graph.error(term, f"has a query that {error}") from error
+        except re.error as error:
+            raise self._graph.error(term, f"has a pattern that pySHACL refuses: {error}") from error
 
 
 def _description(focus: str, view: View) -> Iterator[Triple]:
@@ -201,7 +185,7 @@ def _description(focus: str, view: View) -> Iterator[Triple]:
 def _for_pyshacl(graph: ShapeGraph) -> Iterator[Triple]:
     for subject, predicate, value in graph.triples():
         if predicate in (sh("select"), sh("ask")):
-            value = re.sub(r"(?<=[$?])shapesGraph\b", _SHAPES_VARIABLE, value)
+            value = re.sub(r"(?<=[$?])shapesGraph\b", SHAPES_VARIABLE, value)
         elif predicate == sh("prefixes"):
             # pySHACL does not look for declarations along owl:imports.
             for imported in graph.reachable([value], "owl:imports"):
@@ -213,25 +197,8 @@ def _for_pyshacl(graph: ShapeGraph) -> Iterator[Triple]:
         yield subject, predicate, value
 
 
-def _filled(graph: rdflib.Graph, triples: Iterable[Triple]) -> rdflib.Graph:
-    for subject, predicate, value in triples:
-        graph.add((_node(subject), _node(predicate), _node(value)))
-    return graph
-
-
-@lru_cache(maxsize=4096)
-def _node(term: str) -> Any:
-    text, datatype = text_of(term), datatype_of(term)
-    if datatype is None:
-        return rdflib.URIRef(text) if term[0] == "<" else rdflib.BNode(text)
-    if datatype == STRING or language_of(term):
-        return rdflib.Literal(text, lang=language_of(term).partition("--")[0] or None)
-    return rdflib.Literal(text, datatype=datatype[1:-1], normalize=False)
-
-
-def _term(node: Any) -> str:
-    if not isinstance(node, rdflib.Literal):
-        return f"_:{node}" if isinstance(node, rdflib.BNode) else f"<{node}>"
-    if node.datatype:
-        return typed(str(node), str(node.datatype))
-    return literal(str(node)) + (f"@{node.language}" if node.language else "")
+def _peers(triples: Iterable[Triple]) -> dict[str, Any]:
+    """pySHACL's shapes, by their terms."""
+    shapes = ShapesGraph(filled(rdflib.Graph(), triples), logger=_LOG)
+    apply_target_types(gather_target_types(shapes))
+    return {to_term(shape.node): shape for shape in shapes.shapes}

@@ -26,7 +26,7 @@ class GraphCheck:
         """Which share of the nodes has been looked at."""
 
     def batches(self) -> Iterator[list[Finding]]:
-        """The findings, a few thousand nodes' at a time."""
+        """The findings, a few hundred nodes' at a time."""
         counted: set[str] = set()
         if self._in_memory:
             triples = stored.triples(self._files)
@@ -35,13 +35,8 @@ class GraphCheck:
             yield found
         if not self._streamed:
             return
-        marks = [
-            (node, TARGET + shape.term)
-            for shape in self._streamed
-            for node in shape.targets.get("Node", ())
-        ]
         with stored.stored_graph() as graph:
-            size = graph.fill(self._files, self._inverted(), marks)
+            size = graph.fill(self._files, self._wanted())
             engine = Engine(self._shapes, self._streamed, graph.superclasses)
             for batch in graph.batches():
                 self.checked += sum(
@@ -52,11 +47,11 @@ class GraphCheck:
                 self.done += len(batch) / size
                 yield engine.check(batch, {}, graph)
 
-    def _inverted(self) -> set[str]:
-        """The keys that have to be looked up from their objects."""
-        keys: set[str] = set()
+    def _wanted(self) -> stored.Wanted:
+        wanted = stored.Wanted(set(), set(), [])
         for shape in self._streamed:
-            keys.update(shape.targets.get("ObjectsOf", ()))
+            wanted.pointed_at.update(shape.targets.get("ObjectsOf", ()))
+            wanted.marks.extend((n, TARGET + shape.term) for n in shape.targets.get("Node", ()))
             for each in (shape, *shape.descendants):
-                keys.update(followed_back(each.path) if each.path else ())
-        return keys
+                wanted.inverted.update(followed_back(each.path) if each.path else ())
+        return wanted

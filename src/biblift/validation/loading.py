@@ -73,6 +73,7 @@ class Shapes:
         for shape in self.targeted:
             if not shape.is_compiled:
                 self.delegate.prepare(shape)
+        self._note_idle_files()
 
     @cached_property
     def delegate(self) -> "Delegate":
@@ -94,6 +95,18 @@ class Shapes:
             if imported not in graph.nodes:
                 cause = f"imports {imported}, which is not fetched; give its file with --shapes"
                 self.notes.append(graph.remark(term, cause, text_of(imported)))
+
+    def _note_idle_files(self) -> None:
+        graph = self.graph
+        used = [each for shape in self.targeted for each in (shape, *shape.descendants)]
+        terms = [term for shape in used for term in (shape.term, *shape.queries)]
+        terms += [term for term, node in graph.nodes.items() if "sh:deactivated" in node]
+        busy = {graph.files.get(term) for term in terms}
+        self.notes += [
+            f"{path}: no shape in it has a target, so it checks nothing"
+            for path in graph.user_files
+            if path not in busy
+        ]
 
     def _own_components(self) -> list[tuple[list[str], list[str]]]:
         """The mandatory parameters and the validators of each SPARQL-based component."""

@@ -19,23 +19,27 @@ _FORBIDDEN = {"ServiceGraphPattern": "SERVICE", "DatasetClause": "FROM"}
 _NO_FETCHING = "uses {}, but shapes may not fetch data"
 
 
+class QueryError(Exception):
+    """Completes the sentence "The query …"."""
+
+
 class _BeyondError(Exception):
     """The query looks outside the description."""
 
 
 @lru_cache(maxsize=256)
 def parsed(text: str) -> Query:
-    """A ValueError if the query is wrong or would fetch anything."""
+    """A QueryError if the query is wrong or would fetch anything."""
     try:
         query = prepareQuery(text)
     except Exception as error:  # rdflib raises a bare Exception for an undeclared prefix.
         # It also fails on a SERVICE that follows a "#" in its line.
         if re.search(r"(?i)[\s{.]SERVICE[\s<]", text):
-            raise ValueError(_NO_FETCHING.format("SERVICE")) from error
-        raise ValueError(f"is not valid SPARQL: {str(error).partition('  (at char')[0]}") from error
+            raise QueryError(_NO_FETCHING.format("SERVICE")) from error
+        raise QueryError(f"is not valid SPARQL: {str(error).partition('  (at char')[0]}") from error
     for node in _nodes(query.algebra):
         if node.name in _FORBIDDEN:
-            raise ValueError(_NO_FETCHING.format(_FORBIDDEN[node.name]))
+            raise QueryError(_NO_FETCHING.format(_FORBIDDEN[node.name]))
     return query
 
 

@@ -21,14 +21,17 @@ class ShapeGraph:
 
     def __init__(self, user_files: Sequence[Path], *, bundled: bool) -> None:
         self.nodes: Description = {}
-        self._files: dict[str, Path] = {}
+        self.files: dict[str, Path] = {}
+        """The last file that says something about each subject."""
+        self.user_files: list[Path] = []
         self._blank_nodes = 0
         for path in sorted(SHAPES.glob("*.ttl")) if bundled else ():
             self._add(path, pyoxigraph.parse(path=path, format=pyoxigraph.RdfFormat.TURTLE))
-        seen = {path.resolve() for path in self._files.values()} if user_files else set()
+        seen = {path.resolve() for path in self.files.values()} if user_files else set()
         for path in _shape_files(user_files):
             if path.resolve() not in seen:
                 seen.add(path.resolve())
+                self.user_files.append(path)
                 self._add(path, _read(path))
 
     def _add(self, path: Path, quads: Iterable[pyoxigraph.Quad]) -> None:
@@ -47,7 +50,7 @@ class ShapeGraph:
             values = self.nodes.setdefault(subject, {}).setdefault(_key(quad.predicate.value), [])
             if value not in values:
                 values.append(value)
-            self._files[subject] = path
+            self.files[subject] = path
 
     def values(self, subject: str, key: str) -> Sequence[str]:
         return self.nodes.get(subject, {}).get(key, ())
@@ -92,7 +95,7 @@ class ShapeGraph:
 
     def remark(self, subject: str, cause: str, clue: str = "") -> str:
         """A message about a node. It has a line number if one line alone has the word `clue`."""
-        path = self._files.get(subject)
+        path = self.files.get(subject)
         line = _only_line(path, clue) if path and clue else ""
         return f"{path or 'shapes'}{line}: {self.name(subject)} {cause}"
 

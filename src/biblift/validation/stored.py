@@ -2,11 +2,11 @@
 
 import re
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from biblift.errors import ServiceError
 from biblift.files.scratch import scratch_folder
@@ -14,10 +14,21 @@ from biblift.rdf.terms import Description, Node, key_of, term_of
 from biblift.validation.view import INVERSE
 
 _CHUNK_CHARACTERS = 1 << 20
-_BATCH_NODES = 2000
+_BATCH_NODES = 500
 _MOST_CACHED = 20_000
 _RUN = re.compile(r"(\S++) [^\n]*+\n(?:\1 [^\n]*+\n)*+")
 """Consecutive statements about one subject."""
+
+
+class Wanted(NamedTuple):
+    """The further keys that nodes are to have."""
+
+    inverted: set[str]
+    """Keys whose objects list their subjects."""
+    pointed_at: set[str]
+    """Keys whose objects only need to know that they are objects."""
+    marks: list[tuple[str, str]]
+    """Nodes, each with a key."""
 
 
 class StoredGraph(dict[str, Node]):
@@ -37,18 +48,19 @@ class StoredGraph(dict[str, Node]):
     def get(self, term: str, _default: Any = None) -> Node:
         return self[term]
 
-    def fill(
-        self, files: Sequence[Path], inverted: Collection[str], marks: Iterable[tuple[str, str]]
-    ) -> int:
-        """Store N-Triples files, the `inverted` keys also backwards, and keys on given nodes."""
+    def fill(self, files: Sequence[Path], wanted: Wanted) -> int:
+        """Store N-Triples files. Returns the number of nodes."""
         database = self._database
         database.execute("CREATE TABLE runs (term, said)")
         insert = "INSERT INTO runs VALUES (?, ?)"
-        database.executemany(insert, ((term, f'{key} "" .\n') for term, key in marks))
+        database.executemany(insert, ((term, f'{key} "" .\n') for term, key in wanted.marks))
         parents: dict[str, set[str]] = {}
         for chunk in _chunks(files):
             database.executemany(insert, map(_row, _RUN.finditer(chunk)))
-            for key in inverted:
+            for key in wanted.pointed_at - wanted.inverted:
+                objects = {value for _, value in _pairs(chunk, key)}
+                database.executemany(insert, ((o, f'{INVERSE}{key} "" .\n') for o in objects))
+            for key in wanted.inverted:
                 pairs = _pairs(chunk, key)
                 database.executemany(insert, ((o, f"{INVERSE}{key} {s} .\n") for s, o in pairs))
             for kind, parent in _pairs(chunk, "rdfs:subClassOf"):
@@ -80,7 +92,7 @@ def stored_graph() -> Iterator[StoredGraph]:
                     "PRAGMA locking_mode = EXCLUSIVE; PRAGMA cache_size = -16000"
                 )
                 yield StoredGraph(database)
-        except sqlite3.OperationalError as error:
+        except (sqlite3.OperationalError, sqlite3.DataError) as error:
             raise ServiceError(f"{folder.parent}: cannot sort the graph here: {error}") from error
 
 
