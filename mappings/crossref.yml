@@ -105,7 +105,7 @@ sources:
 
       # The school of a thesis, or the server of a preprint.
       holder: >-
-        fn:if(fn:equal($(type), "dissertation", "posted-content", "dataset"),
+        fn:if(fn:equal($(type), "dissertation", "posted-content", "dataset", "database"),
               fn:label(fn:first($(institution[0].name), $(institution.name), $(publisher))))
 
       author:
@@ -114,7 +114,8 @@ sources:
           fullName: >-
             fn:first(fn:if(fn:not($(family)), fn:groupName($(name))),
                      fn:personName($(given), $(family), $(suffix)))
-          isGroup: fn:if(fn:not($(family)), $(name), fn:if(fn:not($(given)), fn:isOrganisation($(family))))
+          isGroup: >-
+            fn:if(fn:not($(family)), $(name), fn:if(fn:not($(given)), fn:isOrganisation($(family))))
           affiliation:
             iterator: $(affiliation)
       editor:
@@ -162,7 +163,10 @@ mappings:
                 fn:isRetractedTitle($(heading)))
 
       # Where it appeared
-      - [lift:container, $(container)]
+      # The container of an Informal work counts as a journal, which a book is not.
+      - p: lift:container
+        o: $(container)
+        condition: fn:or($(kind), fn:not($(ISBN[0])))
       - [lift:series, $(series)]
       - [lift:volume, fn:label($(volume))]
       - [lift:issue, fn:label($(issue))]
@@ -205,10 +209,11 @@ mappings:
   deposit:
     sources: work
     s: $(pub)
-    condition: fn:and(fn:equal($(type), "posted-content", "dataset"), fn:not($(container)))
+    condition: fn:equal($(type), "posted-content", "dataset", "database")
     po:
       - p: lift:repository
-        o: fn:first(fn:lookup("repositories", fn:extract($(doi), '^[^/]+')), $(holder))
+        o: >-
+          fn:first(fn:lookup("repositories", fn:extract($(doi), '^[^/]+')), $(container), $(holder))
 
   authors:
     sources: work

@@ -9,11 +9,11 @@ biblift:
         type: '^(article(-journal|-magazine|-newspaper)?|paper-conference|chapter|entry(-dictionary|-encyclopedia)?|thesis|manuscript|webpage|post(-weblog)?|review(-book)?|speech|software|patent|periodical|legal_case|personal_communication|motion_picture)$'
       lacks: [publication_year, authorships, doi, display_name]
       priority: 1
-    # Other sources have these types too.
-    - {match: {type: '^[a-z_]+$', title: ''}, has: [id], lacks: [publication_year, authorships]}
-    - {match: {type: '^(book|dataset|report|standard|document)$', title: ''}, lacks: [doi]}
+    - match:
+        type: '^(book|dataset|report|standard|document|bill|broadcast|classic|collection|event|figure|graphic|hearing|interview|legislation|map|musical_score|pamphlet|performance|regulation|song|treaty)$'
+      lacks: [publication_year, authorships, doi, display_name]
     - {match: {title: ''}, has: [id, issued]}
-    - {match: {title: ''}, has: [id], lists: [author]}
+    - {match: {title: ''}, has: [id, "author[0].family"]}
   version: $(indexed.date-time)
   type: $(type)
   skip: [periodical, figure]
@@ -44,11 +44,13 @@ sources:
   work:
     fields:
       ownDoi: fn:doi(fn:first($(DOI), fn:extract($(URL), '^https?://(?:dx\.)?doi\.org/10\..+')))
-      # Only a work that has no other DOI counts as an arXiv preprint.
+      # A work with another DOI counts as an arXiv preprint only if its type says so.
       arxivId: >-
-        fn:if($(ownDoi), fn:arxiv($(ownDoi)),
-              fn:first(fn:arxiv($(URL)), fn:arxiv(fn:extract($(number), '^arXiv:.+'))))
-      doi: fn:first($(ownDoi), fn:concat("10.48550/arxiv.", fn:first($(arxivId), fn:arxiv($(arxiv)))))
+        fn:first(fn:arxiv($(ownDoi)),
+                 fn:if(fn:or(fn:not($(ownDoi)), fn:equal($(type), "article", "manuscript", "report")),
+                       fn:first(fn:arxiv($(URL)), fn:arxiv(fn:extract($(number), '^arXiv:.+')))))
+      anyArxivId: fn:first($(arxivId), fn:arxiv($(arxiv)))
+      doi: fn:first($(ownDoi), fn:concat("10.48550/arxiv.", $(anyArxivId)))
 
       heading: >-
         fn:first(fn:title(fn:head($(title[*])), $(subtitle[0])),
@@ -67,7 +69,7 @@ sources:
                  fn:slug(fn:concat(fn:first(fn:year($(when)), "undated"), " ",
                                    fn:first($(author[0].family), $(author[0].literal), "-"), " ",
                                    fn:extract($(heading), '^.{1,120}'))))
-      pub: fn:iri("urn:csl:", fn:first($(key), "unknown"))
+      pub: fn:iri("urn:biblift:csl:", fn:first($(key), "unknown"))
 
       registered: fn:if($(arxivId), dblp:Informal, fn:lookup("cslKinds", $(type)))
       isArticle: fn:equal($(registered), dblp:Article)
@@ -126,7 +128,7 @@ mappings:
       - [prov:wasDerivedFrom, $(pub)~iri]
       - p: lift:identifier
         o:
-          - fn:concat("arxiv:", fn:first($(arxivId), fn:arxiv($(arxiv))))
+          - "arxiv:$(anyArxivId)"
           - fn:concat("pmid:", fn:count($(PMID)))
           - fn:concat("pmcid:PMC", fn:extract($(PMCID), '[0-9]+'))
       - [dblp:title, $(heading)]
@@ -184,7 +186,8 @@ mappings:
     po:
       - p: lift:repository
         o: >-
-          fn:first(fn:lookup("repositories", fn:extract($(doi), '^[^/]+')),
+          fn:first(fn:if($(arxivId), "CoRR"),
+                   fn:lookup("repositories", fn:extract($(doi), '^[^/]+')),
                    fn:if(fn:equal($(type), "article", "manuscript", "dataset", "software"),
                          fn:first($(container), fn:label($(publisher)))))
       - [lift:volume, "abs/$(arxivId)"]

@@ -76,11 +76,15 @@ sources:
       isPart: fn:equal($(registered), dblp:Inproceedings, dblp:Incollection)
 
       series: >-
-        fn:if(fn:or($(isVolume), fn:and($(isPart), fn:equal($(container.type), "Book Series"))),
+        fn:if(fn:or(fn:equal($(registered), dblp:Book, lift:Proceedings),
+                    fn:and($(isPart), fn:equal($(container.type), "Book Series"))),
               fn:label($(container.title)))
+      # Single papers are also registered as proceedings.
       kind: >-
-        fn:if(fn:and(fn:equal($(registered), dblp:Incollection),
-                     fn:isProceedings($(container.title), $(series))),
+        fn:if(fn:or(fn:and(fn:equal($(registered), dblp:Incollection),
+                           fn:isProceedings($(container.title), $(series))),
+                    fn:and(fn:equal($(registered), lift:Proceedings),
+                           fn:not(fn:isProceedings($(heading), $(series))))),
               dblp:Inproceedings, $(registered))
       inRepository: fn:not(fn:or($(isVolume), $(isPart), fn:equal($(kind), dblp:Article)))
 

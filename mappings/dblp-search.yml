@@ -34,7 +34,8 @@ sources:
       pub: fn:iri("https://dblp.org/rec/", fn:first($(key), "unknown"))
       # A volume lists its conference, then its series.
       venue: fn:label($(info.venue[0]))
-      arxivId: fn:if(fn:equal($(venue), "CoRR"), fn:first(fn:arxiv($(info.volume)), fn:arxiv($(info.ee[0]))))
+      arxivId: >-
+        fn:if(fn:equal($(venue), "CoRR"), fn:first(fn:arxiv($(info.volume)), fn:arxiv($(info.ee[0]))))
       doi: fn:first(fn:doi($(info.doi)), fn:concat("10.48550/arxiv.", $(arxivId)))
 
       listed: fn:lookup("dblpKinds", $(info.type))
@@ -84,6 +85,7 @@ mappings:
       - p: lift:series
         o: >-
           fn:if(fn:equal($(kind), dblp:Book, dblp:Editorship), $(venue), fn:label($(info.venue[1])))
+        condition: fn:not(fn:startsWith($(key), "journals/"))
       - [lift:volume, fn:label($(info.volume))]
       - [lift:issue, fn:label($(info.number))]
       - [lift:publisher, fn:label($(info.publisher))]

@@ -100,13 +100,14 @@ sources:
                  fn:iri("https://api.openalex.org/works/doi:", fn:first($(doi), "unknown")))
 
       heading: fn:first(fn:title($(title)), fn:title($(display_name)))
-      year: fn:first(fn:year($(publication_year)), fn:year($(publication_date)))
+      stated: fn:first(fn:year($(publication_year)), fn:year($(publication_date)))
 
       # The host is the source that OpenAlex matched; printed is the name in the record itself.
       hostType: fn:first($(primary_location.source.type), $(host_venue.type))
       host: fn:label(fn:first($(primary_location.source.display_name), $(host_venue.display_name)))
       venue: >-
         fn:if(fn:not(fn:or(fn:equal($(hostType), "repository", "ebook platform"),
+                           fn:equal($(host), "Deleted Journal"),
                            fn:matches($(host), ' eBooks$'))),
               $(host))
       printed: >-
@@ -139,10 +140,18 @@ sources:
       inVolume: fn:equal($(kind), dblp:Inproceedings, dblp:Incollection, dblp:Reference)
 
       series: >-
-        fn:if(fn:or(fn:equal($(kind), dblp:Book, lift:Proceedings, lift:Thesis),
-                    fn:and($(inVolume), fn:equal($(hostType), "book series"))),
-              fn:first($(venue), fn:seriesTitle($(printed))),
-              fn:if($(inVolume), fn:seriesTitle(fn:first($(venue), $(printed)))))
+        fn:if(fn:or($(inVolume), fn:equal($(kind), dblp:Book, lift:Proceedings)),
+              fn:first(fn:if(fn:or(fn:equal($(hostType), "book series"),
+                                   fn:and(fn:equal($(kind), dblp:Book), $(host_venue.issn_l))),
+                             $(venue)),
+                       fn:seriesTitle(fn:first($(venue), $(printed)))))
+
+      # IEEE registered its older proceedings years later, and OpenAlex dates them by that. Their
+      # DOIs have the right year.
+      inDoi: >-
+        fn:if(fn:equal($(kind), dblp:Inproceedings),
+              fn:extract($(doi), '^10\.1109/[^.]+\.(19[0-9]{2}|200[0-5])\.'))
+      year: fn:if($(stated), fn:first($(inDoi), $(stated)))
 
       authorship:
         iterator: $(authorships)
@@ -218,7 +227,9 @@ mappings:
         o: >-
           fn:issn(fn:all($(primary_location.source.issn_l), $(primary_location.source.issn[*]),
                          $(host_venue.issn_l), $(host_venue.issn[*])))
-        condition: fn:and($(venue), fn:not($(arxivId)))
+        condition: >-
+          fn:and($(venue), fn:not($(arxivId)),
+                 fn:or($(series), fn:not(fn:equal($(kind), dblp:Book, lift:Thesis))))
 
   article:
     sources: work
@@ -277,18 +288,12 @@ mappings:
                    fn:if(fn:not($(venue)), fn:replace($(host), ' \([^()]*\)$')))
       - [lift:container, $(venue)]
 
-  # OpenAlex lists the editors of an edited book as its authors.
-  creators:
+  authors:
     sources: work
-    s: fn:part($(pub), "creator", $(authorship.#))
+    s: fn:part($(pub), "author", $(authorship.#))
     condition: fn:present($(authorship.fullName))
     po:
-      - p: lift:authorOf
-        o: $(pub)~iri
-        condition: fn:not(fn:and(fn:equal($(rawType), "edited-book"), fn:equal($(kind), dblp:Book)))
-      - p: lift:editorOf
-        o: $(pub)~iri
-        condition: fn:and(fn:equal($(rawType), "edited-book"), fn:equal($(kind), dblp:Book))
+      - [lift:authorOf, $(pub)~iri]
       - [lift:position, $(authorship.#)]
       - [lift:name, $(authorship.fullName)]
       - p: lift:group
@@ -304,22 +309,22 @@ mappings:
 
   institutions:
     sources: work
-    s: fn:part($(pub), "creator", $(authorship.#), $(authorship.institution.#))
+    s: fn:part($(pub), "author", $(authorship.#), $(authorship.institution.#))
     condition: fn:present($(authorship.fullName))
     po:
       - p: lift:affiliationOf
-        o: fn:part($(pub), "creator", $(authorship.#))~iri
+        o: fn:part($(pub), "author", $(authorship.#))~iri
       - [lift:name, fn:label($(authorship.institution.display_name))]
       - [lift:ror, fn:ror($(authorship.institution.ror))]
 
   # The affiliation as it was printed, where OpenAlex found no institution in it.
   addresses:
     sources: work
-    s: fn:part($(pub), "creator", $(authorship.#), "address", $(authorship.address.#))
+    s: fn:part($(pub), "author", $(authorship.#), "address", $(authorship.address.#))
     condition: fn:present($(authorship.fullName))
     po:
       - p: lift:affiliationOf
-        o: fn:part($(pub), "creator", $(authorship.#))~iri
+        o: fn:part($(pub), "author", $(authorship.#))~iri
       - [lift:name, fn:label($(authorship.address))]
 
   # The rest applies only under --extras.

@@ -26,7 +26,9 @@ sources:
   work:
     fields:
       ownDoi: fn:doi($(externalIds.DOI))
-      arxivId: fn:first(fn:arxiv($(externalIds.ArXiv)), fn:arxiv($(ownDoi)))
+      arxivId: >-
+        fn:first(fn:arxiv($(externalIds.ArXiv)), fn:arxiv($(ownDoi)),
+                 fn:if(fn:startsWith($(journal.volume), "abs/"), fn:arxiv($(journal.volume))))
       doi: fn:first($(ownDoi), fn:concat("10.48550/arxiv.", $(arxivId)))
       key: fn:first(fn:label($(paperId)), $(doi))
       pub: fn:iri("https://www.semanticscholar.org/paper/", fn:first($(key), "unknown"))
@@ -51,8 +53,9 @@ sources:
           fn:if(fn:or(fn:lookup("repositories", fn:extract($(doi), '^(?!10\.48550)[^/]+')),
                       fn:equal($(venue), "bioRxiv", "medRxiv")),
                 fn:if(fn:equal($(publicationTypes[*]), "Dataset"), dblp:Data, dblp:Informal)),
-          fn:if(fn:and($(volumeTitle), $(journal.volume), fn:not(fn:isProceedings($(volumeTitle))),
-                       fn:not(fn:seriesTitle($(volumeTitle)))),
+          fn:if(fn:and($(volumeTitle), $(journal.volume),
+                       fn:not(fn:matches($(volumeTitle), '[0-9]{4}|Lecture Notes')),
+                       fn:not(fn:isConferenceJournal($(volumeTitle)))),
                 dblp:Article),
           $(inDblp),
           fn:if(fn:or(fn:equal($(publicationTypes[*]), "Conference"),
@@ -64,7 +67,9 @@ sources:
                       fn:matches($(doi), '^10\.1007/97[89]-[0-9-]+_[0-9]+$')),
                 fn:if(fn:isProceedings($(volumeTitle), $(venueName)),
                       dblp:Inproceedings, dblp:Incollection)),
-          fn:if(fn:startsWith($(externalIds.DBLP), "books/"), dblp:Book),
+          fn:if(fn:startsWith($(externalIds.DBLP), "books/"),
+                fn:if(fn:matches($(journal.pages), '^\s*(?!1\b)[0-9]'), dblp:Incollection, dblp:Book)),
+          fn:if(fn:and($(arxivId), fn:not(fn:or($(volumeTitle), $(venueName)))), dblp:Informal),
           fn:if(fn:or(fn:equal($(publicationTypes[*]), "JournalArticle"), $(volumeTitle),
                       fn:equal($(publicationVenue.type), "journal")),
                 dblp:Article),
@@ -116,12 +121,17 @@ mappings:
     po:
       - p: lift:container
         o: fn:first($(volumeTitle), $(venueName))
+      # publicationVenue is at times another journal, whose ISSN would join the two.
       - p: lift:issn
-        o: fn:issn(fn:all($(publicationVenue.issn), $(publicationVenue.alternate_issns[*])))
-        condition: fn:not(fn:equal($(publicationVenue.type), "conference"))
+        o: fn:issn($(publicationVenue.issn))
+        condition: >-
+          fn:equal(fn:slug(fn:first($(volumeTitle), $(venueName))),
+                   fn:slug($(publicationVenue.name)),
+                   fn:slug($(publicationVenue.alternate_names[*])))
       # Records from PubMed have the issue after the volume: "17 3".
       - p: lift:volume
         o: fn:label(fn:replace($(journal.volume), '(?<=[0-9]) .*'))
+        condition: fn:not(fn:startsWith($(journal.volume), "abs/"))
       - p: lift:issue
         o: fn:label(fn:extract($(journal.volume), '[0-9] (.+)'))
       - [dblp:pagination, fn:pages($(journal.pages))]
@@ -152,10 +162,12 @@ mappings:
     condition: fn:equal($(kind), dblp:Informal, dblp:Data)
     po:
       - p: lift:repository
-        o: fn:first(fn:lookup("repositories", fn:extract($(doi), '^[^/]+')), $(venueName))
+        o: >-
+          fn:first(fn:lookup("repositories", fn:extract($(doi), '^[^/]+')), $(venueName),
+                   fn:if($(arxivId), "CoRR"))
       - p: lift:volume
         o: "abs/$(arxivId)"
-        condition: fn:startsWith($(doi), "10.48550/")
+        condition: fn:or(fn:startsWith($(doi), "10.48550/"), fn:not($(venueName)))
 
   authors:
     sources: work

@@ -69,7 +69,7 @@ venues:
 
   # By DOI prefix, where the rest of the DOI has a conference's acronym and perhaps its year.
   dois:
-    "10.1109": &ieee '(?P<acronym>[0-9]?[a-z][a-z0-9&/-]*?[a-z])(?:[0-9]{4,5})?\.(?P<year>(?:19|20)[0-9]{2})\.'
+    "10.1109": &ieee '(?P<acronym>[0-9]?[a-z][a-z0-9&/-]*?[a-z])(?:[0-9]{4,5})?\.(?P<year>(?:19|20)[0-9]{2})\b'
     "10.23919": *ieee
     "10.1609": '(?P<acronym>[a-z]+)\.v[0-9]'
     "10.4230": '(?:lipics|oasics)\.(?P<acronym>[a-z/-]+)\.(?P<year>20[0-9]{2})\.'
@@ -289,6 +289,7 @@ venues:
     ITCS: Innovations in Theoretical Computer Science Conference
     ITiCSE: Conference on Innovation and Technology in Computer Science Education
     IUI: International Conference on Intelligent User Interfaces
+    IV: IEEE Intelligent Vehicles Symposium
     JCDL: ACM/IEEE Joint Conference on Digital Libraries
     KDD: ACM SIGKDD Conference on Knowledge Discovery and Data Mining
     KR: International Conference on Principles of Knowledge Representation and Reasoning

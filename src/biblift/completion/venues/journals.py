@@ -66,7 +66,7 @@ def _is_abbreviation(short: str, title: str) -> bool:
 
 def _title_proper(title: str) -> str:
     first, _, second = title.partition("/")
-    if first.count(" ") > 1 and second.count(" ") > 1 and not first[-2:].isupper():
+    if len(set(first.lower().split()).intersection(second.lower().split())) > 1:
         title = first
     return _AFTERTHOUGHT.sub("", title)
 

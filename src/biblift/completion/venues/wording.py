@@ -40,9 +40,9 @@ _DATE_IN_ACRONYM = re.compile(
 _SPONSORS = {"acm", "ieee", "cvf", "siam", "ifip", "usenix", "iapr", "rsj", "eai", "asme", "aiaa"}
 _SPONSORS |= {"iet", "iee", "spie", "wic", "cs"}
 _FILLERS = {"a", "an", "and", "at", "for", "in", "of", "on", "the", "to", "with", "zzz", "annual"}
-_FILLERS |= {"international", "intl", "biennial", "companion", "adjunct", "publication"}
+_FILLERS |= {"international", "intl", "int", "biennial", "companion", "adjunct", "publication"}
 _FILLERS |= {"extended", "abstracts", "workshops", "papers", "posters", *_SPONSORS}
-_NO_ACRONYMS = {"cdrom", "cd-rom", "cd", "usa", "uk", "ii", "iii", "iv", "online", "virtual"}
+_NO_ACRONYMS = {"cdrom", "cd-rom", "cd", "usa", "uk", "ii", "iii", "online", "virtual"}
 _NO_ACRONYMS |= {"volume", "vol", "part", "long", "short", "cat", "isbn", "issn", "companion"}
 _NO_ACRONYMS |= {"proceedings", "conference", "workshop", "workshops", "symposium", "abstracts"}
 _NO_ACRONYMS |= {"poster", "posters", "demo", "demonstrations", "industry", "student", "formerly"}
@@ -68,7 +68,7 @@ def plain_title(title: str) -> str:
             continue
         if not _NUMBERING.fullmatch(bare):
             kept.append(word)
-    while kept and kept[-1].strip(".,:;").lower() in _TRAILING:
+    while kept and (kept[-1].strip(".,:;").lower() in _TRAILING or kept[-1].isdigit()):
         kept.pop()
     return " ".join(kept).strip(".,:; ")
 

@@ -14,7 +14,7 @@ _PLAIN = re.compile(
 ).fullmatch
 _NOBODY = re.compile(
     r"(?i)\W*+(?:(?:&na;|n/a|n\.a|et\.? al|and others|others|unknown|anonymous|anon|null|undefined"
-    r"|none|not available|no authors?|authors?|:un[a-z]{2}|:none|:null|(?-i:NA))(?!\w)\W*+)*+"
+    r"|none|not available|no authors?|authors?|(?<=[:(])(?:un[a-z]{2}|tba|etal)|(?-i:NA))(?!\w)\W*+)*+"
 ).fullmatch
 _PLAIN_NOBODY = {
     "Et Al",
@@ -104,7 +104,8 @@ def _tidy(given: str | None, family: str | None) -> str:
         name = unicodedata.normalize("NFC", re.sub("[{}]", "", name))
     if "," in name:
         name = _given_first(name, whole=len(parts) == 1)
-    name = name.replace("’", "'").strip("*†‡,; ")
+    # Marks for footnotes, and the account numbers that some repositories add.
+    name = re.sub(r" \([0-9]+\)$", "", name).replace("’", "'").strip("*†‡,; ")
     if " " in name and not name.istitle() and not _NOBODY(name):
         name = _without_shouting(name)
     return name

@@ -45,7 +45,7 @@ def label(text: str) -> str | None:
     if text in _clean_labels:
         return text
     clean = clean_text(text)
-    if len(clean) < 14 and (clean.lower() in _PLACEHOLDERS or clean.startswith("(:")):
+    if len(clean) < 14 and (clean.lower() in _PLACEHOLDERS or clean.startswith(("(:", ":("))):
         return None
     if clean == text and len(text) < 200 and "\ufffd" not in text:
         if len(_clean_labels) > 10_000:

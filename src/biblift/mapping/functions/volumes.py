@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from biblift.mapping.functions.text import clean_text, label
+from biblift.mapping.functions.text import clean_text
 from biblift.mapping.registry import function
 
 _RANGE = re.compile(r"([0-9]+)-([0-9]+)").fullmatch
@@ -25,11 +25,11 @@ _SURE_SERIES = (
 )
 _LIKELY_SERIES = (
     r"(?i)\b(?:studies|texts|topics|library|lectures|schriften|methods) (?:in|of|on|zur)\b"
-    r"|^(?:advances|progress|trends|research) in\b|\bstudies$"
+    r"|^(?:advances|progress|trends|research) in\b|\bstudies$|^\w+ reviews? of\b"
 )
 _MEETING = r"(?:conference|symposium|workshops?|congress|colloquium)"
 _ACRONYM_AND_YEAR = r"\b[A-Z][A-Za-z]?[A-Z][\w+-]{0,12} ?(?:19|20|['’])\d\d\b"
-_PROCEEDINGS = rf"(?i:\b(?:proceedings|{_MEETING})\b)|{_ACRONYM_AND_YEAR}"
+_PROCEEDINGS = rf"(?i:\b(?:proceedings|{_MEETING})\b|^advances in neural inf)|{_ACRONYM_AND_YEAR}"
 _COLLECTION = r"(?i)\b(?:essays|festschrift|handbook|encyclopedia|tutorial lectures|dedicated to)\b"
 _SERIAL_PROCEEDINGS = (
     rf"(?i)^proceedings of the .{{0,200}}\b{_MEETING}\b|^(?:annual|international) {_MEETING} on\b"
@@ -50,7 +50,7 @@ def pages(text: str, last: str | None = None) -> str | None:
         text = re.sub(r"^pp?\.? (?=\d)", "", re.sub(_DASH, "-", clean_text(text)))
         if "-" in text.rstrip("-"):
             text, _, last = text.partition("-")
-        text, last = label(text.rstrip("-")) or "", label(last or "")
+        text, last = _page(text.rstrip("-")), _page(last or "")
     return f"{text}-{last}" if text and last and last != text else text or None
 
 
@@ -111,6 +111,12 @@ def is_conference_journal(title: str) -> bool:
     return title.startswith(("Proc", "proc", "Annual", "International Conf")) and bool(
         re.search(_SERIAL_PROCEEDINGS, title)
     )
+
+
+def _page(text: str) -> str:
+    """A page has a digit, or is a Roman numeral or a lone letter."""
+    text = clean_text(text)
+    return text if re.search(r"(?i)\d|^[ivxlc]+\b|^[a-z]$", text) else ""
 
 
 @lru_cache(maxsize=4096)
