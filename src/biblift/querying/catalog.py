@@ -1,14 +1,13 @@
 """The bundled queries, and telling which query a user means."""
 
 import os
-import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from biblift.errors import UsageError, did_you_mean
 from biblift.querying.parameters import Parameter, declared
-from biblift.querying.tokens import FORMS
+from biblift.querying.tokens import form_of
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,8 @@ def resolve(query: str | os.PathLike[str]) -> tuple[str, str]:
         from biblift.reading.text import read_text
 
         return read_text(Path(query)), os.fspath(query)
-    if "{" in query or re.match(rf"\s*(#|({'|'.join(FORMS)}|PREFIX|BASE|LOAD)\s)", query, re.I):
+    # DESCRIBE is the one form that needs no braces.
+    if "{" in query or (not query.endswith((".rq", ".sparql")) and " " in query and form_of(query)):
         try:
             query.encode()
         except UnicodeError:

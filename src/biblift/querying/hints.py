@@ -6,7 +6,7 @@ from biblift.querying.tokens import tokens
 
 _COMPARISONS = {"<", ">", "<=", ">=", "=", "!="}
 _YEARS = ("yearOfPublication", "yearOfEvent")
-_OPEN_CITATIONS = ("omid", "hasCitedEntity", "hasCitingEntity")
+_OPEN_CITATIONS = ("omid", "Citation", "hasCitedEntity", "hasCitingEntity")
 _NUMERIC = ("YEAR", "XSD:INTEGER", "XSD:INT")
 
 

@@ -1,10 +1,12 @@
 """Building a store, in bounded memory and beside the one that it replaces."""
 
 import json
+import os
 import re
 import sqlite3
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
@@ -20,9 +22,11 @@ from biblift.store.search import build_index
 from biblift.store.snapshot import GRAPH, SEARCH, SUMMARY
 from biblift.store.summary import Summary, summarise
 
-CHUNK_BYTES = 32 * 2**20
-"""Oxigraph keeps all that one call loads in memory."""
+CHUNK_BYTES = 24 * 2**20
+"""Oxigraph keeps all that one call loads in memory, at about six times its size."""
 
+_MOST_THREADS = 4
+_BLANK = re.compile(rb"_:(?<![^\s>(]_:)")
 _MINTED = re.compile(r"(.+?)rec/[a-z0-9-]+/")
 
 
@@ -68,14 +72,26 @@ def build_store(
 
 def load_files(graph: Store, files: Sequence[Path], chunk_bytes: int = CHUNK_BYTES) -> None:
     """In a worker: add valid N-Triples files, whose blank nodes are already distinct."""
+    threads = min(os.cpu_count() or 1, _MOST_THREADS)
+    loading: deque[Future[int]] = deque()
     done = 0
-    for chunk in _chunks(files, chunk_bytes):
-        if b"_:" in chunk:  # bulk_load would give one label a new node in each chunk.
-            graph.bulk_extend(parse(chunk, RdfFormat.N_TRIPLES, lenient=True))
-        else:
-            graph.bulk_load(chunk, RdfFormat.N_TRIPLES, lenient=True)
-        done += len(chunk)
-        worker.report_step(done)
+    with ThreadPoolExecutor(threads) as executor:
+        for chunk in _chunks(files, chunk_bytes):
+            loading.append(executor.submit(_load_chunk, graph, chunk))
+            if len(loading) == threads:
+                done += loading.popleft().result()
+                worker.report_step(done)
+        for each in loading:
+            each.result()
+
+
+def _load_chunk(graph: Store, chunk: bytes) -> int:
+    # bulk_load would give a blank node's label a new node in each chunk.
+    if _BLANK.search(chunk):
+        graph.bulk_extend(parse(chunk, RdfFormat.N_TRIPLES, lenient=True))
+    else:
+        graph.bulk_load(chunk, RdfFormat.N_TRIPLES, lenient=True)
+    return len(chunk)
 
 
 def _fill(files: Sequence[Path], draft: Path, chunk_bytes: int) -> tuple[Summary, str | None]:

@@ -1,0 +1,162 @@
+import html
+import re
+from urllib.parse import quote
+
+import pytest
+import rdflib
+from pyoxigraph import NamedNode
+
+from biblift.store.snapshot import Snapshot
+from tests.serving.running import BROWSER, serving
+from tests.store.library import ADA, BASE, NOTES, ODD_DOI, ORCID
+from tests.support import DATA, EXAMPLES
+
+DBLP = rdflib.Namespace("https://dblp.org/rdf/schema#")
+LEAVES = "/rec/doi/10.5555/leaves"
+
+
+def page(server, path):
+    return server.client.get(path, headers=BROWSER, follow_redirects=True).raise_for_status().text
+
+
+def words(markup):
+    """A page's text."""
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", markup)).split())
+
+
+def section(markup, anchor):
+    return markup.partition(f'id="{anchor}"')[2].partition("</section>")[0]
+
+
+def link(markup, text):
+    return html.unescape(re.search(f'href="([^"]*)"[^>]*>{text}', markup)[1])
+
+
+def test_every_iri_under_the_base_answers_at_its_path(server, library):
+    iris = {
+        term.value
+        for quad in Snapshot(library).graph
+        for term in (quad.subject, quad.object)
+        if isinstance(term, NamedNode) and term.value.startswith(BASE)
+    }
+    iris = {iri for iri in iris if not re.search(r"(?i)(note|member|#a)\d\d", iri)}
+    assert len(iris) > 50
+    for iri in iris:
+        path = iri.removeprefix("https://example.org")
+        reply = server.client.get(path, headers={"accept": "application/n-triples"})
+        assert f"<{iri}>" in reply.text, iri
+        if "#" not in iri:
+            assert "<h1" in page(server, iri.removeprefix(BASE))
+
+
+@pytest.mark.parametrize(
+    ("accept", "parser"),
+    [("*/*", "turtle"), ("application/n-triples", "nt"), ("application/ld+json", "json-ld")],
+)
+def test_a_publication_as_rdf_has_its_signatures(server, accept, parser):
+    reply = server.client.get(LEAVES, headers={"accept": accept})
+    graph = rdflib.Graph().parse(data=reply.text, format=parser)
+    third = rdflib.URIRef(f"{BASE}{LEAVES[1:]}#a3")
+    assert graph.value(third, DBLP.signatureCreator) == rdflib.URIRef(ADA)
+    assert "Accept" in reply.headers["vary"]
+
+
+def test_a_publication_page(server):
+    markup = page(server, LEAVES)
+    authors = words(markup.partition('id="authors"')[2].partition("</ol>")[0])
+    assert re.search("Łukasz Prøve.*Bo Sample.*Ada Example", authors)
+    assert re.search("Stems and.*Roots of.*ELSEWHERE", words(section(markup, "references")))
+    assert "dblp:yearOfEvent 2021" in words(section(markup, "properties"))
+    assert "Leaves at Scale" in page(server, link(markup, "Table of contents"))
+    assert "Leaves at Scale" in page(server, link(markup, "Example University") + "&papers=2")
+    citing = words(section(page(server, link(markup, "Roots of")), "citing"))
+    assert re.search("Cited by 2 Leaves at.*Stems and", citing)
+
+
+def test_extras_are_shown_when_present(server):
+    markup = page(server, "/rec/doi/10.5555/seeds")
+    shown = words(markup.partition('id="properties"')[0])
+    for expected in ("Seeds travel far.", "Dispersal", "Language en", "licenses/by", "1,234"):
+        assert expected in shown
+    assert link(markup, "Open-access copy") == "https://example.org/seeds.pdf"
+    for shared in ("Invented Botany", "Seed Fund"):
+        assert "Seeds in the Open" in page(server, link(markup, shared))
+    assert "Abstract" not in page(server, LEAVES)
+
+
+def test_a_persons_papers_are_paged_by_year(server):
+    path = ADA.removeprefix(BASE)
+    first = page(server, path)
+    second = page(server, path + link(first, "Next"))
+    titles = re.findall(r'class="title".*?>([^<]+)</a>', first + second)
+    assert len(titles) == len(set(titles)) == NOTES + 3
+    assert re.findall("<h3>(.*?)</h3>", second) == ["2022", "2021", "2020", "2019"]
+    assert "Bo Sample 3 Łukasz Prøve 1" in words(section(first, "coauthors"))
+    for number, shown in (("99", 2), ("0", 1), ("x", 1), ("9" * 5000, 1)):
+        assert f"Page {shown} of 2" in page(server, f"{path}?papers={number}")
+
+
+def test_a_stream_leads_to_volumes_and_those_to_papers_in_page_order(server):
+    stream = page(server, "/streams/journals/0000-0019")
+    assert re.findall(r">Volume (\d)<", stream) == ["4", "2", "1"]
+    contents = page(server, link(stream, "Volume 4"))
+    assert re.findall(r">Note (\d+)\.<", contents) == [str(n) for n in range(1, 51)]
+
+
+def test_many_authors_are_paged_and_shortened(server):
+    assert "Member201 Crowd" in page(server, "/rec/doi/10.5555/crowd?authors=2").split("</h1>")[1]
+    assert "Member9 Crowd , Member10 Crowd and 240 more" in words(page(server, "/search?q=census"))
+
+
+@pytest.mark.parametrize(
+    ("text", "heading"),
+    [(ODD_DOI.upper(), "知识图谱的种子"), (ORCID, "Ada Example"), ("0000-0019", "Exemplaria")],
+)
+def test_searching_an_identifier_leads_to_its_page(server, text, heading):
+    assert re.search(f"<h1[^>]*>{heading}", page(server, f"/search?q={quote(text)}"))
+
+
+def test_home_counts_and_the_lists_behind_them(server):
+    home = page(server, "/")
+    assert f"<title>2022: {NOTES} publications</title>" in home
+    assert "2 venues" in words(home)
+    assert "Publications of 2019 2" in words(page(server, link(home, "2019<")))
+    for address in set(re.findall(r'href="(/browse[^"]*)"', home)):
+        assert "<li>" in page(server, address)
+
+
+def test_under_the_bases_path_every_link_stays_there(server):
+    markup = page(server, "/biblift") + page(server, f"/biblift{LEAVES}")
+    addresses = set(re.findall(r'(?:href|src|action)="(/[^"#]*)', markup))
+    assert len(addresses) > 20
+    for address in addresses:
+        assert address.startswith("/biblift/")
+        assert server.client.head(html.unescape(address)).status_code == 200, address
+
+
+@pytest.mark.parametrize("path", ["/rec/doi/10.5555/none", "/%00%ff", "/browse?type=x:y"])
+def test_nothing_there(server, path):
+    assert server.client.get(path).status_code == 404
+    assert "<h1>Not found</h1>" in server.client.get(path, headers=BROWSER).text
+
+
+def test_things_with_dblps_iris_have_local_pages():
+    inputs = (
+        EXAMPLES / "openalex-infocom-2023.json",
+        "--link-dblp",
+        DATA / "dblp-infocom-2023.ttl",
+    )
+    with serving(*inputs) as server:
+        markup = page(server, "/rec/conf/infocom/LiuJZLWZ23")
+        assert link(markup, "Yunzhuo Liu<") == "/pid/276/3196"
+        for path in ("/pid/276/3196", "/streams/conf/infocom", link(markup, "Table of contents")):
+            assert "Libra" in page(server, path)
+        old = "rec/doi/10.1109/infocom53939.2023.10228922"
+        assert f"<{BASE}{old}#a1> " in server.client.get(f"{old}?format=ntriples").text
+        assert server.client.get("/query?name=not-in-dblp").text.count("0 rows") == 1
+
+
+def test_blank_signatures_of_dblps_own_rdf_keep_their_order():
+    with serving(DATA / "dblp-infocom-2023.ttl") as server:
+        shown = words(page(server, "/rec/conf/infocom/LiuJZLWZ23"))
+    assert "Yunzhuo Liu Bo Jiang 0003 Shizhen Zhao Tao Lin 0001 Xinbing Wang Chenghu Zhou" in shown

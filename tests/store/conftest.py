@@ -1,0 +1,1 @@
+from tests.store.library import library  # noqa: F401
