@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from pyoxigraph import RdfFormat, serialize
+from pyoxigraph import BlankNode, RdfFormat, Triple, serialize
 
 from biblift.errors import DataError
 from biblift.pipeline import rejects
@@ -66,7 +67,18 @@ def _converted(run: Run) -> Iterator[Path]:
     for number, rdf in enumerate(run.rdf_files):
         path = run.setup.folder / f"rdf-{number}.nt"
         with new_file(path) as file:
-            serialize(
-                (quad.triple for quad in quads(rdf.path, rdf.name)), file, RdfFormat.N_TRIPLES
-            )
+            triples = (quad.triple for quad in quads(rdf.path, rdf.name))
+            serialize(_apart(triples, number) if number else triples, file, RdfFormat.N_TRIPLES)
         yield path
+
+
+def _apart(triples: Iterator[Triple], number: int) -> Iterator[Triple]:
+    """The same label in two files names two blank nodes."""
+
+    def own(term: Any) -> Any:
+        return BlankNode(f"input-{number}-{term.value}") if type(term) is BlankNode else term
+
+    for triple in triples:
+        subject, predicate, value = triple
+        blank = type(subject) is BlankNode or type(value) is BlankNode
+        yield Triple(own(subject), predicate, own(value)) if blank else triple

@@ -70,7 +70,7 @@ class Run:
             first: list[Piece] = []
             for piece in pieces:
                 first.append(piece)
-                if sum(each.size for each in first) >= _BYTES_WORTH_A_POOL:
+                if sum(each.weight for each in first) >= _BYTES_WORTH_A_POOL:
                     pool = executors.process_pool(self.setup, jobs)
                     self._execute = self._stack.enter_context(pool)
                     break

@@ -13,6 +13,7 @@ _RESOLVER = re.compile(r"https?://(?:dx\.)?doi\.org/", re.IGNORECASE)
 
 NEIGHBOUR_LINKS = (
     "dblp:hasSignature",
+    "dblp:signatureCreator",
     "dblp:authoredBy",
     "dblp:editedBy",
     "dblp:publishedInStream",
@@ -31,7 +32,7 @@ _KEPT = (
             "publishedInJournalVolume publishedInJournalVolumeIssue publishedInSeries",
             "publishedInSeriesVolume publishedBy publishersAddress thesisAcceptedBySchool",
             "publicationNote yearOfEvent yearOfPublication monthOfPublication",
-            "signatureCreator signatureDblpName signatureOrcid signatureOrdinal",
+            "signatureDblpName signatureOrcid signatureOrdinal",
             "signaturePublication primaryCreatorName orcid primaryStreamTitle issn iso4",
         )
         for name in names.split()
