@@ -6,7 +6,6 @@ from urllib.request import url2pathname
 
 import pytest
 import rdflib
-from rdflib.compare import isomorphic
 from rdflib.namespace import RDF, SH
 
 from biblift import Options, UsageError
@@ -40,26 +39,22 @@ def case_files(manifest):
 CASES = case_files(SUITE / "manifest.ttl") if SUITE.is_dir() else []
 
 
-def comparable(graph, report, messages):
-    """A report as the suite compares it: paths copied, and blank nodes standing for any."""
-    copy = rdflib.Graph()
-
-    def copied(node, predicates=None):
-        twin = rdflib.BNode()
-        for predicate, value in graph.predicate_objects(node):
-            if predicates and predicate not in predicates:
-                if predicate != SH.resultMessage or value not in messages:
-                    continue
-            elif predicate == SH.result:
-                value = copied(value, COMPARED)
-            elif isinstance(value, rdflib.BNode):
-                is_path = predicates is None or predicate == SH.resultPath
-                value = copied(value) if is_path else rdflib.BNode()
-            copy.add((twin, predicate, value))
-        return twin
-
-    copied(report, COMPARED)
-    return copy
+def comparable(graph, node, messages, predicates=COMPARED):
+    """A report as a sorted tree. Paths are spelt out; other blank nodes stand for any."""
+    said = []
+    for predicate, value in graph.predicate_objects(node):
+        # The suite compares only the messages that it expects.
+        is_expected = predicate == SH.resultMessage and value in messages
+        if predicates and predicate not in predicates and not is_expected:
+            continue
+        shown = value.n3()
+        if predicate == SH.result:
+            shown = comparable(graph, value, messages)
+        elif isinstance(value, rdflib.BNode):
+            is_path = predicates is None or predicate == SH.resultPath
+            shown = comparable(graph, value, messages, None) if is_path else "[]"
+        said.append((predicate.n3(), shown))
+    return sorted(said, key=repr)
 
 
 def report_on(data, shapes):
@@ -85,5 +80,4 @@ def test_case(case):
     report = report_on(data, shapes)
     messages = set(graph.objects(None, SH.resultMessage))
     ours = comparable(report, report.value(None, RDF.type, SH.ValidationReport), messages)
-    wanted = comparable(graph, expected, messages)
-    assert isomorphic(ours, wanted), f"{ours.serialize()}\nshould be\n{wanted.serialize()}"
+    assert ours == comparable(graph, expected, messages)
