@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -89,7 +90,7 @@ class Run:
                     found[f"{spelled} in {file}"] = waiting.pop(spelled)[1], True
                 if len(seen) > REMEMBERED_LINES:
                     seen.clear()
-                fresh = [line for line in dict.fromkeys(lines) if line not in seen]
+                fresh = list(filterfalse(seen.__contains__, dict.fromkeys(lines)))
                 seen.update(fresh)
                 yield fresh
             for spelled, (_, place) in waiting.items():

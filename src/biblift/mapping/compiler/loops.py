@@ -103,9 +103,9 @@ class Loops:
     ) -> None:
         code = self.code
         if isinstance(step, Field) and step.origin and not step.origin.iterator:
-            self._bind(step, code.known[RECORD].code, self._counted(step, "0"))
             if (RECORD, dict) in code.known:
                 code.known[Selection(step, ()), dict] = code.known[RECORD, dict]
+            self._bind(step, code.known[RECORD].code, self._counted(step, "0"))
             self.write(group, depth + 1)
             return
         with code.block():
@@ -123,6 +123,8 @@ class Loops:
     def _needs(self, group: Sequence[Action], depth: int) -> list[Node]:
         steps = dict.fromkeys(step for each in group for step in each.steps[depth:])
         of_steps = [step if isinstance(step, Node) else self.binder.field(step) for step in steps]
+        # A loop follows its path by itself, with no list in between.
+        of_steps = [node for node in of_steps if node.operation != "path"]
         return [*of_steps, *(node for each in group for node in each.nodes)]
 
     def _shared(self, roots: Iterable[Node]) -> set[Node]:
@@ -165,3 +167,6 @@ class Loops:
     def _bind(self, field: Field, item: str, position: str) -> None:
         self.code.known[Selection(field, ())] = Value(item)
         self.code.known[field, "position"] = Value(position, certain=True)
+        selections = (node.detail for node in self.binder.places)
+        if any(each is field and path and path[0].kind == "key" for each, path in selections):
+            self.evaluator.selector.keys(Selection(field, ()))

@@ -22,7 +22,7 @@ class Selector:
             return self.code.known[selection].code
         parent = Selection(field, path[:-1])
         if path[-1].kind == "key" and not parent.path:
-            return f"{self._keys(parent)}.get({path[-1].text!r})"
+            return f"{self.keys(parent)}.get({path[-1].text!r})"
         return self._step(self.variable(parent), path[-1])
 
     def variable(self, selection: Selection) -> str:
@@ -55,7 +55,7 @@ class Selector:
         value = self.variable(Selection(field, path[:-1]))
         return self._iterable(value, path[-1], f" and {value} != []")
 
-    def _keys(self, item: Selection) -> str:
+    def keys(self, item: Selection) -> str:
         """An item as an object, so that its type is tested once for all its keys."""
         if (item, dict) not in self.code.known:
             value, empty = self.variable(item), self.code.refer(_NO_KEYS, "no_keys")
