@@ -1,6 +1,6 @@
 """How often an export, without --link-dblp, says what dblp's editors recorded for the same DOI.
 
-python -m benchmarks.agreement [--misses]
+python -m benchmarks.agreement [--misses] [--rules-only]
 """
 
 import argparse
@@ -13,11 +13,13 @@ import zlib
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 from urllib.parse import unquote
 
 import pyoxigraph
 
 import biblift
+from biblift.completion.venues import tables
 
 SHARED = Path(os.environ.get("BIBLIFT_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 DBLP = "https://dblp.org/rdf/schema#"
@@ -121,10 +123,15 @@ def table(shares):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--misses", action="store_true", help="list those of the tuning pairs")
-    misses = parser.parse_args().misses
-    comparisons = list(compare())
+    parser.add_argument("--rules-only", action="store_true", help="leave out mappings/venues.yml")
+    arguments = parser.parse_args()
+    files = [
+        file for file in tables.BUNDLED if file.name != "venues.yml" or not arguments.rules_only
+    ]
+    with mock.patch.object(tables, "BUNDLED", files):
+        comparisons = list(compare())
     for each in comparisons:
-        if misses and each.ours != each.dblps and each.part == "tuning":
+        if arguments.misses and each.ours != each.dblps and each.part == "tuning":
             print(
                 f"{each.source} {each.field} {each.doi}\n  ours: {each.ours}\n  dblp: {each.dblps}"
             )

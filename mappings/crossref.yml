@@ -152,7 +152,7 @@ mappings:
         o: {value: fn:month($(when)), datatype: xsd:gMonth}
         condition: $(isArticle)
       - p: dblp:pagination
-        o: fn:first(fn:pages($(page)), fn:label($(article-number)))
+        o: fn:first(fn:pages(fn:head($(page))), fn:label(fn:head($(article-number))))
 
       - p: lift:cites
         o: fn:citedDois($(reference[*].DOI))
@@ -270,8 +270,8 @@ mappings:
     sources: work
     s: $(pub)
     po:
-      - [schema:abstract, fn:abstract($(abstract))]
-      - [schema:inLanguage, fn:language($(language))]
+      - [schema:abstract, fn:abstract(fn:head($(abstract)))]
+      - [schema:inLanguage, fn:language(fn:head($(language)))]
       - p: schema:keywords
         o: fn:label($(subject[*]))
       - p: dct:license
@@ -298,4 +298,4 @@ mappings:
     po:
       - [a, schema:InteractionCounter]
       - [schema:name, citations]
-      - [schema:userInteractionCount, fn:count($(is-referenced-by-count)), xsd:integer]
+      - [schema:userInteractionCount, fn:head(fn:count($(is-referenced-by-count))), xsd:integer]

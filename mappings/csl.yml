@@ -137,7 +137,7 @@ mappings:
         o: {value: fn:month($(when)), datatype: xsd:gMonth}
         condition: fn:equal($(kind), dblp:Article)
       - p: dblp:pagination
-        o: fn:first(fn:pages($(page)), fn:label($(article-number)))
+        o: fn:first(fn:pages(fn:head($(page))), fn:label(fn:head($(article-number))))
       - p: dblp:thesisAcceptedBySchool
         o: fn:label($(publisher))
         condition: fn:equal($(kind), lift:Thesis)
@@ -235,8 +235,8 @@ mappings:
     sources: work
     s: $(pub)
     po:
-      - [schema:abstract, fn:abstract($(abstract))]
-      - [schema:inLanguage, fn:language($(language))]
+      - [schema:abstract, fn:abstract(fn:head($(abstract)))]
+      - [schema:inLanguage, fn:language(fn:head($(language)))]
       - p: schema:keywords
         o: fn:label(fn:all(fn:split($(keyword), '[,;]'), $(subject[*]), $(categories[*])))
       - p: dct:license
@@ -263,4 +263,4 @@ mappings:
     po:
       - [a, schema:InteractionCounter]
       - [schema:name, citations]
-      - [schema:userInteractionCount, fn:count($(is-referenced-by-count)), xsd:integer]
+      - [schema:userInteractionCount, fn:head(fn:count($(is-referenced-by-count))), xsd:integer]

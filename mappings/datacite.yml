@@ -65,7 +65,7 @@ sources:
                    fn:head($(titles[?@.titleType == 'Subtitle'].title))),
           fn:title(fn:head($(titles[*].title))))
       issued: fn:date(fn:head($(dates[?@.dateType == 'Issued'].date)))
-      year: fn:first(fn:year($(publicationYear)), fn:year($(issued)))
+      year: fn:first(fn:year(fn:head($(publicationYear))), fn:year($(issued)))
 
       registered: >-
         fn:first(fn:if($(arxivId), dblp:Informal),
@@ -158,7 +158,7 @@ mappings:
       - [lift:volume, fn:label($(container.volume))]
       - [lift:issue, fn:label($(container.issue))]
       - p: dblp:pagination
-        o: fn:pages($(container.firstPage), $(container.lastPage))
+        o: fn:pages(fn:head($(container.firstPage)), fn:head($(container.lastPage)))
       - p: lift:issn
         o: fn:issn($(container.identifier))
         condition: fn:equal($(container.identifierType), "ISSN", "EISSN", "LISSN")
@@ -226,7 +226,7 @@ mappings:
     po:
       - p: schema:abstract
         o: fn:abstract(fn:head($(descriptions[?@.descriptionType == 'Abstract'].description)))
-      - [schema:inLanguage, fn:language($(language))]
+      - [schema:inLanguage, fn:language(fn:head($(language)))]
       - p: schema:keywords
         o: fn:label($(subjects[*].subject))
       - p: dct:license
@@ -253,4 +253,4 @@ mappings:
     po:
       - [a, schema:InteractionCounter]
       - [schema:name, citations]
-      - [schema:userInteractionCount, fn:count($(citationCount)), xsd:integer]
+      - [schema:userInteractionCount, fn:head(fn:count($(citationCount))), xsd:integer]

@@ -68,9 +68,9 @@ mappings:
         o: fn:url($(info.ee[0]))
       - p: lift:identifier
         o: ["dblp-record:$(key)", "arxiv:$(arxivId)"]
-      - [dblp:title, fn:cleanText($(info.title))]
-      - [dblp:yearOfPublication, fn:year($(info.year)), xsd:gYear]
-      - [dblp:pagination, fn:pages($(info.pages))]
+      - [dblp:title, fn:cleanText(fn:head($(info.title)))]
+      - [dblp:yearOfPublication, fn:year(fn:head($(info.year))), xsd:gYear]
+      - [dblp:pagination, fn:pages(fn:head($(info.pages)))]
 
       # Where it appeared
       - p: lift:containerShort

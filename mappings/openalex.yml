@@ -99,8 +99,9 @@ sources:
         fn:first("https://openalex.org/W$(key)",
                  fn:iri("https://api.openalex.org/works/doi:", fn:first($(doi), "unknown")))
 
-      heading: fn:first(fn:title($(title)), fn:title($(display_name)))
-      stated: fn:first(fn:year($(publication_year)), fn:year($(publication_date)))
+      heading: fn:head(fn:first(fn:title($(title)), fn:title($(display_name))))
+      when: fn:date($(publication_date))
+      stated: fn:first(fn:year(fn:head($(publication_year))), fn:year($(when)))
 
       # The host is the source that OpenAlex matched; printed is the name in the record itself.
       hostType: fn:first($(primary_location.source.type), $(host_venue.type))
@@ -191,8 +192,8 @@ mappings:
         o:
           - "openalex:W$(key)"
           - "arxiv:$(arxivId)"
-          - fn:concat("pmid:", fn:extract($(ids.pmid), '([0-9]+)/?$'))
-          - fn:concat("pmcid:PMC", fn:extract($(ids.pmcid), '([0-9]+)/?$'))
+          - fn:concat("pmid:", fn:extract($(ids.pmid), '([0-9]{1,12})/?$'))
+          - fn:concat("pmcid:PMC", fn:extract($(ids.pmcid), '([0-9]{1,12})/?$'))
 
       # ACM registers titles in sentence case that dblp has as they were printed, in headline case:
       # those from before 2000, and those of the VLDB Endowment.
@@ -204,7 +205,7 @@ mappings:
 
       - [dblp:yearOfPublication, $(year), xsd:gYear]
       - p: dblp:pagination
-        o: fn:pages($(biblio.first_page), $(biblio.last_page))
+        o: fn:pages(fn:head($(biblio.first_page)), fn:head($(biblio.last_page)))
 
       - p: lift:cites
         o: fn:wellFormed($(referenced_works[*]), 'https://openalex\.org/W[0-9]+')
@@ -242,9 +243,9 @@ mappings:
       - [lift:issue, fn:label($(biblio.issue))]
       # The first of January stands for an unknown day.
       - p: dblp:monthOfPublication
-        o: {value: fn:month($(publication_date)), datatype: xsd:gMonth}
+        o: {value: fn:month($(when)), datatype: xsd:gMonth}
         condition: >-
-          fn:and(fn:startsWith($(publication_date), $(year)),
+          fn:and(fn:startsWith($(when), $(year)),
                  fn:not(fn:startsWith($(publication_date), "$(year)-01-01")))
 
   partOfVolume:
@@ -273,7 +274,7 @@ mappings:
                   $(primary_location.source.host_organization_name)),
             $(host_venue.publisher)))
       - p: dblp:thesisAcceptedBySchool
-        o: fn:label($(authorships[0].institutions[0].display_name))
+        o: fn:head(fn:label($(authorships[0].institutions[0].display_name)))
         condition: fn:equal($(kind), lift:Thesis)
 
   deposit:
@@ -338,7 +339,7 @@ mappings:
         o: >-
           fn:abstract(fn:first(fn:fromInvertedIndex($(abstract_inverted_index)),
                                fn:fromInvertedIndex($(abstract_inverted_index_v3))))
-      - [schema:inLanguage, fn:language($(language))]
+      - [schema:inLanguage, fn:language(fn:head($(language)))]
       - p: schema:keywords
         o: fn:label(fn:first($(keywords[*].display_name), $(keywords[*].keyword)))
       - p: schema:about
@@ -349,9 +350,9 @@ mappings:
           fn:iri("https://openalex.org/licenses/",
                  fn:first($(primary_location.license), $(host_venue.license),
                           $(best_oa_location.license)))~iri
-      - [schema:url, fn:url($(open_access.oa_url))~iri]
+      - [schema:url, fn:url(fn:head($(open_access.oa_url)))~iri]
       - p: schema:isAccessibleForFree
-        o: {value: "fn:extract($(open_access.is_oa), '^(?:true|false)$')", datatype: xsd:boolean}
+        o: {value: "fn:extract(fn:head($(open_access.is_oa)), '^(?:true|false)$')", datatype: xsd:boolean}
       - [schema:funder, fn:funder($(funder))~iri]
       - p: schema:interactionStatistic
         o: fn:part($(pub), "citations")~iri
@@ -382,4 +383,4 @@ mappings:
     po:
       - [a, schema:InteractionCounter]
       - [schema:name, citations]
-      - [schema:userInteractionCount, fn:count($(cited_by_count)), xsd:integer]
+      - [schema:userInteractionCount, fn:head(fn:count($(cited_by_count))), xsd:integer]

@@ -32,8 +32,8 @@ sources:
       doi: fn:first($(ownDoi), fn:concat("10.48550/arxiv.", $(arxivId)))
       key: fn:first(fn:label($(paperId)), $(doi))
       pub: fn:iri("https://www.semanticscholar.org/paper/", fn:first($(key), "unknown"))
-      heading: fn:title($(title))
-      published: fn:first(fn:year($(year)), fn:year($(publicationDate)))
+      heading: fn:title(fn:head($(title)))
+      published: fn:first(fn:year(fn:head($(year))), fn:year(fn:head($(publicationDate))))
 
       # journal.name has the title of a proceedings volume too.
       volumeTitle: >-
@@ -68,7 +68,7 @@ sources:
                 fn:if(fn:isProceedings($(volumeTitle), $(venueName)),
                       dblp:Inproceedings, dblp:Incollection)),
           fn:if(fn:startsWith($(externalIds.DBLP), "books/"),
-                fn:if(fn:matches($(journal.pages), '^\s*(?!1\b)[0-9]'), dblp:Incollection, dblp:Book)),
+                fn:if(fn:matches(fn:head($(journal.pages)), '^\s*(?!1\b)[0-9]'), dblp:Incollection, dblp:Book)),
           fn:if(fn:and($(arxivId), fn:not(fn:or($(volumeTitle), $(venueName)))), dblp:Informal),
           fn:if(fn:or(fn:equal($(publicationTypes[*]), "JournalArticle"), $(volumeTitle),
                       fn:equal($(publicationVenue.type), "journal")),
@@ -134,7 +134,7 @@ mappings:
         condition: fn:not(fn:startsWith($(journal.volume), "abs/"))
       - p: lift:issue
         o: fn:label(fn:extract($(journal.volume), '[0-9] (.+)'))
-      - [dblp:pagination, fn:pages($(journal.pages))]
+      - [dblp:pagination, fn:pages(fn:head($(journal.pages)))]
 
   partOfVolume:
     sources: work
@@ -154,7 +154,7 @@ mappings:
         condition: >-
           fn:and(fn:equal($(kind), dblp:Inproceedings),
                  fn:equal($(publicationVenue.type), "conference"))
-      - [dblp:pagination, fn:pages($(journal.pages))]
+      - [dblp:pagination, fn:pages(fn:head($(journal.pages)))]
 
   deposit:
     sources: work
@@ -190,12 +190,12 @@ mappings:
     sources: work
     s: $(pub)
     po:
-      - [schema:abstract, fn:abstract($(abstract))]
+      - [schema:abstract, fn:abstract(fn:head($(abstract)))]
       - p: schema:keywords
         o: fn:label(fn:all($(fieldsOfStudy[*]), $(s2FieldsOfStudy[*].category)))
-      - [schema:url, fn:url($(openAccessPdf.url))~iri]
+      - [schema:url, fn:url(fn:head($(openAccessPdf.url)))~iri]
       - p: schema:isAccessibleForFree
-        o: {value: "fn:extract($(isOpenAccess), '^(?:true|false)$')", datatype: xsd:boolean}
+        o: {value: "fn:extract(fn:head($(isOpenAccess)), '^(?:true|false)$')", datatype: xsd:boolean}
       - p: schema:interactionStatistic
         o: fn:part($(pub), "citations")~iri
         condition: fn:count($(citationCount))
@@ -208,4 +208,4 @@ mappings:
     po:
       - [a, schema:InteractionCounter]
       - [schema:name, citations]
-      - [schema:userInteractionCount, fn:count($(citationCount)), xsd:integer]
+      - [schema:userInteractionCount, fn:head(fn:count($(citationCount))), xsd:integer]

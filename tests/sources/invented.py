@@ -56,7 +56,7 @@ def _csl_people(people, group_key):
 
 
 def _first_and_last(pages):
-    return (pages.split("-") + [None])[:2] if pages else (None, None)
+    return [*pages.split("-"), None][:2] if pages else (None, None)
 
 
 def crossref(work):
@@ -217,7 +217,7 @@ class Exported:
         }
 
     def check(self, expected):
-        """`expected` has values of the summary, None for none, and under "noted" a cause's words."""
+        """`expected` has values of the summary, and under "noted" some words of a cause."""
         expected, summary = dict(expected), self.summary()
         if noted := expected.pop("noted", None):
             causes = self.findings("note") + self.findings("warning")

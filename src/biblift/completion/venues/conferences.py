@@ -56,6 +56,9 @@ class Conferences:
         in_doi: tuple[str, str | None] | None,
     ) -> Conference | None:
         """The conference that the volume's title names, else the event, else the DOI."""
+        container, event, short = (
+            text and text.replace("’", "'") for text in (container, event, short)
+        )
         years = map(wording.year_in, filter(None, (container, short, event)))
         year = next(filter(None, years), in_doi[1] if in_doi else None)
         if container and event and _is_hosted(container, event):

@@ -10,6 +10,8 @@ from biblift.files.bundled import MAPPINGS
 from biblift.reading.text import read_text
 from biblift.reading.yaml_file import line_of, parse_yaml
 
+BUNDLED = (MAPPINGS / "venue-words.yml", MAPPINGS / "venues.yml")
+
 _SECTIONS = ("journals", "series", "words", "conferences", "aliases", "names", "dois")
 _LISTS = ("conferences", "dois")
 _WORD = re.compile(r"[^\W_]+")
@@ -36,7 +38,7 @@ class Tables:
         self.aliases: dict[str, str] = {}
         self.names: dict[str, str] = {}
         self.dois: dict[str, list[str]] = {}
-        for path in (MAPPINGS / "venue-words.yml", MAPPINGS / "venues.yml", *user_files):
+        for path in (*BUNDLED, *user_files):
             for section, key, value in _entries(path):
                 self._add(section, str(key), str(value))
 
@@ -63,7 +65,7 @@ def _entries(path: Path) -> Iterator[tuple[str, str, str]]:
                 if not isinstance(item, str) or not item.strip() or not _WORD.search(key):
                     cause = f'the entry "{key}" in "{section}" needs a name on both sides'
                     raise UsageError(f"{path}:{line_of(key)}: {cause}")
-                if section == "dois" and path.parent != MAPPINGS:
+                if section == "dois" and path not in BUNDLED:
                     _check_pattern(item, f"{path}:{line_of(item)}")
                 yield section, key, item
 

@@ -8,8 +8,8 @@ import re
 
 _FULL_YEAR = r"(?:19[4-9]|20[0-9])[0-9](?![0-9])"
 _YEAR = re.compile(r"(?:19(?<![0-9]..)[4-9]|20(?<![0-9]..)[0-9])[0-9](?![0-9])")
-_SHORT_YEAR = re.compile(r"(?:['’] ?|(?<=[A-Za-z]))([0-36-9][0-9])(?!\w)")
-_NUMBERING = re.compile(rf"\d+(?i:st|nd|rd|th)|{_FULL_YEAR}|['’]\d\d|[XVI]{{2,6}}(?:st|th)?")
+_SHORT_YEAR = re.compile(r"(?:' ?|(?<=[A-Za-z]))([0-36-9][0-9])(?!\w)")
+_NUMBERING = re.compile(rf"\d+(?i:st|nd|rd|th)|{_FULL_YEAR}|'\d\d|[XVI]{{2,6}}(?:st|th)?")
 _TENS = ("twen", "thir", "for", "fif", "six", "seven", "eigh", "nine")
 _UNITS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 _ORDINALS = {
@@ -26,15 +26,15 @@ _ASIDE = re.compile(r"\([^()]*\)?|\[[^\]]*\]| (?:[Vv]ol(?:ume|\.) ?\d.*|Part [IV
 _WORD = re.compile(r"[^\W_]+")
 
 _DATED = re.compile(
-    rf"(?:[^ ]+ ){{0,2}}?[^ ]+?(?:[ '’]+\d\d|[ '’-]*{_FULL_YEAR})(?:[ /][\w/-]+){{0,3}}"
+    rf"(?:[^ ]+ ){{0,2}}?[^ ]+?(?:[ ']+\d\d|[ '-]*{_FULL_YEAR})(?:[ /][\w/-]+){{0,3}}"
 )
 _BEFORE_YEAR = re.compile(
     rf"(?<![\w&+/-])(\w[\w&+/!-]{{1,24}}?(?: Asia| ASIA| Europe)?)"
-    rf"(?: ?['’] ?\d\d|[ -]?{_FULL_YEAR})(?!\w| [Ww]orkshop on)"
+    rf"(?: ?' ?\d\d|[ -]?{_FULL_YEAR})(?!\w| [Ww]orkshop on)"
 )
 _IN_BRACKETS = re.compile(r"\(([^ (),.:]{2,25}(?: [^ (),.:]+){0,2})\)")
 _DATE_IN_ACRONYM = re.compile(
-    rf"[ -]?(?:{_FULL_YEAR}|['’] ?\d+)|(?<=[^\W\d])[ -]?\d\d(?!\w)|(?:['’]|[ -][IVX]+|[ -]\d)$"
+    rf"[ -]?(?:{_FULL_YEAR}|' ?\d+)|(?<=[^\W\d])[ -]?\d\d(?!\w)|(?:'|[ -][IVX]+|[ -]\d)$"
 )
 
 _SPONSORS = {"acm", "ieee", "cvf", "siam", "ifip", "usenix", "iapr", "rsj", "eai", "asme", "aiaa"}

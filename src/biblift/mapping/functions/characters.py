@@ -16,17 +16,14 @@ _TAIL = f"[\x80-\xbf{''.join(_WINDOWS.values())}]"
 _MISREAD = f"(?:[Â-ß]{_TAIL}|[à-ï]{_TAIL}{{2}}|[ð-ô]{_TAIL}{{3}})+"
 _C1 = "[\x80-\x9f]"
 _CONTROL = "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufffe\uffff]"
+_TERMINAL_COLOUR = r"\x1b\[[0-9;]*+m"
 _SURROGATE = "[\ud800-\udfff]"
-_ODD = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f-\xbf\u0152\u0153\u0160\u0161\u0178\u017d\u017e\u0192\u02c6\u02dc"
-    "\u200b-\u2122\ufb00-\ufb04\ufeff\ufffd-\uffff\ud800-\udfff]"
-)
+_MISREAD_START = "[Â-ô][^ -~À-ÿ]"
 _PLAINER = {
     **dict.fromkeys("\xad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff", ""),
     **dict.fromkeys("\u2010\u2011", "-"),
     **dict(zip("ﬀﬁﬂﬃﬄ", ("ff", "fi", "fl", "ffi", "ffl"), strict=True)),
 }
-_NOT_PLAIN = f"[{''.join(_PLAINER)}]"
 
 
 def repair_characters(text: str) -> str:
@@ -35,16 +32,26 @@ def repair_characters(text: str) -> str:
     >>> repair_characters("Ã\x96stling"), repair_characters("AÇÃO\x00")
     ('Östling', 'AÇÃO')
     """
-    if _ODD.search(text):
+    if re.search(_MISREAD_START, text):
         repaired = re.sub(_MISREAD, _decode_again, text)
         if repaired != text:
             note("repaired text that was in the wrong encoding", excerpt(text))
-        text = re.sub(_NOT_PLAIN, lambda match: _PLAINER[match[0]], repaired)
-        if not text.isprintable():
-            text = _without_controls(text)
-        if "\ufffd" in text:
-            note("text has characters that were lost at the source", excerpt(text))
-    return unicodedata.normalize("NFC", text)
+            text = repaired
+    for odd in filter(text.__contains__, _PLAINER):
+        text = text.replace(odd, _PLAINER[odd])
+    if not text.isprintable():
+        text = _without_controls(text)
+    if "\ufffd" in text:
+        note("text has characters that were lost at the source", excerpt(text))
+    return composed(text)
+
+
+def composed(text: str) -> str:
+    """The text in NFC. A long one goes in parts, as ordering a run of accents is quadratic."""
+    if len(text) < 1000:
+        return unicodedata.normalize("NFC", text)
+    parts = re.findall(r"(?s).{1,999}(?=[ -~]|\Z)|.{999}", text)
+    return "".join([unicodedata.normalize("NFC", part) for part in parts])
 
 
 def excerpt(text: str) -> str:
@@ -55,7 +62,7 @@ def excerpt(text: str) -> str:
 def _without_controls(text: str) -> str:
     if re.search(_CONTROL, text):
         note("removed control characters from text", excerpt(text))
-        text = re.sub(_CONTROL, _instead_of_control, text)
+        text = re.sub(_CONTROL, _instead_of_control, re.sub(_TERMINAL_COLOUR, "", text))
     return re.sub(_SURROGATE, "\ufffd", text)
 
 

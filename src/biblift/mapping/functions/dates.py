@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from biblift.mapping.notes import note
 from biblift.mapping.registry import function
 
 _NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -21,6 +22,8 @@ def date(value: Any) -> str | None:
 
     >>> date([[2020, 3, 17]]), date("2020-03-17T12:00"), date("Spring 2020"), date([[None]])
     ('2020-03', '2020-03', '2020', None)
+    >>> date("17 March 2020"), date("17.03.2020"), date("03/17/2020"), date("03/04/2020")
+    ('2020-03', '2020-03', '2020-03', '2020')
     """
     month = None
     if type(value) is list and value:
@@ -31,12 +34,28 @@ def date(value: Any) -> str | None:
     if type(value) is int and 1000 <= value < 2200:
         text = str(value)
     elif type(value) is str and (match := _DATE(value)):
-        text, month = match[1], month or match[2]
+        text, month = match[1], month or match[2] or _month_before(value[: match.start()])
     else:
         return None
     if type(month) is str:
         month = month[:3].lower()
     return text + _MONTHS.get(month, "") if type(month) in (int, str) else text
+
+
+def _month_before(text: str) -> str | None:
+    """The month in what precedes the year, as in "19 March ", "19.03." or "03/19/"."""
+    if named := re.search(rf"(?i)\b(?:{'|'.join(_NAMES)})", text):
+        return named[0]
+    numbers = re.fullmatch(r"\s*([0-9]{1,2})([./-])([0-9]{1,2})\2", text)
+    if numbers is None:
+        return None
+    first, separator, second = int(numbers[1]), numbers[2], int(numbers[3])
+    if first > 12 or separator == "." or first == second:
+        return str(second)
+    if second > 12:
+        return str(first)
+    note("left out the month of a date that can be read in two ways", text.strip())
+    return None
 
 
 @function

@@ -61,7 +61,8 @@ def _without_tags(text: str) -> str:
     ends = [tag.start() for tag in tags[1:]] + [len(text)]
     pieces = [text[: tags[0].start()]]
     in_math = hidden = apart = False
-    inside = ""
+    # The text since the tag before, if it is the last piece; it is looked at only once.
+    before = pieces[0]
     for tag, end in zip(tags, ends, strict=True):
         name, opens, after = tag[3].lower(), not (tag[1] or tag[4]), text[tag.end() : end]
         if name in _HIDDEN:
@@ -70,21 +71,21 @@ def _without_tags(text: str) -> str:
             pieces.append(" ")
         elif name in _FORMULAS:
             apart = True
-            if name == "math" and (in_math := opens):
-                pieces[-1] = _without_final_tex(pieces[-1])
+            if name == "math" and (in_math := opens) and before:
+                pieces[-1] = _without_final_tex(before)
         elif name in _FACES:
             # Deposits often lose the spaces around a word in italics, but "<i>k</i>th" has none.
-            apart = apart or len(after if opens else inside) > 3
-        elif name in _SCRIPTS and opens and _is_layout(pieces[-1][len(pieces[-1].rstrip()) :]):
-            pieces[-1] = pieces[-1].rstrip()
-        inside = after
+            apart = apart or len(after if opens else before) > 3
+        elif name in _SCRIPTS and opens and _is_layout(before[len(before.rstrip()) :]):
+            pieces[-1] = before.rstrip()
+        before = ""
         if in_math or _is_layout_before_punctuation(after):
             after = after.strip() if in_math else after.lstrip()
         if after and not hidden:
             last = pieces[-1][-1:]
             if apart and (last.isalnum() or last in ",:.$") and _starts_word(after):
                 pieces.append(" ")
-            pieces.append(after)
+            pieces.append(before := after)
             apart = False
     return "".join(pieces)
 

@@ -1,9 +1,8 @@
 """Names of people and organisations."""
 
 import re
-import unicodedata
 
-from biblift.mapping.functions.characters import excerpt
+from biblift.mapping.functions.characters import composed, excerpt
 from biblift.mapping.functions.text import clean_text
 from biblift.mapping.notes import note
 from biblift.mapping.registry import function
@@ -12,10 +11,10 @@ from biblift.mapping.registry import function
 _PLAIN = re.compile(
     r"(?:(?:[A-Z][a-zß-öø-ÿ]*+|van|von|de|der)(?:\.[ -]?|[ '-]))++(?:Mc)?[A-Z][a-zß-öø-ÿ]++"
 ).fullmatch
-_NOBODY = re.compile(
-    r"(?i)\W*+(?:(?:&na;|n/a|n\.a|et\.? al|and others|others|unknown|anonymous|anon|null|undefined"
-    r"|none|not available|no authors?|authors?|(?<=[:(])(?:un[a-z]{2}|tba|etal)|(?-i:NA))(?!\w)\W*+)*+"
-).fullmatch
+_NOBODY = (
+    r"\W*+(?:(?:n/a|n\.a\b|et\.? ?al|and others|others|unknown|anonymous|anon|null|undefined"
+    r"|none|not available|no authors?|authors?|(?<=[:(])(?:un[a-z]{2}|tba))(?!\w)\W*+)*+"
+)
 _PLAIN_NOBODY = {
     "Et Al",
     "Et. Al",
@@ -62,10 +61,10 @@ def person_name(
     name = f"{given} {family}" if given and family else given or family or ""
     if not _PLAIN(name) or name in _PLAIN_NOBODY:
         name = _tidy(given, family)
-        if _NOBODY(name):
+        if _is_nobody(name):
             note("left out a creator without a name", excerpt(name))
             return None
-    if suffix and not _NOBODY(suffix := clean_text(suffix).strip(", ")):
+    if suffix and not _is_nobody(suffix := clean_text(suffix).strip(", ")):
         suffix = f"{suffix.title()}." if suffix.lower() in ("jr", "sr") else suffix
         return name if name.endswith(f" {suffix}") else f"{name} {suffix}"
     return name
@@ -79,7 +78,7 @@ def group_name(text: str) -> str | None:
     ('the Example Consortium', None)
     """
     name = re.sub(r"^(?:(?:[Oo]n )?behalf of|for(?= the )|and(?= the )) ", "", clean_text(text))
-    return None if _NOBODY(name) else name
+    return None if _is_nobody(name) else name
 
 
 @function
@@ -94,21 +93,26 @@ def is_organisation(name: str) -> bool:
 
 def _tidy(given: str | None, family: str | None) -> str:
     parts = [part for part in map(clean_text, (given or "", family or "")) if part]
-    if len(parts) == 2 and not all(map(_NOBODY, parts)):
+    if len(parts) == 2 and not all(map(_is_nobody, parts)):
         parts = [part.strip(", ") for part in parts if not _is_filler(part)]
     name = " ".join(parts)
     if is_organisation(name):
         return name
     if "\\" in name:
         name = re.sub(_TEX_ACCENT, lambda match: match[2] + _ACCENTS[match[1]], name)
-        name = unicodedata.normalize("NFC", re.sub("[{}]", "", name))
+        name = composed(re.sub("[{}]", "", name))
     if "," in name:
         name = _given_first(name, whole=len(parts) == 1)
     # Marks for footnotes, and the account numbers that some repositories add.
     name = re.sub(r" \([0-9]+\)$", "", name).replace("’", "'").strip("*†‡,; ")
-    if " " in name and not name.istitle() and not _NOBODY(name):
+    if " " in name and not name.istitle() and not _is_nobody(name):
         name = _without_shouting(name)
     return name
+
+
+def _is_nobody(name: str) -> bool:
+    """Na is a name, and NA is not."""
+    return re.fullmatch(_NOBODY, name.replace("NA", "N/A").lower()) is not None
 
 
 def _is_filler(part: str) -> bool:

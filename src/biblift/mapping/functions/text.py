@@ -86,11 +86,12 @@ def join(separator: str, values: list[str]) -> str:
 
 @function
 def slug(text: str) -> str:
-    """The text's words in lower case and without accents, joined by hyphens, for an IRI.
+    """The words of the first 1,000 characters, plain and in lower case, joined by hyphens.
 
     >>> slug("Fundação para a Ciência & Tecnologia")
     'fundacao-para-a-ciencia-tecnologia'
     """
+    text = text[:1000]
     if not text.isascii():
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
         text = unicodedata.normalize("NFC", text)
