@@ -9,7 +9,7 @@ from biblift.mapping.compiler.code import Program
 from biblift.mapping.compiler.facts import Facts, FactsCompiler, Trace
 from biblift.mapping.compiler.usage import Usage
 from biblift.mapping.header import Header
-from biblift.mapping.model import Constant, Document
+from biblift.mapping.model import Constant, Document, within_depth
 from biblift.mapping.notes import Note, pending
 from biblift.mapping.paths import JsonPath, select
 from biblift.mapping.runtime import SeveralError
@@ -71,7 +71,8 @@ class Source:
 
     def compile(self) -> Program:
         """The mapping as Python; this raises what is wrong with it."""
-        return self._program
+        with within_depth(self.document.name):
+            return self._program
 
     @cached_property
     def document(self) -> Document:

@@ -3,8 +3,7 @@
 import re
 from pathlib import Path
 
-from biblift.errors import UsageError
-from biblift.mapping.model import Document
+from biblift.mapping.model import Document, within_depth
 from biblift.mapping.yarrrml.document import read_yarrrml
 from biblift.reading.text import read_text
 
@@ -14,11 +13,9 @@ _TURTLE = re.compile(
 
 
 def read_mapping(file: Path) -> Document:
-    try:
+    with within_depth(file):
         if _TURTLE.match(text := read_text(file)):
             from biblift.mapping.rml.rules import read_rml
 
             return read_rml(file, text)
         return read_yarrrml(file)
-    except RecursionError:
-        raise UsageError(f"{file}: is nested too deeply") from None

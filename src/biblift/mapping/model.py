@@ -3,6 +3,8 @@
 Each `place` is ``file:line``. Names of functions are not looked up until the rules are compiled.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -144,6 +146,8 @@ class Document:
     strict: bool = False
     """RML-Core's rules hold: "" is a value, a list or a bad IRI in a term is an error."""
     bundled: bool = False
+    names_venues: bool = False
+    """It has a table of venues, which is another stage's to read."""
     doubts: list[str] = field(default_factory=list)
     """Mistakes that leave the rules readable, but that must stop a run."""
 
@@ -152,6 +156,15 @@ class Document:
         if self.doubts:
             raise UsageError("\n".join(dict.fromkeys(self.doubts)))
         return self
+
+
+@contextmanager
+def within_depth(file: object) -> Iterator[None]:
+    """Reading and compiling recurse through a mapping, so Python's limit is the mapping's."""
+    try:
+        yield
+    except RecursionError:
+        raise UsageError(f"{file}: its fields and calls are nested too deeply") from None
 
 
 def reference(field: Field, path: str, place: str) -> Reference:

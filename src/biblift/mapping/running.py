@@ -15,7 +15,7 @@ from biblift.mapping.compiler.quads import QuadsCompiler
 from biblift.mapping.compiler.terms import Quad, Speller
 from biblift.mapping.compiler.usage import Usage, decoder
 from biblift.mapping.inputs import json_values
-from biblift.mapping.model import DEFAULT_GRAPH, Document, Field
+from biblift.mapping.model import DEFAULT_GRAPH, Document, Field, within_depth
 from biblift.mapping.notes import Note, pending
 from biblift.mapping.paths import select
 from biblift.mapping.runtime import SeveralError, is_iri, unsafe_iri
@@ -54,7 +54,8 @@ class Run:
         """A message for each path that has matched nothing."""
         self._texts: list[object] = []
         self._passes = cache(self._compile)
-        self._passes(False)
+        with within_depth(document.name):
+            self._passes(False)
 
     def listing(self) -> str:
         return "\n\n".join(

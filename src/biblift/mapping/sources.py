@@ -135,7 +135,8 @@ def _bundled_headers() -> Iterator[tuple[Path, Header]]:
 
 def _check(document: Document) -> None:
     header = document.header
-    if not header.source and (document.rules or header.recognise):
+    adds = (header.tables or document.names_venues) and not (document.rules or header.recognise)
+    if not header.source and not adds:
         raise UsageError(
             f'{document.name}: needs a "biblift:" header with "source:" and "recognise:";'
             ' to run it on the files that it names, use "biblift map"'

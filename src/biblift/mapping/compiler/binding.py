@@ -1,6 +1,7 @@
 """From the expressions of the intermediate form to nodes."""
 
-from typing import Literal, NamedTuple, cast
+from collections.abc import Callable
+from typing import Any, NamedTuple, cast
 
 from biblift.errors import UsageError, did_you_mean
 from biblift.mapping import runtime
@@ -12,6 +13,7 @@ from biblift.mapping.compiler.nodes import (
     Node,
     Nodes,
     Operation,
+    Passing,
     Selection,
     Shared,
 )
@@ -62,7 +64,7 @@ class Binder(Nodes):
         self._fields: dict[Field, Node] = {}
         self._calls: dict[int, Node] = {}
         self._tables: dict[str, Shared] = {}
-        self._guards: dict[Function, object] = {}
+        self._guards: dict[Function, Callable[..., Any]] = {}
 
     def value(self, expression: Expression) -> Node:
         match expression:
@@ -86,10 +88,8 @@ class Binder(Nodes):
             case Join(source, keys, values):
                 inputs = [self.value(each) for each in values]
                 inputs = [each if each.kind == "json" else self.as_text(each) for each in inputs]
-                callee = Callee(runtime.row, ("optional",) * len(inputs), certain=True)
-                many = any(each.many for each in inputs)
-                entry = self.make("call", *inputs, detail=callee, kind="json", many=many)
-                return self.matches(source, keys, entry)
+                callee = Callee(runtime.row, tuple("optional" for _ in inputs), certain=True)
+                return self.matches(source, keys, self.call(callee, inputs, "json"))
 
     def text(self, expression: Expression) -> Node:
         return self.as_text(self.value(expression))
@@ -185,22 +185,12 @@ class Binder(Nodes):
                 raise UsageError(f"{call.place}: {name} has too few arguments, or one twice")
             return self._control(local_name(function.iri), arguments, call.place)
         inputs = [self._argument(*each, call.place) for each in arranged]
-        passing: list[Literal["required", "optional", "whole"]] = [
-            "whole"
-            if each.takes in ("list", "table") or not arguments
-            else ("optional" if each.optional else "required")
-            for each, arguments in arranged
-        ]
-        listing = function.gives in ("list", "anything")
-        many = listing or any(
-            node.many and how != "whole" for node, how in zip(inputs, passing, strict=True)
-        )
         python = function.python
         if not function.bundled or function.gives == "anything":
-            python = cast(type, self._guards.setdefault(function, runtime.guarded(function)))
-        callee = Callee(python, tuple(passing), listing=listing)
-        kind = _KINDS.get(function.gives, "text")
-        return self.make("call", *inputs, detail=callee, kind=kind, many=many)
+            python = self._guards.setdefault(function, runtime.guarded(function))
+        passing = tuple(_passing(*each) for each in arranged)
+        callee = Callee(python, passing, listing=function.gives in ("list", "anything"))
+        return self.call(callee, inputs, _KINDS.get(function.gives, "text"))
 
     def _argument(self, parameter: Parameter, arguments: list[Expression], place: str) -> Node:
         if not arguments:
@@ -272,3 +262,9 @@ class Binder(Nodes):
         if node.kind == "number":
             return node
         return self.helper(runtime.uri_safe, self.as_text(node), certain=True)
+
+
+def _passing(parameter: Parameter, arguments: list[Expression]) -> Passing:
+    if parameter.takes in ("list", "table") or not arguments:
+        return "whole"
+    return "optional" if parameter.optional else "required"

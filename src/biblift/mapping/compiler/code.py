@@ -7,8 +7,6 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from biblift.errors import UsageError
-
 _TAKEN = frozenset(
     (*keyword.kwlist, "type", "str", "list", "dict", "set", "any", "len", "filter", "enumerate")
 )
@@ -93,7 +91,7 @@ class Code:
         except SyntaxError as error:
             if "too many" not in error.msg:
                 raise
-            raise UsageError(f"{file}: its fields and calls are nested too deeply") from error
+            raise RecursionError from error
         return Program(namespace[self.name], lambda: f"{self._preamble()}\n\n{source}")
 
     def _preamble(self) -> str:

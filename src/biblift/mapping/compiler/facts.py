@@ -1,7 +1,7 @@
 """The pipeline's sink: a record's statements, as a dict of subjects."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
@@ -114,7 +114,7 @@ class FactsCompiler(Loops):
         node = self.binder.constant("") if expression is None else self.binder.text(expression)
         return self.binder.make("head", node) if node.many else node
 
-    def _assignment(self, name: str, node: Node) -> Any:
+    def _assignment(self, name: str, node: Node) -> Callable[[], None]:
         return lambda: self.code.line(f"{name} = {self.evaluator.value(node).code}")
 
     def _action(self, quad: Quad) -> Action:

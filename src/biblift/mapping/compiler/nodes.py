@@ -1,6 +1,6 @@
 """Expressions with their functions found and their kinds known. Equal ones are one node."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -30,6 +30,8 @@ Operation = Literal[
     "or",
 ]
 Kind = Literal["text", "json", "number", "boolean"]
+Passing = Literal["required", "optional", "whole"]
+"""How an input is passed: each of its values, each or else None, or all at once."""
 
 TESTS = ("present", "equal", "not", "and", "or")
 _LAZY_AFTER_FIRST = ("first", "if", "and", "or")
@@ -43,8 +45,7 @@ class Selection(NamedTuple):
 
 class Callee(NamedTuple):
     python: Callable[..., Any]
-    passing: tuple[Literal["required", "optional", "whole"], ...]
-    """How each input is passed: each of its values, each or else None, or all at once."""
+    passing: tuple[Passing, ...]
     certain: bool = False
     """The result is always a value."""
     listing: bool = False
@@ -126,6 +127,9 @@ class Nodes:
         """A call of our own runtime. One that cannot fail is made at once if it can be."""
         if certain and all(each.operation == "constant" for each in inputs):
             return self.constant(python(*(each.detail for each in inputs)))
-        callee = Callee(python, ("required",) * len(inputs), certain)
-        many = any(each.many for each in inputs)
+        return self.call(Callee(python, tuple("required" for _ in inputs), certain), inputs, kind)
+
+    def call(self, callee: Callee, inputs: Sequence[Node], kind: Kind) -> Node:
+        passed = zip(inputs, callee.passing, strict=True)
+        many = callee.listing or any(node.many and how != "whole" for node, how in passed)
         return self.make("call", *inputs, detail=callee, kind=kind, many=many)

@@ -75,7 +75,7 @@ class Expressions:
             return self.need(full, kind)
         if shortcut and name in ("child", "parent"):
             return self.resolve(shortcut.text, shortcut.place)
-        return shortcut and self.constant(shortcut)
+        return self.constant(shortcut) if shortcut else None
 
     def keys(
         self, node: Resource, other: "Expressions"
@@ -98,7 +98,7 @@ class Expressions:
         found = self.either(node, name)
         if found is not None and not isinstance(found, Constant):
             raise node.error(f"{shown(name)}Map is supported only with a constant", f"{name}Map")
-        return found and found.text
+        return found.text if found else None
 
     def _execution(self, node: Resource) -> tuple[str, list[tuple[str | None, Expression]]]:
         arguments: list[tuple[str | None, Expression]] = []

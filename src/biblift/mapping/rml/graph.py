@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,12 @@ from biblift.rdf.terms import XSD
 _NAMESPACES = (RML, RR, OLD_RML, FNML, ANNOTATION, "http://semweb.mmlab.be/ns/rml-target#")
 # Hints for optimisers, and what is told from a file's content.
 _HARMLESS = ("inverseExpression", "structuralAnnotation", "encoding", "compression")
+_MAPS = "subject predicate object graph datatype language child parent function parameter return"
+_OTHERS = """baseIRI class condition constant field fieldName functionExecution functionValue
+    innerJoin input inputValue inputValueMap iterator joinCondition leftJoin logicalSource null
+    parentLogicalView parentTriplesMap path predicateObjectMap reference referenceFormulation root
+    source template termType viewOn"""
+_KNOWN = (*_MAPS.split(), *(f"{each}Map" for each in _MAPS.split()), *_OTHERS.split(), *_HARMLESS)
 _POSITION = re.compile(r"^Parser error (at|between) .*?: ")
 
 
@@ -80,10 +86,16 @@ class Resource:
         return found
 
     def lacks(self, name: str, what: str) -> UsageError:
+        """The error for a missing property, unless something unknown stands in its place."""
         for other in self.properties:
-            if other not in self.asked and (hint := did_you_mean(shown(other), [shown(name)])):
-                return self.error(f"{what} has {shown(other)}, which is not supported{hint}", other)
+            if ":" not in other and other not in _KNOWN:
+                return self.refusal(other, _KNOWN)
         return self.error(f"{what} needs {shown(name)}")
+
+    def refusal(self, name: str, known: Iterable[str]) -> UsageError:
+        hint = did_you_mean(name, known).replace('mean "', 'mean "rml:')
+        hint = hint or "; docs/rml.md says what is"
+        return self.error(f"{shown(name)} is not supported here{hint}", name)
 
     def error(self, cause: str, name: str = "") -> UsageError:
         return UsageError(f"{self.places.get(name, self.place)}: {cause}")
@@ -147,6 +159,4 @@ class Graph:
             for name in each.properties if each.asked else ():
                 ours = ":" not in name or name.startswith("biblift:")
                 if ours and name not in each.asked and name not in _HARMLESS:
-                    hint = did_you_mean(shown(name), map(shown, each.asked))
-                    hint = hint or "; docs/rml.md says what is"
-                    raise each.error(f"{shown(name)} is not supported here{hint}", name)
+                    raise each.refusal(name, each.asked)

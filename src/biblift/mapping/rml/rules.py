@@ -58,7 +58,7 @@ def read_rml(file: Path, text: str) -> Document:
     if about and (source := about.one("biblift:record")):
         expressions = reader.views.of(source).expressions
         document.version, document.type = (
-            (node := about.one(name)) and expressions.need(node)
+            expressions.need(node) if (node := about.one(name)) else None
             for name in ("biblift:version", "biblift:type")
         )
     graph.refuse_the_rest()

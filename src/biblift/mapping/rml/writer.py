@@ -15,6 +15,7 @@ from biblift.mapping.model import (
     Rule,
     Term,
     root_of,
+    within_depth,
 )
 from biblift.mapping.rml.expressions import ENCODINGS
 from biblift.mapping.rml.turtle import Block, Turtle
@@ -29,7 +30,8 @@ _IN_HEADER = ("source", "recognise", "envelopes", "skip", "diagnose")
 
 
 def to_rml(document: Document) -> str:
-    return _Writer(document.checked()).text()
+    with within_depth(document.name):
+        return _Writer(document.checked()).text()
 
 
 class _Writer:

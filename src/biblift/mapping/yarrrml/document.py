@@ -82,6 +82,7 @@ def read_yarrrml(file: Path) -> Document:
     sources = SourceReader(main.top.get("sources"), main.values)
     header = main.header._replace(tables=tables)
     document = Document(file, main.outline.name, header, declared, bundled=is_bundled(file))
+    document.names_venues = "venues" in main.top
     document.rules = read_rules(mappings, sources)
     document.version, document.type = (
         _of_record(header.written.get(key), sources, main.values) for key in ("version", "type")
