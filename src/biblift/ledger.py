@@ -32,7 +32,7 @@ def open_ledger(
                     f"{path}: has format version {found}, and this biblift knows only {version};"
                     " upgrade biblift"
                 )
-            ledger.executescript("PRAGMA journal_mode = TRUNCATE; PRAGMA synchronous = FULL")
+            ledger.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
             if found == 0:
                 ledger.executescript(f"BEGIN; {schema}; PRAGMA user_version = {version}; COMMIT")
             yield ledger

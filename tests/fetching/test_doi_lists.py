@@ -23,7 +23,7 @@ BOTH = ["10.5555/a", "10.5555/b"]
         ("1\t10.5555/a\tFirst\n2\t10.5555/b\tSecond\n", BOTH),
         ('Our papers\n\nTitle,DOI,Cites\n"A,\nb",10.5555/a,10.5555/c\nB,10.5555/b,\n', BOTH),
         ("sep=;\n#;DOI\n1;10.5555/a\n2;10.5555/b\n", BOTH),
-        ("DOI,Title\n10.5555/a,A\n#b,c\n10.5555/b,B\n", BOTH),
+        ("DOI,Title\n10.5555/a,A\n# checked\n10.5555/b,B\n", BOTH),
         ("Title,DOI\nA,10.5555/a\n#MeToo,10.5555/b\n", BOTH),
         ('"10.5555/a\n10.5555/b\n', BOTH),
         ("- 10.5555/a\n- 10.5555/b\n", BOTH),

@@ -7,7 +7,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from biblift.errors import UsageError
-from biblift.mapping.functions.identifiers import cited_doi, doi
+from biblift.mapping.functions.identifiers import cited_dois, doi
 from biblift.reading.text import read_text
 
 _DELIMITERS = "\t,;|"
@@ -42,8 +42,8 @@ def _dois_in(cell: str) -> list[str]:
     parts = (part.strip().strip("'\"‘’“”").rstrip(",;") for part in BETWEEN_DOIS.split(cell))
     texts = [part.replace("\0", ";") for part in parts if _HAS_DOI(part)]
     # Among other words, as in a bibliography, a full stop or bracket after it is not part of it.
-    alone = len(cell.split()) == 1
-    return list(filter(None, ((alone and doi(text)) or cited_doi(text) for text in texts)))
+    exact = list(filter(None, map(doi, texts))) if len(cell.split()) == 1 else []
+    return exact or cited_dois(texts)
 
 
 def _doi_column(text: str, path: Path) -> list[_Row]:

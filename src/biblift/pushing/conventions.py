@@ -16,7 +16,7 @@ _SIBLINGS = {
     # Last segment of the update URL: those of the query and Graph Store URLs; "" is the parent.
     "update": (("query", "sparql", ""), ("store", "data")),  # Oxigraph, Fuseki
     "sparql-auth": (("sparql-auth",), ("sparql-graph-crud-auth",)),  # Virtuoso
-    "sparql": (("sparql",), ("sparql-graph-crud",)),  # Virtuoso without login
+    "sparql": (("sparql",), ("sparql-graph-crud", "store")),  # Virtuoso without login, Oxigraph
     "statements": (("",), ("rdf-graphs/service",)),  # GraphDB, RDF4J
 }
 
@@ -28,6 +28,7 @@ class Addresses:
     update: httpx.URL
     queries: list[httpx.URL]
     stores: list[httpx.URL]
+    store_is_guessed: bool
 
 
 def addresses(to: str, query_url: str | None = None, store_url: str | None = None) -> Addresses:
@@ -52,4 +53,4 @@ def addresses(to: str, query_url: str | None = None, store_url: str | None = Non
         queries = [parse_url(query_url, "--query-url")]
     if store_url is not None:
         stores = [] if store_url == "none" else [parse_url(store_url, "--store-url")]
-    return Addresses(update, queries, stores)
+    return Addresses(update, queries, stores, store_url is None)

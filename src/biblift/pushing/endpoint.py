@@ -31,6 +31,7 @@ class Endpoint:
         self._update_url = addresses.update
         self._query_urls = list(addresses.queries)
         self._store_urls = list(addresses.stores)
+        self._store_is_guessed = addresses.store_is_guessed
         self._update_encoding = POSTDIRECTLY
         urls = [addresses.update, *addresses.queries, *addresses.stores]
         logins = {
@@ -95,6 +96,8 @@ class Endpoint:
             response = self._post_triples(triple, graph)
             if response.is_success:
                 return True
+            if not self._store_is_guessed:
+                raise self._failure(response, "check --store-url")
             del self._store_urls[0]
         return False
 

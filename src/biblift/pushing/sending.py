@@ -71,6 +71,8 @@ class Sender:
                 return
             self._send(action, todo)
             todo = self._not_done(action, todo)
+            if todo and self._log:
+                self._log.doubt(todo.batches())
             if todo and action == "add":
                 # The Graph Store URL may lead to another dataset, or garble text.
                 self.graph.avoid_store()

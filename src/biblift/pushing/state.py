@@ -75,7 +75,8 @@ class State:
     @property
     def staging_graph(self) -> str | None:
         """A staging graph that may still be on the server."""
-        return self._fact("staging graph", None) or None
+        name: str | None = self._fact("staging graph", None)
+        return name
 
     def note_staging_graph(self, graph: str | None) -> None:
         self.note({"staging graph": graph})
@@ -106,8 +107,8 @@ class State:
             return self._insert(action, lines, time.time() + LATE_SECONDS)
 
     def confirm(self, number: int) -> None:
-        with self._ledger:
-            self._ledger.execute("INSERT INTO confirmed VALUES (?)", [number])
+        """Reaches the disk with the next entry; to lose it costs only a look at the server."""
+        self._ledger.execute("INSERT INTO confirmed VALUES (?)", [number])
 
     def doubt(self, batches: Iterable[list[Line]]) -> None:
         """Have the next push ask the server about these triples, unless this one finishes."""
@@ -131,9 +132,7 @@ class State:
         self._ledger.execute(outlived, [time.time()])
         self._ledger.execute("DELETE FROM confirmed")
         for lines in ours:
-            self._ledger.execute(
-                "INSERT INTO confirmed VALUES (?)", [self._insert("add", lines, 0)]
-            )
+            self.confirm(self._insert("add", lines, 0))
 
     def _insert(self, action: Action, lines: list[Line], doubted_until: float) -> int:
         text = b"".join(lines)

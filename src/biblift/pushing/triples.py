@@ -12,18 +12,15 @@ Counts = Counter[bytes]
 
 BATCH_BYTES = 2 << 20
 
+_BUFFER_BYTES = 1 << 18
 _SAMPLE_PLACES = 12
 _SAMPLE_BYTES = 1 << 16
 
 
 def batches_of(path: Path) -> Iterator[list[Line]]:
-    with path.open("rb") as stream:
+    with path.open("rb", _BUFFER_BYTES) as stream:
         while lines := stream.readlines(BATCH_BYTES):
             yield lines
-
-
-def predicate_of(line: Line) -> bytes:
-    return line.split(b" ", 2)[1]
 
 
 class Spool:
@@ -38,8 +35,8 @@ class Spool:
         return self.counts.total()
 
     def extend(self, lines: Collection[Line]) -> None:
-        self.counts.update(map(predicate_of, lines))
-        with self._path.open("ab") as stream:
+        self.counts.update([line.split(b" ", 2)[1] for line in lines])
+        with self._path.open("ab", _BUFFER_BYTES) as stream:
             stream.writelines(lines)
 
     def batches(self) -> Iterator[list[Line]]:
@@ -49,7 +46,7 @@ class Spool:
         """The batches, cut down to the triples with these predicates."""
         if any(predicate in self.counts for predicate in predicates):
             for lines in self.batches():
-                yield [line for line in lines if predicate_of(line) in predicates]
+                yield [line for line in lines if line.split(b" ", 2)[1] in predicates]
 
     def sample(self) -> list[Line]:
         """A few triples from all over, with a liking for text that servers garble."""

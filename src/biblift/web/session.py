@@ -1,5 +1,6 @@
 """Requests that are paced, repeated while their failure may pass, and redirected with care."""
 
+import ssl
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -52,12 +53,12 @@ class Session:
         self._secrets += [each for login in logins.values() if login for each in login.secrets]
         self._spacing = spacing
         self._not_before = 0.0
-        self._client = httpx.Client(
-            headers={"User-Agent": USER_AGENT}, timeout=httpx.Timeout(timeout, connect=20)
-        )
+        self._timeout = httpx.Timeout(timeout, connect=20)
+        self._clients: dict[str, httpx.Client] = {}
 
     def close(self) -> None:
-        self._client.close()
+        for client in self._clients.values():
+            client.close()
 
     def send(
         self,
@@ -118,7 +119,7 @@ class Session:
     ) -> httpx.Response:
         time.sleep(max(0, self._not_before - time.monotonic()))
         try:
-            response = self._client.request(
+            response = self._client(url.scheme).request(
                 "GET" if body is None else "POST",
                 url.copy_with(userinfo=b""),
                 content=body,
@@ -132,6 +133,15 @@ class Session:
             raise failure from None
         self._not_before = time.monotonic() + self._spacing(response)
         return response
+
+    def _client(self, scheme: str) -> httpx.Client:
+        if scheme not in self._clients:
+            # Loading the trusted certificates is slow, and plain HTTP needs none.
+            trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if scheme == "http" else True
+            self._clients[scheme] = httpx.Client(
+                headers={"User-Agent": USER_AGENT}, timeout=self._timeout, verify=trust
+            )
+        return self._clients[scheme]
 
     def _place(self, url: httpx.URL) -> str:
         return redact(shown(url.copy_with(query=None)), self._secrets)

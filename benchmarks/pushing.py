@@ -1,0 +1,116 @@
+"""`biblift push` of a ready N-Triples file beside curl's upload of the same file.
+
+Both are whole commands, timed by the clock against a new server with its data on disk. curl sends
+one Graph Store POST. Push also starts Python, parses the file, logs every batch and verifies.
+Building the graph from JSON is in neither figure.
+
+Then 1% of the works change (a new title, an author less), and a proxy counts the bytes of every
+request that the second push makes, headers and queries included, against those of the first.
+"""
+
+import argparse
+import os
+import subprocess
+import tempfile
+import time
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from statistics import median
+
+import biblift
+from tests.pushing.corpus import works
+from tests.pushing.targets import Target
+from tests.servers import VIRTUOSO_LOGIN, find_program, oxigraph_server, virtuoso_server
+from tests.support import BIBLIFT
+
+WORKS = 3600
+"""A little over 200,000 triples."""
+
+_SERVERS = {
+    "oxigraph": (oxigraph_server, "/update", "/store"),
+    "virtuoso": (virtuoso_server, "/sparql-auth", "/sparql-graph-crud-auth"),
+}
+_GRAPH = "urn:benchmark"
+_LOGIN = dict(zip(("BIBLIFT_USER", "BIBLIFT_PASSWORD"), VIRTUOSO_LOGIN, strict=True))
+
+
+def measure(count=WORKS, rounds=3):
+    """For each installed server: median seconds of push and curl, bytes of the two pushes."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        first, second = folder / "first.nt", folder / "second.nt"
+        records = works(count)
+        triples = biblift.export(records, first).triples
+        for record in records[::100]:
+            record["title"] = [f"A new title for {record['DOI']}"]
+            record["author"].pop()
+        biblift.export(records, second)
+        servers = ["oxigraph", *(["virtuoso"] if find_program("virtuoso-t") else [])]
+        return {
+            server: {"triples": triples, **_seconds(server, first, rounds)}
+            | _bytes(server, first, second)
+            for server in servers
+        }
+
+
+def _seconds(server, path, rounds):
+    start, update, store = _SERVERS[server]
+
+    def push(url, folder):
+        return [*BIBLIFT, "push", path, "--to", url + update, "--graph", _GRAPH, "--state", folder]
+
+    def curl(url, _folder):
+        login = ["--digest", "--user", ":".join(VIRTUOSO_LOGIN)] if server == "virtuoso" else []
+        upload = ["-X", "POST", "-T", path, "-H", "Content-Type: application/n-triples"]
+        # Without this header curl would first wait for a "100 Continue".
+        return ["curl", "-fsS", *login, *upload, "-H", "Expect:", f"{url}{store}?graph={_GRAPH}"]
+
+    def timed(command, attempts):
+        with tempfile.TemporaryDirectory() as folder, start(Path(folder) / "data") as url:
+            began = time.perf_counter()
+            with suppress(subprocess.CalledProcessError) if attempts > 1 else nullcontext():
+                _run(command(url, folder))
+                return time.perf_counter() - began
+        return timed(command, attempts - 1)
+
+    # Virtuoso now and then gives up on one huge upload; that attempt is not held against curl.
+    times = [(timed(push, 1), timed(curl, 5)) for _ in range(rounds)]
+    pushing, curling = map(median, zip(*times, strict=True))
+    return {"push_seconds": pushing, "curl_seconds": curling, "time_ratio": pushing / curling}
+
+
+def _bytes(server, *paths):
+    sent = []
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        _SERVERS[server][0](Path(folder) / "data") as url,
+        Target(url, server, Path(folder)).proxied() as target,
+    ):
+        for path in paths:
+            target.requests.clear()
+            _run([*BIBLIFT, "push", path, *target.flags])
+            sent.append(sum(len(f"{r.target}{r.headers}") + len(r.body) for r in target.requests))
+    return {"first_bytes": sent[0], "second_bytes": sent[1], "byte_ratio": sent[1] / sent[0]}
+
+
+def _run(command):
+    subprocess.run(command, env=os.environ | _LOGIN, check=True, capture_output=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--works", type=int, default=WORKS)
+    parser.add_argument("--rounds", type=int, default=3)
+    arguments = parser.parse_args()
+    for server, figures in measure(arguments.works, arguments.rounds).items():
+        print(
+            "{server}, {triples:,} triples in a ready N-Triples file\n"
+            "  first push {push_seconds:.2f} s, curl {curl_seconds:.2f} s:"
+            " {time_ratio:.2f} times (target: at most 1.5)\n"
+            "  1% of the works changed: {second_bytes:,} of {first_bytes:,} bytes,"
+            " {byte_ratio:.2%} (target: under 3%)".format(server=server, **figures)
+        )
+
+
+if __name__ == "__main__":
+    main()

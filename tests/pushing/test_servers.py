@@ -1,0 +1,166 @@
+"""Other servers' URLs, limits and failures, played by a proxy in front of Oxigraph."""
+
+from dataclasses import replace
+
+import pytest
+
+from biblift import ServiceError, UsageError, push
+from tests.pushing.targets import changes_data, content, triples_in
+from tests.servers import Answer, free_port
+
+LAYOUTS = {
+    "Fuseki": {"/ds/update": "/update", "/ds/sparql": "/query", "/ds/data": "/store"},
+    "GraphDB": {
+        "/repositories/r/statements": "/update",
+        "/repositories/r": "/query",
+        "/repositories/r/rdf-graphs/service": "/store",
+    },
+    "no Graph Store": {"/db/update": "/update", "/db/query": "/query"},
+}
+
+
+def lay_out(target, paths):
+    def route(request, forward):
+        if request.path not in paths:
+            return Answer(404, b"nothing here")
+        query = request.target.partition("?")[2] if paths[request.path] == "/store" else ""
+        return forward(replace(request, target=f"{paths[request.path]}?{query}"))
+
+    target.meddle = route
+    target.to = target.proxy + next(iter(paths))
+
+
+@pytest.mark.parametrize("server", LAYOUTS)
+def test_services_are_found_by_convention(oxigraph, graph_file, server):
+    lay_out(oxigraph, LAYOUTS[server])
+    oxigraph.push(graph_file(range(50)))
+    assert oxigraph.updates[-1].body.startswith(b"INSERT") == (server == "no Graph Store")
+    oxigraph.push(path := graph_file(range(10, 60)))
+    assert oxigraph.held() == content(path)
+
+
+def test_one_url_for_queries_and_updates(oxigraph, graph_file):
+    oxigraph.to = f"{oxigraph.proxy}/endpoint"
+    oxigraph.meddle = lambda request, forward: forward(
+        replace(request, target="/update" if changes_data(request) else "/query")
+    )
+    oxigraph.push(path := graph_file(range(50)))
+    assert oxigraph.held() == content(path)
+
+
+def test_flags_name_the_services(oxigraph, graph_file):
+    lay_out(oxigraph, {"/u": "/update", "/q": "/query", "/g": "/store"})
+    with pytest.raises(ServiceError, match=r"no SPARQL query service.*--query-url"):
+        oxigraph.push(path := graph_file(range(50)))
+    urls = ["--query-url", f"{oxigraph.proxy}/q", "--store-url", f"{oxigraph.proxy}/g"]
+    with pytest.raises(ServiceError, match="404 Not Found: nothing here; check --store-url"):
+        oxigraph.push(path, query_url=urls[1], store_url=f"{oxigraph.proxy}/wrong")
+    assert oxigraph.command(path, *urls).returncode == 0
+    assert {each.path for each in oxigraph.updates} == {"/g"}
+    assert oxigraph.held() == content(path)
+
+
+def test_a_server_that_takes_updates_only_as_forms(oxigraph, graph_file):
+    oxigraph.meddle = lambda request, forward: (
+        forward(request) if "form" in request.headers["content-type"] else Answer(415)
+    )
+    oxigraph.push(graph_file(range(50)))
+    oxigraph.push(path := graph_file(range(10, 60)))
+    assert oxigraph.held() == content(path)
+
+
+@pytest.mark.parametrize("store_url", [None, "none"])
+@pytest.mark.parametrize(
+    ("limit", "refusal"),
+    [
+        (3_000, Answer(413)),
+        (20_000, Answer(400, b"SP030: SPARQL compiler, line 4992: memory exhausted")),
+        (20_000, Answer(500, b"Form too large")),
+        (70_000, Answer(504)),
+        (70_000, None),
+    ],
+)
+def test_a_batch_that_is_too_large_shrinks(oxigraph, graph_file, limit, refusal, store_url):
+    oxigraph.meddle = lambda request, forward: (
+        refusal if len(request.body) > limit else forward(request)
+    )
+    oxigraph.push(graph_file(range(4000)), store_url=store_url)
+    assert 0 < sum(len(each.body) > limit for each in oxigraph.requests) < 12
+    oxigraph.push(path := graph_file(range(1900, 4000)))
+    assert oxigraph.held() == content(path)
+
+
+def test_a_single_triple_that_is_too_large_fails(oxigraph, graph_file):
+    oxigraph.meddle = lambda request, forward: (
+        Answer(413) if len(request.body) > 900 else forward(request)
+    )
+    with pytest.raises(ServiceError, match="413"):
+        oxigraph.push(graph_file([f'<urn:s> <urn:p> "{"x" * 1000}"']))
+
+
+@pytest.mark.parametrize("fault", [Answer(429), Answer(500), Answer(503), None])
+@pytest.mark.parametrize("replace", [False, True])
+def test_passing_faults_are_retried(target, graph_file, fault, replace):
+    target.push(graph_file(range(3000)))
+
+    def every_third(request, forward):
+        answer = forward(request)
+        return answer if len(target.requests) % 3 else fault
+
+    target.meddle = every_third
+    target.push(path := graph_file(range(1000, 6000)), replace=replace)
+    assert target.held() == content(path)
+
+
+def test_a_lasting_refusal_shows_the_servers_words(oxigraph, graph_file):
+    page = b"<html><head><title>x</title></head><h1>The store is \x1b[31mread&#45;only</h1></html>"
+    oxigraph.meddle = lambda request, forward: (
+        Answer(400, page, {"content-type": "text/html"})
+        if changes_data(request)
+        else forward(request)
+    )
+    done = oxigraph.command(graph_file(range(5)), "--store-url", "none")
+    assert done.returncode == 3
+    assert done.stderr == f"{oxigraph.to}: 400 Bad Request: The store is \ufffd[31mread-only\n"
+    assert len(oxigraph.updates) == 1
+
+
+@pytest.mark.parametrize("verb", ["INSERT", "DELETE"])
+def test_an_update_that_is_acknowledged_but_not_made_fails(oxigraph, graph_file, verb):
+    oxigraph.push(graph_file(range(400)))
+    victim = (
+        '<urn:s:100> <urn:p:3> "välue 403"' if verb == "INSERT" else '<urn:s:1> <urn:p:3> "välue 7"'
+    )
+
+    def lose_one(request, forward):
+        if changes_data(request) and victim in triples_in(request):
+            request = replace(request, body=request.body.replace(f"{victim} .".encode(), b""))
+        return forward(request)
+
+    oxigraph.meddle = lose_one
+    with pytest.raises(ServiceError, match=f"(lacks|still has) 1 of the triples.*{victim}"):
+        oxigraph.push(path := graph_file(range(100, 500)))
+    oxigraph.meddle = lambda request, forward: forward(request)
+    oxigraph.push(path)
+    assert oxigraph.held() == content(path)
+
+
+def test_no_server_is_a_failure_of_the_server(graph_file, tmp_path):
+    to = f"http://127.0.0.1:{free_port()}/update"
+    with pytest.raises(ServiceError, match=f"{to[:-6]}query: no answer"):
+        push(graph_file(range(5)), to, state=tmp_path / "state")
+
+
+@pytest.mark.parametrize("graph", ["papers", "", "urn:a> { ?s ?p ?o } } ; DROP ALL #"])
+def test_the_graph_must_be_an_iri(oxigraph, graph_file, graph):
+    oxigraph.graph = graph
+    with pytest.raises(UsageError, match="--graph"):
+        oxigraph.push(graph_file(range(5)))
+    assert not oxigraph.requests
+
+
+@pytest.mark.parametrize("to", ["", "127.0.0.1/update", "file:///update", "http://me:s3cret@:x/"])
+def test_the_endpoint_must_be_an_http_url(graph_file, tmp_path, to):
+    with pytest.raises(UsageError, match=r"^--to: is not a URL") as refusal:
+        push(graph_file(range(5)), to, state=tmp_path / "state")
+    assert "s3cret" not in str(refusal.value)
