@@ -133,6 +133,25 @@ def test_yarrrml_and_its_turtle_twin_give_the_same_rules(file):
     assert ours == theirs
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "condition-on-mapping-constant",
+        "condition-on-mapping-multiple",
+        "equal",
+        "escape-bracket",
+        "escape-character",
+        "escape-colon-object",
+        "function-shortcut-with-2-parameters",
+        "joincondition-template-2-references",
+        "joincondition-with-function",
+    ],
+)
+def test_syntax_that_the_suite_has_only_over_csv(name):
+    folder = SUITES / "yarrrml-parser" / name
+    assert rules_of(next(folder.glob("mapping.y*"))) == rules_of(folder / "mapping.rml.ttl")
+
+
 @pytest.mark.parametrize("file", yarrrml_cases(with_targets=True))
 def test_targets_are_refused_by_name(file):
     with pytest.raises(UsageError, match=r':\d+: "(targets|authentications)" is not supported'):

@@ -175,6 +175,17 @@ def reference(field: Field, path: str, place: str) -> Reference:
         raise UsageError(f'{place}: "{path}" is not a JSONPath: {error}') from error
 
 
+def leaves(expression: Expression | None) -> Iterator[Reference | Position]:
+    """The references and positions in an expression."""
+    match expression:
+        case Reference() | Position():
+            yield expression
+        case Template(parts):
+            yield from (leaf for part in parts for leaf in leaves(part))
+        case Call(_, arguments):
+            yield from (leaf for _, argument in arguments for leaf in leaves(argument))
+
+
 def root_of(start: Field) -> Field:
     """The logical source that a field belongs to."""
     while start.parent is not None:

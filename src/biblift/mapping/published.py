@@ -17,9 +17,9 @@ from biblift.mapping.vocabulary import GREL, IDLAB
 PARAMETERS = {
     published: tuple(ours.split())
     for ours, names in {
-        "value values": "valueParameter valueParam str str1 p_test param_any_e any_e",
+        "value values": "valueParameter valueParam str p_test param_any_e any_e",
         "values": "p_array_a param_a list param_rep_b bool_array_b",
-        "other": "valueParameter2 valueParam2 str2 otherStr expectedStr string_sub",
+        "other": "valueParameter2 valueParam2 otherStr expectedStr string_sub",
         "condition": "bool_b param_b strBoolean",
         "then": "any_true param_true result",
         "otherwise": "any_false param_false",

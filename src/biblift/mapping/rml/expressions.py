@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from biblift.errors import UsageError
-from biblift.mapping.model import Call, Constant, Expression, Template, template_of
+from biblift.mapping.model import Call, Constant, Expression, Template, leaves, template_of
 from biblift.mapping.registry import FN
 from biblift.mapping.rml.graph import Resource, shown
 from biblift.mapping.vocabulary import local_name
@@ -83,6 +83,9 @@ class Expressions:
         """The join conditions on a node."""
         pairs = []
         for each in node.all("joinCondition"):
+            if execution := each.one("functionValue"):
+                pairs.append(_OldJoin(self, other).key(execution))
+                continue
             child, parent = self.either(each, "child"), other.either(each, "parent")
             if child is None or parent is None:
                 raise each.lacks("parent" if child else "child", "a join condition")
@@ -147,6 +150,32 @@ class Expressions:
         whole = template_of([*parts, Constant(text)], encoding)
         bare = isinstance(whole, Template) and len(whole.parts) == 1 and encoding is None
         return whole.parts[0] if bare and isinstance(whole, Template) else whole
+
+
+class _OldJoin(Expressions):
+    """The older FNML can join by a function, marking the parent's side with rml:parentTermMap."""
+
+    def __init__(self, child: Expressions, parent: Expressions) -> None:
+        super().__init__(child.resolve)
+        self.parent = parent
+        self.theirs: set[int] = set()
+
+    def argument(self, node: Resource) -> Expression:
+        if (term := node.one("parentTermMap")) is None:
+            return super().argument(node)
+        found = self.parent.argument(term)
+        self.theirs |= set(map(id, leaves(found)))
+        return found
+
+    def key(self, execution: Resource) -> tuple[Expression, Expression]:
+        function, arguments = self._old_execution(execution)
+        if local_name(function) == "equal" and len(arguments) == 2:
+            for (_, ours), (_, theirs) in (arguments, arguments[::-1]):
+                if self.theirs.isdisjoint(map(id, leaves(ours))) and self.theirs.issuperset(
+                    map(id, leaves(theirs))
+                ):
+                    return ours, theirs
+        raise execution.error("only equal with one parameter from each side is supported in a join")
 
 
 def _malformed(template: Resource, fault: str) -> UsageError:

@@ -18,8 +18,8 @@ _HARMLESS = ("inverseExpression", "structuralAnnotation", "encoding", "compressi
 _MAPS = "subject predicate object graph datatype language child parent function parameter return"
 _OTHERS = """baseIRI class condition constant field fieldName functionExecution functionValue
     innerJoin input inputValue inputValueMap iterator joinCondition leftJoin logicalSource null
-    parentLogicalView parentTriplesMap path predicateObjectMap reference referenceFormulation root
-    source template termType viewOn"""
+    parentLogicalView parentTermMap parentTriplesMap path predicateObjectMap reference
+    referenceFormulation root source template termType viewOn"""
 _KNOWN = (*_MAPS.split(), *(f"{each}Map" for each in _MAPS.split()), *_OTHERS.split(), *_HARMLESS)
 _POSITION = re.compile(r"^Parser error (at|between) .*?: ")
 

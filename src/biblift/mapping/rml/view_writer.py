@@ -6,7 +6,7 @@ out where it is used.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 
 from biblift.errors import UsageError
@@ -20,6 +20,7 @@ from biblift.mapping.model import (
     Position,
     Reference,
     Template,
+    leaves,
 )
 from biblift.mapping.paths import JsonPath, is_singular, spell
 from biblift.mapping.registry import FN
@@ -28,16 +29,6 @@ from biblift.mapping.vocabulary import PARAMETER
 from biblift.rdf.terms import literal
 
 _IN_TEMPLATE = re.compile(r"[\\{}]")
-
-
-def leaves(expression: Expression | None) -> Iterator[Reference | Position]:
-    match expression:
-        case Reference() | Position():
-            yield expression
-        case Template(parts):
-            yield from (leaf for part in parts for leaf in leaves(part))
-        case Call(_, arguments):
-            yield from (leaf for _, argument in arguments for leaf in leaves(argument))
 
 
 class ViewWriter:

@@ -12,7 +12,7 @@ _WORD = re.compile(r"[^\s,()\"']+")
 _PLAIN_WORD = re.compile(r"true|false|[+-]?[0-9][0-9.]*|[A-Za-z][\w+.-]*:.*")
 _VERBATIM = re.compile(r"'((?:[^']|'')*)'")
 _SPACE = re.compile(r"\s*")
-_IN_TEXT = re.compile(r'\$\(|\\[$()"]|"')
+_IN_TEXT = re.compile(r'\$\(|\\[$():"]|"')
 _IN_REFERENCE = re.compile(r"""\\[()]|[][()]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _OUTSIDE_BRACKETS = re.compile(r"\\[()]|[][()]")
 _MAX_DEPTH = 40
@@ -84,7 +84,7 @@ class Inline:
             self.text, self.at
         ):
             self.at = token.end()
-            parentheses += {"(": 1, ")": -1}.get(token[0], 0)
+            parentheses += {"(": 1, ")": -1, "\\)": -(parentheses > 1)}.get(token[0], 0)
             brackets += {"[": 1, "]": -1}.get(token[0], 0)
             if parentheses == 0:
                 name = self.text[start : token.start()].strip()
@@ -112,6 +112,8 @@ class Inline:
             label = _LABEL.match(self.text, self.at)
             self.at = label.end() if label else self.at
             name = expand(label[1], self.prefixes) if label else None
+            if name and ":" not in name and start[1] != "fn":
+                name = self.prefixes[start[1]] + name
             arguments.append((name, self._argument(depth)))
         return Call(self.prefixes[start[1]] + start[2], tuple(arguments), self.place)
 

@@ -169,13 +169,21 @@ class _RuleReader:
             if local_name(str(block.get("function"))) == "equal" and len(parameters) == 2:
                 # Unless they say whose they are, the first is ours and the second the other's.
                 parameters.sort(key=lambda each: each[0].endswith("2"))
-                (_, ours, side), (_, theirs, other_side) = parameters
-                if side == "o" or other_side == "s":
-                    ours, theirs = theirs, ours
-                if side is None or side != other_side:
-                    read = self.values.expression
-                    return read(ours, self.head.names), read(theirs, other)
+                for (_, ours, side), (_, theirs, other_side) in (parameters, parameters[::-1]):
+                    if "o" not in self._sides(ours, side) and "s" not in self._sides(
+                        theirs, other_side
+                    ):
+                        read = self.values.expression
+                        return read(ours, self.head.names), read(theirs, other)
         raise self.outline.error(
             condition,
             'only "function: equal" with one parameter from each side is supported in a join',
         )
+
+    def _sides(self, argument: Any, side: str | None) -> set[str | None]:
+        """The sides of a join that an argument, and the calls in it, say that they read."""
+        nested = (
+            argument.get("parameters", argument.get("pms")) if isinstance(argument, dict) else None
+        )
+        inner = (self._sides(value, each) for _, value, each in self.values.parameters(nested))
+        return {side}.union(*inner)

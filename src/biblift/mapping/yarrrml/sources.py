@@ -66,7 +66,7 @@ class SourceReader:
             block["iterator"] = short[1] if len(short) == 2 else "$"
         else:
             keys = f"access referenceFormulation iterator fields delimiter encoding {_REMOTE_KEYS}"
-            block = outline.block(value, "a source", keys)
+            block = outline.block(value, "a source", keys, "table")
         file, stated, iterator, kind = (
             str(outline.text(block[key], f'"{key}"', value)) if key in block else None
             for key in ("access", "referenceFormulation", "iterator", "type")

@@ -15,7 +15,7 @@ from biblift.mapping.model import (
 )
 from biblift.mapping.outline import Outline, several
 from biblift.mapping.registry import FN
-from biblift.mapping.vocabulary import IDLAB, LANG_STRING
+from biblift.mapping.vocabulary import GREL, IDLAB, LANG_STRING
 from biblift.mapping.yarrrml.inline import Inline, expand
 from biblift.mapping.yarrrml.names import Names
 
@@ -33,6 +33,7 @@ _KINDS: dict[str, TermKind] = {
 _SUFFIX = re.compile(rf"~({'|'.join(_KINDS)})\s*$")
 _PREFIXED = re.compile(r"([A-Za-z][\w-]*):(?!//)")
 _BRACED = re.compile(r"\{([^{}]+)\}")
+_OF_EQUAL = {"str1": f"{GREL}valueParameter", "str2": f"{GREL}valueParameter2"}
 _SCHEMES = {"ark", "data", "did", "doi", "file", "geo", "info", "mailto", "tag", "tel", "urn"}
 
 
@@ -120,7 +121,7 @@ class Values:
         if "(" in name and "parameters" not in block:
             return self._parse(name, names, "literal")
         arguments = tuple(
-            (label, self.expression(each, names))
+            (_OF_EQUAL.get(label, label), self.expression(each, names))
             for label, value, _ in self.parameters(block.get("parameters"))
             for each in several(value)
         )
