@@ -73,7 +73,7 @@ def test_a_typed_query_is_corrected_run_and_paged(page):
     editor.fill("SELECT ?name {\n?p dblp:creatorName }")
     editor.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("query:2:21: syntax error")
-    too_long_for_an_address = "# padding\n" * 8000
+    too_long_for_an_address = "#" * 25_000
     editor.fill("SELECT ?name { ?p dblp:creatorName ?name }\n" + too_long_for_an_address)
     editor.press("Control+Enter")
     expect(page.get_by_role("heading", name="Rows 1 to 100, and more follow")).to_be_visible()

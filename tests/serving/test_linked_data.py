@@ -76,7 +76,7 @@ def test_a_publication_page(server):
 def test_extras_are_shown_when_present(server):
     markup = page(server, "/rec/doi/10.5555/seeds")
     shown = words(markup.partition('id="properties"')[0])
-    for expected in ("Seeds travel far.", "Dispersal", "Language en", "licenses/by", "1,234"):
+    for expected in ("Seeds travel far.", "Dispersal", "Language en", "cc-by", "1,234"):
         assert expected in shown
     assert link(markup, "Open-access copy") == "https://example.org/seeds.pdf"
     for shared in ("Invented Botany", "Seed Fund"):

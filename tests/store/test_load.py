@@ -148,3 +148,12 @@ def test_a_killed_load_leaves_the_old_store_and_no_process(store, tmp_path, numb
     if status < 0:
         build_store([tmp_path / "old.nt"], store, BASE)
     assert_as_it_was(store)
+
+
+def test_a_file_named_nt_is_still_judged_by_its_content(store, tmp_path):
+    (tmp_path / "bad.nt").write_text("<urn:s> <urn:p> <urn:o> .\n<urn:s> <urn:p> <no iri> .\n")
+    done = run("load", tmp_path / "bad.nt", "--store", store)
+    assert (done.returncode, "bad.nt:2: " in done.stderr) == (1, True)
+    assert_as_it_was(store)
+    (tmp_path / "turtle.nt").write_text("<urn:s> <urn:p> 1, 2 .", encoding="utf-16")
+    assert "Loaded 2 triples" in run("load", tmp_path / "turtle.nt", "--store", store).stderr

@@ -1,25 +1,26 @@
 """Load: records and RDF files become a store."""
 
+import os
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from biblift.api.graph import assembled
+from biblift.errors import DataError
 from biblift.files.output import check_output
 from biblift.pipeline.options import DEFAULT_BASE, FilePath, Options
-from biblift.pipeline.report import Report
 from biblift.store.building import build_store
 from biblift.store.layout import check_target
 
 
 @dataclass(frozen=True)
 class Loaded:
-    report: Report
     triples: int
+    records: str = ""
+    """What became of the records, if there were any."""
 
     def summary(self) -> str:
-        """What became of the records, if there were any, and what the store holds."""
-        records = f"{self.report.summary()}\n" if self.report.read else ""
-        return f"{records}Loaded {self.triples:,} triples."
+        return f"{self.records}\nLoaded {self.triples:,} triples.".lstrip("\n")
 
 
 def load(inputs: list[str], store: FilePath, options: Options | None = None) -> Loaded:
@@ -28,10 +29,25 @@ def load(inputs: list[str], store: FilePath, options: Options | None = None) -> 
     folder = Path(store)
     check_target(folder)
     check_output(folder, map(Path, inputs), folder=True)
+    build = partial(build_store, folder=folder, progress=options.progress)
+    if _is_ready(inputs, options):
+        # If it is not what its name says, the reader below finds out what it is.
+        with suppress(DataError):
+            files = [Path(inputs[0])]
+            return Loaded(build(files, base=DEFAULT_BASE, guess_base=True, checked=False).triples)
+
+    from biblift.api.graph import assembled
+
     with assembled(inputs, options) as graph:
         # RDF files were named under a base of their own, which need not be said again.
         guess = options.base == DEFAULT_BASE and not graph.report.exported
-        summary = build_store(
-            graph.files, folder, graph.base, guess_base=guess, progress=options.progress
-        )
-        return Loaded(graph.report, summary.triples)
+        summary = build(graph.files, base=graph.base, guess_base=guess)
+        return Loaded(summary.triples, graph.report.summary() if graph.report.read else "")
+
+
+def _is_ready(inputs: list[str], options: Options) -> bool:
+    """Whether the input is one N-Triples file, and no option asks for anything to be done to it."""
+    plain = options == Options(jobs=options.jobs, progress=options.progress)
+    (path, *others) = map(Path, inputs)
+    readable = path.is_file() and os.access(path, os.R_OK) and path.stat().st_size > 0
+    return plain and not others and path.suffix == ".nt" and readable

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from biblift.cli.building import INPUT_HELP, builds_graph
 from biblift.cli.console import say
 from biblift.pipeline.options import Options
-from biblift.serving.settings import Limits
+from biblift.serving.settings import DEFAULTS, Limits
 
 
 @builds_graph
@@ -26,7 +26,7 @@ def command(
     ] = 8000,
     timeout: Annotated[
         float, Option(metavar="SECONDS", help="Stop a query after this long.")
-    ] = Limits.timeout,
+    ] = DEFAULTS.timeout,
     allow_service: Annotated[
         bool, Option("--allow-service", help="Let SERVICE call other endpoints.")
     ] = False,
@@ -36,10 +36,10 @@ def command(
     ] = None,
     max_result: Annotated[
         int, Option(metavar="MIB", min=1, help="The size of the largest answer.")
-    ] = Limits.max_result,
+    ] = DEFAULTS.max_result,
     max_memory: Annotated[
         int, Option(metavar="MIB", min=256, max=2**30, help="The memory of one query.")
-    ] = Limits.max_memory,
+    ] = DEFAULTS.max_memory,
     options: Options,
 ) -> None:
     """Serve a SPARQL endpoint, linked data and web pages."""

@@ -11,7 +11,7 @@ from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Store
 from biblift.errors import ServiceError, UsageError
 from biblift.querying.formats import Answer, write_answer
 from biblift.querying.syntax import check_start, refuse_service, syntax_error
-from biblift.querying.tokens import PREDECLARED
+from biblift.querying.tokens import PREDECLARED, form_of
 from biblift.store import worker
 from biblift.store.snapshot import Snapshot
 
@@ -50,11 +50,12 @@ def evaluated(graph: Store, base: str, query: Query) -> Iterator[Answer]:
             answer = graph.query(
                 query.text,
                 base_iri=base,
-                prefixes=PREDECLARED,
+                prefixes={k: v for k, v in PREDECLARED.items() if f"{k}:" in query.text},
                 default_graph=default if dataset else None,
                 named_graphs=_graphs(query.named_graphs) if dataset else None,
             )
         except SyntaxError as error:
+            form_of(query.text)  # An update is no mistake of syntax, and is refused as such.
             raise syntax_error(query.text, query.name, base, str(error)) from None
         yield answer
     except (RuntimeError, OSError, SyntaxError) as error:

@@ -9,7 +9,7 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, parse
 
 from biblift.errors import UsageError, did_you_mean
 from biblift.querying.tokens import Token, form_of, tokens
-from biblift.rdf.terms import encode_path
+from biblift.rdf.terms import text_of
 
 Term = NamedNode | Literal
 Value = str | int | float | Term
@@ -47,10 +47,11 @@ def _person(text: str) -> Term:
 
 
 def _work(text: str) -> Term | None:
+    from biblift.completion.iris import doi_term
     from biblift.mapping.functions.identifiers import doi
 
     found = doi(text) if "/rec/" not in text else None
-    return NamedNode(f"https://doi.org/{encode_path(found.upper())}") if found else _iri(text)
+    return NamedNode(text_of(doi_term(found))) if found else _iri(text)
 
 
 def _venue(text: str) -> Term:

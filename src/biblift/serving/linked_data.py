@@ -12,9 +12,8 @@ from biblift.serving.addresses import iris_at, root_of
 from biblift.serving.negotiation import MEDIA_TYPES, choose
 from biblift.serving.pages.resources import resource_page
 from biblift.serving.replies import Bounded, NotFoundError, Reply, redirect
-from biblift.serving.things import Thing
+from biblift.serving.things import Thing, named
 from biblift.serving.visit import Visit
-from biblift.store.names import named
 from biblift.store.snapshot import Snapshot
 
 _PARTS = {named(key) for key in ("dblp:hasSignature", "datacite:hasIdentifier")}

@@ -142,8 +142,11 @@ class Pool:
         await self.renew()
 
     async def _take_slot(self) -> None:
+        if not self._slots.locked():
+            await self._slots.acquire()
+            return
         try:
-            async with asyncio.timeout(self._timeout if self._slots.locked() else None):
+            async with asyncio.timeout(self._timeout):
                 await self._slots.acquire()
         except TimeoutError:
             raise UnavailableError("every worker is busy; try again shortly") from None

@@ -1,9 +1,7 @@
 """What a worker hands back for a request, and the status of each kind of failure."""
 
 import io
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from biblift.errors import BibliftError, ServiceError, UsageError
 from biblift.querying.tokens import RefusedError
@@ -14,12 +12,11 @@ if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     body: bytes
     media_type: str = "text/plain"
     status: int = 200
-    headers: Mapping[str, str] = field(default_factory=dict)
+    headers: dict[str, str] | None = None
 
 
 class NotFoundError(UsageError):

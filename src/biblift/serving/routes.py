@@ -74,14 +74,23 @@ def application(site: Site) -> ASGIApp:
             Mount("/_static", StaticFiles(directory=Path(__file__).parent / "static")),
             Route("/{path:path}", page(linked_data.at_path)),
         ],
-        exception_handlers={BibliftError: _failure, ClientDisconnect: _nothing},
+        exception_handlers={BibliftError: _failure, ClientDisconnect: _failure},
     )
 
     async def rooted(scope: Scope, receive: Receive, send: Send) -> None:
         if site.root and scope["path"].startswith(f"{unquote(site.root)}/"):
             scope["root_path"] = site.root
             scope["path"] = site.root + scope["path"].removeprefix(unquote(site.root))
-        await routes(scope, receive, send)
+        if scope["path"] == f"{scope['root_path']}/sparql" and scope["method"] in ("GET", "POST"):
+            # Past the router and its layers, which would cost as much as a small query does.
+            request = Request(scope, receive)
+            try:
+                answer = await protocol(request)
+            except (BibliftError, ClientDisconnect) as error:
+                answer = await _failure(request, error)
+            await answer(scope, receive, send)
+        else:
+            await routes(scope, receive, send)
 
     return CORSMiddleware(
         rooted, allow_origins=["*"], allow_methods=["GET", "HEAD", "POST"], allow_headers=["*"]
@@ -89,7 +98,8 @@ def application(site: Site) -> ASGIApp:
 
 
 async def _failure(request: Request, error: Exception) -> Response:
-    assert isinstance(error, BibliftError)
+    if not isinstance(error, BibliftError):  # The client has left.
+        return Response(status_code=400)
     status = status_of(error)
     if wants_page(request.headers.get("accept", "")):
         failure = response(error_page(request.scope["root_path"], status, str(error)))
@@ -98,7 +108,3 @@ async def _failure(request: Request, error: Exception) -> Response:
     if status == 503:
         failure.headers["Retry-After"] = "1"
     return failure
-
-
-async def _nothing(_request: Request, _error: Exception) -> Response:
-    return Response(status_code=400)

@@ -1,6 +1,6 @@
 """What is served, and within which limits."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 MEBIBYTE = 2**20
 
@@ -10,8 +10,7 @@ WAITING = 64
 DOWNLOADS = 2
 
 
-@dataclass(frozen=True, kw_only=True)
-class Limits:
+class Limits(NamedTuple):
     """Each field is the flag of the same name."""
 
     timeout: float = 30
@@ -20,3 +19,6 @@ class Limits:
     """None is one per core, but at least four."""
     max_result: int = 64
     max_memory: int = 4096
+
+
+DEFAULTS = Limits()

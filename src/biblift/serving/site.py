@@ -14,7 +14,7 @@ from biblift.errors import BibliftError, UsageError
 from biblift.serving.addresses import root_of
 from biblift.serving.pool import Pool
 from biblift.serving.replies import MediaTypeError, QueryTooLongError, Reply
-from biblift.serving.settings import DOWNLOADS, MEBIBYTE, QUERY_BYTES, WAITING, Limits
+from biblift.serving.settings import DEFAULTS, DOWNLOADS, MEBIBYTE, QUERY_BYTES, WAITING, Limits
 from biblift.serving.visit import Handler, Visit, handle
 from biblift.store import layout
 
@@ -40,7 +40,7 @@ class Site:
         workers = limits.workers or max(4, os.cpu_count() or 1)
         self.queries = Pool(workers, WAITING, limits.timeout)
         # A short timeout is meant for users' queries, and should not take the pages down.
-        self.pages = Pool(max(2, workers // 2), WAITING, max(limits.timeout, Limits.timeout))
+        self.pages = Pool(max(2, workers // 2), WAITING, max(limits.timeout, DEFAULTS.timeout))
         self.downloads = Pool(DOWNLOADS, 0, limits.timeout)
         self._pools = (self.queries, self.pages, self.downloads)
 
@@ -67,15 +67,17 @@ class Site:
         fields = _fields(scope["query_string"])
         if request.method == "POST":
             fields += await _posted(request)
-        host = request.headers.get("host") or request.url.netloc
+        headers = scope["headers"]
+        host = next((value for name, value in headers if name == b"host"), b"localhost")
+        accept = b",".join(value for name, value in headers if name == b"accept")
         return Visit(
             store=str(self.store),
             limits=self.limits,
-            origin=f"{scope['scheme']}://{host}",
+            origin=f"{scope['scheme']}://{host.decode('latin-1')}",
             root=scope["root_path"],
             path=scope["raw_path"].decode(errors="replace"),
             fields=fields,
-            accept=",".join(request.headers.getlist("accept")),
+            accept=accept.decode("latin-1"),
         )
 
     async def reply(self, pool: Pool, handler: Handler, visit: Visit, request: Request) -> Response:
@@ -84,7 +86,7 @@ class Site:
 
 
 def response(reply: Reply) -> Response:
-    return Response(reply.body, reply.status, {**HEADERS, **reply.headers}, reply.media_type)
+    return Response(reply.body, reply.status, HEADERS | (reply.headers or {}), reply.media_type)
 
 
 async def _gone(request: Request) -> None:

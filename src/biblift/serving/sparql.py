@@ -5,7 +5,7 @@ from pyoxigraph import QueryBoolean, QuerySolutions
 from biblift.errors import UsageError
 from biblift.querying.formats import GRAPH_FORMATS, ROW_FORMATS, write_answer
 from biblift.querying.local import Query, evaluated
-from biblift.querying.tokens import RefusedError, form_of
+from biblift.querying.tokens import RefusedError
 from biblift.serving.negotiation import MEDIA_TYPES, choose
 from biblift.serving.replies import Bounded, Reply
 from biblift.serving.visit import Visit
@@ -23,7 +23,6 @@ def answer(visit: Visit, snapshot: Snapshot) -> Reply:
         raise RefusedError("this endpoint is read-only")
     if len(texts) != 1:
         raise UsageError(f"a request needs exactly one query, and this has {len(texts)}")
-    form_of(texts[0])
     query = Query(
         texts[0],
         allow_service=visit.limits.allow_service,

@@ -2,13 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad, Store
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QuerySolutions, Store
 
-from biblift.store.names import named
+
+from biblift.rdf.terms import PREFIXES, term_of, text_of
 
 _LABELS = ("dblp:title", "dblp:primaryCreatorName", "schema:name", "rdfs:label")
+
+
+@cache
+def named(key: str) -> NamedNode:
+    """The term of a name such as `dblp:title`."""
+    return NamedNode(text_of(term_of(key)))
 
 
 @dataclass(frozen=True)
@@ -67,6 +74,12 @@ class Thing:
     def referrers(self, *keys: str) -> list["Thing"]:
         """The things that have it as the object of any of these properties, each once."""
         return self._wrap(quad.subject for key in keys for quad in self.mentions(key))
+
+    def select(self, query: str) -> QuerySolutions:
+        """The rows of a query of ours over the same graph."""
+        rows = self.graph.query(query, prefixes=PREFIXES)
+        assert isinstance(rows, QuerySolutions)
+        return rows
 
     def other(self, node: NamedNode | BlankNode) -> "Thing":
         return Thing(self.graph, node)

@@ -2,9 +2,9 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from biblift.errors import BibliftError
 from biblift.serving.replies import Reply, UnavailableError
@@ -12,8 +12,7 @@ from biblift.serving.settings import MEBIBYTE, Limits
 from biblift.store.snapshot import Snapshot, current
 
 
-@dataclass(frozen=True)
-class Visit:
+class Visit(NamedTuple):
     store: str
     limits: Limits
     origin: str

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pyoxigraph import NamedNode, QuerySolutions, RdfFormat, Store, parse
 
-from biblift.errors import ServiceError
+from biblift.errors import DataError, ServiceError
 from biblift.files.scratch import scratch_folder
 from biblift.rdf.terms import PREFIXES
 from biblift.store import layout, worker
@@ -36,10 +36,12 @@ def build_store(
     base: str,
     *,
     guess_base: bool = False,
+    checked: bool = True,
     progress: Callable[[str, float, float | None], None] | None = None,
 ) -> Summary:
-    """Replace the store in `folder` by the triples of valid N-Triples files.
+    """Replace the store in `folder` by the triples of N-Triples files.
 
+    Unless they are `checked` to be valid, a fault in one is a DataError that does not say where.
     With `guess_base`, the base is the one that the publications were named under, if they tell.
     """
     layout.check_target(folder)
@@ -56,7 +58,9 @@ def build_store(
         layout.prune(folder)
         with scratch_folder(folder) as scratch:
             draft = scratch / "draft"
-            summary, guess = worker.call(partial(_fill, files, draft, CHUNK_BYTES), on_step=tell)
+            summary, guess = worker.call(
+                partial(_fill, files, draft, CHUNK_BYTES, checked), on_step=tell
+            )
             layout.publish(draft, folder, guess if guess and guess_base else base)
     except (OSError, ServiceError) as error:
         cause = getattr(error, "strerror", None) or error
@@ -70,14 +74,16 @@ def build_store(
     return summary
 
 
-def load_files(graph: Store, files: Sequence[Path], chunk_bytes: int = CHUNK_BYTES) -> None:
-    """In a worker: add valid N-Triples files, whose blank nodes are already distinct."""
+def load_files(
+    graph: Store, files: Sequence[Path], chunk_bytes: int = CHUNK_BYTES, checked: bool = True
+) -> None:
+    """In a worker: add N-Triples files, whose blank nodes are already distinct."""
     threads = min(os.cpu_count() or 1, _MOST_THREADS)
     loading: deque[Future[int]] = deque()
     done = 0
     with ThreadPoolExecutor(threads) as executor:
         for chunk in _chunks(files, chunk_bytes):
-            loading.append(executor.submit(_load_chunk, graph, chunk))
+            loading.append(executor.submit(_load_chunk, graph, chunk, checked))
             if len(loading) == threads:
                 done += loading.popleft().result()
                 worker.report_step(done)
@@ -85,20 +91,22 @@ def load_files(graph: Store, files: Sequence[Path], chunk_bytes: int = CHUNK_BYT
             each.result()
 
 
-def _load_chunk(graph: Store, chunk: bytes) -> int:
+def _load_chunk(graph: Store, chunk: bytes, checked: bool) -> int:
     # bulk_load would give a blank node's label a new node in each chunk.
     if _BLANK.search(chunk):
-        graph.bulk_extend(parse(chunk, RdfFormat.N_TRIPLES, lenient=True))
+        graph.bulk_extend(parse(chunk, RdfFormat.N_TRIPLES, lenient=checked))
     else:
-        graph.bulk_load(chunk, RdfFormat.N_TRIPLES, lenient=True)
+        graph.bulk_load(chunk, RdfFormat.N_TRIPLES, lenient=checked)
     return len(chunk)
 
 
-def _fill(files: Sequence[Path], draft: Path, chunk_bytes: int) -> tuple[Summary, str | None]:
+def _fill(
+    files: Sequence[Path], draft: Path, chunk_bytes: int, checked: bool
+) -> tuple[Summary, str | None]:
     try:
         draft.mkdir()
         graph = Store(draft / GRAPH)
-        load_files(graph, files, chunk_bytes)
+        load_files(graph, files, chunk_bytes, checked)
         graph.optimize()
         with ThreadPoolExecutor(1) as beside:
             counting = beside.submit(summarise, graph)
@@ -107,6 +115,8 @@ def _fill(files: Sequence[Path], draft: Path, chunk_bytes: int) -> tuple[Summary
         (draft / SUMMARY).write_text(json.dumps(asdict(summary)), encoding="utf-8")
         graph.flush()
         return summary, _base_of(graph)
+    except SyntaxError as error:
+        raise DataError(f"the input is not N-Triples: {error}") from error
     except (OSError, RuntimeError, sqlite3.Error) as error:
         # RocksDB puts the name of a temporary file before the cause.
         raise ServiceError(str(error).rpartition(": ")[2]) from error

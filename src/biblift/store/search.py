@@ -7,18 +7,18 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
-from pyoxigraph import Literal, NamedNode, Store
+from pyoxigraph import Literal, NamedNode, QuerySolutions, Store
 
 from biblift.errors import ServiceError
-from biblift.store.names import named
+from biblift.rdf.terms import PREFIXES
 
-KINDS: dict[str, tuple[str | None, tuple[str, ...]]] = {
-    "publications": (None, ("dblp:title",)),
-    "people": (None, ("dblp:creatorName",)),
-    "venues": ("dblp:Stream", ("dblp:streamTitle", "rdfs:label")),
-    "organisations": ("schema:Organization", ("schema:name",)),
+KINDS = {
+    "publications": "?thing dblp:title ?name",
+    "people": "?thing dblp:creatorName ?name",
+    "venues": "{ ?thing dblp:streamTitle ?name } UNION { ?thing a dblp:Stream ; rdfs:label ?name }",
+    "organisations": "?thing a schema:Organization ; schema:name ?name",
 }
-"""What can be searched for: its class, unless its properties tell it, and those properties."""
+"""What can be searched for, and by which names."""
 
 _MOST_WORDS = 32
 _WORD = re.compile(r"[^\W_]+")
@@ -54,14 +54,12 @@ def build_index(graph: Store, path: Path) -> None:
 
 
 def _names(graph: Store, kind: str) -> Iterator[tuple[str, str]]:
-    of_class, keys = KINDS[kind]
-    members = graph.quads_for_pattern(None, named("rdf:type"), named(of_class)) if of_class else ()
-    for member in (quad.subject for quad in members) if of_class else [None]:
-        for key in keys:
-            for quad in graph.quads_for_pattern(member, named(key), None):
-                subject, name = quad.subject, quad.object
-                if isinstance(subject, NamedNode) and isinstance(name, Literal):
-                    yield _indexed(name.value), subject.value
+    rows = graph.query(f"SELECT DISTINCT ?thing ?name {{ {KINDS[kind]} }}", prefixes=PREFIXES)
+    assert isinstance(rows, QuerySolutions)
+    for row in rows:
+        thing, name = row[0], row[1]
+        if isinstance(thing, NamedNode) and isinstance(name, Literal):
+            yield _indexed(name.value), thing.value
 
 
 class SearchIndex:
@@ -78,6 +76,8 @@ class SearchIndex:
             return [], 0
         # Naming the whole word as well ranks it above the longer words that begin with it.
         match = " AND ".join(f'("{word}" OR "{word}"*)' for word in words)
+        if len(words) == 1 and len(words[0]) == 1:  # It would begin a word of nearly everything.
+            match = f'"{words[0]}"'
         hits = f"FROM {kind} WHERE {kind} MATCH ?"
         try:
             if self._index is None:

@@ -7,7 +7,7 @@ from itertools import islice
 from pyoxigraph import QueryBoolean, QuerySolutions
 
 from biblift.errors import BibliftError
-from biblift.querying.catalog import bundled
+from biblift.querying.catalog import Bundled, bundled
 from biblift.querying.formats import TRIPLE_COLUMNS
 from biblift.querying.hints import hints
 from biblift.querying.local import Query, evaluated
@@ -20,6 +20,13 @@ from biblift.serving.visit import Visit
 from biblift.store.snapshot import Snapshot
 
 _ROWS = 100
+_TOPICS = {
+    "person": "A person",
+    "work": "A work",
+    "venue": "A venue",
+    "organisation": "An organisation",
+    None: "The whole graph",
+}
 _FIRST_QUERY = """\
 SELECT ?title ?year ?publication WHERE {
   ?publication dblp:title ?title ;
@@ -51,8 +58,12 @@ def failed_page(visit: Visit, error: BibliftError) -> Reply:
 
 def _form(visit: Visit) -> dict[str, object]:
     chosen = bundled().get(visit.field("name") or "")
+    topics: dict[str, list[Bundled]] = {topic: [] for topic in _TOPICS.values()}
+    for query in bundled().values():
+        subject = next((each.name for each in query.parameters.values() if each.required), None)
+        topics[_TOPICS[subject]].append(query)
     return {
-        "bundled": bundled().values(),
+        "topics": topics,
         "chosen": chosen,
         "given": dict(visit.fields),
         "text": visit.field("query") or (chosen.text if chosen else _FIRST_QUERY),

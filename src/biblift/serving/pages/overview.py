@@ -9,9 +9,8 @@ from biblift.serving.pages.paging import Page, page_number, paged_stream
 from biblift.serving.pages.publications import KINDS, natural
 from biblift.serving.pages.rendering import graph_page
 from biblift.serving.replies import NotFoundError, Reply, redirect
-from biblift.serving.things import Thing
+from biblift.serving.things import Thing, named
 from biblift.serving.visit import Visit
-from biblift.store.names import named
 from biblift.store.snapshot import Snapshot
 
 _TOTALS = {
@@ -21,6 +20,7 @@ _TOTALS = {
     "schema:Organization": "organisations",
 }
 _RESULTS = {"people": 12, "venues": 6, "organisations": 6, "publications": 25}
+_RANKED = 100 * _RESULTS["people"]
 _IDENTIFIERS = {"work": "dblp:doi", "person": "dblp:orcid", "venue": "dblp:issn"}
 
 
@@ -47,13 +47,20 @@ def search(visit: Visit, snapshot: Snapshot) -> Reply:
     text = (visit.field("q") or "").strip()
     if iri := _identified(text, snapshot):
         return redirect(local_address(iri, snapshot.base, visit.root))
-    results = {}
-    for kind, size in _RESULTS.items():
-        number = page_number(visit, kind)
-        iris, total = snapshot.search.find(kind, text, (number - 1) * size, size)
-        things = [Thing(snapshot.graph, NamedNode(iri)) for iri in iris]
-        results[kind] = Page(kind, number, size, things, total)
+    results = [_found(kind, text, visit, snapshot) for kind in _RESULTS]
     return graph_page("search", visit, snapshot, {"text": text, "results": results})
+
+
+def _found(kind: str, text: str, visit: Visit, snapshot: Snapshot) -> Page[Thing]:
+    size, number = _RESULTS[kind], page_number(visit, kind)
+    offset = (number - 1) * size
+    # Among the best matches of a name, whoever has published most is likeliest meant.
+    ranked = kind == "people" and offset < _RANKED
+    iris, total = snapshot.search.find(kind, text, *((0, _RANKED) if ranked else (offset, size)))
+    things = [Thing(snapshot.graph, NamedNode(iri)) for iri in iris]
+    if ranked:
+        things = sorted(things, key=lambda each: -each.count("dblp:createdBy"))[offset:][:size]
+    return Page(kind, number, size, things, total)
 
 
 def browse(visit: Visit, snapshot: Snapshot) -> Reply:

@@ -46,6 +46,8 @@ def creators(publication: Thing, limit: int | None = None) -> Creators:
     """A publication's first creators, in their order."""
     are_editors = publication.has("dblp:editedBy") and not publication.has("dblp:authoredBy")
     count = natural(publication.text("dblp:numberOfCreators"))[0]
+    if limit and count == limit + 1:  # The last name is no longer than "and 1 more".
+        limit = count
     first = _numbered(publication, limit) if limit and count > limit else None
     signatures = first or sorted(publication.things("dblp:hasSignature"), key=_ordinal)
     if not signatures:

@@ -1,9 +1,12 @@
 """The page of a thing: a publication, a creator, a stream, a table of contents or any other."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from pyoxigraph import NamedNode
+
+from biblift.querying.formats import plain
 from biblift.rdf.terms import key_of
 from biblift.serving.pages.chart import year_chart
 from biblift.serving.pages.paging import paged, paged_stream
@@ -16,23 +19,18 @@ from biblift.store.snapshot import Snapshot
 
 Context = dict[str, object]
 
+_LISTED_WITH_VOLUMES = 1000
 _CREATED = ("dblp:createdBy", "dblp:authoredBy", "dblp:editedBy")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Volume:
     """A table of contents. The graph does not describe one, so its papers must tell."""
 
     thing: Thing
-    papers: list[Thing]
-
-    @property
-    def sample(self) -> Thing:
-        return self.papers[-1]
-
-    @property
-    def year(self) -> str:
-        return min(filter(None, (paper.year for paper in self.papers)), default="")
+    sample: Thing
+    year: str
+    size: int
 
     @property
     def name(self) -> str:
@@ -106,23 +104,38 @@ def _creator(thing: Thing, visit: Visit) -> Context:
 
 
 def _stream(thing: Thing, visit: Visit) -> Context:
-    works = thing.referrers("dblp:publishedInStream")
-    listed = defaultdict(list)
-    for work in works:
-        for contents in work.things("dblp:listedOnTocPage"):
-            listed[contents].append(work)
-    volumes = [Volume(contents, papers) for contents, papers in listed.items()]
-    volumes.sort(key=lambda each: (natural(each.year), natural(each.name), each.thing.iri))
+    """Counted by the store, since a journal can have a million papers."""
+    in_stream = f"?paper dblp:publishedInStream {thing.node}"
+    volumes: dict[NamedNode, Volume] = {}
+    years: Counter[str] = Counter()
+    for contents, year, sample, count in thing.select(
+        f"""SELECT ?contents ?year (SAMPLE(?paper) AS ?sample) (COUNT(*) AS ?count) {{
+            {in_stream}
+            OPTIONAL {{ ?paper dblp:listedOnTocPage ?contents }}
+            OPTIONAL {{ ?paper dblp:yearOfPublication ?year }}
+        }} GROUP BY ?contents ?year ORDER BY (!BOUND(?year)) ?year"""
+    ):
+        years[plain(year)] += int(count.value)
+        if isinstance(contents, NamedNode):
+            first = Volume(thing.other(contents), thing.other(sample), plain(year), 0)
+            volumes.setdefault(contents, first).size += int(count.value)
+    if years.total() > _LISTED_WITH_VOLUMES:
+        in_stream += " OPTIONAL { ?paper dblp:listedOnTocPage ?c } FILTER (!BOUND(?c))"
+    works = [thing.other(paper) for (paper,) in thing.select(f"SELECT ?paper {{ {in_stream} }}")]
+    latest = sorted(volumes.values(), key=lambda v: (natural(v.year), natural(v.name), v.thing.iri))
     return {
-        "volumes": paged(visit, "volumes", volumes[::-1], 24),
-        "papers": paged(visit, "papers", newest_first(works), 25),
-        "chart": year_chart(Counter(work.year for work in works)),
+        "total": years.total(),
+        "volumes": paged(visit, "volumes", latest[::-1], 48),
+        "papers": paged(visit, "papers", newest_first(works)),
+        "chart": year_chart(years),
     }
 
 
 def _contents(thing: Thing, visit: Visit) -> Context:
     works = as_printed(thing.referrers("dblp:listedOnTocPage"))
-    return {"volume": Volume(thing, works), "papers": paged(visit, "papers", works)}
+    year = min(filter(None, (work.year for work in works)), default="")
+    volume = Volume(thing, works[-1], year, len(works))
+    return {"volume": volume, "papers": paged(visit, "papers", works)}
 
 
 def _other(thing: Thing, visit: Visit) -> Context:

@@ -1,0 +1,179 @@
+"""Loading and serving the graph of all shared records, beside Oxigraph on its own.
+
+load: the command `biblift load` on an N-Triples file, against a process that gives the same file
+to pyoxigraph's `bulk_load`. Ours also compacts the store, counts it and builds the search index.
+
+latency: the same small queries from one client with a kept connection, turn and turn about, to
+`biblift serve` and to `oxigraph serve` on a compacted store. Their answers must agree.
+
+crowd: 16 clients ask queries and open pages. Memory is that of the server and its workers; it is
+compared between the second and the last quarter of the time, as caches fill during the first.
+"""
+
+import argparse
+import http.client
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from pathlib import Path
+from statistics import median
+from urllib.parse import urlencode, urlsplit
+
+import psutil
+from pyoxigraph import Store
+
+import biblift
+from biblift.querying.tokens import with_prefixes
+from tests.servers import oxigraph_server
+from tests.serving.running import serving
+from tests.support import BIBLIFT, SHARED
+
+CLIENTS = 16
+QUERIES = {
+    "ask": "ASK {{ <{0}> a dblp:Publication }}",
+    "statements": "SELECT ?p ?o {{ <{0}> ?p ?o }}",
+    "authors": """SELECT ?name {{ <{0}> dblp:hasSignature ?s .
+        ?s dblp:signatureOrdinal ?n ; dblp:signatureDblpName ?name }} ORDER BY ?n""",
+    "join": """SELECT DISTINCT ?title {{ <{0}> dblp:authoredBy ?author .
+        ?other dblp:authoredBy ?author ; dblp:title ?title }}""",
+}
+
+_BULK_LOAD = "import sys, pyoxigraph; pyoxigraph.Store(sys.argv[1]).bulk_load(path=sys.argv[2])"
+
+
+def measure(inputs, seconds=60, samples=500):
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        graph, ours, theirs = folder / "graph.nt", folder / "ours", folder / "theirs"
+        triples = biblift.export(inputs, graph, options=biblift.Options(jobs=None)).triples
+        load = {
+            "biblift": _timed([*BIBLIFT, "load", graph, "--store", ours]),
+            "pyoxigraph": _timed([sys.executable, "-c", _BULK_LOAD, theirs, graph]),
+        }
+        Store(theirs).optimize()
+        some = f"SELECT ?p ?title {{ ?p dblp:title ?title ; dblp:doi ?doi }} LIMIT {samples}"
+        works = {str(p): str(title) for p, title in biblift.query(some, store=ours)}
+        with serving("--store", ours) as server, oxigraph_server(theirs) as peer:
+            latency = _latency(
+                {"biblift": f"{server.url}/sparql", "oxigraph": f"{peer}/query"}, works
+            )
+            crowd = _crowd(server, works, seconds)
+    return {"triples": triples, "load": load, "latency": latency, "crowd": crowd}
+
+
+def _timed(command):
+    """Seconds by the clock and of CPU."""
+
+    def cpu():
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    started, used = time.perf_counter(), cpu()
+    subprocess.run(command, check=True, capture_output=True)
+    return {"wall": time.perf_counter() - started, "cpu": cpu() - used}
+
+
+def _connect(url):
+    return http.client.HTTPConnection(urlsplit(url).netloc, timeout=120)
+
+
+def _get(connection, path, accept="text/tab-separated-values"):
+    connection.request("GET", path, headers={"Accept": accept})
+    reply = connection.getresponse()
+    return reply.status, reply.read()
+
+
+def _query(template, work):
+    return "?" + urlencode({"query": with_prefixes(template.format(work))})
+
+
+def _latency(endpoints, works):
+    """Query -> server -> median milliseconds."""
+    connections = {name: _connect(url) for name, url in endpoints.items()}
+    medians = {}
+    for kind, template in QUERIES.items():
+        times = {name: [] for name in endpoints}
+        for work in [*works] * 2:
+            answers = []
+            for name, url in endpoints.items():
+                path = urlsplit(url).path + _query(template, work)
+                started = time.perf_counter()
+                status, body = _get(connections[name], path)
+                times[name].append(1000 * (time.perf_counter() - started))
+                answers.append((status, sorted(body.splitlines())))
+            assert answers[0] == answers[1], answers
+            assert answers[0][0] == 200, answers
+        medians[kind] = {name: median(each) for name, each in times.items()}
+    for connection in connections.values():
+        connection.close()
+    return medians
+
+
+def _crowd(server, works, seconds):
+    deadline = time.monotonic() + seconds
+    queries = [f"/sparql{_query(each, work)}" for each in QUERIES.values() for work in works]
+    pages = [f"/describe?{urlencode({'iri': work})}" for work in works]
+    pages += [f"/search?{urlencode({'q': title[:20]})}" for title in works.values()]
+
+    def client(seed):
+        chance, statuses = random.Random(seed), Counter()
+        with closing(_connect(server.url)) as connection:
+            while time.monotonic() < deadline:
+                if chance.random() < 0.05:
+                    statuses[_get(connection, chance.choice(pages), "text/html")[0]] += 1
+                else:
+                    statuses[_get(connection, chance.choice(queries))[0]] += 1
+        return statuses
+
+    memory = []
+    with ThreadPoolExecutor(CLIENTS) as clients:
+        running = [clients.submit(client, seed) for seed in range(CLIENTS)]
+        while time.monotonic() < deadline:
+            memory.append(_mebibytes(psutil.Process(server.process.pid)))
+            time.sleep(seconds / 60)
+    statuses = sum((each.result() for each in running), Counter())
+    quarter = max(1, len(memory) // 4)
+    return {
+        "requests": statuses.total(),
+        "errors": statuses.total() - statuses[200],
+        "early MiB": max(memory[: 2 * quarter][-quarter:]),
+        "late MiB": max(memory[-quarter:]),
+    }
+
+
+def _mebibytes(server):
+    total = 0
+    for process in [server, *server.children()]:
+        with suppress(psutil.NoSuchProcess):
+            total += process.memory_info().rss
+    return total / 2**20
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("inputs", nargs="*", default=[SHARED / "data" / "records"])
+    parser.add_argument("--seconds", type=float, default=60, help="how long the crowd stays")
+    arguments = parser.parse_args()
+    result = measure(arguments.inputs, arguments.seconds)
+    print(f"{result['triples']:,} triples")
+    for clock in ("wall", "cpu"):
+        ours, theirs = (each[clock] for each in result["load"].values())
+        print(f"load, {clock}: {ours:.1f} s against {theirs:.1f} s, {ours / theirs:.2f} times")
+    for kind, times in result["latency"].items():
+        ours, theirs = times.values()
+        print(f"latency, {kind}: {ours:.2f} ms against {theirs:.2f} ms, {ours / theirs:.2f} times")
+    crowd = result["crowd"]
+    print(
+        f"{CLIENTS} clients: {crowd['requests']:,} requests, {crowd['errors']} errors;"
+        f" memory {crowd['early MiB']:.0f} MiB, then {crowd['late MiB']:.0f} MiB"
+    )
+
+
+if __name__ == "__main__":
+    main()
