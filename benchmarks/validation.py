@@ -3,8 +3,10 @@
 python -m benchmarks.validation [RECORDS.jsonl.gz]
 """
 
+import gc
 import gzip
 import os
+import pickle
 import random
 import subprocess
 import sys
@@ -19,6 +21,7 @@ import rdflib
 import biblift
 from biblift.files.bundled import SHAPES
 from biblift.validation.checker import Checker
+from biblift.validation.engine import Engine
 
 RECORDS = Path(__file__).resolve().parents[2] / "shared" / "data" / "records" / "crossref.jsonl.gz"
 PEER_RECORDS = 200
@@ -34,27 +37,29 @@ def seconds(work) -> float:
 def checks_of_an_export(records: Path, output: Path) -> list:
     """Export, and keep what each check was given."""
     given = []
-    check = Checker.check
+    check = Engine.check
 
-    def keep(checker, description, types):
-        given.append(orjson.dumps((description, types)))
-        return check(checker, description, types)
+    def keep(engine, description, types):
+        given.append(pickle.dumps((description, types)))
+        return check(engine, description, types)
 
-    Checker.check = keep
+    Engine.check = keep
     try:
         biblift.export(records, output)
     finally:
-        Checker.check = check
+        Engine.check = check
     return given
 
 
 def while_exporting(records: Path, lines: list[bytes], output: Path) -> None:
     given = checks_of_an_export(records, output)
+    gc.disable()  # Collections would measure the benchmark's own heap.
     floor = seconds(lambda: all(map(orjson.loads, lines)))
     check, spent = Checker([]).check, 0.0
     for start in range(0, len(given), 100):
-        batch = [orjson.loads(each) for each in given[start : start + 100]]
+        batch = [pickle.loads(each) for each in given[start : start + 100]]
         spent += seconds(lambda batch=batch: [check(*each) for each in batch])
+    gc.enable()
     each = spent / len(lines) * 1e6
     print(f"checks in an export: {each:.1f} µs a record, {spent / floor:.2f} times orjson.loads")
 

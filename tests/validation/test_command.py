@@ -80,10 +80,23 @@ def test_given_shapes_replace_the_bundled_ones(damaged, tmp_path):
     assert messages(biblift.validate([GOOD, UNTITLED], shapes=shapes)) == ["has no ISBN"] * 2
 
 
+def test_a_fault_on_a_shared_node_counts_once(tmp_path):
+    shapes = samples.turtle(tmp_path / "mine.ttl", NEEDS_ISBN.replace("Publication", "Creator"))
+    result = biblift.validate(GOOD | {"author": [{"family": "Example"}]}, shapes=shapes)
+    assert (result.checked, messages(result)) == (1, ["has no ISBN"])
+
+
 def test_records_and_rdf_are_one_graph(tmp_path):
     extra = f'<{samples.BASE}rec/doi/10.5555/good> dblp:title "Another." .'
     result = biblift.validate([GOOD, samples.turtle(tmp_path / "more.ttl", extra)])
     assert messages(result) == ["has a title that is not one plain text"]
+
+
+def test_blank_nodes_of_two_files_stay_apart(tmp_path):
+    files = [samples.turtle(tmp_path / f"{n}.ttl", f"_:a a ex:C ; ex:p {n} .") for n in (1, 2)]
+    one = "ex:S sh:targetClass ex:C ; sh:property [ sh:path ex:p ; sh:maxCount 1 ] ."
+    result = biblift.validate(files, shapes=samples.turtle(tmp_path / "mine.ttl", one))
+    assert (result.checked, result.findings) == (2, [])
 
 
 def test_an_rdflib_graph_is_data(damaged):

@@ -80,19 +80,19 @@ def _batches(
         outcome.failure = f"{counted(report.rejected, 'record')} rejected"
 
     # What was rejected is not in the graph, so its findings come from the build.
-    faulty = {finding.focus for finding in report.findings if finding.is_violation}
-    rejected = [finding for finding in report.findings if finding.focus in faulty]
-    yield rejected
-
-    known = set(rejected)
+    faulty = {each.focus for each in report.findings if each.is_violation and report.rejected}
     check = GraphCheck(shapes, shapes.targeted, graph.files)
+    in_graph: set[Finding] = set()
     for batch in check.batches():
-        yield [finding for finding in batch if finding not in known]
+        in_graph.update(finding for finding in batch if finding.focus in faulty)
+        yield batch
         if options.progress:
             options.progress("Checking", check.done, 1)
     if options.progress:
         options.progress("Checking", 1, 1)
-    outcome.checked = check.checked + len(faulty)
+    left_out = [each for each in report.findings if each.focus in faulty and each not in in_graph]
+    yield left_out
+    outcome.checked = check.checked + len({finding.focus for finding in left_out})
     if not outcome.checked:
         outcome.notes.append(_why_nothing(shapes, graph))
         if options.strict and not outcome.failure:

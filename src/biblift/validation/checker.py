@@ -1,6 +1,6 @@
 """Validation while a graph is built: each description alone, then what needs the whole."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from biblift.rdf.terms import Description
@@ -21,16 +21,17 @@ class Checker:
             (key, shape) for shape in local for key in shape.targets.get("ObjectsOf", ())
         ]
         self._engine = Engine(shapes, local, {})
+        self.check: Callable[[Description, Types], list[Finding]] = (
+            self._check_with_objects if self._by_object else self._engine.check
+        )
+        """The findings on a description, given the classes of what it points to."""
         self.needs_graph = bool(self._further)
         """Whether some shapes look further than one description, and so need `check_graph`."""
         self.notes = shapes.notes
         """What the user's files say that has no effect."""
 
-    def check(self, description: Description, types: Types) -> list[Finding]:
-        """The findings on a description. `types` has the classes of what it points to."""
+    def _check_with_objects(self, description: Description, types: Types) -> list[Finding]:
         found = self._engine.check(description, types)
-        if not self._by_object:
-            return found
         view = View(description, types, {})
         for key, shape in self._by_object:
             for node in description.values():

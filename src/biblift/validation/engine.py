@@ -13,7 +13,7 @@ from biblift.validation.view import INVERSE, TARGET, Nodes, Types, View
 
 Layout = tuple[str | None, ...]
 
-GENERATE_AFTER = 12
+GENERATE_AFTER = 6
 """Generating a function costs about as much as checking this many nodes without one."""
 _MOST_LAYOUTS = 4096
 

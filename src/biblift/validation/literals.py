@@ -3,6 +3,7 @@
 import re
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from biblift.rdf.terms import PREFIXES, XSD, text_of
@@ -118,6 +119,10 @@ def _value(term: str) -> tuple[str, Any] | None:
     name = datatype[1:-1].removeprefix(XSD)
     if name not in _FORMS:
         return "", text
+    return (_remembered if len(text) < 50 else _parse)(name, text)
+
+
+def _parse(name: str, text: str) -> tuple[str, Any] | None:
     match = re.fullmatch(_FORMS[name], text)
     if match is None:
         return None
@@ -132,6 +137,9 @@ def _value(term: str) -> tuple[str, Any] | None:
     if name in ("float", "double"):
         return "number", float(text)
     return ("boolean", text in ("true", "1")) if name == "boolean" else ("", text)
+
+
+_remembered = lru_cache(maxsize=4096)(_parse)
 
 
 def _moment(parts: dict[str, str | None]) -> tuple[Decimal, bool] | None:
