@@ -1,6 +1,7 @@
 """The intermediate form: what both front ends give, and the compiler and the RML writer take.
 
 Each `place` is ``file:line``. Names of functions are not looked up until the rules are compiled.
+The classes have no methods but those that are used, as each one costs start-up time.
 """
 
 from collections.abc import Iterator
@@ -29,7 +30,7 @@ class Origin(NamedTuple):
     """Texts that count as no value."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Field:
     """A logical source, which has an origin, or a field of one, which has a parent and a value."""
 
@@ -42,31 +43,31 @@ class Field:
     """Whether a rule is applied once for each value. None: only if there can be several."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Constant:
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Reference:
     field: Field
     path: JsonPath
     place: str
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Position:
     field: Field
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Template:
     parts: "tuple[Expression, ...]"
     encoding: Literal["iri", "uri"] | None = None
     """How the parts other than constants are percent-encoded."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Call:
     function: str
     arguments: "tuple[tuple[str | None, Expression], ...]"
@@ -75,7 +76,7 @@ class Call:
     output: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Join:
     """For each row of another source that matches, the list of its `values`."""
 
@@ -88,7 +89,7 @@ class Join:
 Expression = Constant | Reference | Position | Template | Call | Join
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Term:
     kind: TermKind
     value: Expression | None
@@ -100,7 +101,7 @@ class Term:
     """JSON's numbers and booleans get their XSD datatypes."""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Link:
     """An object that is the subject of another rule."""
 
@@ -109,7 +110,7 @@ class Link:
     conditions: tuple[Expression, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Statement:
     predicate: Term
     object: Term | Link
@@ -117,7 +118,7 @@ class Statement:
     place: str
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Rule:
     """A triples map."""
 
@@ -131,7 +132,7 @@ class Rule:
     extras: bool = False
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Document:
     """A mapping file, with what it includes."""
 

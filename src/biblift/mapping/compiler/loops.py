@@ -83,7 +83,7 @@ class Loops:
                 (node, always and (root is step or not guarded))
                 for root in needs[at]
                 for node, always in root.below.items()
-                if inside.issuperset(node.scopes)
+                if (node in shared or isinstance(step, Field)) and inside.issuperset(node.scopes)
             ]
             for node, always in ready:
                 worth = always or node.name or node.operation in ("path", "text")

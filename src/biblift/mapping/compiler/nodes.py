@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any, Literal, NamedTuple
 
 from biblift.mapping.model import Field
@@ -80,11 +81,12 @@ class Node:
     @cached_property
     def below(self) -> "dict[Node, bool]":
         """It and all that it is made of, parts first; true for those that it always computes."""
+        always = self.inputs[:1] if self.operation in _LAZY_AFTER_FIRST else self.inputs
         found: dict[Node, bool] = {}
-        for position, each in enumerate(self.inputs):
-            lazy = position > 0 and self.operation in _LAZY_AFTER_FIRST
-            for node, always in each.below.items():
-                found[node] = found.get(node, False) or (always and not lazy)
+        for each in self.inputs:
+            found |= dict.fromkeys(each.below, False)
+        for each in always:
+            found |= dict.fromkeys(compress(each.below, each.below.values()), True)
         found[self] = True
         return found
 

@@ -102,7 +102,7 @@ class _RuleReader:
         graphs = self._terms(block.get("graphs"), "iri")
         conditions = self.values.conditions(block.get("condition"), self.head.names)
         for predicate in self._predicates(block["predicates"]):
-            kind: TermKind = "iri" if predicate == _TYPE else "literal"
+            kind: TermKind = "iri" if predicate.value == _TYPE.value else "literal"
             for written in several(block["objects"]):
                 for found in self._objects(written, kind, block.get("qualifier"), pair):
                     found = replace(found, conditions=(*conditions, *found.conditions))
