@@ -7,7 +7,9 @@ biblift:
   recognise:
     - {has: [DOI], lists: [title], priority: 2}
     - has: [DOI]
-      match: {type: '^(journal|proceedings|book-|posted-|reference-|edited-|monograph|dissertation|component|peer-|grant|report-|database|other)'}
+      match:
+        type: "^(journal|proceedings|book-|posted-|reference-|edited-|report-|peer-|monograph\
+          |dissertation|component|grant|database|other)"
       priority: 2
     - {has: [DOI, indexed], lacks: [title], priority: 2}
     # Answers to select=, and records that have lost their DOI.
@@ -87,7 +89,8 @@ sources:
         fn:if(fn:not(fn:equal($(registered), dblp:Article)),
               fn:if($(isVolume), fn:label($(container-title[0])),
                     fn:seriesTitle(fn:label($(container-title[*])))))
-      container: fn:if(fn:not($(isVolume)), fn:otherThan(fn:label($(container-title[*])), $(series)))
+      container: >-
+        fn:if(fn:not($(isVolume)), fn:otherThan(fn:label($(container-title[*])), $(series)))
       conference: >-
         fn:if(fn:not(fn:equal($(registered), dblp:Article)),
               fn:label(fn:first($(event.name),
@@ -108,24 +111,29 @@ sources:
         fn:if(fn:equal($(type), "dissertation", "posted-content", "dataset", "database"),
               fn:label(fn:first($(institution[0].name), $(institution.name), $(publisher))))
 
+      # Creators and affiliations are objects; $($) takes one that is only a name.
       author:
         iterator: $(author)
         fields:
           fullName: >-
             fn:first(fn:if(fn:not($(family)), fn:groupName($(name))),
-                     fn:personName($(given), $(family), $(suffix)))
+                     fn:personName($(given), fn:first($(family), $($)), $(suffix)))
           isGroup: >-
             fn:if(fn:not($(family)), $(name), fn:if(fn:not($(given)), fn:isOrganisation($(family))))
           affiliation:
             iterator: $(affiliation)
+            fields:
+              label: fn:label(fn:first($(name), $($)))
       editor:
         iterator: $(editor)
         fields:
           fullName: >-
             fn:first(fn:if(fn:not($(family)), fn:groupName($(name))),
-                     fn:personName($(given), $(family), $(suffix)))
+                     fn:personName($(given), fn:first($(family), $($)), $(suffix)))
           affiliation:
             iterator: $(affiliation)
+            fields:
+              label: fn:label(fn:first($(name), $($)))
       funder:
         iterator: $(funder)
 
@@ -235,7 +243,7 @@ mappings:
     po:
       - p: lift:affiliationOf
         o: fn:part($(pub), "author", $(author.#))~iri
-      - [lift:name, fn:label($(author.affiliation.name))]
+      - [lift:name, $(author.affiliation.label)]
       - p: lift:ror
         o: fn:ror($(author.affiliation.id[*].id))
 
@@ -259,7 +267,7 @@ mappings:
     po:
       - p: lift:affiliationOf
         o: fn:part($(pub), "editor", $(editor.#))~iri
-      - [lift:name, fn:label($(editor.affiliation.name))]
+      - [lift:name, $(editor.affiliation.label)]
       - p: lift:ror
         o: fn:ror($(editor.affiliation.id[*].id))
 

@@ -6,11 +6,15 @@ biblift:
   source: csl
   recognise:
     - match:
-        type: '^(article(-journal|-magazine|-newspaper)?|paper-conference|chapter|entry(-dictionary|-encyclopedia)?|thesis|manuscript|webpage|post(-weblog)?|review(-book)?|speech|software|patent|periodical|legal_case|personal_communication|motion_picture)$'
+        type: "^(article(-journal|-magazine|-newspaper)?|paper-conference|chapter|thesis|manuscript\
+          |entry(-dictionary|-encyclopedia)?|webpage|post(-weblog)?|review(-book)?|speech|software\
+          |patent|periodical|legal_case|personal_communication|motion_picture)$"
       lacks: [publication_year, authorships, doi, display_name]
       priority: 1
     - match:
-        type: '^(book|dataset|report|standard|document|bill|broadcast|classic|collection|event|figure|graphic|hearing|interview|legislation|map|musical_score|pamphlet|performance|regulation|song|treaty)$'
+        type: "^(book|dataset|report|standard|document|bill|broadcast|classic|collection|event\
+          |figure|graphic|hearing|interview|legislation|map|musical_score|pamphlet|performance\
+          |regulation|song|treaty)$"
       lacks: [publication_year, authorships, doi, display_name]
     - {match: {title: ''}, has: [id, issued]}
     - {match: {title: ''}, has: [id, "author[0].family"]}

@@ -116,6 +116,7 @@ def test_long_hostile_text_is_cleaned(value):
         (names.person_name, "Ada B. Example, Bo Sample", "Ada B. Example, Bo Sample"),
         (names.person_name, 'Ada W\\"{a}hl', "Ada Wähl"),
         (names.person_name, "ANNA NAGY", "Anna Nagy"),
+        (names.person_name, "None Fern Society", "Fern Society"),
         (names.person_name, "Unal", "Unal"),
         (identifiers.doi, "10.5555/a.", "10.5555/a."),
         (identifiers.doi, "10.5555/1&lt;i&gt;2", "10.5555/1<i>2"),

@@ -185,6 +185,10 @@ CASES = {
         ),
         {"publishedIn": "Fernology", "affiliations": [["Fern Institute"], []]},
     ),
+    "crossref: names for objects": (
+        crossref("book", author=[ADA | {"affiliation": "Fern Lab"}, "Sample, Bo"]),
+        {"names": ["Ada Example", "Bo Sample"], "affiliations": [["Fern Lab"], []]},
+    ),
     "crossref: partial": ({"DOI": "10.5555/fern", "title": ["On Ferns"]}, {"title": "On Ferns."}),
     "openalex: first era": (
         {

@@ -66,7 +66,7 @@ def plain_title(title: str) -> str:
         lower = bare.lower()
         if lower in _ORDINALS or lower == "proceedings" or (not kept and lower in _LEADING):
             continue
-        if not _NUMBERING.fullmatch(bare):
+        if (bare.isalpha() and bare[0] not in "XVI") or not _NUMBERING.fullmatch(bare):
             kept.append(word)
     while kept and (kept[-1].strip(".,:;").lower() in _TRAILING or kept[-1].isdigit()):
         kept.pop()

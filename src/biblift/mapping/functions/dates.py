@@ -1,6 +1,7 @@
 """Dates, to the month."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from biblift.mapping.notes import note
@@ -12,7 +13,6 @@ _MONTHS: dict[Any, str] = {
     for number, name in enumerate(_NAMES, 1)
     for spelling in (number, str(number), f"{number:02}", name)
 }
-_YEARS = frozenset(map(str, range(1900, 2100)))
 _DATE = re.compile(r"(?<![0-9])((?:1[0-9]|2[01])[0-9]{2})(?:[-/]([0-9]{1,2}))?(?![0-9])").search
 
 
@@ -25,10 +25,13 @@ def date(value: Any) -> str | None:
     >>> date("17 March 2020"), date("17.03.2020"), date("03/17/2020"), date("03/04/2020")
     ('2020-03', '2020-03', '2020-03', '2020')
     """
+    if not value:
+        return None
     month = None
-    if type(value) is list and value:
+    if type(value) is list:
         parts = value[0] if type(value[0]) is list else value
-        value, month = parts[:2] if len(parts) > 1 else (parts[0] if parts else None, None)
+        value = parts[0] if parts else None
+        month = parts[1] if len(parts) > 1 else None
     if type(value) is float and value.is_integer():
         value = int(value)
     if type(value) is int and 1000 <= value < 2200:
@@ -69,19 +72,19 @@ def later_year(first: str | None, second: str | None) -> str | None:
 
 
 @function
+@lru_cache(1024)
 def year(text: str) -> str | None:
     """The year in a date, for an xsd:gYear.
 
     >>> year("2020-03")
     '2020'
     """
-    if text[:4] in _YEARS and text[4:5] in "-":
-        return text[:4]
     match = _DATE(text)
     return match[1] if match else None
 
 
 @function
+@lru_cache(2048)
 def month(text: str) -> str | None:
     """The month in a date that starts with its year, for an xsd:gMonth.
 

@@ -1,6 +1,7 @@
 """Identifiers, each brought to one spelling."""
 
 import re
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from biblift.mapping.functions.characters import excerpt
@@ -18,6 +19,7 @@ _DOI_PREFIX = r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|(?:urn:|info:)?doi[:/ 
 _LONGEST_DOI = 1000
 _ORCID = re.compile(r"[0-9]{4}-[0-9]{4}-[0-9]{4}-[0-9]{3}[0-9X]").fullmatch
 _ISSN = re.compile(r"[0-9]{4}-[0-9]{3}[0-9X]").fullmatch
+_ROR = r"(?:(?:https?://)?(?:www\.)?ror\.org/)?(0[a-z0-9]{6}[0-9]{2})/?"
 _ARXIV = (
     r"(?i)(?:(?:https?://)?(?:\w+\.)?arxiv\.org/(?:abs|pdf)/|arxiv: ?|abs/"
     r"|(?:https?://(?:dx\.)?doi\.org/)?10\.48550/arxiv\.)?"
@@ -173,18 +175,21 @@ def orcid(text: str) -> str | None:
     ('0000-0002-1694-233X', None)
     """
     bare = text[-19:]
-    if not _ORCID(bare):
+    well_formed = _ORCID(bare)
+    if not well_formed:
         digits = re.sub(r"[\s\u2010-\u2015-]", "", text).rstrip("/").upper()
         digits = re.split("[/:]", digits)[-1]
         bare = "-".join((digits[:4], digits[4:8], digits[8:12], digits[12:]))
+        well_formed = _ORCID(bare)
     # ISO 7064 MOD 11-2 weighs the digits by powers of 2, and 13 is 2 modulo 11.
-    if _ORCID(bare) and int(bare.replace("-", "").replace("X", "a"), 13) % 11 == 1:
+    if well_formed and int(bare.replace("-", "").replace("X", "a"), 13) % 11 == 1:
         return bare
     note("dropped an ORCID iD that is ill-formed or has a wrong check digit", excerpt(text))
     return None
 
 
 @function
+@lru_cache(4096)
 def issn(text: str) -> str | None:
     """An ISSN as 1234-567X.
 
@@ -216,17 +221,15 @@ def isbn(text: str) -> str | None:
     return f"{stem}{-(sum(map(int, stem[::2])) + 3 * sum(map(int, stem[1::2]))) % 10}"
 
 
-_ROR = re.compile(r"(?:(?:https?://)?(?:www\.)?ror\.org/)?(0[a-z0-9]{6}[0-9]{2})/?").fullmatch
-
-
 @function
+@lru_cache(4096)
 def ror(text: str) -> str | None:
     """A ROR id without its address.
 
     >>> ror("https://ror.org/04ers2y35"), ror("grid.5170.3")
     ('04ers2y35', None)
     """
-    match = _ROR(text) or _ROR(text.strip().lower())
+    match = re.fullmatch(_ROR, text.strip().lower())
     return match[1] if match else None
 
 
@@ -239,6 +242,8 @@ def arxiv(text: str) -> str | None:
     >>> arxiv("10.48550/ARXIV.2301.00001"), arxiv("10.5555/2301.00001")
     ('2301.00001', None)
     """
+    if text.startswith("10.") and not text.startswith("10.48550/"):
+        return None
     match = re.fullmatch(_ARXIV, text.strip())
     if match is None or not match[0].isascii():
         return None

@@ -9,7 +9,8 @@ from biblift.mapping.registry import function
 
 # Nearly every name: words with one capital each, and initials before the last.
 _PLAIN = re.compile(
-    r"(?:(?:[A-Z][a-zß-öø-ÿ]*+|van|von|de|der)(?:\.[ -]?|[ '-]))++(?:Mc)?[A-Z][a-zß-öø-ÿ]++"
+    r"(?!None )(?:(?:[A-Z][a-zß-öø-ÿ]*+|van|von|de|der)(?:\.[ -]?|[ '-]))++"
+    r"(?:Mc)?[A-Z][a-zß-öø-ÿ]++"
 ).fullmatch
 _NOBODY = (
     r"\W*+(?:(?:n/a|n\.a\b|et\.? ?al|and others|others|unknown|anonymous|anon|null|undefined"
@@ -24,7 +25,7 @@ _PLAIN_NOBODY = {
     "Unknown Author",
     "And Others",
 }
-_PLAIN_NOBODY |= {"Unknown Unknown", "Anonymous Anonymous", "Anonymous Author", "None None"}
+_PLAIN_NOBODY |= {"Unknown Unknown", "Anonymous Anonymous", "Anonymous Author"}
 _SUFFIX = r"(?i)(?:jr|sr|ii|iii|iv)\.?"
 _ACCENTS = dict(
     zip(
@@ -85,17 +86,20 @@ def group_name(text: str) -> str | None:
 def is_organisation(name: str) -> bool:
     """Whether a name has a word that marks an organisation, for sources that do not say.
 
-    >>> is_organisation("The Example Collaboration"), is_organisation("Ada Example")
+    >>> is_organisation("The Example Collaboration"), is_organisation("Ada B. Center")
     (True, False)
     """
-    return " " in name and not _ORGANISATION.isdisjoint(name.lower().split())
+    if _ORGANISATION.isdisjoint(name.lower().split()):
+        return False
+    return " " in name and not re.fullmatch(r"(?:\w+ )?(?:\w\. )+\w+", name)
 
 
 def _tidy(given: str | None, family: str | None) -> str:
     parts = [part for part in map(clean_text, (given or "", family or "")) if part]
     if len(parts) == 2 and not all(map(_is_nobody, parts)):
         parts = [part.strip(", ") for part in parts if not _is_filler(part)]
-    name = " ".join(parts)
+    # A missing given name that some program has printed.
+    name = " ".join(parts).removeprefix("None ").lstrip(", ")
     if is_organisation(name):
         return name
     if "\\" in name:

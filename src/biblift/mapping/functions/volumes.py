@@ -46,6 +46,8 @@ def pages(text: str, last: str | None = None) -> str | None:
     match = _RANGE(text)
     if match:
         return match[1] if match[1] == match[2] else text
+    if text.isalnum() and last is None:
+        return _page(text) or None
     if not (text.isdigit() and (last is None or last.isdigit())):
         text = re.sub(r"^pp?\.? (?=\d)", "", re.sub(_DASH, "-", clean_text(text)))
         if "-" in text.rstrip("-"):
@@ -116,7 +118,7 @@ def is_conference_journal(title: str) -> bool:
 def _page(text: str) -> str:
     """A page has a digit, or is a Roman numeral or a lone letter."""
     text = clean_text(text)
-    return text if re.search(r"(?i)\d|^[ivxlc]+\b|^[a-z]$", text) else ""
+    return text if text[-1:].isdigit() or re.search(r"(?i)\d|^[ivxlc]+\b|^[a-z]$", text) else ""
 
 
 @lru_cache(maxsize=4096)
