@@ -12,6 +12,7 @@ import biblift
 from tests.servers import VIRTUOSO_LOGIN, Answer, scripted_server
 from tests.support import run
 
+_STAGING = re.compile(r"staging(?::|%3A)([0-9a-f-]{36})")
 _PAGE = 10_000
 _OWN_HEADERS = ("host", "connection", "content-length", "transfer-encoding", "accept-encoding")
 
@@ -46,6 +47,7 @@ class Target:
         self.graph = f"urn:test:{uuid4()}"
         self.state = folder / "state"
         self.requests = []
+        self._staging = set()
         self.meddle = lambda request, forward: forward(request)
         self._paths = ("/sparql-auth",) * 2 if self.is_virtuoso else ("/query", "/update")
 
@@ -95,8 +97,9 @@ class Target:
         return found
 
     def staging_graphs(self):
-        rows = self.select("SELECT DISTINCT ?g { GRAPH ?g { ?s ?p ?o } }")
-        return [row["g"]["value"] for row in rows if "staging" in row["g"]["value"]]
+        """Those that a push has used and that still hold something."""
+        query = "SELECT ?s {{ GRAPH <urn:biblift:staging:{}> {{ ?s ?p ?o }} }} LIMIT 1"
+        return [name for name in self._staging if self.select(query.format(name))]
 
     def _ask(self, path, form):
         login = httpx.DigestAuth(*VIRTUOSO_LOGIN) if self.is_virtuoso else None
@@ -105,6 +108,7 @@ class Target:
 
     def _answer(self, request):
         self.requests.append(request)
+        self._staging.update(_STAGING.findall(f"{request.target} {request.body[:200]}"))
         return self.meddle(request, self._forward)
 
     def _forward(self, request):

@@ -1,6 +1,7 @@
 """Damaged or mistaken input must never become a deletion."""
 
 import gzip
+from contextlib import suppress
 
 import pytest
 
@@ -24,6 +25,19 @@ def test_an_unreadable_file_changes_nothing(oxigraph, before, tmp_path):
         done = oxigraph.command(good, cut, *flags)
         assert (done.returncode, "b.jsonl.gz" in done.stderr) == (1, True)
         assert not oxigraph.updates
+    assert oxigraph.held() == before
+
+
+@pytest.mark.parametrize(
+    "ruin", [b"\0" * 3000, b"<html><h1>502</h1></html>", b"Resource not found.", b"\x1f\x8b\x08"]
+)
+@pytest.mark.parametrize("name", ["b.jsonl", "b.jsonl.gz"])
+def test_a_ruined_file_in_a_folder_deletes_nothing(oxigraph, before, tmp_path, ruin, name):
+    (folder := tmp_path / "records").mkdir()
+    write_lines(folder / "a.jsonl", works(8))
+    (folder / name).write_bytes(ruin)
+    with suppress(DataError):
+        oxigraph.push(folder)
     assert oxigraph.held() == before
 
 

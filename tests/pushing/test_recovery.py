@@ -12,6 +12,8 @@ from tests.servers import Answer
 from tests.support import BIBLIFT
 
 FOREIGN = '<urn:s:1> <urn:p:1> "somebody else\'s"'
+MANNERS = [([], 3), ([], 3), (["--store-url", "none"], 2), (["--replace"], 4)]
+"""Flags, and how many updates a small push with them sends."""
 FAULTS = ["kill before", "kill after", "kill halfway", "error", "error halfway", "answer lost"]
 
 
@@ -28,13 +30,13 @@ def pass_on(request, forward):
 
 
 def interrupted_push(target, path, flags, fault, at):
-    """Whether the push came as far as its request number `at`, where the fault struck."""
-    numbers = iter(range(1000))
+    """Whether the push came as far as its update number `at`, where the fault struck."""
+    changes = iter(range(1, 1000))
 
     def meddle(request, forward):
-        if next(numbers) != at:
+        if not changes_data(request) or next(changes) != at:
             return forward(request)
-        if fault.endswith("halfway") and changes_data(request):
+        if fault.endswith("halfway"):
             forward(halved(request))
         elif fault in ("kill after", "answer lost"):
             forward(request)
@@ -55,23 +57,22 @@ def test_twenty_interrupted_pushes(target, graph_file):
     chance = random.Random(20)
 
     def some_graph():
-        numbers = [n for n in range(6000) if n < 2500 or chance.random() < 0.5]
+        numbers = [n for n in range(1200) if n < 500 or chance.random() < 0.5]
         return graph_file([f'<urn:s:{n // 4}> <urn:p:{n % 4}> "välue {n}"' for n in numbers])
 
     interruptions = 0
     while interruptions < 20:
-        flags = chance.choice([[], [], ["--store-url", "none"], ["--replace"]])
+        flags, updates = chance.choice(MANNERS)
         path = some_graph()
         fault = FAULTS[interruptions % len(FAULTS)]
-        interruptions += interrupted_push(target, path, flags, fault, chance.randrange(1, 15))
+        at = chance.randint(1, updates)
+        interruptions += interrupted_push(target, path, flags, fault, at)
         target.update(f"INSERT DATA {{ {target.within(FOREIGN)} }}")
         if chance.random() < 0.7:
             path = some_graph()
         target.push(path)
         assert target.held() == content(path) | {FOREIGN}, (interruptions, fault, flags)
         assert not target.staging_graphs()
-        # Forget the doubts, so that the next interruption falls among the same kinds of request.
-        target.push(path, replace=True)
 
 
 @pytest.mark.parametrize("flags", [{}, {"replace": True}])

@@ -40,13 +40,16 @@ class Difference:
         wanted: dict[Line, None] = {}
         sent: dict[Line, bool] = {}  # whether it is settled
         doubted: dict[Line, None] = {}
+        perhaps_added: list[Line] = []
         protected: set[bytes] = set()
         for tag, lines in frames:
             if tag == _WANTED:
                 wanted.update(dict.fromkeys(lines))
             elif tag == _PROTECTED:
                 protected.update(lines)
-            elif tag == Fate.UNKNOWN.value:
+            elif tag == Fate.PERHAPS_ADDED.value:
+                perhaps_added += lines
+            elif tag == Fate.PERHAPS_DELETED.value:
                 doubted.update(dict.fromkeys(lines))
             elif tag == Fate.DELETED.value:
                 for line in lines:
@@ -54,6 +57,7 @@ class Difference:
             else:
                 sent.update(dict.fromkeys(lines, tag == Fate.SETTLED.value))
 
+        doubted.update(dict.fromkeys(line for line in perhaps_added if line not in sent))
         unwanted = [line for line in sent | doubted if line not in wanted]
         self.new.extend([line for line in wanted if line not in sent and line not in doubted])
         self.kept.extend([line for line in sent if line in wanted and line not in doubted])

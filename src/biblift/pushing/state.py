@@ -45,7 +45,8 @@ class Fate(Enum):
     """Added by a push that went on to finish, or before one did."""
     ADDED = auto()
     DELETED = auto()
-    UNKNOWN = auto()
+    PERHAPS_ADDED = auto()
+    PERHAPS_DELETED = auto()
 
 
 class State:
@@ -95,7 +96,7 @@ class State:
             except zstandard.ZstdError as error:
                 raise ServiceError(f"{self._path}: is damaged ({error}); {_IF_DAMAGED}") from None
             if not confirmed:
-                yield Fate.UNKNOWN, lines
+                yield Fate.PERHAPS_ADDED if action == "add" else Fate.PERHAPS_DELETED, lines
             elif action == "delete":
                 yield Fate.DELETED, lines
             else:
@@ -114,7 +115,7 @@ class State:
         """Have the next push ask the server about these triples, unless this one finishes."""
         with self._ledger:
             for lines in batches:
-                self._insert("add", lines, 0)
+                self._insert("delete", lines, 0)
 
     def finish(self, ours: Iterable[list[Line]], size: int, counts: Counts) -> None:
         """Record a verified push that left the `size` triples of `ours` in the graph."""
