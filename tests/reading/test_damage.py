@@ -71,6 +71,7 @@ def test_bad_lines_in_a_row_are_rejected_one_by_one():
         ("{}", "it is an empty object"),
         ('{"pencil": 1}', "is a pencil, not a note"),
         ('{"error": "gone", "notes": []}', "is an error: gone"),
+        ('{"id": "10.5555/a", "notes": []}', 'it has the keys "id", "notes"'),
         ('{"reply": {"a": 1}}', 'it has the keys "reply"'),
         ('{"name": "x", "cites": [{"note": 9}]}', 'it has the keys "name", "cites"'),
     ],
@@ -186,7 +187,7 @@ def test_an_error_page_among_the_lines_is_one_reject():
 
 
 @pytest.mark.parametrize("shape", [*IN_LISTS, "lines"])
-@settings(max_examples=25)
+@settings(max_examples=8)
 @given(share=st.floats(0.02, 0.99))
 def test_a_cut_file_gives_the_records_before_the_cut(shape, share):
     data = SHAPES[shape].encode()

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from biblift.errors import UsageError
 from biblift.files.scratch import scratch_folder
 from tests.reading.notes import dump, fill, lines, note, notes, read, tar, zipped
 
@@ -85,7 +86,7 @@ def test_a_bad_first_line_hides_no_file(gather, start):
 
 def test_our_own_folders_and_outputs_are_passed_over(tmp_path):
     record = dump(note(9))
-    fill(tmp_path, {"a": dump(note(0)), "out.json": record, "state/a": record, ".git/a": record})
+    fill(tmp_path, {"a": dump(note(0)), "out.json": "{}", "state/a": record, ".git/a": record})
     fill(tmp_path, {"store/biblift-store.json": "{}", "store/a": record})
     with scratch_folder(tmp_path) as scratch:
         fill(scratch, {"a": record})
@@ -93,6 +94,14 @@ def test_our_own_folders_and_outputs_are_passed_over(tmp_path):
     assert (result.numbers, result.problems) == ([0], [])
     names = [os.path.basename(each.file) for each in result.passed]
     assert names == [".git", "out.json", "state", "store"]
+
+
+def test_an_output_may_replace_our_rejects_but_not_the_users_records(tmp_path):
+    entry = {"file": "a", "line": 1, "reason": "r", "record": note(9)}
+    fill(tmp_path, {"records": dump(note(0)), "rejects": lines([entry])})
+    assert read(tmp_path, ignore=[tmp_path / "rejects"]).numbers == [0]
+    with pytest.raises(UsageError, match="is both input and output"):
+        read(tmp_path, ignore=[tmp_path / "records"])
 
 
 def test_links_are_followed_but_not_in_circles(tmp_path):

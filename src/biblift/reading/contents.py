@@ -15,7 +15,7 @@ from biblift.reading.damage import describe, is_html
 from biblift.reading.encoding import decode, narrowed
 from biblift.reading.items import PassedOver, Problem
 from biblift.reading.rdf import rdf_syntax
-from biblift.reading.recognising import UNKNOWN, Reader
+from biblift.reading.recognising import UNKNOWN, Reader, bears_doi
 from biblift.reading.scanner import Scanner
 from biblift.reading.streams import Stream
 from biblift.reading.units import Block, Damage, Value
@@ -39,7 +39,6 @@ _OTHER_FILES = {
     b"7z\xbc\xaf": "a 7z archive, which biblift cannot open",
     b"Rar!": "a RAR archive, which biblift cannot open",
 }
-_DOI = re.compile(r"10\.\d{4,9}/")
 _SAMPLE_ITEMS = 20
 _BYTES_PER_NAME = 500
 
@@ -153,5 +152,4 @@ def _foreign(name: str, stream: Stream, reader: Reader[Any]) -> str | None:
         return "a manifest"
     if not isinstance(value, dict):
         return reason
-    has_doi = any(isinstance(each, str) and _DOI.search(each) for each in value.values())
-    return "JSON that holds no record" if unnamed and not has_doi else None
+    return "JSON that holds no record" if unnamed and not bears_doi(value) else None

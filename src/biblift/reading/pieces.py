@@ -1,8 +1,6 @@
 """The plan: inputs of every kind become pieces of work, lazily and always in the same way."""
 
-import json
 import os
-import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,28 +8,33 @@ from typing import Any
 
 import msgspec
 
-from biblift.errors import UsageError
 from biblift.reading import limits
 from biblift.reading.archives import archive_of, tar_members, zip_members
 from biblift.reading.compression import compression_of, decompressed
 from biblift.reading.contents import contents, rdf_in
 from biblift.reading.encoding import narrowed
 from biblift.reading.folders import name_of, own_file, walk
+from biblift.reading.inputs import (
+    Input,
+    check_inputs,
+    extent_of,
+    holds_records,
+    in_memory,
+    refuse_to_overwrite,
+    standard_input,
+    total_size,
+)
 from biblift.reading.items import PassedOver, RdfFile, Recogniser
 from biblift.reading.piece import Packer, Piece
 from biblift.reading.recognising import Reader
-from biblift.reading.records import unit_records
-from biblift.reading.streams import Stream, UnreadableError, chunks_of, file_chunks
-from biblift.reading.text import require_path
+from biblift.reading.streams import Stream, UnreadableError, file_chunks
 from biblift.reading.units import Block, Damage, Extent, Value, WholeFile, chunks, size_of
 
 __all__ = ["Piece", "plan", "total_size"]
 
-Input = str | os.PathLike[str] | Mapping[str, Any]
 Planned = Iterator[Piece | RdfFile | PassedOver]
 
 STANDARD_INPUT = "<stdin>"
-IN_MEMORY = "<records>"
 _COMPRESSION_RATIO = 8
 # A compressed file that is at most this share of the input is left whole: there is enough
 # other work beside it.
@@ -47,45 +50,10 @@ def plan(
     ignore: Collection[Path] = (),
 ) -> Planned:
     """The pieces of the inputs. RDF files are given only if `rdf`; `ignore` are our outputs."""
-    for each in inputs:
-        if not isinstance(each, str | os.PathLike | Mapping):
-            kind = type(each).__name__
-            raise UsageError(f"an input is a path or a record as a dict, not of the type {kind}")
-        if each == "":
-            raise UsageError("an input's name is empty")
-        if isinstance(each, str) and each.startswith(("http://", "https://")):
-            raise UsageError(
-                f"{each}: is an address, not a file; download it, or use biblift fetch"
-            )
-        if not isinstance(each, Mapping) and each != "-":
-            require_path(Path(each))
-    return _Planner(inputs, Packer(spool), Reader(sources), rdf, [spool, *ignore]).run()
-
-
-def total_size(inputs: Sequence[Input]) -> int | None:
-    """The bytes of the inputs as they are stored; None if some come from a pipe or from memory."""
-    total = 0
-    for each in inputs:
-        if isinstance(each, Mapping) or each == "-":
-            return None
-        if os.path.isdir(each):
-            total += sum(_size(path) for path in walk(Path(each), ()) if isinstance(path, Path))
-        elif os.path.isfile(each):
-            total += _size(Path(each))
-        else:
-            return None
-    return total
-
-
-def _size(path: Path) -> int:
-    try:
-        return path.stat().st_size
-    except OSError:
-        return 0
-
-
-def _extent(path: Path) -> Extent:
-    return Extent(os.fsencode(path.absolute()), 0, _size(path))
+    reader = Reader(sources)
+    check_inputs(inputs)
+    refuse_to_overwrite(inputs, ignore, reader)
+    return _Planner(inputs, Packer(spool), reader, rdf, [spool, *ignore]).run()
 
 
 class _Planner:
@@ -116,10 +84,10 @@ class _Planner:
         for each in self.inputs:
             if isinstance(each, Mapping):
                 count += 1
-                unit = _in_memory(each, count)
+                unit = in_memory(each, count)
                 yield from self.packer.add(unit, len(unit.data) if isinstance(unit, Value) else 0)
             elif each == "-":
-                yield from self.file(STANDARD_INPUT, self.counted(_standard_input()), found=False)
+                yield from self.file(STANDARD_INPUT, self.counted(standard_input()), found=False)
             elif os.path.isdir(each):
                 yield from self.folder(Path(each))
             elif os.path.isfile(each):
@@ -130,7 +98,7 @@ class _Planner:
         yield from self.packer.flush()
 
     def folder(self, folder: Path) -> Planned:
-        holds_records: bool | None = None
+        has_json: bool | None = None
         for entry in walk(folder, self.ignore):
             if isinstance(entry, Damage):
                 yield from self.packer.add(entry, 0)
@@ -138,23 +106,17 @@ class _Planner:
             for item in self.on_disk(entry, found=True) if isinstance(entry, Path) else [entry]:
                 if isinstance(item, RdfFile) and _is_export(item.path):
                     # Beside its records, an earlier export would bring back what was deleted.
-                    if holds_records is None:
-                        holds_records = self.holds_records(folder)
-                    if holds_records:
+                    if has_json is None:
+                        paths = (
+                            each for each in walk(folder, self.ignore) if isinstance(each, Path)
+                        )
+                        has_json = any(holds_records(path, self.reader) for path in paths)
+                    if has_json:
                         item = PassedOver(item.name, "an export of biblift's; name it to read it")
                 yield item
 
-    def holds_records(self, folder: Path) -> bool:
-        for path in walk(folder, self.ignore):
-            if isinstance(path, Path):
-                whole = WholeFile(name_of(path), _extent(path), found=True)
-                for item in unit_records(whole, self.reader):
-                    if type(item) is tuple:
-                        return True
-        return False
-
     def on_disk(self, path: Path, *, found: bool) -> Planned:
-        self.stored, self.before = _extent(path), self.packer.reached
+        self.stored, self.before = extent_of(path), self.packer.reached
         yield from self.file(name_of(path), self.stored, found=found)
         self.packer.reached = self.before + self.stored.size
         self.stored = None
@@ -262,34 +224,6 @@ class _Planner:
             yield from self.packer.add(Damage(name, 1, str(error)), 0)
 
 
-def _standard_input() -> Iterator[bytes]:
-    try:
-        if sys.stdin is not None:
-            yield from chunks_of(sys.stdin.buffer)
-    except OSError as error:
-        raise UnreadableError(f"cannot be read: {error.strerror}") from error
-
-
 def _is_export(path: Path) -> bool:
     head = decompressed(Stream(file_chunks(path))).head
     return b"dblp.org/rdf/schema#" in head and b"wasDerivedFrom" in head
-
-
-def _in_memory(record: Mapping[str, Any], number: int) -> Value | Damage:
-    """A dict goes the way of a line of JSON, so that both give the same result."""
-    try:
-        try:
-            data = msgspec.json.encode(record, enc_hook=_plain)
-        except (TypeError, ValueError):
-            data = json.dumps(record, default=_plain).encode()
-    except (TypeError, ValueError, RecursionError) as error:
-        reason = limits.TOO_DEEP if isinstance(error, RecursionError) else f"is not JSON: {error}"
-        return Damage(IN_MEMORY, number, reason, ascii(list(record)))
-    return Value(IN_MEMORY, number, data)
-
-
-def _plain(value: object) -> object:
-    """What pandas and others put into dicts."""
-    if isinstance(value, Mapping):
-        return dict(value)
-    return value.tolist() if hasattr(value, "tolist") else str(value)

@@ -1,6 +1,7 @@
 """Blocks and values become records: envelopes are opened, and what is no record is named."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from io import BytesIO
 from itertools import chain
@@ -17,6 +18,7 @@ from biblift.reading.syntax import MalformedError, elements_of, members_of, pars
 from biblift.reading.units import Block, Damage, Value, chunks
 
 UNKNOWN = "is no record of a known source"
+_DOI = re.compile(r"(?i)(?:doi:|https?://(?:dx\.)?doi\.org/)?10\.\d{4,9}/")
 _REJECT_KEYS = frozenset(("file", "line", "reason", "record"))
 # A larger object is taken for a page if it starts like one, and is then never parsed whole.
 _PAGE_BYTES = 1 << 17
@@ -154,10 +156,11 @@ class Reader(Generic[S]):
     def _envelope(self, value: Any) -> Keys | None:
         for keys in self.envelopes:
             inner = _at(value, keys)
-            if isinstance(inner, list):
-                if not inner or any(isinstance(each, dict) for each in inner):
-                    return keys
-            elif self._holds_record(inner):
+            if any(map(self._holds_record, inner if isinstance(inner, list) else [inner])):
+                return keys
+            # A page may be empty or list other things; a record that is spoilt is kept whole.
+            is_page = isinstance(inner, list) and not bears_doi(value)
+            if is_page and (not inner or any(isinstance(each, dict) for each in inner)):
                 return keys
         return None
 
@@ -178,6 +181,11 @@ class Reader(Generic[S]):
                     yield item._replace(line=unit.line)
                 else:
                     yield item[0], item[1], unit.file, unit.line
+
+
+def bears_doi(value: dict[str, Any]) -> bool:
+    """Whether an object of no known source is, for all that, likely to be a record."""
+    return any(isinstance(each, str) and _DOI.match(each) for each in value.values())
 
 
 def _placed(whole: Value, parts: list[Raw]) -> list[Value]:
