@@ -1,93 +1,80 @@
-"""The flags shared by every command that builds a graph from JSON."""
+"""The inputs and flags shared by every command that builds a graph from JSON."""
 
 import functools
-import inspect
 from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+import click
 
 from biblift.cli.console import progress_bar
 from biblift.pipeline.options import DEFAULT_BASE, Options
 
-INPUT_HELP = "Files, folders or archives; - is standard input."
-InputArguments = Annotated[list[str], Argument(metavar="INPUT...", help=INPUT_HELP)]
+Command = Callable[..., None]
+
+_FLAGS = (
+    click.option(
+        "--base", default=DEFAULT_BASE, metavar="IRI", help="The IRI under which things are named."
+    ),
+    click.option(
+        "--mapping",
+        "mappings",
+        type=Path,
+        multiple=True,
+        metavar="FILE",
+        help="Add or replace a source's mapping, or extend a table.",
+    ),
+    click.option(
+        "--shapes", type=Path, multiple=True, metavar="FILE", help="SHACL shapes of your own."
+    ),
+    click.option("--corrections", type=Path, metavar="FILE", help="A YAML file of corrections."),
+    click.option(
+        "--link-dblp", metavar="FILE|URL", help="Take IRIs and values from dblp's RDF or endpoint."
+    ),
+    click.option(
+        "--extras", is_flag=True, help="Add abstracts, topics, licences, funders and more."
+    ),
+    click.option(
+        "--jobs",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Worker processes.  [default: one per core]",
+    ),
+    click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler."),
+    click.option(
+        "--work-dir", type=Path, metavar="DIR", help="Keep intermediate files here, and resume."
+    ),
+    click.option(
+        "--rejects", type=Path, metavar="FILE", help="Keep rejected records here, as JSON Lines."
+    ),
+    click.option("--report", type=Path, metavar="FILE", help="Write a report, as .json or .html."),
+    click.option(
+        "--strict", is_flag=True, help="Fail, and write nothing, if a record is rejected."
+    ),
+)
 
 
-def _options(
-    base: Annotated[
-        str, Option(metavar="IRI", help="The IRI under which things are named.")
-    ] = DEFAULT_BASE,
-    mapping: Annotated[
-        list[Path] | None,
-        Option(metavar="FILE", help="Add or replace a source's mapping, or extend a table."),
-    ] = None,
-    shapes: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="SHACL shapes of your own.")
-    ] = None,
-    corrections: Annotated[
-        Path | None, Option(metavar="FILE", help="A YAML file of corrections.")
-    ] = None,
-    link_dblp: Annotated[
-        str | None,
-        Option(metavar="FILE|URL", help="Take IRIs and values from dblp's RDF or endpoint."),
-    ] = None,
-    extras: Annotated[
-        bool, Option("--extras", help="Add abstracts, topics, licences, funders and more.")
-    ] = False,
-    jobs: Annotated[
-        int | None, Option(metavar="N", min=1, help="Worker processes.  [default: one per core]")
-    ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")
-    ] = None,
-    work_dir: Annotated[
-        Path | None, Option(metavar="DIR", help="Keep intermediate files here, and resume.")
-    ] = None,
-    rejects: Annotated[
-        Path | None, Option(metavar="FILE", help="Keep rejected records here, as JSON Lines.")
-    ] = None,
-    report: Annotated[
-        Path | None, Option(metavar="FILE", help="Write a report, as .json or .html.")
-    ] = None,
-    strict: Annotated[
-        bool, Option("--strict", help="Fail, and write nothing, if a record is rejected.")
-    ] = False,
-) -> Callable[..., Options]:
-    return functools.partial(
-        Options,
-        base=base,
-        mappings=tuple(mapping or ()),
-        shapes=tuple(shapes or ()),
-        corrections=corrections,
-        link_dblp=link_dblp,
-        extras=extras,
-        jobs=jobs,
-        scheduler=scheduler,
-        work_dir=work_dir,
-        rejects=rejects,
-        report=report,
-        strict=strict,
-    )
+def inputs_argument(*, required: bool) -> Callable[[Command], Command]:
+    name = "INPUT..." if required else "[INPUT...]"
+    return click.argument("inputs", nargs=-1, required=required, metavar=name)
 
 
-def builds_graph(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the shared flags; it receives them as its keyword argument `options`."""
-    shared = inspect.signature(_options).parameters
-    own = inspect.signature(command).parameters
+def builds_graph(command: Command) -> Command:
+    """Give a command the shared flags; it receives them as its argument `options`."""
 
     @functools.wraps(command)
     def with_flags(**arguments: Any) -> None:
-        make_options = _options(**{name: arguments.pop(name) for name in shared})
+        shared = {
+            each.name: arguments.pop(each.name)
+            for each in fields(Options)
+            if each.name in arguments
+        }
         with progress_bar() as progress:
-            command(**arguments, options=make_options(progress=progress))
+            command(**arguments, options=Options(**shared, progress=progress))
 
-    parameters = [
-        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
-        for parameter in (*own.values(), *shared.values())
-        if parameter.name != "options"
-    ]
-    with_flags.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
-    return with_flags
+    with_flags.__doc__ = (
+        f"{(command.__doc__ or '').rstrip()}\n\n"
+        "    Each INPUT is a file, a folder, an archive, or - for standard input."
+    )
+    return functools.reduce(lambda inner, flag: flag(inner), reversed(_FLAGS), with_flags)

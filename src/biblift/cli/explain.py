@@ -1,21 +1,22 @@
-from typing import Annotated
+"""biblift explain"""
 
-from typer import Argument
+import click
 
-from biblift.cli.building import InputArguments, builds_graph
+from biblift.cli.building import builds_graph, inputs_argument
 from biblift.cli.console import harmless
 from biblift.errors import DataError
 from biblift.pipeline.options import Options
 
 
+@click.command()
+@click.argument("doi")
+@inputs_argument(required=True)
 @builds_graph
-def command(
-    doi: Annotated[str, Argument(metavar="DOI", help='A DOI in any spelling, or "source:id".')],
-    inputs: InputArguments,
-    *,
-    options: Options,
-) -> None:
-    """Show where each value of one work came from, and which values lost."""
+def command(doi: str, inputs: tuple[str, ...], options: Options) -> None:
+    """Show where each value of one work came from, and which values lost.
+
+    DOI may have any spelling; a record without one is named as "source:id".
+    """
     from biblift.api.explain import explain
 
     text, broken = explain(doi, inputs, options)

@@ -1,41 +1,58 @@
 """biblift fetch"""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
 from biblift.cli.console import progress_bar, say
 from biblift.errors import DataError
 
 
+@click.command()
+@click.argument("source", metavar="crossref|openalex")
+@click.option(
+    "--output",
+    "-o",
+    type=Path,
+    required=True,
+    metavar="DIR",
+    help="The folder to add the records to.",
+)
+@click.option("--doi", multiple=True, metavar="DOI", help="One work.")
+@click.option(
+    "--doi-file", type=Path, multiple=True, metavar="FILE", help="A list or table of DOIs."
+)
+@click.option("--orcid", multiple=True, metavar="ID", help="A person's works.")
+@click.option("--ror", multiple=True, metavar="ID", help="An organisation's works.")
+@click.option("--issn", multiple=True, metavar="ISSN", help="A journal's works.")
+@click.option(
+    "--filter",
+    "filters",
+    multiple=True,
+    metavar="NAME:VALUE",
+    help="A filter in the API's own words.",
+)
+@click.option("--api", metavar="URL", help="Ask this server instead of the source's own.")
+@click.option("--full", is_flag=True, help="Ask for all the works, not only those changed lately.")
+@click.option(
+    "--retries",
+    type=click.IntRange(0),
+    default=6,
+    metavar="N",
+    help="How often to repeat a request that failed.",
+)
 def command(
-    source: Annotated[str, Argument(metavar="crossref|openalex", help="Whose API to ask.")],
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="DIR", help="The folder to add the records to.")
-    ],
-    doi: Annotated[list[str] | None, Option("--doi", metavar="DOI", help="One work.")] = None,
-    doi_file: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="A list or table of DOIs.")
-    ] = None,
-    orcid: Annotated[list[str] | None, Option(metavar="ID", help="A person's works.")] = None,
-    ror: Annotated[list[str] | None, Option(metavar="ID", help="An organisation's works.")] = None,
-    issn: Annotated[
-        list[str] | None, Option("--issn", metavar="ISSN", help="A journal's works.")
-    ] = None,
-    filters: Annotated[
-        list[str] | None,
-        Option("--filter", metavar="NAME:VALUE", help="A filter in the API's own words."),
-    ] = None,
-    api: Annotated[
-        str | None, Option(metavar="URL", help="Ask this server instead of the source's own.")
-    ] = None,
-    full: Annotated[
-        bool, Option("--full", help="Ask for all the works, not only those changed lately.")
-    ] = False,
-    retries: Annotated[
-        int, Option(metavar="N", min=0, help="How often to repeat a request that failed.")
-    ] = 6,
+    source: str,
+    output: Path,
+    doi: tuple[str, ...],
+    doi_file: tuple[Path, ...],
+    orcid: tuple[str, ...],
+    ror: tuple[str, ...],
+    issn: tuple[str, ...],
+    filters: tuple[str, ...],
+    api: str | None,
+    full: bool,
+    retries: int,
 ) -> None:
     """Fetch new and changed records from Crossref or OpenAlex into a folder.
 
@@ -43,14 +60,14 @@ def command(
     """
     from biblift.api.fetch import fetch
 
-    identifiers = {"doi": doi or [], "orcid": orcid or [], "ror": ror or [], "issn": issn or []}
+    identifiers = {"doi": doi, "orcid": orcid, "ror": ror, "issn": issn}
     with progress_bar() as progress:
         fetched = fetch(
             source.lower(),
             output,
             identifiers=identifiers,
-            doi_files=doi_file or (),
-            filters=filters or (),
+            doi_files=doi_file,
+            filters=filters,
             url=api,
             full=full,
             retries=retries,

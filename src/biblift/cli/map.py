@@ -1,34 +1,32 @@
 """biblift map"""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
 from biblift.cli.console import say
 from biblift.errors import UsageError
 from biblift.pipeline.options import DEFAULT_BASE
 
 
+@click.command()
+@click.argument("mapping", type=Path)
+@click.option(
+    "--output", "-o", type=Path, metavar="FILE", help="Write here, not to standard output."
+)
+@click.option(
+    "--base", default=DEFAULT_BASE, metavar="IRI", help="The IRI that is put before relative ones."
+)
+@click.option("--format", metavar="turtle|ntriples|nquads|jsonld", help="[default: by extension]")
+@click.option("--to-rml", is_flag=True, help="Write the mapping as standard RML instead.")
+@click.option("--show-python", is_flag=True, help="Write the Python that it compiles to instead.")
 def command(
-    mapping: Annotated[Path, Argument(metavar="MAPPING", help="A YARRRML or RML file.")],
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="FILE", help="Write here, not to standard output."),
-    ] = None,
-    base: Annotated[
-        str, Option(metavar="IRI", help="The IRI that is put before relative ones.")
-    ] = DEFAULT_BASE,
-    format: Annotated[
-        str | None,
-        Option(metavar="NAME", help="turtle, ntriples, nquads or jsonld.  [default: by extension]"),
-    ] = None,
-    to_rml: Annotated[
-        bool, Option("--to-rml", help="Write the mapping as standard RML instead.")
-    ] = False,
-    show_python: Annotated[
-        bool, Option("--show-python", help="Write the Python that it compiles to instead.")
-    ] = False,
+    mapping: Path,
+    output: Path | None,
+    base: str,
+    format: str | None,
+    to_rml: bool,
+    show_python: bool,
 ) -> None:
     """Run a YARRRML or RML mapping on the JSON that it names."""
     from biblift.api.map import as_python, as_rml, run_mapping

@@ -2,49 +2,51 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
 
-from typer import Option
+import click
 
-from biblift.cli.building import InputArguments, builds_graph
+from biblift.cli.building import builds_graph, inputs_argument
 from biblift.cli.console import say
 from biblift.pipeline.options import Options
 
 
+@click.command()
+@inputs_argument(required=True)
+@click.option("--to", required=True, metavar="URL", help="The endpoint's SPARQL Update URL.")
+@click.option("--graph", metavar="IRI", help="The named graph.  [default: the default graph]")
+@click.option("--state", type=Path, metavar="DIR", help="Remember here what was sent.")
+@click.option(
+    "--replace", is_flag=True, help="Swap the whole graph, other people's triples included."
+)
+@click.option("--dry-run", is_flag=True, help="Show the difference, and change nothing.")
+@click.option(
+    "--allow-deletes", is_flag=True, help="Delete even most of the graph, or after damaged input."
+)
+@click.option("--verify", is_flag=True, help="Look up every triple that was pushed before.")
+@click.option("--query-url", metavar="URL", help="The SPARQL query URL.  [default: by convention]")
+@click.option(
+    "--store-url", metavar="URL|none", help="The Graph Store URL.  [default: by convention]"
+)
+@click.option(
+    "--retries",
+    type=click.IntRange(0),
+    default=6,
+    metavar="N",
+    help="How often to repeat a request that failed.",
+)
 @builds_graph
 def command(
-    inputs: InputArguments,
-    to: Annotated[str, Option(metavar="URL", help="The endpoint's SPARQL Update URL.")],
-    graph: Annotated[
-        str | None, Option(metavar="IRI", help="The named graph.  [default: the default graph]")
-    ] = None,
-    state: Annotated[
-        Path | None, Option(metavar="DIR", help="Remember here what was sent.")
-    ] = None,
-    replace: Annotated[
-        bool, Option("--replace", help="Swap the whole graph, other people's triples included.")
-    ] = False,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="Show the difference, and change nothing.")
-    ] = False,
-    allow_deletes: Annotated[
-        bool,
-        Option("--allow-deletes", help="Delete even most of the graph, or after damaged input."),
-    ] = False,
-    verify: Annotated[
-        bool, Option("--verify", help="Look up every triple that was pushed before.")
-    ] = False,
-    query_url: Annotated[
-        str | None, Option(metavar="URL", help="The SPARQL query URL.  [default: by convention]")
-    ] = None,
-    store_url: Annotated[
-        str | None,
-        Option(metavar="URL|none", help="The Graph Store URL.  [default: by convention]"),
-    ] = None,
-    retries: Annotated[
-        int, Option(metavar="N", min=0, help="How often to repeat a request that failed.")
-    ] = 6,
-    *,
+    inputs: tuple[str, ...],
+    to: str,
+    graph: str | None,
+    state: Path | None,
+    replace: bool,
+    dry_run: bool,
+    allow_deletes: bool,
+    verify: bool,
+    query_url: str | None,
+    store_url: str | None,
+    retries: int,
     options: Options,
 ) -> None:
     """Keep a graph on a SPARQL endpoint in step, sending only what changed.

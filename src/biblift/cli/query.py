@@ -2,27 +2,18 @@
 
 import shutil
 import sys
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Exit, Option
+import click
 
-from biblift.cli.building import INPUT_HELP, builds_graph
+from biblift.cli.building import builds_graph, inputs_argument
 from biblift.cli.console import say
+from biblift.cli.load import note_idle_flags
 from biblift.errors import UsageError
 from biblift.pipeline.options import Options
 
 
-class Format(StrEnum):
-    TABLE = "table"
-    CSV = "csv"
-    TSV = "tsv"
-    JSON = "json"
-    TURTLE = "turtle"
-
-
-def _list(asked: bool) -> None:
+def _list(context: click.Context, _flag: click.Parameter, asked: bool) -> None:
     if asked:
         from biblift.querying.catalog import bundled
 
@@ -31,53 +22,67 @@ def _list(asked: bool) -> None:
             for each in query.parameters.values():
                 flag = f"--param {each.name}=..."
                 print(f"{'':<20}{flag if each.required else f'[{flag}]'}  {each.kind.takes}")
-        raise Exit
+        context.exit()
 
 
+@click.command()
+@click.argument("query")
+@inputs_argument(required=False)
+@click.option("--store", type=Path, metavar="DIR", help="Query this store.")
+@click.option("--endpoint", metavar="URL", help="Query this endpoint.")
+@click.option(
+    "--format",
+    type=click.Choice(["table", "csv", "tsv", "json", "turtle"]),
+    help="[default: a table on a terminal, else csv; turtle for a graph]",
+)
+@click.option(
+    "--param",
+    multiple=True,
+    metavar="NAME=VALUE",
+    help="Bind a variable; repeat it for several values.",
+)
+@click.option("--timeout", type=float, metavar="SECONDS", help="Stop the query after this long.")
+@click.option("--allow-service", is_flag=True, help="Let SERVICE call other endpoints.")
+@click.option(
+    "--show", is_flag=True, help="Print the query with its parameters bound; do not run it."
+)
+@click.option(
+    "--list",
+    is_flag=True,
+    callback=_list,
+    is_eager=True,
+    expose_value=False,
+    help="List the bundled queries.",
+)
 @builds_graph
 def command(
-    query: Annotated[
-        str, Argument(metavar="QUERY", help="A query's text, a file, or a bundled query's name.")
-    ],
-    inputs: Annotated[list[str] | None, Argument(metavar="[INPUT...]", help=INPUT_HELP)] = None,
-    *,
-    store: Annotated[Path | None, Option(metavar="DIR", help="Query this store.")] = None,
-    endpoint: Annotated[str | None, Option(metavar="URL", help="Query this endpoint.")] = None,
-    format: Annotated[
-        Format | None,
-        Option(help="[default: a table on a terminal, else csv; turtle for a graph]"),
-    ] = None,
-    param: Annotated[
-        list[str] | None,
-        Option(metavar="NAME=VALUE", help="Bind a variable; repeat it for several values."),
-    ] = None,
-    timeout: Annotated[
-        float | None, Option(metavar="SECONDS", help="Stop the query after this long.")
-    ] = None,
-    allow_service: Annotated[
-        bool, Option("--allow-service", help="Let SERVICE call other endpoints.")
-    ] = False,
-    show: Annotated[
-        bool, Option("--show", help="Print the query with its parameters bound; do not run it.")
-    ] = False,
-    list_bundled: Annotated[
-        bool, Option("--list", callback=_list, is_eager=True, help="List the bundled queries.")
-    ] = False,
+    query: str,
+    inputs: tuple[str, ...],
+    store: Path | None,
+    endpoint: str | None,
+    format: str | None,
+    param: tuple[str, ...],
+    timeout: float | None,
+    allow_service: bool,
+    show: bool,
     options: Options,
 ) -> None:
-    """Answer a SPARQL query over records, RDF files, a store or an endpoint."""
+    """Answer a SPARQL query over records, RDF files, a store or an endpoint.
+
+    QUERY is a query's text, a file, or the name of a bundled query.
+    """
     from biblift.api.query import Target, answered, prepare
     from biblift.files.output import whole_file
     from biblift.querying.hints import hints
     from biblift.querying.tokens import GRAPH_FORMS, form_of, with_prefixes
 
-    text, name = prepare(query, _values(param or []))
+    text, name = prepare(query, _values(param))
     if show:
         print(with_prefixes(text, "\n").rstrip())
         return
     is_graph = form_of(text) in GRAPH_FORMS
     format = format or _default_format(is_graph)
-    if format == Format.TURTLE and not is_graph:
+    if format == "turtle" and not is_graph:
         raise UsageError("--format turtle is for CONSTRUCT and DESCRIBE; try csv, tsv or json")
     target = Target(
         inputs=inputs or None,
@@ -87,28 +92,29 @@ def command(
         allow_service=allow_service,
         options=options,
     )
-    written = {"table": "tsv", "json": "jsonld" if is_graph else "json"}.get(format, format.value)
+    note_idle_flags(inputs, options)
+    written = {"table": "tsv", "json": "jsonld" if is_graph else "json"}.get(format, format)
     with answered(text, name, written, target, say) as answer:
-        if format == Format.TABLE:
+        if format == "table":
             from biblift.querying.table import print_table
 
             print_table(answer, sys.stdout)
         else:
             with answer.open("rb") as source, whole_file(None) as out:
                 shutil.copyfileobj(source, out)
-                if format == Format.JSON or form_of(text) == "ASK":
+                if format == "json" or form_of(text) == "ASK":
                     out.write(b"\n")
     for hint in hints(text) if endpoint is None else ():
         say(f"{name}: note: {hint}")
 
 
-def _default_format(is_graph: bool) -> Format:
+def _default_format(is_graph: bool) -> str:
     if is_graph:
-        return Format.TURTLE
-    return Format.TABLE if sys.stdout.isatty() else Format.CSV
+        return "turtle"
+    return "table" if sys.stdout.isatty() else "csv"
 
 
-def _values(pairs: list[str]) -> dict[str, list[str]]:
+def _values(pairs: tuple[str, ...]) -> dict[str, list[str]]:
     values: dict[str, list[str]] = {}
     for pair in pairs:
         name, equals, value = pair.partition("=")

@@ -1,50 +1,74 @@
 """biblift serve"""
 
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+import click
 
-from biblift.cli.building import INPUT_HELP, builds_graph
+from biblift.cli.building import builds_graph, inputs_argument
 from biblift.cli.console import say
+from biblift.cli.load import note_idle_flags
 from biblift.pipeline.options import Options
 from biblift.serving.settings import DEFAULTS, Limits
 
 
+@click.command()
+@inputs_argument(required=False)
+@click.option(
+    "--store", type=Path, metavar="DIR", help="Serve this store, after loading any INPUT."
+)
+@click.option("--host", default="127.0.0.1", metavar="HOST", help="The address to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    metavar="N",
+    help="The port; 0 takes a free one.",
+)
+@click.option(
+    "--timeout",
+    type=float,
+    default=DEFAULTS.timeout,
+    metavar="SECONDS",
+    help="Stop a query after this long.",
+)
+@click.option("--allow-service", is_flag=True, help="Let SERVICE call other endpoints.")
+@click.option(
+    "--workers",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Queries at once.  [default: one per core, at least 4]",
+)
+@click.option(
+    "--max-result",
+    type=click.IntRange(1),
+    default=DEFAULTS.max_result,
+    metavar="MIB",
+    help="The size of the largest answer.",
+)
+@click.option(
+    "--max-memory",
+    type=click.IntRange(256, 2**30),
+    default=DEFAULTS.max_memory,
+    metavar="MIB",
+    help="The memory of one query.",
+)
 @builds_graph
 def command(
-    inputs: Annotated[list[str] | None, Argument(metavar="[INPUT...]", help=INPUT_HELP)] = None,
-    *,
-    store: Annotated[
-        Path | None, Option(metavar="DIR", help="Serve this store, after loading any INPUT.")
-    ] = None,
-    host: Annotated[
-        str, Option("--host", metavar="HOST", help="The address to listen on.")
-    ] = "127.0.0.1",
-    port: Annotated[
-        int, Option(metavar="N", min=0, max=65535, help="The port; 0 takes a free one.")
-    ] = 8000,
-    timeout: Annotated[
-        float, Option(metavar="SECONDS", help="Stop a query after this long.")
-    ] = DEFAULTS.timeout,
-    allow_service: Annotated[
-        bool, Option("--allow-service", help="Let SERVICE call other endpoints.")
-    ] = False,
-    workers: Annotated[
-        int | None,
-        Option(metavar="N", min=1, help="Queries at once.  [default: one per core, at least 4]"),
-    ] = None,
-    max_result: Annotated[
-        int, Option(metavar="MIB", min=1, help="The size of the largest answer.")
-    ] = DEFAULTS.max_result,
-    max_memory: Annotated[
-        int, Option(metavar="MIB", min=256, max=2**30, help="The memory of one query.")
-    ] = DEFAULTS.max_memory,
+    inputs: tuple[str, ...],
+    store: Path | None,
+    host: str,
+    port: int,
+    timeout: float,
+    allow_service: bool,
+    workers: int | None,
+    max_result: int,
+    max_memory: int,
     options: Options,
 ) -> None:
     """Serve a SPARQL endpoint, linked data and web pages."""
     from biblift.api.serve import serve
 
+    note_idle_flags(inputs, options)
     limits = Limits(
         timeout=timeout,
         allow_service=allow_service,
@@ -52,4 +76,4 @@ def command(
         max_result=max_result,
         max_memory=max_memory,
     )
-    serve(inputs or [], store, (host, port), limits, options=options, tell=say)
+    serve(list(inputs), store, (host, port), limits, options=options, tell=say)
