@@ -69,7 +69,11 @@ def test_virtuoso_answers_and_its_cut_is_noticed(tmp_path):
         (ROWS, Answer(200, NO_ROWS[:-3], JSON), "cut short"),
         (ROWS, Answer(200, OPEN_XML, XML), "cut short"),
         (ROWS, Answer(200, NO_ROWS, JSON | {"X-SQL-State": "S1TAT"}), "ran out of time"),
-        (GRAPH, Answer(200, TRIPLE * 2, TURTLE, hang_up_after=len(TRIPLE)), "without sending complete"),
+        (
+            GRAPH,
+            Answer(200, TRIPLE * 2, TURTLE, hang_up_after=len(TRIPLE)),
+            "without sending complete",
+        ),
         (GRAPH, Answer(200, TRIPLE + b"Error: out of memory", TURTLE), "cut short"),
         (ROWS, Answer(200, b"<p>Welcome", {"content-type": "text/html"}), "a web page"),
         (ROWS, Answer(200, b'["error"]', JSON), "another shape"),

@@ -114,10 +114,12 @@ def test_a_download_that_breaks_off_does_not_look_finished(tmp_path):
             worker.kill()
             with pytest.raises(httpx.RemoteProtocolError, match="incomplete"):
                 reply.read()
-        with asking(server, "/graph.ttl") as client:
-            client.recv(1)
-            (worker,) = psutil.Process(server.process.pid).children()
-        eventually(lambda: is_gone(worker))
+        with asking(server, "/graph.ttl") as first, asking(server, "/graph.ttl") as second:
+            assert first.recv(12) == second.recv(12) == b"HTTP/1.1 200"
+            assert server.client.get("/graph.ttl").status_code == 503
+            workers = psutil.Process(server.process.pid).children()
+        eventually(lambda: all(map(is_gone, workers)))
+        eventually(lambda: server.client.get("/graph.ttl").text.count("dblp:title") == 8000)
 
 
 def test_files_are_served_on_loopback_from_a_store_that_goes_away(tmp_path):

@@ -124,7 +124,9 @@ def test_a_full_disk_changes_nothing(store, tmp_path):
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, limits[1]))
     try:
-        with pytest.raises(ServiceError, match="cannot be written, and is as it was: .*(too large|I/O error)"):
+        with pytest.raises(
+            ServiceError, match=r"cannot be written, and is as it was: .*(too large|I/O error)"
+        ):
             build_store(files, store, BASE)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)

@@ -45,9 +45,13 @@ def load(inputs: list[str], store: FilePath, options: Options | None = None) -> 
         return Loaded(summary.triples, graph.report.summary() if graph.report.read else "")
 
 
+def are_default(options: Options) -> bool:
+    """Whether the options say nothing about the graph that is built."""
+    return options == Options(jobs=options.jobs, progress=options.progress)
+
+
 def _is_ready(inputs: list[str], options: Options) -> bool:
     """Whether the input is one N-Triples file, and no option asks for anything to be done to it."""
-    plain = options == Options(jobs=options.jobs, progress=options.progress)
     (path, *others) = map(Path, inputs)
     readable = path.is_file() and os.access(path, os.R_OK) and path.stat().st_size > 0
-    return plain and not others and path.suffix == ".nt" and readable
+    return are_default(options) and not others and path.suffix == ".nt" and readable

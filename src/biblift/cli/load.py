@@ -19,7 +19,7 @@ def command(inputs: tuple[str, ...], store: Path, options: Options) -> None:
     """Build a store on disk from records or RDF files, to query and serve."""
     from biblift.api.load import load
 
-    say(load(inputs, store, options).summary())
+    say(load(list(inputs), store, options).summary())
 
 
 def note_idle_flags(inputs: tuple[str, ...], options: Options) -> None:

@@ -5,6 +5,7 @@ import pickle
 from asyncio.subprocess import DEVNULL, PIPE, Process
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
 from biblift.errors import BibliftError
@@ -23,6 +24,7 @@ class Worker:
         self._process = process
         self._cause: BibliftError | None = None
         self.reusable = True
+        self.is_new = True
 
     def send(self, task: Callable[[], object]) -> None:
         assert self._process.stdin is not None
@@ -86,6 +88,10 @@ class Pool:
             def expire() -> None:
                 lent.stop(worker.TimedOutError.after(self._timeout))
 
+            if lent.is_new:  # Starting Python and importing the task do not count as its time.
+                lent.is_new = False
+                lent.send(partial(callable, task))
+                await lent.receive()
             started = loop.time()
             pending: list[asyncio.TimerHandle | asyncio.Task[None]] = [
                 loop.call_later(self._timeout, expire),

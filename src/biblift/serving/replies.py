@@ -1,7 +1,9 @@
 """What a worker hands back for a request, and the status of each kind of failure."""
 
 import io
+import string
 from typing import TYPE_CHECKING, NamedTuple
+from urllib.parse import quote
 
 from biblift.errors import BibliftError, ServiceError, UsageError
 from biblift.querying.tokens import RefusedError
@@ -63,7 +65,7 @@ def status_of(error: BibliftError) -> int:
 
 def redirect(address: str) -> Reply:
     """A reply that sends the client on."""
-    return Reply(b"", status=303, headers={"Location": address})
+    return Reply(b"", status=303, headers={"Location": quote(address, safe=string.punctuation)})
 
 
 class Bounded(io.BytesIO):

@@ -6,7 +6,6 @@ from functools import cache, cached_property
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QuerySolutions, Store
 
-
 from biblift.rdf.terms import PREFIXES, term_of, text_of
 
 _LABELS = ("dblp:title", "dblp:primaryCreatorName", "schema:name", "rdfs:label")

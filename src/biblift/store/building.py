@@ -15,6 +15,7 @@ from pathlib import Path
 from pyoxigraph import NamedNode, QuerySolutions, RdfFormat, Store, parse
 
 from biblift.errors import DataError, ServiceError
+from biblift.files.output import whole_file
 from biblift.files.scratch import scratch_folder
 from biblift.rdf.terms import PREFIXES
 from biblift.store import layout, worker
@@ -112,7 +113,8 @@ def _fill(
             counting = beside.submit(summarise, graph)
             build_index(graph, draft / SEARCH)
         summary = counting.result()
-        (draft / SUMMARY).write_text(json.dumps(asdict(summary)), encoding="utf-8")
+        with whole_file(draft / SUMMARY) as stream:
+            stream.write(json.dumps(asdict(summary)).encode())
         graph.flush()
         return summary, _base_of(graph)
     except SyntaxError as error:

@@ -1,5 +1,7 @@
 """The pages that lead into the graph: home, search, and the lists by class and year."""
 
+from collections.abc import Iterable
+
 from pyoxigraph import BlankNode, Literal, NamedNode
 
 from biblift.querying.parameters import KINDS as PARAMETER_KINDS
@@ -11,6 +13,7 @@ from biblift.serving.pages.rendering import graph_page
 from biblift.serving.replies import NotFoundError, Reply, redirect
 from biblift.serving.things import Thing, named
 from biblift.serving.visit import Visit
+from biblift.store.search import fold
 from biblift.store.snapshot import Snapshot
 
 _TOTALS = {
@@ -21,6 +24,7 @@ _TOTALS = {
 }
 _RESULTS = {"people": 12, "venues": 6, "organisations": 6, "publications": 25}
 _RANKED = 100 * _RESULTS["people"]
+_SORTED = 10_000
 _IDENTIFIERS = {"work": "dblp:doi", "person": "dblp:orcid", "venue": "dblp:issn"}
 
 
@@ -64,7 +68,7 @@ def _found(kind: str, text: str, visit: Visit, snapshot: Snapshot) -> Page[Thing
 
 
 def browse(visit: Visit, snapshot: Snapshot) -> Reply:
-    """All of a class or of a year, in the store's own order, which needs no sorting."""
+    """All of a class or of a year, sorted unless there are too many: then in the store's order."""
     year, key = visit.field("year"), visit.field("type") or "dblp:Publication"
     value: Literal | NamedNode
     if year is not None:
@@ -76,7 +80,11 @@ def browse(visit: Visit, snapshot: Snapshot) -> Reply:
     else:
         raise NotFoundError("there is no such list")
     subjects = (q.subject for q in snapshot.graph.quads_for_pattern(None, named(predicate), value))
-    things = (Thing(snapshot.graph, s) for s in subjects if isinstance(s, NamedNode | BlankNode))
+    things: Iterable[Thing] = (
+        Thing(snapshot.graph, s) for s in subjects if isinstance(s, NamedNode | BlankNode)
+    )
+    if total <= _SORTED:
+        things = sorted(things, key=lambda each: (-natural(each.year)[0], fold(each.label)))
     context = {
         "heading": heading,
         "shows": _TOTALS.get(key, "publications") if year is None else "publications",
