@@ -51,13 +51,15 @@ def test_oxigraph_answers_as_the_files_do(tmp_path):
 def test_virtuoso_answers_and_its_cut_is_noticed(tmp_path):
     many = "{ VALUES ?a { NUMBERS } VALUES ?b { NUMBERS } }"
     many = many.replace("NUMBERS", " ".join(f"<urn:{n}>" for n in range(101)))
+    pairs = f"CONSTRUCT {{ ?a <urn:p> ?b }} WHERE {many}"
     with virtuoso_server(tmp_path) as url:
         endpoint = f"{url}/sparql"
         assert len(biblift.query(f"SELECT * {many} LIMIT 9999", endpoint=endpoint)) == 9999
         assert biblift.query("ASK { ?s ?p ?o }", endpoint=endpoint).askAnswer is True
         assert biblift.query("ASK { ?s a dblp:Book }", endpoint=endpoint).askAnswer is False
-        assert len(biblift.query(f"{GRAPH} LIMIT 3", endpoint=endpoint)) == 3
-        for query in (f"SELECT * {many}", f"CONSTRUCT {{ ?a <urn:p> ?b }} WHERE {many}"):
+        assert len(biblift.query(f"{GRAPH} LIMIT 1", endpoint=endpoint)) == 1
+        assert len(biblift.query(f"{pairs} LIMIT 10000", endpoint=endpoint)) == 10000
+        for query in (f"SELECT * {many}", pairs):
             done = run("query", query, "--endpoint", endpoint)
             assert (done.returncode, done.stdout) == (3, "")
             assert "limit of 10000 rows" in done.stderr

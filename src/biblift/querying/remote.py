@@ -7,7 +7,14 @@ from xml.parsers import expat
 
 import httpx
 import orjson
-from pyoxigraph import QueryResultsFormat, QuerySolutions, RdfFormat, parse, parse_query_results
+from pyoxigraph import (
+    QuadParser,
+    QueryResultsFormat,
+    QuerySolutions,
+    RdfFormat,
+    parse,
+    parse_query_results,
+)
 from SPARQLWrapper import SELECT, URLENCODED
 
 from biblift.errors import ServiceError, UsageError
@@ -22,6 +29,7 @@ from biblift.web.sparql import SparqlRequest
 _ROWS = "application/sparql-results+json, application/sparql-results+xml;q=0.9"
 _GRAPH = "text/turtle, application/n-triples;q=0.9, application/rdf+xml;q=0.8"
 _SELF_DELIMITING = (RdfFormat.RDF_XML, RdfFormat.JSON_LD)
+_ROW_LIMIT = "x-sparql-maxrows"
 _SILENT_SECONDS = 24 * 3600
 
 
@@ -37,46 +45,68 @@ def answer_to_file(
 
 def _answer(endpoint: str, text: str, format: str, output: Path) -> None:
     url, form = parse_url(endpoint, "--endpoint"), form_of(text)
-    is_graph = form in GRAPH_FORMS
-    response = _request(url, text, _GRAPH if is_graph else _ROWS)
-    if is_graph and not _shows_its_end(response):
-        response = _request(url, text, RdfFormat.RDF_XML.media_type)
-    try:
-        if _media_type(response) == "text/html":
-            raise ValueError("it is a web page; is this the endpoint's own address?")
-        if "xml" in _media_type(response):
-            expat.ParserCreate().Parse(response.content, True)  # Oxigraph takes unclosed elements.
-        answer = _graph(response) if is_graph else _rows(response)
-        if form == "ASK" and isinstance(answer, QuerySolutions):
-            answer = _truth(answer)
-        with output.open("wb") as out:
-            write_answer(answer, format, out)
-    except (ValueError, SyntaxError, expat.ExpatError) as error:
-        message = f"{shown(url)}: the answer is cut short or is no SPARQL answer: {error}"
-        raise ServiceError(message) from None
-    except OSError as error:
-        raise ServiceError(f"{output.parent.parent}: cannot write here: {error}") from error
-
-
-def _request(url: httpx.URL, text: str, accept: str) -> httpx.Response:
-    request = SparqlRequest(SELECT, with_prefixes(text).encode(), URLENCODED)
     # The login in the environment is for the endpoint that the user pushes to, not for any.
     login = Password(url.username, url.password) if url.password else None
     with closing(Session({url: login}, retries=0, timeout=_SILENT_SECONDS)) as session:
-        response = session.send(url, request.body, request.headers | {"Accept": accept})
-        if response.status_code == 400:
-            raise UsageError(str(session.failure(response)))
-        if not response.is_success:
-            raise session.failure(response)
+        try:
+            if form in GRAPH_FORMS:
+                answer = _whole_graph(session, url, text)
+            else:
+                answer = _rows(_whole(session, _send(session, url, text, _ROWS)))
+            if form == "ASK" and isinstance(answer, QuerySolutions):
+                answer = _truth(answer)
+            with output.open("wb") as out:
+                write_answer(answer, format, out)
+        except (ValueError, SyntaxError, expat.ExpatError) as error:
+            message = f"{shown(url)}: the answer is cut short or is no SPARQL answer: {error}"
+            raise ServiceError(message) from None
+        except OSError as error:
+            raise ServiceError(f"{output.parent.parent}: cannot write here: {error}") from error
+
+
+def _send(session: Session, url: httpx.URL, text: str, accept: str) -> httpx.Response:
+    request = SparqlRequest(SELECT, with_prefixes(text).encode(), URLENCODED)
+    return session.send(url, request.body, request.headers | {"Accept": accept})
+
+
+def _whole(session: Session, response: httpx.Response) -> httpx.Response:
+    """The response, unless it is a refusal or bears a sign of being cut."""
+    if response.status_code == 400:
+        raise UsageError(str(session.failure(response)))
+    if not response.is_success:
+        raise session.failure(response)
     # Virtuoso cuts an answer at a number of rows or of seconds, and still says 200.
-    if rows := response.headers.get("x-sparql-maxrows"):
-        raise ServiceError(
-            f"{shown(url)}: the server cut the answer at its limit of {rows} rows;"
-            " ask for fewer, with ORDER BY, LIMIT and OFFSET"
-        )
+    if limit := response.headers.get(_ROW_LIMIT):
+        raise _cut_at(limit, response.url)
     if response.status_code == 206 or response.headers.get("x-sql-state") == "S1TAT":
-        raise ServiceError(f"{shown(url)}: the server ran out of time and cut the answer")
+        raise ServiceError(f"{shown(response.url)}: the server ran out of time and cut the answer")
+    if _media_type(response) == "text/html":
+        raise ValueError("it is a web page; is this the endpoint's own address?")
+    if "xml" in _media_type(response):
+        expat.ParserCreate().Parse(response.content, True)  # Oxigraph takes unclosed elements.
     return response
+
+
+def _cut_at(limit: str, url: httpx.URL) -> ServiceError:
+    return ServiceError(
+        f"{shown(url)}: the server cut the answer at its limit of {limit} rows;"
+        " ask for fewer, with ORDER BY, LIMIT and OFFSET"
+    )
+
+
+def _whole_graph(session: Session, url: httpx.URL, text: str) -> QuadParser:
+    response = _whole(session, _send(session, url, text, _GRAPH))
+    if not _shows_its_end(response):
+        response = _whole(session, _send(session, url, text, RdfFormat.RDF_XML.media_type))
+    # Virtuoso cuts a graph one triple past its row limit, with no sign at all; but it names that
+    # limit when asked for as many rows. Behind a proxy, only a round number gives it away.
+    limit = sum(1 for _ in _graph(response)) - 1
+    if limit > 0 and ("Virtuoso" in response.headers.get("server", "") or limit % 100 == 0):
+        digits = (f"VALUES ?d{n} {{ 0 1 2 3 4 5 6 7 8 9 }}" for n in range(len(str(limit))))
+        probe = _send(session, url, f"SELECT ?d0 {{ {' '.join(digits)} }} LIMIT {limit}", _ROWS)
+        if probe.headers.get(_ROW_LIMIT) == str(limit):
+            raise _cut_at(str(limit), url)
+    return _graph(response)
 
 
 def _media_type(response: httpx.Response) -> str:
@@ -89,7 +119,7 @@ def _shows_its_end(response: httpx.Response) -> bool:
     return framed or RdfFormat.from_media_type(_media_type(response)) in _SELF_DELIMITING
 
 
-def _graph(response: httpx.Response) -> Answer:
+def _graph(response: httpx.Response) -> QuadParser:
     format = RdfFormat.from_media_type(_media_type(response))
     if format is None:
         raise ValueError(f"its type is {_media_type(response)!r}")
