@@ -68,7 +68,7 @@ def _seconds(server, path, rounds):
     def timed(command, attempts):
         with tempfile.TemporaryDirectory() as folder, start(Path(folder) / "data") as url:
             began = time.perf_counter()
-            with suppress(subprocess.CalledProcessError) if attempts > 1 else nullcontext():
+            with suppress(ChildProcessError) if attempts > 1 else nullcontext():
                 _run(command(url, folder))
                 return time.perf_counter() - began
         return timed(command, attempts - 1)
@@ -94,7 +94,9 @@ def _bytes(server, *paths):
 
 
 def _run(command):
-    subprocess.run(command, env=os.environ | _LOGIN, check=True, capture_output=True)
+    done = subprocess.run(command, env=os.environ | _LOGIN, capture_output=True, text=True)
+    if done.returncode:
+        raise ChildProcessError(f"{command}: {done.stderr}")
 
 
 def main():
