@@ -22,7 +22,7 @@ import pyoxigraph
 
 from tests.support import BIBLIFT, SHARED
 
-RECORDS = 20_000
+RECORDS = 10_000
 PEERS = {
     "maplib": ("maplib==0.20.26", "with_maplib.py"),
     "Morph-KGC": ("morph-kgc==2.10.0", "with_morph.py"),

@@ -36,7 +36,7 @@ def test_unmatched_paths_and_dropped_values_are_reported(tmp_path):
     assert done.returncode == 0
     assert 'foaf:name "Zoë"' in done.stdout
     assert done.stderr.splitlines() == [
-        f"{mapping}:10: nothing matches $.nmae in {tmp_path / 'data.jsonl'}",
+        f'{mapping}:10: the path "$.nmae" matched no value in {tmp_path / "data.jsonl"}',
         "2 × an ill-formed IRI was dropped, first: https://example.org/biblift/a b 1",
     ]
 

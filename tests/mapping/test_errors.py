@@ -101,6 +101,13 @@ def test_an_endless_chain_of_fields_is_refused(link, tmp_path):
         lines_of(yarrrml(tmp_path, [], "- [ex:p, $(f600)]", fields))
 
 
+@pytest.mark.parametrize("use", [lines_of, as_rml])
+@pytest.mark.parametrize("text", ["", "biblift: {source: a, version: b}"])
+def test_a_file_without_rules_is_refused(use, text, tmp_path):
+    with pytest.raises(UsageError, match="has no rule"):
+        use(write(tmp_path, "mapping.yml", text))
+
+
 def test_a_mappings_text_stays_text(tmp_path):
     texts = ["'+str(1/0)+'", '"""\n1/0\n', "{1/0}", "\\", "class"]
     quoted = [text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n") for text in texts]

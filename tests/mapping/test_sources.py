@@ -113,7 +113,7 @@ def test_a_trace_names_the_rule_of_each_fact_that_was_kept(tmp_path):
 
 def test_paths_tell_what_matched(tmp_path):
     shelf = sources(tmp_path)["shelf"]
-    record = {"mark": 1, "writers": [{"nom": "A"}], "title": None}
+    record = {"mark": 1, "writers": [{"nom": "A"}], "title": None, "tome": {"no": 1}}
     assert shelf.matched(record, shelf.paths) == {"$.mark", "$.writers[*]"}
     assert shelf.place_of("$.writers[*].name").endswith("mine0.yml:37")
 

@@ -44,6 +44,8 @@ class Test(NamedTuple):
 
 
 def _at(path: JsonPath, value: Any) -> Any:
+    if len(path) == 1:
+        return value.get(path[0].text)
     for kind, text, _ in path:
         if kind == "index":
             value = item(value, int(text))

@@ -7,11 +7,10 @@ from typing import Any
 from biblift.errors import UsageError
 from biblift.mapping.compiler.code import Program
 from biblift.mapping.compiler.facts import Facts, FactsCompiler, Trace
-from biblift.mapping.compiler.usage import Usage
+from biblift.mapping.compiler.usage import Reading, Usage
 from biblift.mapping.header import Header
 from biblift.mapping.model import Constant, Document, within_depth
 from biblift.mapping.notes import Note, pending
-from biblift.mapping.paths import JsonPath, select
 from biblift.mapping.runtime import SeveralError
 from biblift.rdf.terms import LIFT
 
@@ -63,11 +62,11 @@ class Source:
         return frozenset(self._paths)
 
     def matched(self, record: dict[str, Any], paths: Iterable[str]) -> set[str]:
-        """Those of the paths at which the record has something."""
-        return {path for path in paths if select(self._paths[path][0], record)}
+        """Those of the paths at which the record has a value."""
+        return {path for path in paths if self._paths[path].matches(record)}
 
     def place_of(self, path: str) -> str:
-        return self._paths[path][1]
+        return self._paths[path].place
 
     def compile(self) -> Program:
         """The mapping as Python; this raises what is wrong with it."""
@@ -92,8 +91,8 @@ class Source:
         return Usage(compiler.binder, compiler.actions, *compiler.results)
 
     @cached_property
-    def _paths(self) -> Mapping[str, tuple[JsonPath, str]]:
-        return self.usage.by_spelling()
+    def _paths(self) -> Mapping[str, Reading]:
+        return self.usage.readings()
 
     @cached_property
     def _compiler(self) -> FactsCompiler:

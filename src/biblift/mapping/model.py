@@ -153,9 +153,11 @@ class Document:
     """Mistakes that leave the rules readable, but that must stop a run."""
 
     def checked(self) -> "Document":
-        """Itself, unless it has doubts."""
+        """Itself, if it is fit to be run."""
         if self.doubts:
             raise UsageError("\n".join(dict.fromkeys(self.doubts)))
+        if not any(rule.statements for rule in self.rules):
+            raise UsageError(f"{self.name}: has no rule with a predicate and an object")
         return self
 
 

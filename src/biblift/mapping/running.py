@@ -17,10 +17,10 @@ from biblift.mapping.compiler.usage import Usage, decoder
 from biblift.mapping.inputs import json_values
 from biblift.mapping.model import DEFAULT_GRAPH, Document, Field, within_depth
 from biblift.mapping.notes import Note, pending
-from biblift.mapping.paths import select
 from biblift.mapping.runtime import SeveralError, is_iri, unsafe_iri
 from biblift.mapping.vocabulary import YARRRML_PREFIXES
 from biblift.rdf.terms import PREFIXES
+from biblift.reading.text import require_file
 
 REMEMBERED_LINES = 50_000
 """A line is not written again as long as it is among about this many."""
@@ -39,9 +39,7 @@ class _Pass(NamedTuple):
 
 class Run:
     def __init__(self, document: Document, base: str) -> None:
-        if not any(rule.statements for rule in document.checked().rules):
-            raise UsageError(f'{document.name}: has no rules; they stand under "mappings:"')
-        self.document = document
+        self.document = document.checked()
         self.base = base
         self.needs_quads = False
         """There may be named graphs."""
@@ -82,22 +80,25 @@ class Run:
     def lines(self) -> Iterator[list[str]]:
         """The N-Quads lines, some at a time."""
         seen: set[str] = set()
-        found: dict[str, tuple[str, bool]] = {}
+        places: dict[tuple[str, Path], str] = {}
+        matched: set[tuple[str, Path]] = set()
         for number, file in enumerate(self.files()):
             usage = self._passes(False)[number].usage
-            waiting = usage.by_spelling()
+            waiting = usage.readings()
+            places |= {(path, file): reading.place for path, reading in waiting.items()}
             for lines, value in self._mapped(number, file, decoder(usage.values, usage.loops)):
-                for spelled in [key for key, (path, _) in waiting.items() if select(path, value)]:
-                    found[f"{spelled} in {file}"] = waiting.pop(spelled)[1], True
+                for path in [path for path, reading in waiting.items() if reading.matches(value)]:
+                    matched.add((path, file))
+                    del waiting[path]
                 if len(seen) > REMEMBERED_LINES:
                     seen.clear()
                 fresh = list(filterfalse(seen.__contains__, dict.fromkeys(lines)))
                 seen.update(fresh)
                 yield fresh
-            for spelled, (_, place) in waiting.items():
-                found.setdefault(f"{spelled} in {file}", (place, False))
         self.unmatched = [
-            f"{place}: nothing matches {what}" for what, (place, any_) in found.items() if not any_
+            f'{place}: the path "{path}" matched no value in {file}'
+            for (path, file), place in places.items()
+            if (path, file) not in matched
         ]
 
     def _mapped(
@@ -165,6 +166,7 @@ class Run:
             raise UsageError(f"{source.place}: the web source {access} is not supported; save it")
         for folder in (self.document.file.parent, Path()):
             if "\0" not in access and (folder / access).exists():
+                require_file(folder / access)
                 return folder / access
         raise UsageError(f'{source.place}: "{access}" is neither beside the mapping nor here')
 

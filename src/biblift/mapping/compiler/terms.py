@@ -141,7 +141,7 @@ class Speller:
 
     def _iri(self, text: Node, kind: str, rule: Rule, place: str) -> Node:
         binder, base = self.binder, self.binder.constant(rule.base or self.base)
-        if kind == "unsafe":
+        if kind == "unsafe" and binder.strict:
             return binder.helper(runtime.unsafe_iri, text, base, certain=True)
         if _is_surely_iri(text):
             return text

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import msgspec
 
@@ -10,9 +10,23 @@ from biblift.mapping.compiler.binding import Binder
 from biblift.mapping.compiler.loops import Action
 from biblift.mapping.compiler.nodes import Node, Selection
 from biblift.mapping.model import Field
-from biblift.mapping.paths import JsonPath, Step, spell
+from biblift.mapping.paths import JsonPath, Step, select, spell
+from biblift.mapping.runtime import texts
 
 _SCALARS: Any = str | int | float | bool | None
+
+
+class Reading(NamedTuple):
+    """A path that a mapping reads."""
+
+    path: JsonPath
+    place: str
+    only_text: bool
+    """An object there is of no use."""
+
+    def matches(self, record: Any) -> bool:
+        found = select(self.path, record)
+        return bool(texts(found) if self.only_text else found)
 
 
 class Usage:
@@ -24,6 +38,7 @@ class Usage:
         """The paths whose values are used, each with the place of a use."""
         self.loops: dict[JsonPath, str] = {}
         """The paths that are looped over."""
+        self._raw: dict[JsonPath, str] = {}
         roots = dict.fromkeys(more)
         for each in actions:
             roots |= dict.fromkeys(step for step in each.steps if isinstance(step, Node))
@@ -38,11 +53,17 @@ class Usage:
         for node in dict.fromkeys(node for root in roots for node in root.below):
             if node.operation == "path":
                 self._add(self.values, node)
+            for part in node.inputs if node.operation == "call" else ():
+                if part.operation == "path":
+                    self._add(self._raw, part)
 
-    def by_spelling(self) -> dict[str, tuple[JsonPath, str]]:
-        """All the paths as a user would write them, each with its steps and its place."""
-        found = self.loops | self.values
-        return {spell(path): (path, place) for path, place in found.items() if path}
+    def readings(self) -> dict[str, Reading]:
+        """All the paths, by how a user would write them."""
+        return {
+            spell(path): Reading(path, place, path not in self.loops and path not in self._raw)
+            for path, place in (self.loops | self.values).items()
+            if path
+        }
 
     def _add(self, paths: dict[JsonPath, str], node: Node) -> None:
         if (path := self._from_record(node.detail)) is not None:
