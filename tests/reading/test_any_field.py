@@ -32,8 +32,11 @@ ONE_OF_EACH = [None, True, -1, 10**30, 1.5, "", "x", [], [None], [[]], ["x", 1],
 BATCHES = settings(max_examples=2, phases=[Phase.generate])
 
 
-def exported(records):
-    """Export from a file; gives the triples, after checking the accounts."""
+def exported(records, *, may_split=False):
+    """Export from a file; gives the triples, after checking the accounts.
+
+    A record `may_split` if the object in its envelope has become a list of several.
+    """
     with tempfile.TemporaryDirectory() as folder:
         output, rejects = Path(folder, "graph.ttl"), Path(folder, "rejects")
         file = write_lines(Path(folder, "records"), records)
@@ -41,9 +44,9 @@ def exported(records):
         triples = list(pyoxigraph.parse(path=output))
         kept = [json.loads(line) for line in rejects.read_bytes().split(b"\n") if line]
     assert report.read == report.exported + report.merged + report.skipped + report.rejected
-    assert report.read == len(records)
+    assert report.read >= len(records) if may_split else report.read == len(records)
     assert report.triples == len(triples) == len(set(triples))
-    assert report.rejected == len({entry["line"] for entry in kept}) == len(kept)
+    assert report.rejected == len(kept)
     assert report.exported > len(records) / 3
     return triples
 

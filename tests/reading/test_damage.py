@@ -115,11 +115,31 @@ def test_a_typo_in_a_document_costs_that_record(shape, typo, number):
 
 
 @pytest.mark.parametrize("brace", ["", "}}"])
-@pytest.mark.parametrize("shape", ["an array of lines", "a pretty page", "pretty records"])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "an array",
+        "a pretty array without indents",
+        "an array of lines",
+        "a pretty page",
+        "pretty records",
+        "lines with commas",
+    ],
+)
 def test_a_lost_or_stray_brace_costs_that_record(shape, brace):
     text = SHAPES[shape]
     at = text.index("}", text.index('"a"', text.index('"note": 61,')))
     result = read_bytes(text[:at] + brace + text[at + 1 :])
+    assert result.values == ALL[:61] + ALL[62:]
+    assert [each.fatal for each in result.problems] == [False]
+
+
+@pytest.mark.parametrize(
+    "shape",
+    ["an array", "a page", "a pretty array", "lines with commas", "lines that are indented"],
+)
+def test_a_lost_quote_costs_that_record(shape):
+    result = read_bytes(SHAPES[shape].replace('"Maß “61', "Maß “61"))
     assert result.values == ALL[:61] + ALL[62:]
     assert [each.fatal for each in result.problems] == [False]
 

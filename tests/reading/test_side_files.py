@@ -88,6 +88,8 @@ CHAIN = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(
         ("a: 1\n---\nb: 2", "a.yml:3: a second document"),
         ("a: !!python/object/apply:os.getcwd []", "a.yml:1: the tag"),
         ("a: &a [*a]", "names no value"),
+        ("```yaml\na: b\n```", "a.yml:1: starts with Markdown"),
+        ("a:\n- b:\xa0c", "a.yml:2: has a no-break space"),
         ("[a]: b", "a key must be text"),
         ("a: b\nc: \x01", "a.yml:2: .*U\\+0001"),
         ("[" * 100_000, "nest(ed more than 100|ing depth)"),

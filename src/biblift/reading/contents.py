@@ -11,7 +11,7 @@ from typing import Any
 from biblift.reading import limits
 from biblift.reading.compression import decompressed
 from biblift.reading.cursor import Cursor
-from biblift.reading.damage import describe, is_html
+from biblift.reading.diagnosis import describe, is_html
 from biblift.reading.encoding import decode, narrowed
 from biblift.reading.items import PassedOver, Problem
 from biblift.reading.rdf import rdf_syntax

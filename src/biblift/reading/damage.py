@@ -1,40 +1,24 @@
-"""How far damaged JSON reaches, so that it costs as little as possible, and what is wrong."""
+"""How far damaged JSON reaches, so that it costs as little as possible."""
 
-import html
 import re
-from collections import Counter
 
-from biblift.reading import limits
 from biblift.reading.syntax import MalformedError, value_end
+
+NAME = re.compile(rb'[\s,]*+("(?:[^"\\]++|\\.)*+")\s*+:\s*+')
+NAME_FOLLOWS = re.compile(rb'\s*,\s*"[^"\n\d]*"\s*:')
+"""After an object, this shows that a stray bracket has closed it too early."""
 
 _OPEN_ENDED = (b",", b"[", b"{", b":")
 _NEW_START = re.compile(
-    rb'\n(?![\s"}\],]|%b|\Z)|\}[ \t]*(?=\{"\w)' % "“|”|｝|］".encode(),
+    rb'\n(?![\s"}\],]|%b|\Z)|\}[ \t]*(?=\{"\w)|(\n[ \t]+)(?=\{)' % "“|”|｝|］".encode(),
 )
 _JSON_LINE = re.compile(rb"\n(?=[{\[])")
 _CONTINUED = re.compile(rb"\s*[,\]}]")
+_AFTER_ELEMENT = re.compile(rb"\s*(?:\]|,\s*\{)")
 _STARTS_LINE = re.compile(rb'\n([ \t]*)(?:"[^"\n]*"[ \t]*:[ \t]*)?\Z')
 _OPENS_LINE = re.compile(rb"\{[ \t\r]*\n(?!\{)|\[[ \t\r]*\n")
 _TOKEN = re.compile(rb'"(?:[^"\\\n]++|\\.)*+"|[{}\[\],]|\n(?=\{)')
 _LOOK_BEHIND = 512
-
-_HTML = re.compile(
-    r"(?is)\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)?<(?:!doctype html|html|head|body|h1)[\s>]"
-)
-_HEADING = re.compile(r"(?is)<(title|h1)\b[^<>]*>([^<]+)")
-_WIDE_PUNCTUATION = "｛｝［］：，"
-_DOI = re.compile(r"10\.\d{4,9}\\?/(?:\\/|[!#-\[\]-~])+")
-_OWN_DOI = re.compile(rf"(?i)\bdoi\W{{1,8}}(?:https?:[\\/\w.]*?/)?({_DOI.pattern})")
-_CAUSES = {
-    "Expecting value": "a value is missing or misspelt",
-    "Expecting ',' delimiter": "a comma or a closing bracket is missing",
-    "Expecting ':' delimiter": "a colon is missing",
-    "Expecting property name": "a name in double quotes is missing",
-    "Illegal trailing comma": "a comma is left over",
-    "Invalid \\": "a backslash starts no valid escape",
-    "Extra data": "more follows the end of the value",
-}
-_EXCERPT = 30
 
 
 def open_ended(text: bytes, position: int) -> bool:
@@ -48,8 +32,12 @@ def top_level_end(text: bytes, start: int, *, is_list: bool, complete: bool) -> 
         match = _JSON_LINE.search(text, start)
         return match.end() if match else None
     position = start
+    spans_lines = is_list or _OPENS_LINE.match(text, start)
     while match := _NEW_START.search(text, position):
         position = candidate = match.end()
+        is_indented = match[1] is not None
+        if is_indented and spans_lines:
+            continue
         awaited = text[start] in b"{[" and open_ended(text, candidate)
         if text[candidate] == ord("{"):
             try:
@@ -59,7 +47,7 @@ def top_level_end(text: bytes, start: int, *, is_list: bool, complete: bool) -> 
                     return None
             else:
                 # A whole object is a part of the damaged thing only if a list goes on after it.
-                if not _CONTINUED.match(text, position):
+                if not (spans_lines or is_indented) or not _CONTINUED.match(text, position):
                     return candidate
                 awaited = awaited or is_list
         if not awaited:
@@ -79,6 +67,32 @@ def element_end(text: bytes, start: int, *, is_list: bool = False) -> int | None
             return None
         closes = len(match[1]) == indent and match[2] in b"}]" and is_pretty
         return match.end() if closes else match.start()
+    end = _closing(text, start, spans_lines)
+    first = NAME.match(text, start + 1)
+    if first is None or is_list:
+        return end
+    # Where brackets or quotes are amiss, the next element is known by how it begins.
+    sibling = re.compile(rb",\s*(?=\{\s*%b)" % re.escape(first[1]))
+    if end is not None and (sibling.match(text, end) or text.startswith(b"\n{", end)):
+        return end
+    second = _second_name(text, start)
+    for match in sibling.finditer(text, start):
+        if second in (None, _second_name(text, match.end())):
+            is_last = end is not None and end <= match.start() and _AFTER_ELEMENT.match(text, end)
+            return end if is_last else match.start()
+    return end
+
+
+def _second_name(text: bytes, start: int) -> bytes | None:
+    try:
+        first = NAME.match(text, start + 1)
+        second = first and NAME.match(text, value_end(text, first.end()))
+    except MalformedError:
+        return None
+    return second[1] if second else None
+
+
+def _closing(text: bytes, start: int, spans_lines: bool) -> int | None:
     depth = 0
     for token in _TOKEN.finditer(text, start):
         first = text[token.start()]
@@ -93,85 +107,3 @@ def element_end(text: bytes, start: int, *, is_list: bool = False) -> int | None
             if depth == 0 and not NAME_FOLLOWS.match(text, token.end()):
                 return token.end()
     return None
-
-
-NAME_FOLLOWS = re.compile(rb'\s*,\s*"[^"\n\d]*"\s*:')
-"""After an object, this shows that a stray bracket has closed it too early."""
-
-
-def explain(text: str, error: MalformedError, line: int) -> str:
-    """Why `text`, which starts on `line`, is no JSON."""
-    if error.cause == limits.TOO_DEEP:
-        return error.cause
-    sample = text[: limits.MIB]
-    wide = sum(map(sample.count, _WIDE_PUNCTUATION)) > sample.count(":") + 1
-    if wide and text[:1] in "{[｛［":
-        found = " ".join(mark for mark in _WIDE_PUNCTUATION + "“”" if mark in sample)
-        cause = f"has full-width punctuation ({found}), as machine translation leaves it"
-    elif text[:1] not in ("{", "["):
-        return f"is not JSON but {describe(sample)}"
-    else:
-        cause = _syntax_fault(text, error, line)
-    doi = _legible_doi(sample)
-    return f"is not valid JSON: it {cause}" + (f"; fetch {doi} again" if doi else "")
-
-
-def is_html(head: bytes) -> bool:
-    """Whether a text starts as an HTML page."""
-    return _HTML.match(head[:_LOOK_BEHIND].decode("utf-8-sig", "replace")) is not None
-
-
-def describe(text: str) -> str:
-    """What a text is that is no JSON.
-
-    >>> describe("<html><title>504 Gateway Time-out</title>")
-    'an HTML page ("504 Gateway Time-out")'
-    """
-    if _HTML.match(text):
-        heading = _HEADING.search(text)
-        return (
-            f'an HTML page ("{_short(html.unescape(heading[2]))}")' if heading else "an HTML page"
-        )
-    if text.lstrip().startswith("<?xml"):
-        return "XML"
-    if "\0" in text:
-        return "binary data"
-    first = _short(text.strip().partition("\n")[0])
-    return f'plain text ("{first}")'
-
-
-def _short(text: str, size: int = 60) -> str:
-    text = "".join(char if char.isprintable() else " " for char in text[: size * 4])
-    text = " ".join(text.split())
-    return text if len(text) <= size else f"{text[:size]}…"
-
-
-def _syntax_fault(text: str, error: MalformedError, line: int) -> str:
-    data = text.encode()
-    if error.cut or error.offset >= len(data):
-        return "ends in the middle of a value"
-    before = data[: error.offset].decode(errors="ignore")
-    after = text[len(before) : len(before) + _EXCERPT]
-    cause = next((ours for key, ours in _CAUSES.items() if key in error.cause), error.cause)
-    if after[:1] == "'":
-        cause = "strings need double quotes, not single ones"
-    elif after[:1] in "“”„":
-        cause = "strings need straight quotes, not typographic ones"
-    elif after[:1] in "}]" and before.rstrip().endswith(","):
-        cause = _CAUSES["Illegal trailing comma"]
-    elif after[:2] in ("//", "/*"):
-        cause = "JSON has no comments"
-    place = f"column {len(before) - before.rfind(chr(10))}"
-    if "\n" in before:
-        place = f"line {line + before.count(chr(10))}, {place}"
-    return f"fails at {place}, before `{_short(after)}`: {cause}"
-
-
-def _legible_doi(text: str) -> str | None:
-    """The record's own DOI: one that it repeats in its links, unlike those that it cites."""
-    counts = Counter(_DOI.findall(text))
-    labelled = _OWN_DOI.findall(text)
-    best = max(labelled, key=counts.__getitem__, default=None)
-    if best is None or (counts[best] == 1 and len(counts) > 1) or text.endswith(best):
-        return None
-    return _short(best.replace("\\/", "/"), 200)

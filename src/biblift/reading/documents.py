@@ -8,7 +8,7 @@ from biblift.errors import DataError
 from biblift.reading import limits
 from biblift.reading.contents import opened
 from biblift.reading.cursor import Cursor
-from biblift.reading.damage import explain
+from biblift.reading.diagnosis import explain
 from biblift.reading.encoding import decode
 from biblift.reading.streams import Stream, UnreadableError, file_chunks
 from biblift.reading.syntax import MalformedError, parse, value_end

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from biblift.errors import DataError
 from biblift.reading import limits
 from biblift.reading.compression import decompressed
-from biblift.reading.damage import describe, is_html
+from biblift.reading.diagnosis import describe, is_html
 from biblift.reading.encoding import decode, narrowed
 from biblift.reading.streams import ChunkFile, Stream, UnreadableError, file_chunks
 from biblift.reading.text import require_file

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from biblift.reading import damage, limits
 from biblift.reading.cursor import Cursor
+from biblift.reading.diagnosis import explain
 from biblift.reading.encoding import decode
 from biblift.reading.streams import UnreadableError
 from biblift.reading.syntax import MalformedError, parse, value_end
@@ -19,7 +20,6 @@ Keys = tuple[str, ...]
 Found = Iterator[Value | Damage]
 
 _CUT = "is cut off: the file ends in the middle of a JSON value"
-_NAME = re.compile(rb'[\s,]*+("(?:[^"\\]++|\\.)*+")\s*+:\s*+')
 _LIST = re.compile(rb"\[[ \t\r]*\n|(?:\[\s*+){1,8}(?:null\s*,\s*)*+\{")
 _EMPTY = re.compile(rb"null|\[\s*+\]")
 _KEYED = re.compile(rb'\{\s*"(?:[^"]{0,30}10\.\d{4,9}\\?/[^"]*|(?:https?:[^"]*|\w)\d+)"\s*:\s*[{n]')
@@ -136,7 +136,7 @@ class Scanner:
     def _envelope(self, start: int, outer: Keys) -> Keys | None:
         text, position = self.cursor.text, start + 1
         try:
-            while name := _NAME.match(text, position):
+            while name := damage.NAME.match(text, position):
                 keys, position = (*outer, parse(name[1])), name.end()
                 if keys in self.envelopes and _LIST.match(text, position):
                     return keys
@@ -169,7 +169,7 @@ class Scanner:
 
     def _member(self, keys: Keys, depth: int) -> Found:
         cursor = self.cursor
-        match = _NAME.match(cursor.text, cursor.position)
+        match = damage.NAME.match(cursor.text, cursor.position)
         try:
             name = parse(match[1]) if match else None
         except MalformedError:
@@ -223,7 +223,7 @@ class Scanner:
             cursor.line -= raw.endswith(b"\n")
             raise UnreadableError(_CUT)
         text = text.removesuffix(",") if depth else text
-        yield Damage(self.file, line, damage.explain(text, error, line), text)
+        yield Damage(self.file, line, explain(text, error, line), text)
 
     def _too_large(self, depth: int) -> Damage:
         """Pass the rest of the line, if that is quickly done."""

@@ -76,7 +76,7 @@ def _lenient_end(text: bytes, start: int) -> int:
         except json.JSONDecodeError as error:
             cut = "Unterminated" in error.msg or bool(_HALF_TOKEN.match(window, error.pos))
             if whole or not cut:
-                cut = cut and window[0] in '{["'
+                cut = cut and window.startswith(("{", "[", '"'))
                 raise MalformedError(error.msg, error.pos, cut=cut) from None
         size *= 8
 

@@ -18,6 +18,12 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
 _PLAIN_TAGS = re.compile(r"!|tag:yaml\.org,2002:(str|int|float|bool|null|timestamp|map|seq)")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+_PASTED = {
+    re.compile(r"\A\s*```"): "starts with Markdown's ```; remove that line and the closing one",
+    re.compile(
+        r"(?m)^[ -]*+(?:[\w-]++:)?\xa0"
+    ): "has a no-break space where YAML needs a plain one",
+}
 _CHARACTERS_PER_VALUE = 100
 
 
@@ -53,6 +59,10 @@ def parse_yaml(text: str, name: str) -> Any:
     if match := _FORBIDDEN.search(text):
         line = text.count("\n", 0, match.start()) + 1
         raise UsageError(f"{name}:{line}: holds the control character U+{ord(match[0]):04X}")
+    for form, cause in _PASTED.items():
+        if match := form.search(text):
+            line = text.count("\n", 0, match.start()) + 1
+            raise UsageError(f"{name}:{line}: {cause}")
     try:
         return _Builder(yaml.parse(text, _LOADER), name).document()
     except yaml.MarkedYAMLError as error:

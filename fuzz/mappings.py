@@ -1,0 +1,75 @@
+"""A spoilt mapping or corrections file works, or is refused with a message that names it."""
+
+import re
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from biblift.api.map import as_rml
+from biblift.errors import BibliftError
+from biblift.files.bundled import MAPPINGS
+from biblift.mapping.sources import Sources
+from biblift.merging.corrections import load_corrections
+from fuzz.edits import edited
+from tests.reading.mutations import samples
+from tests.support import ROOT
+
+WORDS = [*(bytes([mark]) for mark in b"$()[]{}\"'\\,:#~*&!?@.|>-\t\n "), b"$(", b"fn:", b"~iri"]
+WORDS += [b"[*]", b"[?@.a]", b"..", b"[-1]", b"\\u0000", b"'''", b"(" * 500, b"9" * 5000, b"\xff"]
+VALUES = ["", "~", "[]", "{}", "[[]]", "[~]", "{a: b}", "[a, [b]]", "x", "$(x)", "''", "0", "a:b"]
+SAMPLES = samples()
+_BLOCK = re.compile(r"(?m)^( *(?:- )?)([\w@-]+:)?.*(?:\n(?= )\1 .*)*")
+
+
+@cache
+def originals() -> dict[str, list[bytes]]:
+    files = [path for path in sorted(MAPPINGS.glob("*.yml")) if b"\nbiblift:" in path.read_bytes()]
+    page = (ROOT / "docs" / "corrections.md").read_text(encoding="utf-8")
+    return {
+        "yarrrml": [path.read_bytes() for path in files],
+        "rml": [as_rml(MAPPINGS / "dblp-search.yml").encode()],
+        "corrections": [re.search(r"(?s)```yaml[^\n]*\n(.*?)```", page)[1].encode()],
+    }
+
+
+def attempt(chance: Random, folder: Path) -> None:
+    kind = chance.choice(["yarrrml"] * 4 + ["rml", "corrections"])
+    data = chance.choice(originals()[kind])
+    data = chance.choice([_reshaped, _reshaped, _swapped, _edited])(chance, data)
+    file = folder / "spoilt"
+    file.write_bytes(data)
+    try:
+        if kind == "corrections":
+            load_corrections(file)
+            return
+        sources = Sources([file], base="https://example.org/", extras=True)
+        for record in SAMPLES.values():
+            record = record.get("attributes", record)
+            sources.diagnose(record)
+            if (source := sources.recognise(record)) and not source.bundled:
+                source.lift(record)
+        if chance.random() < 0.2:
+            as_rml(file)
+    except BibliftError as error:
+        if file.name not in str(error):
+            raise AssertionError(f"the file is not named: {error}") from error
+
+
+def _edited(chance: Random, data: bytes) -> bytes:
+    return edited(chance, data, WORDS)
+
+
+def _reshaped(chance: Random, data: bytes) -> bytes:
+    """Give a key or an element a value of another shape; the YAML stays valid."""
+    text = data.decode()
+    starts = [match.start() for match in re.finditer(r"(?m)^ *[^\s#]", text)]
+    block = _BLOCK.match(text, chance.choice(starts))
+    new = f"{block[1]}{block[2] or ''} {chance.choice(VALUES)}" if chance.random() < 0.8 else ""
+    return (text[: block.start()] + new + text[block.end() :]).encode()
+
+
+def _swapped(chance: Random, data: bytes) -> bytes:
+    """Put one of the file's own words in the place of another."""
+    words = list(re.finditer(rb'"[^"\n]*"|\$\([^()]*\)|[\w:-]*\w', data))
+    old, new = chance.choice(words), chance.choice(words)
+    return data[: old.start()] + new[0] + data[old.end() :]
