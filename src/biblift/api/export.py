@@ -71,6 +71,7 @@ def export(
                     output_stream(path, options.jobs) as stream,
                     document(run.tools.syntax, stream) as write,
                 ):
+                    run.offer_output(write)
                     copy_parts(parts if options.work_dir else _used_once(parts), write)
             accounts.forget_old_rejects(run)
         report = accounts.report(run, failure)

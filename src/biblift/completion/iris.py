@@ -1,6 +1,7 @@
 """The names of things under the base."""
 
 import re
+from collections.abc import Collection
 from hashlib import sha256
 from urllib.parse import quote, urlsplit
 
@@ -9,13 +10,15 @@ from pyoxigraph import NamedNode
 from biblift.errors import UsageError
 from biblift.merging.model import Creator
 from biblift.merging.names import fold
-from biblift.rdf.terms import encode_path
+from biblift.rdf.terms import encode_path, literal
 
 _WORDS = re.compile(r"[^\W_]+")
 _ASCII_WORDS = bytes(
     ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256)
 )
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9 .'-]*")
+_PLAIN_DOIS = re.compile(r"(?:10\.[A-Za-z0-9._()/;:-]++ ?)++")
+_PLAIN_URLS = re.compile(r"(?:https?://[a-z0-9.-]++/[A-Za-z0-9._/-]*+(?: |$))++")
 _LONGEST_SLUG = 100
 
 
@@ -45,6 +48,32 @@ def doi_term(doi: str) -> str:
     '<https://doi.org/10.5555/A%3CB%3E>'
     """
     return f"<https://doi.org/{encode_path(doi).upper()}>"
+
+
+def web_term(iri: str) -> str:
+    """An IRI's term. Text that is no IRI stays a literal, for the shapes to report."""
+    try:
+        return str(NamedNode(iri))
+    except ValueError:
+        return literal(iri)
+
+
+def cited_terms(references: Collection[str]) -> list[str]:
+    """How works are cited, by DOI or alias, as long as the graph is not known to describe them.
+
+    >>> cited_terms(["10.5555/a", "10.5555/b"])
+    ['<https://doi.org/10.5555/A>', '<https://doi.org/10.5555/B>']
+    >>> cited_terms(["10.5555/a 10.5555/b", "urn:b"])
+    ['<https://doi.org/10.5555/A%2010.5555/B>', '<urn:b>']
+    """
+    # Most lists need no encoding, and one look at the whole list is several times faster.
+    text = " ".join(references)
+    if text.count(" ") == len(references) - 1:
+        if _PLAIN_DOIS.fullmatch(text):
+            return f"<https://doi.org/{text.upper().replace(' ', '> <https://doi.org/')}>".split()
+        if _PLAIN_URLS.fullmatch(text):
+            return f"<{text.replace(' ', '> <')}>".split()
+    return [doi_term(each) if each.startswith("10.") else web_term(each) for each in references]
 
 
 def creator_term(base: str, creator: Creator) -> str:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from biblift.completion.iris import slug, toc_term
-from biblift.completion.ontology import ontology
+from biblift.completion.ontology import add_superproperties, ontology
 from biblift.completion.statements import label, with_stop, year_term
 from biblift.completion.things import Thing
 from biblift.completion.venues import Conference, VenueNames
@@ -22,7 +22,7 @@ ARTICLE, BOOK, DATA, EDITORSHIP, INCOLLECTION, INFORMAL, INPROCEEDINGS, REFERENC
 PROCEEDINGS, THESIS = term_of("lift:Proceedings"), term_of("lift:Thesis")
 WHOLES = (BOOK, EDITORSHIP, PROCEEDINGS, THESIS)
 
-_REMEMBERED = 4096
+_REMEMBERED = 8192
 _UNTITLED = 1000
 """The rank of a mention that knows a journal by its ISSN alone: any title beats it."""
 
@@ -177,6 +177,7 @@ class Placer:
     def _as_volume(self, volume: _Volume, conference: Conference | None) -> Placement:
         placement = Placement(event_year=conference.year if conference else None)
         placement.statements = self._volume_statements(placement, volume, conference)
+        add_superproperties(placement.statements)
         for folder in ("conf", "books"):
             terms = self._volume_terms(folder, volume)
             # Only proceedings have titles that tell them from every other book of the year.

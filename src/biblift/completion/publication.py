@@ -1,11 +1,18 @@
 """A work's description: the publication, with the signatures and identifiers that it owns."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
-from pyoxigraph import NamedNode
-
-from biblift.completion.iris import creator_term, doi_term, slug, toc_term, work_stem
+from biblift.completion.iris import (
+    cited_terms,
+    creator_term,
+    doi_term,
+    slug,
+    toc_term,
+    web_term,
+    work_stem,
+)
 from biblift.completion.ontology import add_superproperties, ontology
 from biblift.completion.placement import (
     BOOK,
@@ -97,17 +104,21 @@ class Completer:
         self._identify(work, stem, node, completed.description)
         if "lift:cites" in facts:
             _cite(work, node)
-        for key, terms in facts.items():
-            if not key.startswith("lift:") and key not in _SHOWN_FIRST:
-                present = node.setdefault(key, terms)
-                if present is not terms:
-                    node[key] = list(dict.fromkeys(present + terms))
+        passed, widens = _passed_on(tuple(facts))
+        for key in passed:
+            node[key] = list(dict.fromkeys(node[key] + facts[key])) if key in node else facts[key]
         if work.nodes:
             _add_further_nodes(work.nodes, stem, subject, completed)
         if work.stated:
             _overrule(node, work.stated)
-        add_superproperties(node)
+        if widens or work.stated:
+            add_superproperties(node)
         return completed
+
+    def _state(self, node: Node, key: str, terms: list[str]) -> None:
+        node[key] = terms
+        for wider in self._ontology.wider[key]:
+            node[wider] = terms
 
     def _kind(self, work: Work) -> tuple[str, list[str]]:
         """The kind of work that decides its statements, and all the types that are written."""
@@ -154,9 +165,7 @@ class Completer:
                 signature |= creator.statements | signature
             terms.append(term)
             signatures.append(name)
-        node[key] = terms if len(terms) == 1 else list(dict.fromkeys(terms))
-        for wider in self._ontology.wider[key]:
-            node[wider] = node[key]
+        self._state(node, key, terms if len(terms) == 1 else list(dict.fromkeys(terms)))
         node["dblp:hasSignature"] = signatures
 
     def _affiliate(self, creator: Creator, completed: Completed) -> list[str]:
@@ -197,15 +206,18 @@ class Completer:
         names = []
         if doi := facts.get("lift:doi"):
             iri = doi_term(doi)
-            node["dblp:doi"] = node["dblp:primaryDocumentPage"] = node["dblp:documentPage"] = [iri]
+            node["dblp:doi"] = [iri]
+            self._state(node, "dblp:primaryDocumentPage", node["dblp:doi"])
             node["owl:sameAs"] = [iri, f"<http://dx.{iri[9:]}"]
             names.append(f"{stem}#doi>")
             upper = doi.upper() if doi.isascii() else doi.encode().upper().decode()
             description[names[0]] = _identifier(_DOI_SCHEME, upper)
         elif page := facts.get("lift:landingPage"):
-            node["dblp:primaryDocumentPage"] = node["dblp:documentPage"] = [_web_term(page)]
-        seen: dict[str, int] = {"doi": len(names)}
-        for identifier in sorted(set(facts.get("lift:identifier", ()))):
+            self._state(node, "dblp:primaryDocumentPage", [web_term(page)])
+        seen = {"doi": len(names)}
+        for identifier in (
+            sorted(set(facts["lift:identifier"])) if "lift:identifier" in facts else ()
+        ):
             scheme, _, value = identifier.partition(":")
             if not value or not _SCHEME.fullmatch(scheme):
                 work.notes.append(("an identifier without a scheme was left out", identifier))
@@ -215,6 +227,13 @@ class Completer:
                 description[names[-1]] = _identifier([term_of(f"datacite:{scheme}")], value)
         if names:
             node["datacite:hasIdentifier"] = names
+
+
+@lru_cache(1024)
+def _passed_on(keys: tuple[str, ...]) -> tuple[list[str], bool]:
+    """The facts that are exported as they are, and whether any of them has a superproperty."""
+    passed = [key for key in keys if not key.startswith("lift:") and key not in _SHOWN_FIRST]
+    return passed, any(key in ontology().wider for key in passed)
 
 
 def _number(number: int) -> list[str]:
@@ -229,19 +248,6 @@ def _identifier(scheme: list[str], value: str) -> Node:
     }
 
 
-def _web_term(iri: str) -> str:
-    """An IRI's term. Text that is no IRI stays a literal, for the shapes to report."""
-    try:
-        return str(NamedNode(iri))
-    except ValueError:
-        return literal(iri)
-
-
-def cited_term(reference: str) -> str:
-    """How a work is cited as long as the graph is not known to describe it."""
-    return doi_term(reference) if reference.startswith("10.") else _web_term(reference)
-
-
 def _cite(work: Work, node: Node) -> None:
     listed = work.facts["lift:cites"]
     references = dict.fromkeys(listed)
@@ -252,7 +258,7 @@ def _cite(work: Work, node: Node) -> None:
             del references[own]
             work.notes.append(("a work's citation of itself was left out", ""))
     if references:
-        node["cito:cites"] = [cited_term(reference) for reference in references]
+        node["cito:cites"] = cited_terms(references)
 
 
 def _overrule(node: Node, stated: Node) -> None:

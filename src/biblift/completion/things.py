@@ -4,6 +4,8 @@ Mentions combine in any order and grouping to the same result, and the result ha
 so a journal with a million papers costs no more room than one with ten.
 """
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from biblift.completion.ontology import add_superproperties, ontology
@@ -53,6 +55,14 @@ def combine(one: Mention, other: Mention) -> Mention:
     if isinstance(one, Someone):
         return _one_creator(one, other) if isinstance(other, Someone) else one
     return _one_thing(one, other) if isinstance(other, Thing) else other
+
+
+def gather(things: dict[str, Mention], mentions: Iterable[tuple[str, Mention]]) -> None:
+    """Add mentions, each with its term, to those that are known."""
+    for term, new in mentions:
+        known = things.setdefault(term, new)
+        if known is not new:
+            things[term] = combine(known, new)
 
 
 def _one_creator(one: Someone, other: Someone) -> Someone:
@@ -115,13 +125,14 @@ def describe_thing(thing: Thing) -> Node:
 def describe_creator(someone: Someone, types: list[list[str]]) -> Node:
     name = [literal(someone.name)]
     node = {"rdf:type": types[someone.kind], "rdfs:label": name, "dblp:primaryCreatorName": name}
-    if others := [literal(each) for each in someone.other_names if each != someone.name]:
-        node["dblp:creatorName"] = name + others
+    names = name
+    if someone.other_names:
+        names = name + [literal(each) for each in someone.other_names if each != someone.name]
+    node["dblp:creatorName"] = names
     if someone.kind == PERSON:
         if someone.orcids:
             node["dblp:orcid"] = [f"<https://orcid.org/{orcid}>" for orcid in someone.orcids]
         if affiliations := [literal(each[2]) for each in someone.affiliations]:
             node["dblp:primaryAffiliation"] = affiliations[:1]
             node["dblp:affiliation"] = affiliations
-    add_superproperties(node)
     return node

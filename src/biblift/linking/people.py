@@ -67,16 +67,7 @@ class People:
     ) -> list[tuple[str, Someone]]:
         """Give the signatures their final creators, and say what they tell of each."""
         signatures = node["dblp:hasSignature"]
-        mentions = []
-        open_questions = bool(self._same)
-        for name, creator in zip(signatures, creators, strict=False):
-            term = description[name]["dblp:signatureCreator"][0]
-            mentions.append((term, _mention(creator, year)))
-            if creator.ids or (creator.orcid and self._learnt):
-                open_questions = True
-        if not open_questions:
-            return mentions
-
+        mentions = mentions_of(description, node, creators, year)
         linked = self._joined(mentions, creators)
         if self._same:
             linked = [self._as_declared(term, someone) for term, someone in linked]
@@ -138,15 +129,19 @@ class People:
         return leader, someone
 
 
-def _mention(creator: Creator, year: int) -> Someone:
-    kind = creator_kind(creator)
-    if kind != PERSON:
-        return Someone(kind, creator.name, named_by_dblp=creator.dblp is not None)
-    names = list(dict.fromkeys(name for name, _ in creator.affiliations))[:MOST_VALUES]
-    return Someone(
-        kind,
-        creator.name,
-        orcids=(creator.orcid,) if creator.orcid else (),
-        affiliations=tuple((-year, place, name) for place, name in enumerate(names)),
-        named_by_dblp=creator.dblp is not None,
-    )
+def mentions_of(
+    description: Description, node: Node, creators: list[Creator], year: int
+) -> list[tuple[str, Someone]]:
+    """Each signature's creator as it stands, and what the signature tells of them."""
+    mentions = []
+    for signature, creator in zip(node["dblp:hasSignature"], creators, strict=False):
+        someone = Someone(creator_kind(creator), creator.name)
+        if creator.dblp:
+            someone.named_by_dblp = True
+        if someone.kind == PERSON:
+            if creator.orcid:
+                someone.orcids = (creator.orcid,)
+            names = list(dict.fromkeys(name for name, _ in creator.affiliations))[:MOST_VALUES]
+            someone.affiliations = tuple((-year, place, name) for place, name in enumerate(names))
+        mentions.append((description[signature]["dblp:signatureCreator"][0], someone))
+    return mentions

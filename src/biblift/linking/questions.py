@@ -6,8 +6,7 @@ concerns one term meets in one place, where `answer` replies.
 
 from collections.abc import Iterable
 
-from biblift.completion.iris import author_term, doi_term, orcid_term
-from biblift.completion.publication import cited_term
+from biblift.completion.iris import author_term, cited_terms, orcid_term
 from biblift.linking.renames import Evidence
 from biblift.merging.model import Work
 from biblift.rdf.terms import Node
@@ -30,9 +29,9 @@ class Questions:
 
     def hear(self, work: Work, subject: str, node: Node, evidence: Evidence) -> None:
         if "lift:doi" in work.facts:
-            self.stated.add((doi_term(work.key), subject))
-        for alias in work.facts.get("lift:alias", ()):
-            self.stated.add((cited_term(alias), subject))
+            self.stated.add((node["dblp:doi"][0], subject))
+        if "lift:alias" in work.facts:
+            self.stated.update((term, subject) for term in cited_terms(work.facts["lift:alias"]))
         if "cito:cites" in node:
             self.asked.update(node["cito:cites"])
         for creator in work.creators:

@@ -21,7 +21,8 @@ class PartWriter:
 
     def write(self, descriptions: list[Description]) -> None:
         for syntax, write in self._sinks:
-            write("".join(map(syntax.block, descriptions)).encode())
+            # One wide character slows the encoding of all the text that is joined to it.
+            write(b"".join(map(str.encode, map(syntax.block, descriptions))))
         nodes = chain.from_iterable(map(dict.values, descriptions))
         self.triples += sum(map(len, chain.from_iterable(map(dict.values, nodes))))
 
@@ -32,7 +33,9 @@ def part_writer(task: Task) -> Iterator[PartWriter]:
     syntax = task.tools.syntax
     with ExitStack() as stack:
         write: Write = stack.enter_context(new_file(task.path("part"))).write
-        if task.setup.target.shards:
+        if task.setup.output:
+            write = task.setup.output
+        elif task.setup.target.shards:
             write = stack.enter_context(document(syntax, stack.enter_context(gzipped(write))))
         sinks = [(syntax, write)]
         if task.tools.checker.needs_graph:

@@ -1,8 +1,8 @@
 """One run: hands each stage's shares to the executor, and adds up what comes back."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -53,6 +53,7 @@ class Run:
         self._options = options
         self._stack = stack
         self._execute = executors.inline(setup)
+        self._has_workers = False
         self._plan: Iterator[Piece] = iter(())
         self._shuffles: dict[str, Shuffle] = {}
         self._files: dict[str, list[Path]] = {}
@@ -65,16 +66,24 @@ class Run:
         self._plan = pieces = self._only_pieces(found)
         jobs = self._options.jobs or executors.cores()
         if address := self._options.scheduler:
-            self._execute = self._stack.enter_context(executors.cluster(self.setup, address))
+            self._engage(executors.cluster(self.setup, address))
         elif jobs > 1:
             first: list[Piece] = []
             for piece in pieces:
                 first.append(piece)
                 if sum(each.weight for each in first) >= _BYTES_WORTH_A_POOL:
-                    pool = executors.process_pool(self.setup, jobs)
-                    self._execute = self._stack.enter_context(pool)
+                    self._engage(executors.process_pool(self.setup, jobs))
                     break
             self._plan = chain(first, pieces)
+
+    def _engage(self, workers: AbstractContextManager[executors.Executor]) -> None:
+        self._execute = self._stack.enter_context(workers)
+        self._has_workers = True
+
+    def offer_output(self, write: Callable[[bytes], object]) -> None:
+        """Let the tasks write the graph themselves if they can, which saves copying the parts."""
+        if not self._has_workers and not self._options.work_dir:
+            self._execute = executors.inline(replace(self.setup, output=write))
 
     def dismiss_workers(self) -> None:
         """End the pool early, for a caller who goes on to use the files."""

@@ -44,6 +44,8 @@ class Setup:
     keep_findings: bool = False
     functions: dict[str, Callable[..., Any]] = field(default_factory=registry.user_functions)
     folder: Path = Path()
+    output: Callable[[bytes], object] | None = None
+    """Takes the graph's text in the place of the parts, when tasks run in turn in this process."""
     run: str = field(default_factory=lambda: os.urandom(8).hex())
     """Tells this run from the others that a long-lived worker has served."""
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, NamedTuple
+from zlib import crc32
 
 from msgspec import Raw, Struct, msgpack
 
@@ -56,19 +57,22 @@ class Spill:
 
     def extend(self, items: Iterable[tuple[Any, ...]]) -> None:
         buckets, shift, encode = self._buckets, self._shift, self._encode
+        held = self._held
         for item in items:
             data = encode(item)
             buckets[item[0] >> shift & 255].append(data)
-            self._held += len(data) + _OVERHEAD
-            if self._held > _BUFFER_BYTES:
+            held += len(data) + _OVERHEAD
+            if held > _BUFFER_BYTES:
                 self._flush()
+                held = 0
+        self._held = held
 
     def close(self) -> Spilled:
         self._flush()
         return self._spilled
 
     def _flush(self) -> None:
-        if not self._held:
+        if not any(self._buckets):
             return
         blocks = [b"".join(bucket) for bucket in self._buckets]
         index = array("Q", accumulate(map(len, blocks), initial=_INDEX_BYTES))
@@ -82,6 +86,11 @@ class Spill:
             self._spilled.sizes[number] += len(block)
             self._buckets[number].clear()
         self._held = 0
+
+
+def spill_by_term(spill: Spill, pairs: Iterable[tuple[str, object]]) -> None:
+    """Spill each value as an item of its term's hash, its term and itself."""
+    spill.extend([(crc32(term.encode()), term, value) for term, value in pairs])
 
 
 class Partition(NamedTuple):

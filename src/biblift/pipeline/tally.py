@@ -25,7 +25,7 @@ class Tally(Struct):
     matched: set[str] = set()
     """The corrections that took effect, and the paths of users' mappings that gave a value."""
     findings: list[Finding] = []
-    """All of them, if they are kept."""
+    """Those of the descriptions that have a violation, if findings are kept."""
 
     def count(self, table: str, row: str, number: int = 1) -> None:
         rows = self.counts.setdefault(table, {})

@@ -1,32 +1,36 @@
 """Merge, complete and validate the works of a partition, and gather what linking needs."""
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
+from itertools import islice, repeat
+from operator import attrgetter
 from pathlib import Path
-from zlib import crc32
 
 from msgspec import Struct, msgpack
 
 from biblift.completion.iris import toc_term, work_stem
 from biblift.completion.placement import Placement
 from biblift.completion.publication import Completed
-from biblift.completion.things import OWN_RECORD, Thing
+from biblift.completion.things import OWN_RECORD, Mention, Thing, gather
 from biblift.linking.dblp.adoption import Lesson, adopt_facts, adopt_venue
 from biblift.linking.dblp.index import DblpIndex
-from biblift.linking.people import declared_questions
+from biblift.linking.people import declared_questions, mentions_of
 from biblift.linking.questions import Questions
 from biblift.linking.renames import Evidence
 from biblift.merging.model import Creator, Version, Work
 from biblift.merging.works import conflicts, merge
 from biblift.pipeline.rejects import reject
-from biblift.pipeline.shuffle import Partition, slices
+from biblift.pipeline.shuffle import Partition, slices, spill_by_term
 from biblift.pipeline.steps.findings import record_findings
 from biblift.pipeline.steps.map_records import VERSIONS, grouped
 from biblift.pipeline.task import Task
 from biblift.pipeline.workfolder import new_file
 from biblift.rdf.terms import Description, key_of, text_of
+from biblift.validation.findings import Finding
 
 _BATCH = 64
+_IDS = attrgetter("ids")
 
 
 class Accepted(Struct, array_like=True, gc=False):
@@ -34,6 +38,7 @@ class Accepted(Struct, array_like=True, gc=False):
 
     description: Description
     creators: list[Creator]
+    """Empty if their terms are settled."""
     year: int
     in_dblp: bool
 
@@ -54,8 +59,9 @@ def merge_works(task: Task, share: tuple[Partition, Path | None]) -> None:
         accepted = stack.enter_context(new_file(task.path("accepted")))
         for items in slices(partition, VERSIONS):
             works = _Slice(task, min(item[0] for item in items), dblp, evidence)
-            for key, versions in grouped(items):
-                works.take(key, versions)
+            groups = grouped(items)
+            while batch := list(islice(groups, _BATCH)):
+                works.take(batch)
             frame = msgpack.encode(works.close())
             accepted.write(len(frame).to_bytes(8))
             accepted.write(frame)
@@ -76,32 +82,48 @@ class _Slice:
         self._evidence = evidence
         self._questions = Questions(task.setup.base)
         self._result = AcceptedSlice(asker, [], [])
-        self._batch: list[Accepted] = []
+        self._anyone_may_change = bool(dblp or task.tools.corrections.same)
+        self._settled: dict[str, Mention] = {}
+        """The things whose terms no other work can change."""
         self._placements: set[Placement] = set()
         self._profiles: list[tuple[str | None, str, tuple[str, ...]]] = []
         self._records = 0
 
-    def take(self, key: str, versions: list[Version]) -> None:
-        tools, tally = self._tools, self._task.tally
-        work = merge(key, versions, tools.policy)
-        preferred = work.versions[0]
-        record = adopt_facts(work, self._dblp) if self._dblp else None
-        if tools.corrections.by_work:
-            tools.corrections.apply(work, tally.matched)
-        if work.skipped:
-            self._skip(work, work.skipped)
-            return
-        completed = tools.completer.complete(work, tools.policy.rank(preferred.source)[0])
-        lessons = adopt_venue(completed, record, self._dblp) if record and self._dblp else []
-        findings = tools.checker.check(completed.description, completed.types)
-        if findings:
-            record_findings(self._task, findings, key, _place(preferred), rejecting=True)
-            if causes := sorted({each.message for each in findings if each.is_violation}):
-                origins = [origin for version in work.versions for origin in version.origins]
-                reject(self._task, origins, key, " and ".join(causes), f"{self._stem(work)}>")
-                tally.count("descriptions", "rejected")
-                return
-        self._accept(work, completed, lessons)
+    def take(self, groups: list[tuple[str, list[Version]]]) -> None:
+        """Each step runs over the whole batch, which keeps its code in the processor's caches."""
+        tools = self._tools
+        works = [merge(key, versions, tools.policy) for key, versions in groups]
+        records = {work.key: adopt_facts(work, self._dblp) for work in works if self._dblp}
+        for work in works if tools.corrections.by_work else ():
+            tools.corrections.apply(work, self._task.tally.matched)
+        for work in works:
+            if work.skipped:
+                self._skip(work, work.skipped)
+        works = [work for work in works if not work.skipped]
+        complete, rank = tools.completer.complete, tools.policy.rank
+        completed = [complete(work, rank(work.versions[0].source)[0]) for work in works]
+        lessons = {
+            work.key: adopt_venue(each, record, self._dblp)
+            for work, each in zip(works, completed, strict=True)
+            if self._dblp and (record := records[work.key])
+        }
+        findings = [tools.checker.check(each.description, each.types) for each in completed]
+        accepted = [
+            self._accept(work, each, lessons.get(work.key, ()))
+            for work, each, found in zip(works, completed, findings, strict=True)
+            if not found or self._survives(work, found)
+        ]
+        self._result.batches.append(msgpack.encode(accepted))
+
+    def _survives(self, work: Work, findings: list[Finding]) -> bool:
+        causes = sorted({each.message for each in findings if each.is_violation})
+        place = _place(work.versions[0])
+        record_findings(self._task, findings, work.key, place, rejected=bool(causes))
+        if causes:
+            origins = [origin for version in work.versions for origin in version.origins]
+            reject(self._task, origins, work.key, " and ".join(causes), f"{self._stem(work)}>")
+            self._task.tally.count("descriptions", "rejected")
+        return not causes
 
     def _stem(self, work: Work) -> str:
         return work_stem(self._task.setup.base, work.key, has_doi="lift:doi" in work.facts)
@@ -111,29 +133,35 @@ class _Slice:
         self._task.tally.count("records", "skipped", count)
         self._task.tally.remark("skipped", cause, (work.key, "", _place(work.versions[0])), count)
 
-    def _accept(self, work: Work, completed: Completed, lessons: list[Lesson]) -> None:
+    def _accept(self, work: Work, completed: Completed, lessons: Iterable[Lesson]) -> Accepted:
         description, _, placement, things, year = completed
-        subject, node = next(iter(description.items()))
+        subject = next(iter(description))
+        node = description[subject]
         self._questions.hear(work, subject, node, self._evidence)
         self._placements.add(placement)
-        self._result.things += things
-        if placement.own_names or work.term:
-            self._result.things.append((subject, OWN_RECORD))
+        if work.term:
+            self._result.things += things
             self._evidence.lessons.update(lessons)
+            self._task.tally.count("works", "in dblp")
+        elif things:
+            gather(self._settled, things)
+        if placement.own_names or work.term:
+            gather(self._settled, [(subject, OWN_RECORD)])
             own_toc = toc_term(self._task.setup.base, f"{self._stem(work)}>")
             toc = node.get("dblp:listedOnTocPage", [own_toc])[0]
             self._evidence.own.update((name, subject, toc) for name in placement.own_names)
-            self._task.tally.count("works", "in dblp", bool(work.term))
-        number = int(year) if year and len(year) < 6 and year.isdecimal() else 0
-        self._batch.append(Accepted(description, work.creators, number, bool(work.term)))
-        if len(self._batch) >= _BATCH:
-            self._result.batches.append(msgpack.encode(self._batch))
-            self._batch.clear()
-        self._profiles.append((year, node.get("rdf:type", [""])[-1], tuple(node)))
+        self._profiles.append((year, node["rdf:type"][-1], tuple(node)))
         for version in work.versions:
             self._records += len(version.origins)
         if work.notes or len(work.versions) > 1 or "lift:creatorsCut" in work.facts:
             self._remark(work)
+
+        number = int(year) if year and len(year) < 6 and year.isdecimal() else 0
+        creators = work.creators
+        if creators and not (self._anyone_may_change or any(map(_IDS, creators))):
+            gather(self._settled, mentions_of(description, node, creators, number))
+            creators = []
+        return Accepted(description, creators, number, bool(work.term))
 
     def _remark(self, work: Work) -> None:
         tally, place = self._task.tally, _place(work.versions[0])
@@ -147,7 +175,7 @@ class _Slice:
 
     def close(self) -> AcceptedSlice:
         result, questions = self._result, self._questions
-        result.batches.append(msgpack.encode(self._batch))
+        spill_by_term(self._task.spill("things"), self._settled.items())
         for placement in self._placements:
             result.things += placement.things
             for first, *others in placement.same:
@@ -156,9 +184,9 @@ class _Slice:
             declared_questions(self._task.setup.base, self._tools.corrections.same)
         )
         spill = self._task.spill("questions")
-        spill.extend([(crc32(term.encode()), term, result.asker) for term in questions.asked])
-        spill.extend([(crc32(term.encode()), term, value) for term, value in questions.stated])
-        spill.extend([(crc32(term.encode()), term, [value]) for term, value in questions.in_dblp])
+        spill_by_term(spill, zip(questions.asked, repeat(result.asker)))
+        spill_by_term(spill, questions.stated)
+        spill_by_term(spill, ((term, [value]) for term, value in questions.in_dblp))
         self._count()
         return result
 

@@ -1,35 +1,39 @@
 """Link and write a partition's works; then describe, validate and write what they mention."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import repeat
+from operator import itemgetter
 from pathlib import Path
-from zlib import crc32
 
 from msgspec import msgpack
 
 from biblift.completion.things import (
     Mention,
     Someone,
-    combine,
     creator_types,
     describe_creator,
     describe_thing,
+    gather,
 )
 from biblift.linking.people import People
 from biblift.linking.questions import Answers, link_citations
 from biblift.linking.renames import Renames
 from biblift.linking.venues import link_thing, link_venue
 from biblift.pipeline.parts import PartWriter, part_writer
-from biblift.pipeline.shuffle import Partition, slices
+from biblift.pipeline.shuffle import Partition, slices, spill_by_term
 from biblift.pipeline.steps.findings import record_findings
 from biblift.pipeline.steps.merge_works import Accepted, AcceptedSlice
 from biblift.pipeline.task import Task
-from biblift.rdf.terms import Node, key_of, term_of, text_of
+from biblift.rdf.terms import Description, key_of, term_of, text_of
 
 _ANSWERS = msgpack.Decoder(list[tuple[int, Answers]])
 _BATCH = msgpack.Decoder(list[Accepted])
 _MENTIONS = msgpack.Decoder(list[tuple[int, str, Mention]])
-_STREAM = [term_of("dblp:Stream")]
+_STREAM, _UNTYPED = [term_of("dblp:Stream")], [term_of("rdfs:Resource")]
+_TERM_AND_MENTION, _TERM_AND_HASH = itemgetter(1, 2), itemgetter(1, 0)
+_THINGS_AT_ONCE = 256
 
 
 def write_works(task: Task, share: tuple[Path, Partition, Path]) -> None:
@@ -42,9 +46,7 @@ def write_works(task: Task, share: tuple[Path, Partition, Path]) -> None:
             if reply and reply[0] == accepted.asker:
                 answers, reply = reply[1], next(replies, None)
             mentions = _link_and_write(task, accepted, answers, renames, part)
-            task.spill("things").extend(
-                [(crc32(term.encode()), term, mention) for term, mention in mentions.items()]
-            )
+            spill_by_term(task.spill("things"), mentions.items())
 
 
 def _by_asker(items: list[tuple[int, Answers]]) -> list[tuple[int, Answers]]:
@@ -68,66 +70,55 @@ def _link_and_write(
     people = People(base, answers, learnt, task.tools.corrections.same, task.tally.matched)
     mentions: dict[str, Mention] = {}
 
-    def mention(term: str, new: Mention) -> None:
-        known = mentions.setdefault(term, new)
-        if known is not new:
-            mentions[term] = combine(known, new)
-
     for batch in accepted.batches:
         works = _BATCH.decode(batch)
         for work in works:
-            subject, node = next(iter(work.description.items()))
+            subject = next(iter(work.description))
+            node = work.description[subject]
             if "cito:cites" in node:
                 link_citations(subject, node, answers)
             link_venue(node, base, renames, named_by_dblp=work.in_dblp)
             if work.creators:
-                for term, someone in people.link(work.description, node, work.creators, work.year):
-                    mention(term, someone)
+                gather(mentions, people.link(work.description, node, work.creators, work.year))
         part.write([work.description for work in works])
-    for term, thing in accepted.things:
-        mention(link_thing(term, thing.node, base, renames), thing)
+    gather(
+        mentions, ((link_thing(t, each.node, base, renames), each) for t, each in accepted.things)
+    )
     return mentions
 
 
 def write_things(task: Task, partition: Partition) -> None:
     kinds = creator_types()
-    check = task.tools.checker.check
-    counts: dict[str, int] = {}
     with part_writer(task) as part:
         for items in slices(partition, _MENTIONS):
-            things: dict[tuple[int, str], Mention] = {}
-            for hashed, term, new in items:
-                known = things.setdefault((hashed, term), new)
-                if known is not new:
-                    things[hashed, term] = combine(known, new)
-            descriptions = []
-            for place in sorted(things):
-                thing = things[place]
-                if isinstance(thing, Someone):
-                    node, types = describe_creator(thing, kinds), {}
-                elif thing.node:
-                    node = describe_thing(thing)
-                    types = _types_pointed_to(node)
-                else:
-                    continue
-                description = {place[1]: node}
-                if findings := check(description, types):
-                    record_findings(task, findings, None, rejecting=False)
-                kind = node["rdf:type"][-1] if "rdf:type" in node else "<untyped>"
-                counts[kind] = counts.get(kind, 0) + 1
-                descriptions.append(description)
-                if len(descriptions) >= 256:
-                    part.write(descriptions)
-                    descriptions.clear()
-            part.write(descriptions)
+            things: dict[str, Mention] = {}
+            gather(things, map(_TERM_AND_MENTION, items))
+            terms = sorted(sorted(things), key=dict(map(_TERM_AND_HASH, items)).__getitem__)
+            for start in range(0, len(terms), _THINGS_AT_ONCE):
+                batch = terms[start : start + _THINGS_AT_ONCE]
+                part.write(_checked(task, {term: things[term] for term in batch}, kinds))
+
+
+def _checked(task: Task, things: dict[str, Mention], kinds: list[list[str]]) -> list[Description]:
+    """The descriptions of things. A violation here is about no one record, so it rejects none."""
+    nodes: Description = {}
+    streams: dict[str, list[str]] = {}
+    for term, thing in things.items():
+        if isinstance(thing, Someone):
+            nodes[term] = describe_creator(thing, kinds)
+        elif thing.node:
+            nodes[term] = describe_thing(thing)
+            streams |= dict.fromkeys(thing.node.get("dblp:publishedInStream", ()), _STREAM)
+    descriptions = [{term: node} for term, node in nodes.items()]
+    check = task.tools.checker.check
+    for findings in filter(None, map(check, descriptions, repeat(streams))):
+        record_findings(task, findings)
+    counts = Counter([node.get("rdf:type", _UNTYPED)[-1] for node in nodes.values()])
     for kind, count in counts.items():
         task.tally.count("things", key_of(text_of(kind)), count)
-
-
-def _types_pointed_to(node: Node) -> dict[str, list[str]]:
-    return dict.fromkeys(node.get("dblp:publishedInStream", ()), _STREAM)
+    return descriptions
 
 
 def check_graph(task: Task, files: list[Path]) -> None:
     """Run those of the user's shapes that look beyond one description."""
-    record_findings(task, task.tools.checker.check_graph(files), None, rejecting=False)
+    record_findings(task, task.tools.checker.check_graph(files))
