@@ -31,6 +31,12 @@ def test_a_conference_is_one_stream_across_years_and_volumes():
     assert len(volumes) == 3
 
 
+def test_a_volumes_title_may_have_its_ornaments_or_not():
+    titles = ["Proceedings of the 3rd Workshop on Examples - WEX '21", "3rd Workshop on Examples"]
+    graph = Exported([paper(f"n{n}", 2021, container_title=[t]) for n, t in enumerate(titles)])
+    assert len(graph.of_type("Editorship")) == 1
+
+
 def test_volumes_join_by_any_shared_isbn():
     graph = Exported([paper("a", 2021, ISBN=[isbn(1), isbn(2)]), paper("b", 2021, ISBN=[isbn(2)])])
     [volume] = graph.of_type("Editorship")

@@ -1,5 +1,6 @@
 """Where a work appeared: its venue's statements, and the streams and volumes that they name."""
 
+import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -22,6 +23,8 @@ ARTICLE, BOOK, DATA, EDITORSHIP, INCOLLECTION, INFORMAL, INPROCEEDINGS, REFERENC
 PROCEEDINGS, THESIS = term_of("lift:Proceedings"), term_of("lift:Thesis")
 WHOLES = (BOOK, EDITORSHIP, PROCEEDINGS, THESIS)
 
+# Records of one volume have its title with and without these.
+_ORNAMENTS = re.compile(r"^Proceedings(?: of| on)?(?: the)? (?=\w)| - \S{2,20} ?['’]\d\d$", re.I)
 _REMEMBERED = 8192
 _UNTITLED = 1000
 """The rank of a mention that knows a journal by its ISSN alone: any title beats it."""
@@ -222,7 +225,8 @@ class Placer:
     def _volume_terms(self, folder: str, volume: _Volume) -> list[str]:
         """One term for each ISBN, and last the one by year and title."""
         start = f"<{self._base}rec/{folder}/"
-        by_title = f"{start}{slug(volume.year or 'undated')}/{slug(volume.title or '')}>"
+        title = _ORNAMENTS.sub("", volume.title or "")
+        by_title = f"{start}{slug(volume.year or 'undated')}/{slug(title)}>"
         return [*(f"{start}isbn/{encode_path(isbn)}>" for isbn in volume.isbns), by_title]
 
 
