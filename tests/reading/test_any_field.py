@@ -91,7 +91,8 @@ def test_any_text_in_any_field_comes_back_cleaned(name, texts):
     cleaned = set(map(clean_text, read))
     titles = {each.object.value for each in triples if each.predicate.value == f"{DBLP}title"}
     titles = {text.removesuffix(".").removesuffix(": a survey") for text in titles}
-    assert {title(text, None) for text in read} <= titles
+    # dblp's own titles have its conventions already.
+    assert (cleaned if name == "dblp" else {title(text, None) for text in read}) <= titles
     verbatim = ("publishedBy", "publishedInJournalVolume", "primaryStreamTitle", "/name")
     for triple in triples:
         if triple.predicate.value.endswith(verbatim) and "Qq" in triple.object.value:

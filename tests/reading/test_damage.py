@@ -256,7 +256,7 @@ def test_a_damaged_second_member_is_no_clean_end(packing):
     assert [f"its {packing} data is damaged" in each.reason for each in result.fatal] == [True]
 
 
-@pytest.mark.parametrize("packing", ["gzip", "zstd", "xz", "bzip2", "tar.gz", "zip"])
+@pytest.mark.parametrize("packing", ["gzip", "zstd", "xz", "bzip2", "tar.gz", "zip", "zip stored"])
 def test_a_flipped_bit_is_noticed(packing):
     data = bytearray(PACKED[packing])
     data[len(data) // 2] ^= 4

@@ -22,6 +22,7 @@ HARMLESS = {
     "dois.json": dump(["10.5555/a", "10.5555/b"]),
     "ids/merged.csv.gz": gzip.compress(b"date,id\n2023-01-01,A1\n"),
     "pencils/part_000.gz": gzip.compress(lines({"pencil": n} for n in range(99)).encode()),
+    ".env": "KEY=hush\n",
     "settings.ini": "[section]\na = 1\n",
     "graph.ttl": TURTLE,
     "graph.jsonld": '{"@context": {}, "@graph": []}',
@@ -67,6 +68,7 @@ def test_what_is_no_records_is_passed_over_and_counted(gather):
     result = read(root)
     assert sorted(result.numbers) == [0, 1, 2]
     assert result.problems == []
+    assert not any("hush" in each.reason for each in result.passed)
     assert sorted(each.file for each in result.passed) == sorted(f"{root}/{n}" for n in HARMLESS)
 
 

@@ -104,6 +104,7 @@ def test_yaml_refusals(text, message):
         parse_yaml(text, "a.yml")
 
 
+ENTITIES = "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 9}">' for n in range(6))
 TRIPLES = [Quad(NamedNode(f"urn:s{n}"), NamedNode("urn:x:p"), Literal("“é”")) for n in range(3)]
 QUADS = [*TRIPLES, Quad(*TRIPLES[0].triple, NamedNode("urn:g"))]
 
@@ -131,6 +132,7 @@ def test_turtle_that_starts_like_n_triples(saved):
         ('{"@context": "urn:elsewhere", "a": 1}', "@context is remote"),
         (gzip.compress(b"<urn:a> <urn:b> <urn:c> .\n")[:-4], "is cut off"),
         ("<!doctype html><title>404</title>", r'is not RDF but an HTML page \("404"\)'),
+        (f'<!DOCTYPE r [<!ENTITY a0 "x">{ENTITIES}]><r/>', "XML entity of more than"),
         ('{"note": 1}', "is JSON, but not JSON-LD"),
     ],
     ids=lambda value: ascii(value)[:24],

@@ -170,7 +170,8 @@ def _extent(path: bytes, start: int, size: int, method: int, check: bytes) -> Ex
     # With gzip's header and trailer around it, a deflated member is read and checked like gzip.
     if method == _DEFLATED and size:
         return Extent(path, start, size, _GZIP_HEADER, check)
-    return Extent(path, start, size)
+    checksum = int.from_bytes(check[:4], "little") if method == _STORED and check else None
+    return Extent(path, start, size, checksum=checksum)
 
 
 def _through_zipfile(archive: "zipfile.ZipFile", entry: "zipfile.ZipInfo") -> Iterator[bytes]:

@@ -73,7 +73,8 @@ def contents(
         junk = what == "binary data" and name.count(".") == 1
         ruined = _promises_records(name, packed and not junk) or not stream.head.strip(b"\0")
         if found and not ruined:
-            yield PassedOver(file, what)
+            # Not quoted: a folder may hold files with secrets, and reports are handed round.
+            yield PassedOver(file, what.partition(" (")[0])
         elif what.startswith("plain text") and _JSON_LINE.search(stream.head):
             yield from _units(file, stream, reader)
         else:

@@ -76,10 +76,10 @@ def element_end(text: bytes, start: int, *, is_list: bool = False) -> int | None
     if end is not None and (sibling.match(text, end) or text.startswith(b"\n{", end)):
         return end
     second = _second_name(text, start)
-    for match in sibling.finditer(text, start):
+    limit = end if end is not None and _AFTER_ELEMENT.match(text, end) else len(text)
+    for match in sibling.finditer(text, start, limit):
         if second in (None, _second_name(text, match.end())):
-            is_last = end is not None and end <= match.start() and _AFTER_ELEMENT.match(text, end)
-            return end if is_last else match.start()
+            return match.start()
     return end
 
 

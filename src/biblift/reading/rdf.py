@@ -34,6 +34,8 @@ _JSON = re.compile(rb'\{\s*"|\[\s*[{\]]\s*(?:["}]|\Z)')
 _JSON_LD = re.compile(rb'"@\w+"\s*:|\A\[\s*\]')
 _XML = re.compile(rb"<\?xml|<!|<[\w:]+\s+[\w:]+\s*=")
 _XML_ENCODING = re.compile(rb"\A(<\?xml[^>]*?)\sencoding\s*=\s*[\"'][^\"']*[\"']")
+_ENTITY = re.compile(rb"(?s)<!ENTITY\s++%?\s*+(\S++)\s++([\"'])(.*?)\2")
+_REFERENCE = re.compile(rb"&([^&;\s]++);")
 _PLACE = re.compile(r"^Parser error (?:at|between) line[^:]*: ")
 
 
@@ -62,6 +64,7 @@ def quads(path: Path, name: str | None = None) -> Iterator["Quad"]:
             raise DataError(f"{name}: is JSON, but not JSON-LD")
         formats = [RdfFormat.JSON_LD]
     elif _XML.match(start):
+        _check_entities(stream.peek(limits.PIECE_BYTES), name)
         formats = [RdfFormat.RDF_XML]
     elif rdf_syntax(start) != "N-Triples":
         formats = [RdfFormat.TRIG]
@@ -87,6 +90,16 @@ def quads(path: Path, name: str | None = None) -> Iterator["Quad"]:
     furthest = max(errors, key=lambda error: (error.lineno or 0, error.offset or 0))
     place = f"{name}:{furthest.lineno}" if furthest.lineno else name
     raise DataError(f"{place}: is not valid RDF: {_cause(furthest)}") from furthest
+
+
+def _check_entities(head: bytes, name: str) -> None:
+    """The parser expands entities without bound, and ends the process if memory runs out."""
+    sizes: dict[bytes, int] = {}
+    for entity, _, text in _ENTITY.findall(head):
+        sizes[entity] = len(text) + sum(sizes.get(each, 0) for each in _REFERENCE.findall(text))
+        if sizes[entity] > limits.XML_ENTITY_BYTES:
+            limit = limits.XML_ENTITY_BYTES
+            raise DataError(f"{name}: has an XML entity of more than {limit:,} bytes, the limit")
 
 
 def _start(head: bytes) -> bytes:

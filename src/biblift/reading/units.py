@@ -1,10 +1,11 @@
 """The parts of the input that a piece is made of. Any process can read them."""
 
+import zlib
 from collections.abc import Iterator
 
 from msgspec import Struct
 
-from biblift.reading.streams import file_chunks
+from biblift.reading.streams import UnreadableError, file_chunks
 
 
 class Extent(Struct, frozen=True, array_like=True):
@@ -15,6 +16,8 @@ class Extent(Struct, frozen=True, array_like=True):
     size: int
     before: bytes = b""
     after: bytes = b""
+    checksum: int | None = None
+    """The CRC-32 that an archive states for them."""
 
 
 class _Unit(Struct, frozen=True, array_like=True, tag=True, gc=False):
@@ -65,7 +68,13 @@ def chunks(data: Extent | bytes) -> Iterator[bytes]:
         yield data
     else:
         yield data.before
-        yield from file_chunks(data.path, data.start, data.size)
+        checksum = 0
+        for chunk in file_chunks(data.path, data.start, data.size):
+            if data.checksum is not None:
+                checksum = zlib.crc32(chunk, checksum)
+            yield chunk
+        if data.checksum not in (None, checksum):
+            raise UnreadableError("its zip data is damaged (incorrect data check)")
         yield data.after
 
 
