@@ -7,7 +7,7 @@ latency: the same small queries from one client with a kept connection, turn and
 `biblift serve` and to `oxigraph serve` on a compacted store. Their answers must agree.
 
 crowd: 16 clients ask queries and open pages. Memory is that of the server and its workers; it is
-compared between the second and the last quarter of the time, as caches fill during the first.
+compared between the first and the last quarter of a minute, after one in which the caches fill.
 """
 
 import argparse
@@ -116,7 +116,7 @@ def _latency(endpoints, works):
 
 
 def _crowd(server, works, seconds):
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + 2 * seconds
     queries = [f"/sparql{_query(each, work)}" for each in QUERIES.values() for work in works]
     pages = [f"/describe?{urlencode({'iri': work})}" for work in works]
     pages += [f"/search?{urlencode({'q': title[:20]})}" for title in works.values()]
@@ -138,11 +138,12 @@ def _crowd(server, works, seconds):
             memory.append(_mebibytes(psutil.Process(server.process.pid)))
             time.sleep(seconds / 60)
     statuses = sum((each.result() for each in running), Counter())
+    memory = memory[len(memory) // 2 :]
     quarter = max(1, len(memory) // 4)
     return {
         "requests": statuses.total(),
         "errors": statuses.total() - statuses[200],
-        "early MiB": max(memory[: 2 * quarter][-quarter:]),
+        "early MiB": max(memory[:quarter]),
         "late MiB": max(memory[-quarter:]),
     }
 
@@ -158,7 +159,7 @@ def _mebibytes(server):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("inputs", nargs="*", default=[SHARED / "data" / "records"])
-    parser.add_argument("--seconds", type=float, default=60, help="how long the crowd stays")
+    parser.add_argument("--seconds", type=float, default=60, help="how long the crowd is measured")
     arguments = parser.parse_args()
     result = measure(arguments.inputs, arguments.seconds)
     print(f"{result['triples']:,} triples")

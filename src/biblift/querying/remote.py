@@ -45,6 +45,7 @@ def answer_to_file(
 
 def _answer(endpoint: str, text: str, format: str, output: Path) -> None:
     url, form = parse_url(endpoint, "--endpoint"), form_of(text)
+    answer: Answer
     # The login in the environment is for the endpoint that the user pushes to, not for any.
     login = Password(url.username, url.password) if url.password else None
     with closing(Session({url: login}, retries=0, timeout=_SILENT_SECONDS)) as session:

@@ -23,8 +23,9 @@ from biblift.store.search import build_index
 from biblift.store.snapshot import GRAPH, SEARCH, SUMMARY
 from biblift.store.summary import Summary, summarise
 
-CHUNK_BYTES = 24 * 2**20
-"""Oxigraph keeps all that one call loads in memory, at about six times its size."""
+CHUNK_BYTES = 40 * 2**20
+"""Oxigraph keeps all that one call loads in memory, at about six times its size. Smaller chunks
+cost time, as the store is compacted after every few."""
 
 _MOST_THREADS = 4
 _BLANK = re.compile(rb"_:(?<![^\s>(]_:)")
@@ -108,11 +109,11 @@ def _fill(
         draft.mkdir()
         graph = Store(draft / GRAPH)
         load_files(graph, files, chunk_bytes, checked)
-        graph.optimize()
         with ThreadPoolExecutor(1) as beside:
-            counting = beside.submit(summarise, graph)
-            build_index(graph, draft / SEARCH)
-        summary = counting.result()
+            indexing = beside.submit(build_index, graph, draft / SEARCH)
+            graph.optimize()  # Makes queries about three times as fast.
+            summary = summarise(graph)
+        indexing.result()
         with whole_file(draft / SUMMARY) as stream:
             stream.write(json.dumps(asdict(summary)).encode())
         graph.flush()

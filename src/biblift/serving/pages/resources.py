@@ -19,6 +19,7 @@ from biblift.store.snapshot import Snapshot
 
 Context = dict[str, object]
 
+_MANY_VALUES = 15
 _LISTED_WITH_VOLUMES = 1000
 _CREATED = ("dblp:createdBy", "dblp:authoredBy", "dblp:editedBy")
 
@@ -53,6 +54,9 @@ def resource_page(thing: Thing, visit: Visit, snapshot: Snapshot) -> Reply:
         ((key_of(quad.predicate.value), quad.object) for quad in thing.statements()),
         key=lambda pair: (pair[0], len(str(pair[1])), str(pair[1])),
     )
+    # Thousands of references or authors should not push the other properties off the first page.
+    sizes = Counter(key for key, _ in statements)
+    statements.sort(key=lambda pair: sizes[pair[0]] > _MANY_VALUES)
     context = {"thing": thing, "statements": paged(visit, "properties", statements, 200)}
     return graph_page(template, visit, snapshot, context | gather(thing, visit))
 
