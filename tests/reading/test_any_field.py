@@ -35,7 +35,7 @@ BATCHES = settings(max_examples=2, phases=[Phase.generate])
 def exported(records, *, may_split=False):
     """Export from a file; gives the triples, after checking the accounts.
 
-    A record `may_split` if the object in its envelope has become a list of several.
+    A record `may_split` if the object in its envelope has become a list, of none or of several.
     """
     with tempfile.TemporaryDirectory() as folder:
         output, rejects = Path(folder, "graph.ttl"), Path(folder, "rejects")
@@ -44,7 +44,7 @@ def exported(records, *, may_split=False):
         triples = list(pyoxigraph.parse(path=output))
         kept = [json.loads(line) for line in rejects.read_bytes().split(b"\n") if line]
     assert report.read == report.exported + report.merged + report.skipped + report.rejected
-    assert report.read >= len(records) if may_split else report.read == len(records)
+    assert abs(report.read - len(records)) <= (len(records) // 50 if may_split else 0)
     assert report.triples == len(triples) == len(set(triples))
     assert report.rejected == len(kept)
     assert report.exported > len(records) / 3
