@@ -116,6 +116,18 @@ def test_a_conflicting_orcid_is_not_taken_and_brings_no_author_id():
     assert graph.signed(work("b")) == [person(2)]
 
 
+def test_extras_come_with_their_nodes_and_leave_the_provenance_alone():
+    records = [crossref("a", is_referenced_by_count=3), openalex(1, "a", cited_by_count=9)]
+    graph = Exported(records, extras=True)
+    [counter] = graph[work("a")]["schema:interactionStatistic"]
+    assert counter == f"{work('a')}#citations"
+    assert graph[counter]["schema:userInteractionCount"] == ["3"]
+    assert graph[work("a")]["prov:wasDerivedFrom"] == [
+        "https://api.crossref.org/works/10.5555/a",
+        "https://openalex.org/W1",
+    ]
+
+
 def test_a_user_changes_the_precedence(tmp_path):
     policy = tmp_path / "policy.yml"
     policy.write_text("merge:\n  precedence: [openalex, crossref]\n")

@@ -108,7 +108,8 @@ def _further_nodes(handle: str, work: Facts, others: dict[str, Facts]) -> Descri
     nodes = {renamed.get(subject, subject): _statements(facts) for subject, facts in others.items()}
     for facts in (work, *nodes.values()):
         for key, terms in _statements(facts).items():
-            facts[key] = [renamed.get(term, term) for term in terms]
+            # What the work says of itself, such as its provenance, is about the record's own IRI.
+            facts[key] = [t if facts is work and t == handle else renamed.get(t, t) for t in terms]
     return {subject: node for subject, node in nodes.items() if node}
 
 
