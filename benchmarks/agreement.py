@@ -6,7 +6,6 @@ python -m benchmarks.agreement [--misses] [--rules-only]
 import argparse
 import gzip
 import json
-import os
 import re
 import tempfile
 import zlib
@@ -20,8 +19,8 @@ import pyoxigraph
 
 import biblift
 from biblift.completion.venues import tables
+from tests.support import SHARED
 
-SHARED = Path(os.environ.get("BIBLIFT_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 DBLP = "https://dblp.org/rdf/schema#"
 TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 TARGETS = {

@@ -1,59 +1,40 @@
 """Hostile and huge input under a memory cap, and the cost of a very long list of authors.
 
-python -m benchmarks.limits [refusals] [authors] [array]
-
-`array` needs the real records in ../shared and about 5 GB of temporary disk.
+The array needs about 8 GB of temporary disk.
 """
 
 import gzip
 import json
-import os
 import resource
-import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
-from typing import NamedTuple
 
 import biblift
+from benchmarks.measuring import Figure, cost, real_lines
+from tests.invented import orcid
 from tests.sources.invented import SOURCES, Person, Work
-from tests.support import BIBLIFT, EXAMPLES, SHARED
+from tests.support import BIBLIFT, EXAMPLES
 
 MEMORY_CAP = 1 << 30
 LINE_BYTES = 5 * 10**9
 ARRAY_BYTES = 2 * 10**9
 
 
-class Ended(NamedTuple):
-    status: int
-    message: str
-    cpu_seconds: float
-    peak_mib: float
+def figures(folder):
+    yield refusals(folder)
+    yield array(folder)
+    yield authors(folder)
 
 
-def capped(folder: Path, *arguments: object) -> Ended:
+def capped(folder, *arguments):
     """Export in one process whose address space is capped."""
-    process = subprocess.Popen(
-        [*BIBLIFT, "export", *map(str, arguments), "--jobs", "1"],
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
+    ended = cost(
+        [*BIBLIFT, "export", *arguments, "--jobs", 1],
+        check=False,
         cwd=folder,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP)),
     )
-    with process.stderr:
-        message = process.stderr.read().decode()
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert "Traceback" not in message, message
-    return Ended(
-        process.returncode, message, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-    )
-
-
-def show(name: str, ended: Ended, line: str) -> None:
-    figures = f"exit {ended.status}, {ended.cpu_seconds:.1f} CPU s, {ended.peak_mib:.0f} MiB"
-    print(f"{name}: {figures}\n    {line}", flush=True)
+    assert "Traceback" not in ended.message, ended.message
+    return ended
 
 
 def long_line(start: bytes, filling: bytes) -> bytes:
@@ -62,7 +43,7 @@ def long_line(start: bytes, filling: bytes) -> bytes:
     return gzip.compress(start) + gzip.compress(part) * (LINE_BYTES // len(part))
 
 
-def refusals(folder: Path) -> None:
+def refusals(folder):
     bomb = "a0: &a0 x\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(30))
     record = b'{"DOI": "10.5555/a", '
     cases = {
@@ -73,16 +54,20 @@ def refusals(folder: Path) -> None:
         "an alias bomb as a mapping": (bomb.encode(), (EXAMPLES, "--mapping")),
         "an alias bomb as corrections": (bomb.encode(), (EXAMPLES, "--corrections")),
     }
+    ended = {}
     for name, (data, before) in cases.items():
         (folder / "input").write_bytes(data)
-        ended = capped(folder, *before, "input")
-        show(name, ended, ended.message.partition("\n")[0])
-        assert ended.status in (1, 2)
-        assert "the limit" in ended.message
+        ended[name] = capped(folder, *before, "input")
+        assert ended[name].status in (1, 2)
+        assert "the limit" in ended[name].message
+    slowest = max(ended, key=lambda name: ended[name].wall)
+    peak = max(each.mebibytes for each in ended.values())
+    detail = f"the slowest of {len(cases)} is {slowest}; at most {peak:.0f} MiB"
+    return Figure("Time to refuse hostile input", ended[slowest].wall, detail, unit=" s")
 
 
-def authors(folder: Path) -> None:
-    def cost(record: dict) -> float:
+def authors(folder):
+    def seconds(record):
         (folder / "input").write_text(json.dumps(record))
         times = []
         for _ in range(3):
@@ -92,54 +77,34 @@ def authors(folder: Path) -> None:
             assert report.exported == 1
         return min(times)
 
-    for name, write in SOURCES.items():
-        people = [
-            Person("Ada", f"Example{n}", orcid=orcid(n), id=str(n + 1)) for n in range(30_000)
-        ]
-        one, few, many = (cost(write(Work(authors=people[:n]))) for n in (1, 3_000, 30_000))
-        print(
-            f"{name}: 3,000 authors {few:.2f} CPU s, 30,000 {many:.2f}: {many / few:.1f} times, "
-            f"or {(many - one) / (few - one):.1f} without the cost of starting",
-            flush=True,
-        )
+    people = [
+        Person("Ada", f"Example{n}", orcid=None if n % 3 else orcid(n), id=str(n + 1))
+        for n in range(30_000)
+    ]
+    times = {
+        name: [seconds(write(Work(authors=people[:count]))) for count in (3_000, 30_000)]
+        for name, write in SOURCES.items()
+    }
+    name, (few, many) = max(times.items(), key=lambda each: each[1][1] / each[1][0])
+    detail = f"the worst of {len(times)} sources ({name}): {many:.2f} against {few:.2f} CPU s"
+    return Figure("Time for 30,000 authors against 3,000", many / few, detail)
 
 
-def orcid(number: int) -> str | None:
-    """A valid iD for every third author."""
-    digits, total = f"{number:015}", 0
-    for digit in digits:
-        total = (total + int(digit)) * 2
-    return None if number % 3 else digits + "0123456789X"[(12 - total % 11) % 11]
-
-
-def array(folder: Path) -> None:
+def array(folder):
     """One line of real records, each round under other DOIs so that none is merged away."""
+    lines = real_lines("crossref")
     count = rounds = 0
     with (folder / "input").open("wb") as file:
         while file.tell() < ARRAY_BYTES:
-            with gzip.open(SHARED / "data" / "records" / "crossref.jsonl.gz") as lines:
-                for line in lines:
-                    record = line.rstrip().replace(b'"DOI":"10.', b'"DOI":"10.%d' % (rounds + 10))
-                    file.write((b"," if count else b"[") + record)
-                    count += 1
+            for line in lines:
+                record = line.rstrip().replace(b'"DOI":"10.', b'"DOI":"10.%d' % (rounds + 10))
+                file.write((b"," if count else b"[") + record)
+                count += 1
             rounds += 1
         file.write(b"]")
     ended = capped(folder, "input", "--format", "ntriples")
-    summary = next((line for line in ended.message.splitlines() if "records read" in line), "")
-    show(
-        f"a {(folder / 'input').stat().st_size / 1e9:.1f} GB array", ended, summary or ended.message
-    )
-    assert ended.status == 0
-    assert summary.startswith(f"{count:,} records read")
-
-
-def main() -> None:
-    # The peak memory of a child includes ours at its start, so the capped runs come first.
-    parts = {part.__name__: part for part in (refusals, array, authors)}
-    for name in sys.argv[1:] or parts:
-        with tempfile.TemporaryDirectory() as folder:
-            parts[name](Path(folder))
-
-
-if __name__ == "__main__":
-    main()
+    assert ended.status == 0, ended.message
+    assert f"\n{count:,} records read" in ended.message
+    name = f"Memory to export one JSON array of {(folder / 'input').stat().st_size / 1e9:.1f} GB"
+    detail = f"{count:,} records in {ended.wall:.0f} s"
+    return Figure(name, ended.mebibytes, detail, most=MEMORY_CAP >> 20, unit=" MiB")

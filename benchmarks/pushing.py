@@ -8,7 +8,6 @@ Then 1% of the works change (a new title, an author less), and a proxy counts th
 request that the second push makes, headers and queries included, against those of the first.
 """
 
-import argparse
 import os
 import subprocess
 import tempfile
@@ -18,11 +17,13 @@ from pathlib import Path
 from statistics import median
 
 import biblift
+from benchmarks.measuring import Figure
 from tests.pushing.corpus import works
 from tests.pushing.targets import Target
 from tests.servers import VIRTUOSO_LOGIN, find_program, oxigraph_server, virtuoso_server
 from tests.support import BIBLIFT
 
+ROUNDS = 3
 WORKS = 3600
 """A little over 200,000 triples."""
 
@@ -34,26 +35,27 @@ _GRAPH = "urn:benchmark"
 _LOGIN = dict(zip(("BIBLIFT_USER", "BIBLIFT_PASSWORD"), VIRTUOSO_LOGIN, strict=True))
 
 
-def measure(count=WORKS, rounds=3):
-    """For each installed server: median seconds of push and curl, bytes of the two pushes."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        first, second = folder / "first.nt", folder / "second.nt"
-        records = works(count)
-        triples = biblift.export(records, first).triples
-        for record in records[::100]:
-            record["title"] = [f"A new title for {record['DOI']}"]
-            record["author"].pop()
-        biblift.export(records, second)
-        servers = ["oxigraph", *(["virtuoso"] if find_program("virtuoso-t") else [])]
-        return {
-            server: {"triples": triples, **_seconds(server, first, rounds)}
-            | _bytes(server, first, second)
-            for server in servers
-        }
+def figures(folder):
+    first, second = folder / "first.nt", folder / "second.nt"
+    records = works(WORKS)
+    triples = biblift.export(records, first).triples
+    for record in records[::100]:
+        record["title"] = [f"A new title for {record['DOI']}"]
+        record["author"].pop()
+    biblift.export(records, second)
+    for server in ["oxigraph", *(["virtuoso"] if find_program("virtuoso-t") else [])]:
+        name = server.capitalize()
+        pushing, curling = _seconds(server, first)
+        detail = f"{triples:,} triples: {pushing:.2f} against {curling:.2f} s"
+        yield Figure(f"First push to {name}, against curl", pushing / curling, detail, most=1.5)
+        whole, change = _bytes(server, first, second)
+        detail = f"{change:,} of {whole:,} bytes"
+        yield Figure(
+            f"Bytes of a 1% change, {name}", 100 * change / whole, detail, most=3, unit="%"
+        )
 
 
-def _seconds(server, path, rounds):
+def _seconds(server, path):
     start, update, store = _SERVERS[server]
 
     def push(url, folder):
@@ -74,9 +76,8 @@ def _seconds(server, path, rounds):
         return timed(command, attempts - 1)
 
     # Virtuoso now and then gives up on one huge upload; that attempt is not held against curl.
-    times = [(timed(push, 1), timed(curl, 5)) for _ in range(rounds)]
-    pushing, curling = map(median, zip(*times, strict=True))
-    return {"push_seconds": pushing, "curl_seconds": curling, "time_ratio": pushing / curling}
+    times = [(timed(push, 1), timed(curl, 5)) for _ in range(ROUNDS)]
+    return map(median, zip(*times, strict=True))
 
 
 def _bytes(server, *paths):
@@ -90,29 +91,10 @@ def _bytes(server, *paths):
             target.requests.clear()
             _run([*BIBLIFT, "push", path, *target.flags])
             sent.append(sum(len(f"{r.target}{r.headers}") + len(r.body) for r in target.requests))
-    return {"first_bytes": sent[0], "second_bytes": sent[1], "byte_ratio": sent[1] / sent[0]}
+    return sent
 
 
 def _run(command):
     done = subprocess.run(command, env=os.environ | _LOGIN, capture_output=True, text=True)
     if done.returncode:
         raise ChildProcessError(f"{command}: {done.stderr}")
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--works", type=int, default=WORKS)
-    parser.add_argument("--rounds", type=int, default=3)
-    arguments = parser.parse_args()
-    for server, figures in measure(arguments.works, arguments.rounds).items():
-        print(
-            "{server}, {triples:,} triples in a ready N-Triples file\n"
-            "  first push {push_seconds:.2f} s, curl {curl_seconds:.2f} s:"
-            " {time_ratio:.2f} times (target: at most 1.5)\n"
-            "  1% of the works changed: {second_bytes:,} of {first_bytes:,} bytes,"
-            " {byte_ratio:.2%} (target: under 3%)".format(server=server, **figures)
-        )
-
-
-if __name__ == "__main__":
-    main()

@@ -10,18 +10,13 @@ crowd: 16 clients ask queries and open pages. Memory is that of the server and i
 compared between the first and the last quarter of a minute, after one in which the caches fill.
 """
 
-import argparse
 import http.client
 import random
-import resource
-import subprocess
 import sys
-import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from pathlib import Path
 from statistics import median
 from urllib.parse import urlencode, urlsplit
 
@@ -29,12 +24,15 @@ import psutil
 from pyoxigraph import Store
 
 import biblift
+from benchmarks.measuring import Figure, cost
 from biblift.querying.tokens import with_prefixes
 from tests.servers import oxigraph_server
 from tests.serving.running import serving
 from tests.support import BIBLIFT, SHARED
 
 CLIENTS = 16
+CROWD_SECONDS = 60
+SAMPLES = 500
 QUERIES = {
     "ask": "ASK {{ <{0}> a dblp:Publication }}",
     "statements": "SELECT ?p ?o {{ <{0}> ?p ?o }}",
@@ -47,36 +45,31 @@ QUERIES = {
 _BULK_LOAD = "import sys, pyoxigraph; pyoxigraph.Store(sys.argv[1]).bulk_load(path=sys.argv[2])"
 
 
-def measure(inputs, seconds=60, samples=500):
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        graph, ours, theirs = folder / "graph.nt", folder / "ours", folder / "theirs"
-        triples = biblift.export(inputs, graph, options=biblift.Options(jobs=None)).triples
-        load = {
-            "biblift": _timed([*BIBLIFT, "load", graph, "--store", ours]),
-            "pyoxigraph": _timed([sys.executable, "-c", _BULK_LOAD, theirs, graph]),
-        }
-        Store(theirs).optimize()
-        some = f"SELECT ?p ?title {{ ?p dblp:title ?title ; dblp:doi ?doi }} LIMIT {samples}"
-        works = {str(p): str(title) for p, title in biblift.query(some, store=ours)}
-        with serving("--store", ours) as server, oxigraph_server(theirs) as peer:
-            latency = _latency(
-                {"biblift": f"{server.url}/sparql", "oxigraph": f"{peer}/query"}, works
-            )
-            crowd = _crowd(server, works, seconds)
-    return {"triples": triples, "load": load, "latency": latency, "crowd": crowd}
+def figures(folder, records=SHARED / "data" / "records", seconds=CROWD_SECONDS):
+    graph, ours, theirs = folder / "graph.nt", folder / "ours", folder / "theirs"
+    triples = biblift.export(records, graph, options=biblift.Options(jobs=None)).triples
+    load = cost([*BIBLIFT, "load", graph, "--store", ours])
+    bulk = cost([sys.executable, "-c", _BULK_LOAD, theirs, graph])
+    detail = (
+        f"{triples:,} triples: {load.wall:.1f} against {bulk.wall:.1f} s, {load.cpu:.1f} against"
+        f" {bulk.cpu:.1f} CPU s, {load.mebibytes:,.0f} against {bulk.mebibytes:,.0f} MiB"
+    )
+    yield Figure("`load`, against pyoxigraph's bulk load", load.wall / bulk.wall, detail, most=1.5)
 
-
-def _timed(command):
-    """Seconds by the clock and of CPU."""
-
-    def cpu():
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    started, used = time.perf_counter(), cpu()
-    subprocess.run(command, check=True, capture_output=True)
-    return {"wall": time.perf_counter() - started, "cpu": cpu() - used}
+    Store(theirs).optimize()
+    some = f"SELECT ?p ?title {{ ?p dblp:title ?title ; dblp:doi ?doi }} LIMIT {SAMPLES}"
+    works = {str(p): str(title) for p, title in biblift.query(some, store=ours)}
+    with serving("--store", ours) as server, oxigraph_server(theirs) as peer:
+        latency = _latency({"biblift": f"{server.url}/sparql", "oxigraph": f"{peer}/query"}, works)
+        statuses, early, late = _crowd(server, works, seconds)
+    kind, (own, other) = max(latency.items(), key=lambda each: each[1][0] / each[1][1])
+    detail = f"the worst of {len(latency)} queries ({kind}): {own:.2f} against {other:.2f} ms"
+    yield Figure("Latency, against `oxigraph serve`", own / other, detail, most=3)
+    detail = f"{statuses.total():,} requests in {seconds} s"
+    errors = statuses.total() - statuses[200]
+    yield Figure(f"Errors under {CLIENTS} clients", errors, detail, most=0, unit="")
+    detail = f"{late:.0f} against {early:.0f} MiB"
+    yield Figure("Server memory at their end, against midway", late / early, detail)
 
 
 def _connect(url):
@@ -94,7 +87,7 @@ def _query(template, work):
 
 
 def _latency(endpoints, works):
-    """Query -> server -> median milliseconds."""
+    """Query -> the median milliseconds of each server."""
     connections = {name: _connect(url) for name, url in endpoints.items()}
     medians = {}
     for kind, template in QUERIES.items():
@@ -109,7 +102,7 @@ def _latency(endpoints, works):
                 answers.append((status, sorted(body.splitlines())))
             assert answers[0] == answers[1], answers
             assert answers[0][0] == 200, answers
-        medians[kind] = {name: median(each) for name, each in times.items()}
+        medians[kind] = [median(each) for each in times.values()]
     for connection in connections.values():
         connection.close()
     return medians
@@ -140,12 +133,7 @@ def _crowd(server, works, seconds):
     statuses = sum((each.result() for each in running), Counter())
     memory = memory[len(memory) // 2 :]
     quarter = max(1, len(memory) // 4)
-    return {
-        "requests": statuses.total(),
-        "errors": statuses.total() - statuses[200],
-        "early MiB": max(memory[:quarter]),
-        "late MiB": max(memory[-quarter:]),
-    }
+    return statuses, max(memory[: 2 * quarter][-quarter:]), max(memory[-quarter:])
 
 
 def _mebibytes(server):
@@ -154,27 +142,3 @@ def _mebibytes(server):
         with suppress(psutil.NoSuchProcess):
             total += process.memory_info().rss
     return total / 2**20
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("inputs", nargs="*", default=[SHARED / "data" / "records"])
-    parser.add_argument("--seconds", type=float, default=60, help="how long the crowd is measured")
-    arguments = parser.parse_args()
-    result = measure(arguments.inputs, arguments.seconds)
-    print(f"{result['triples']:,} triples")
-    for clock in ("wall", "cpu"):
-        ours, theirs = (each[clock] for each in result["load"].values())
-        print(f"load, {clock}: {ours:.1f} s against {theirs:.1f} s, {ours / theirs:.2f} times")
-    for kind, times in result["latency"].items():
-        ours, theirs = times.values()
-        print(f"latency, {kind}: {ours:.2f} ms against {theirs:.2f} ms, {ours / theirs:.2f} times")
-    crowd = result["crowd"]
-    print(
-        f"{CLIENTS} clients: {crowd['requests']:,} requests, {crowd['errors']} errors;"
-        f" memory {crowd['early MiB']:.0f} MiB, then {crowd['late MiB']:.0f} MiB"
-    )
-
-
-if __name__ == "__main__":
-    main()

@@ -11,7 +11,7 @@ from biblift.rdf.terms import encode_path
 from tests.invented import BASE, Exported, assert_closed
 from tests.support import SHARED, needs_shared, shared_records
 
-pytestmark = [needs_shared, pytest.mark.xdist_group("real records")]
+pytestmark = needs_shared
 
 RECORDS = SHARED / "data" / "records"
 

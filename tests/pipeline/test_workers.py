@@ -13,8 +13,6 @@ from tests.invented import author, authorship, crossref, issn, openalex
 from tests.servers import find_program, free_port
 from tests.support import BIBLIFT, EXAMPLES, run, write_lines
 
-pytestmark = pytest.mark.xdist_group("workers")
-
 
 @pytest.fixture(scope="module")
 def works(tmp_path_factory):

@@ -32,10 +32,11 @@ def part_writer(task: Task) -> Iterator[PartWriter]:
     """Writes the task's part, and a copy as N-Triples if shapes will check the whole graph."""
     syntax = task.tools.syntax
     with ExitStack() as stack:
-        write: Write = stack.enter_context(new_file(task.path("part"))).write
-        if task.setup.output:
-            write = task.setup.output
-        elif task.setup.target.shards:
+        if write := task.setup.output:
+            task.path("part").touch()
+        else:
+            write = stack.enter_context(new_file(task.path("part"))).write
+        if task.setup.target.shards:
             write = stack.enter_context(document(syntax, stack.enter_context(gzipped(write))))
         sinks = [(syntax, write)]
         if task.tools.checker.needs_graph:

@@ -1,0 +1,84 @@
+"""A full export of the real Crossref records, beside `orjson.loads` and rdflib with pySHACL."""
+
+import filecmp
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+import orjson
+import pyoxigraph
+
+import biblift
+from benchmarks.measuring import Figure, cost, real_lines
+from biblift.files.bundled import SHAPES
+from tests.support import BIBLIFT, EXAMPLES
+
+ROUNDS = 5
+PEER_EVERY = 20
+"""The peer gets every twentieth record; all of them would take it a quarter of an hour."""
+
+_PEER = Path(__file__).with_name("peers") / "with_pyshacl.py"
+
+
+def figures(folder):
+    lines = real_lines("crossref")
+    (folder / "works.jsonl").write_bytes(b"".join(lines))
+
+    def export(output, jobs):
+        (folder / output).unlink(missing_ok=True)
+        return cost([*BIBLIFT, "export", "works.jsonl", "-o", output, "--jobs", jobs], cwd=folder)
+
+    rounds = [
+        (_floor(lines), export("one.nt", 1), export("one.ttl", 1), export("two.nt", 2))
+        for _ in range(ROUNDS)
+    ]
+    assert filecmp.cmp(folder / "one.nt", folder / "two.nt", shallow=False)
+    floors, ones, turtles, twos = zip(*rounds, strict=True)
+    floor = median(floors)
+    one, turtle = (median(each.cpu for each in costs) for costs in (ones, turtles))
+    alone, together = (median(each.wall for each in costs) for costs in (ones, twos))
+    triples = len(_triples(folder / "one.nt"))
+    assert _triples(folder / "one.ttl") == _triples(folder / "one.nt")
+    ours, theirs = triples / one, _peer_speed(lines[::PEER_EVERY], folder)
+
+    detail = f"{len(lines):,} records, {triples:,} triples: {one:.2f} against {floor:.3f} CPU s"
+    yield Figure("Export, against `orjson.loads`", one / floor, detail, most=12)
+    detail = f"{ours:,.0f} against {theirs:,.0f} triples a CPU second"
+    yield Figure("Speed of `export`, against rdflib with pySHACL", ours / theirs, detail, least=40)
+    detail = f"{turtle:.2f} against {one:.2f} CPU s"
+    yield Figure("Turtle, against N-Triples", turtle / one, detail, most=1.2)
+    detail = f"{together:.2f} against {alone:.2f} s"
+    yield Figure("Speed of two jobs, against one", alone / together, detail, least=1.6)
+    yield _start_up(folder)
+
+
+def _floor(lines):
+    began = time.process_time()
+    for line in lines:
+        orjson.loads(line)
+    return time.process_time() - began
+
+
+def _triples(file):
+    return {hash(quad) for quad in pyoxigraph.parse(path=file)}
+
+
+def _peer_speed(lines, folder):
+    """The peer is handed the triples, so it pays for neither the JSON nor the mapping."""
+    ours, theirs, spent = folder / "sample.nt", folder / "peer.nt", folder / "seconds"
+    report = biblift.export(map(orjson.loads, lines), ours)
+    cost([sys.executable, _PEER, ours, SHAPES, theirs, spent])
+    assert _triples(theirs) == _triples(ours)
+    return report.triples / float(spent.read_text())
+
+
+def _start_up(folder):
+    commands = (
+        [*BIBLIFT, "export", EXAMPLES, "-o", folder / "examples.ttl"],
+        [sys.executable, "-c", "import rdflib"],
+    )
+    rounds = [[cost(command).cpu for command in commands] for _ in range(3 * ROUNDS)]
+    ours, theirs = map(median, zip(*rounds, strict=True))
+    detail = f"{ours:.3f} against {theirs:.3f} CPU s"
+    return Figure("Export of the examples, against `import rdflib`", ours / theirs, detail, most=3)

@@ -1,0 +1,70 @@
+"""What all benchmarks share: the cost of a command, and a figure beside its target."""
+
+import gzip
+import json
+import subprocess
+import sys
+from typing import NamedTuple
+
+from tests.support import SHARED
+
+# A child's peak memory starts at its parent's, so the parent must be a small process.
+_METER = """
+import json, resource, subprocess, sys, time
+began = time.perf_counter()
+done = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL)
+wall, used = time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN)
+peak = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+print(json.dumps([used.ru_utime + used.ru_stime, wall, peak, done.returncode]))
+"""
+
+
+class Cost(NamedTuple):
+    cpu: float
+    """Seconds, of all threads and processes."""
+    wall: float
+    mebibytes: float
+    """The peak of the largest process."""
+    status: int
+    message: str
+
+
+def cost(command, *, check=True, **keywords):
+    """Run a whole command, start-up included."""
+    meter = [sys.executable, "-S", "-c", _METER, *map(str, command)]
+    done = subprocess.run(meter, capture_output=True, text=True, check=True, **keywords)
+    spent = Cost(*json.loads(done.stdout), done.stderr)
+    if check and spent.status:
+        raise ChildProcessError(f"{command}: {spent.message}")
+    return spent
+
+
+class Figure(NamedTuple):
+    name: str
+    value: float
+    detail: str
+    """The measurements that the value comes from."""
+    most: float | None = None
+    least: float | None = None
+    unit: str = "×"
+
+    @property
+    def target(self):
+        if self.most is not None:
+            return f"≤ {self.most:g}{self.unit}"
+        return "" if self.least is None else f"≥ {self.least:g}{self.unit}"
+
+    @property
+    def is_met(self):
+        return (self.most is None or self.value <= self.most) and self.value >= (self.least or 0)
+
+    def row(self):
+        digits = 0 if self.value >= 100 or self.value == int(self.value) else 1 + (self.value < 10)
+        target = self.target if self.is_met else f"{self.target}, **missed**"
+        return f"| {self.name} | {self.value:,.{digits}f}{self.unit} | {target} | {self.detail} |"
+
+
+def real_lines(source):
+    """The lines of a source's real records."""
+    with gzip.open(SHARED / "data" / "records" / f"{source}.jsonl.gz") as stored:
+        return stored.readlines()
