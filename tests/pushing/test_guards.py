@@ -28,17 +28,49 @@ def test_an_unreadable_file_changes_nothing(oxigraph, before, tmp_path):
     assert oxigraph.held() == before
 
 
-@pytest.mark.parametrize(
-    "ruin", [b"\0" * 3000, b"<html><h1>502</h1></html>", b"Resource not found.", b"\x1f\x8b\x08"]
-)
-@pytest.mark.parametrize("name", ["b.jsonl", "b.jsonl.gz"])
-def test_a_ruined_file_in_a_folder_deletes_nothing(oxigraph, before, tmp_path, ruin, name):
+RUINS = [
+    b"",
+    gzip.compress(b""),
+    b"\0" * 3000,
+    b"\x1f\x8b\x08",
+    b"<html><h1>502</h1></html>",
+    b"Resource not found.",
+    b'{"message": "Too Many Requests"}',
+    b"{}",
+]
+
+
+@pytest.mark.parametrize("name", ["b.json", "b.jsonl", "b.jsonl.gz", "b.ttl", "b"])
+def test_a_ruined_file_in_a_folder_deletes_nothing(oxigraph, before, tmp_path, name):
     (folder := tmp_path / "records").mkdir()
     write_lines(folder / "a.jsonl", works(8))
-    (folder / name).write_bytes(ruin)
-    with suppress(DataError):
-        oxigraph.push(folder)
+    for ruin in RUINS:
+        (folder / name).write_bytes(ruin)
+        with suppress(DataError):
+            assert oxigraph.push(folder).held_back, ruin
+        with pytest.raises(DataError):
+            oxigraph.push(folder, replace=True)
     assert oxigraph.held() == before
+
+
+def test_an_empty_file_holds_deletions_back_only_if_it_may_have_held_works(oxigraph, tmp_path):
+    (folder := tmp_path / "records").mkdir()
+
+    def push(in_a, in_b):
+        write_lines(folder / "a.jsonl", works(in_a))
+        write_lines(folder / "b.jsonl", map(work, range(50, 50 + in_b)))
+        return oxigraph.push(folder)
+
+    push(10, 0)
+    (folder / "README").write_text("Our records.")
+    assert push(9, 0).deleted
+    push(9, 1)
+    for _ in range(2):
+        pushed = push(9, 0)
+        assert not pushed.deleted
+        assert "b.jsonl was passed over (empty), so" in pushed.messages[-1]
+    assert oxigraph.push(folder, allow_deletes=True).deleted
+    assert push(8, 0).deleted
 
 
 def test_damaged_rdf_or_a_missing_file_changes_nothing(oxigraph, graph_file, tmp_path):

@@ -159,3 +159,11 @@ def test_a_file_named_nt_is_still_judged_by_its_content(store, tmp_path):
     assert_as_it_was(store)
     (tmp_path / "turtle.nt").write_text("<urn:s> <urn:p> 1, 2 .", encoding="utf-16")
     assert "Loaded 2 triples" in run("load", tmp_path / "turtle.nt", "--store", store).stderr
+
+
+def test_a_file_that_may_be_a_failed_download_is_named(tmp_path):
+    (folder := tmp_path / "input").mkdir()
+    numbered(folder / "a.nt", 3)
+    (folder / "b.nt").write_text("<html><h1>502</h1></html>")
+    done = run("load", folder, "--store", tmp_path / "store")
+    assert done.stderr.endswith("b.nt was passed over (an HTML page)\nLoaded 3 triples.\n")

@@ -74,6 +74,14 @@ class State:
         return Counter({term.encode(): count for term, count in self._fact("counts", {}).items()})
 
     @property
+    def harmless(self) -> set[str]:
+        """The ruins in the input that cost no triple before, and so cannot now."""
+        return set(self._fact("harmless", []))
+
+    def note_harmless(self, ruins: Iterable[str]) -> None:
+        self.note({"harmless": sorted(ruins)})
+
+    @property
     def staging_graph(self) -> str | None:
         """A staging graph that may still be on the server."""
         name: str | None = self._fact("staging graph", None)

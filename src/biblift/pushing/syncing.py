@@ -1,7 +1,7 @@
 """A push from start to end: compare, look, decide, send, verify, record."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from uuid import uuid4
@@ -22,6 +22,8 @@ class Wanted:
     files: list[Path]
     """N-Triples without blank nodes."""
     unparsable: int = 0
+    ruins: Collection[str] = ()
+    """A sentence about each file that was passed over, but may once have held works."""
     rejected: Iterable[str] = ()
     """Subject terms of the works that were rejected."""
 
@@ -42,7 +44,7 @@ def sync(wanted: Wanted, graph: RemoteGraph, state: State, manner: Manner, scrat
     difference = compare(wanted.files, state, wanted.rejected, scratch)
     sender = Sender(graph, state, scratch, manner.progress)
     pushed = Pushed(triples=sum(map(len, difference.wanted)))
-    caution = None if manner.allow_deletes else _reason_for_caution(wanted, difference)
+    caution = None if manner.allow_deletes else _reason_for_caution(wanted, difference, state)
     if manner.replace and not manner.allow_deletes and (caution or not pushed.triples):
         raise DataError(
             f"{caution or 'the input gives no triples'}, so nothing was changed;"
@@ -51,6 +53,7 @@ def sync(wanted: Wanted, graph: RemoteGraph, state: State, manner: Manner, scrat
     if manner.replace and not manner.dry_run:
         pushed.added, pushed.deleted = pushed.triples, sender.counts.total()
         _replace(difference, sender, state, manner, scratch)
+        state.note_harmless(wanted.ruins)
         return pushed
 
     additions, deletions = _survey(difference, sender, state, manner, pushed)
@@ -71,6 +74,7 @@ def sync(wanted: Wanted, graph: RemoteGraph, state: State, manner: Manner, scrat
                 for line in lines:
                     manner.on_change(f"{sign} {line.decode()[:-1]}")
     if not manner.dry_run:
+        state.note_harmless(state.harmless.intersection(wanted.ruins) if held else wanted.ruins)
         _drop_staging_graph(graph, state)
         _apply(difference, deletions, additions, sender)
         ours = all_batches([*difference.wanted, *held])
@@ -78,9 +82,11 @@ def sync(wanted: Wanted, graph: RemoteGraph, state: State, manner: Manner, scrat
     return pushed
 
 
-def _reason_for_caution(wanted: Wanted, difference: Difference) -> str | None:
+def _reason_for_caution(wanted: Wanted, difference: Difference, state: State) -> str | None:
     if wanted.unparsable:
         return f"{wanted.unparsable:,} of the input's records could not be read"
+    if ruins := set(wanted.ruins) - state.harmless:
+        return min(ruins)
     if difference.protected_subject:
         work = difference.protected_subject[1:-1].partition("#")[0]
         return f"{work} was pushed before and is now rejected"
