@@ -71,6 +71,9 @@ def main() -> None:
         say(f"{error.filename or 'biblift'}: {error.strerror or error}")
         _discard_output()
         sys.exit(ServiceError.exit_code)
+    finally:
+        # Spares the interpreter a last search of all caches for cycles.
+        gc.freeze()
 
 
 def _discard_output() -> None:

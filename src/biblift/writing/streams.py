@@ -4,9 +4,9 @@ import os
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
 from biblift.files.output import whole_file
 from biblift.writing.formats import Syntax
@@ -18,17 +18,36 @@ Write = Callable[[bytes], object]
 
 _MEMBER_BYTES = 4 << 20
 _MOST_THREADS = 16
+_FLUSH_BYTES = 16 << 20
 
 
 @contextmanager
 def output_stream(output: Path | None, threads: int | None = 1) -> Iterator[Write]:
     """A function that takes the document's next bytes. `threads` compress; None is one a core."""
     with whole_file(output) as stream:
+        write = _flushing(stream) if output and hasattr(os, "posix_fadvise") else stream.write
         if output is not None and output.suffix.lower() == ".gz":
-            with gzipped(stream.write, threads) as write:
-                yield write
+            with gzipped(write, threads) as compress:
+                yield compress
         else:
-            yield stream.write
+            yield write
+
+
+def _flushing(stream: BinaryIO) -> Write:
+    """Have the disk start on what is written, so that little is left to wait for at the end."""
+    written = advised = 0
+
+    def write(data: bytes) -> None:
+        nonlocal written, advised
+        written += stream.write(data)
+        if written - advised >= _FLUSH_BYTES:
+            with suppress(OSError):  # A pipe takes no advice.
+                os.posix_fadvise(
+                    stream.fileno(), advised, written - advised, os.POSIX_FADV_DONTNEED
+                )
+            advised = written
+
+    return write
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from biblift.reading.records import records
 Keyed = tuple[int, str, Version]
 VERSIONS = msgpack.Decoder(list[Keyed])
 
-_BATCH = 200
+_BATCH = 32
 
 
 def map_piece(task: Task, share: tuple[int, Piece]) -> None:

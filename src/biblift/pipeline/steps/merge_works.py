@@ -29,7 +29,7 @@ from biblift.pipeline.workfolder import new_file
 from biblift.rdf.terms import Description, key_of, text_of
 from biblift.validation.findings import Finding
 
-_BATCH = 64
+_BATCH = 32
 _IDS = attrgetter("ids")
 
 

@@ -33,7 +33,7 @@ _BATCH = msgpack.Decoder(list[Accepted])
 _MENTIONS = msgpack.Decoder(list[tuple[int, str, Mention]])
 _STREAM, _UNTYPED = [term_of("dblp:Stream")], [term_of("rdfs:Resource")]
 _TERM_AND_MENTION, _TERM_AND_HASH = itemgetter(1, 2), itemgetter(1, 0)
-_THINGS_AT_ONCE = 256
+_THINGS_AT_ONCE = 128
 
 
 def write_works(task: Task, share: tuple[Path, Partition, Path]) -> None:
