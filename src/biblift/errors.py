@@ -37,3 +37,13 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
     closest = get_close_matches(word, sorted(known), n=1)
     return f'; did you mean "{closest[0]}"?' if closest else ""
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun, for a message.
+
+    >>> counted(1, "note"), counted(1200, "file passed over")
+    ('1 note', '1,200 files passed over')
+    """
+    first, space, rest = noun.partition(" ")
+    return f"{number:,} {first}{'' if number == 1 else 's'}{space}{rest}"

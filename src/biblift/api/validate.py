@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from biblift.api.graph import Assembled, assembled
+from biblift.errors import counted
 from biblift.files.scratch import scratch_folder
 from biblift.pipeline.options import FilePath, Inputs, Options
 from biblift.rdf.terms import term_of
 from biblift.validation.findings import Finding
 from biblift.validation.graphs import GraphCheck
 from biblift.validation.loading import Shapes
-from biblift.validation.outcome import Validation, counted, tallied
+from biblift.validation.outcome import Validation, tallied
 
 if TYPE_CHECKING:
     from rdflib import Graph

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from biblift.errors import counted
 from biblift.validation.findings import Finding
 
 
@@ -56,11 +57,3 @@ def tallied(batches: Iterable[list[Finding]], outcome: Validation) -> Iterator[F
         outcome.violations += counts[True]
         outcome.warnings += counts[False]
         yield from batch
-
-
-def counted(number: int, noun: str) -> str:
-    """
-    >>> counted(1, "node"), counted(1200, "node")
-    ('1 node', '1,200 nodes')
-    """
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
