@@ -99,6 +99,22 @@ def test_blank_nodes_of_two_files_stay_apart(tmp_path):
     assert (result.checked, result.findings) == (2, [])
 
 
+@pytest.mark.parametrize("constraint", ["sh:nodeKind sh:IRI", 'sh:pattern "a"', "sh:minLength 1"])
+def test_a_triple_term_is_no_iri_and_has_no_text(constraint, tmp_path):
+    triples = "".join(f"ex:n{n} ex:p <<( ex:a ex:b 'c' )>>, ex:a .\n" for n in range(20))
+    data = samples.turtle(tmp_path / "data.ttl", triples)
+    shape = f"ex:S sh:targetSubjectsOf ex:p ; sh:property [ sh:path ex:p ; {constraint} ] ."
+    result = biblift.validate(data, shapes=samples.turtle(tmp_path / "mine.ttl", shape))
+    assert [finding.value[:3] for finding in result.findings] == ["<<("] * 20
+
+
+def test_a_triple_term_is_not_given_to_pyshacl(tmp_path):
+    data = samples.turtle(tmp_path / "data.ttl", "ex:a a ex:C ; ex:p <<( ex:a ex:b ex:c )>> .")
+    shape = 'ex:S sh:targetClass ex:C ; sh:sparql [ sh:select "SELECT $this { $this ?p 1 }" ] .'
+    with pytest.raises(biblift.DataError, match="cannot check the triple term"):
+        biblift.validate(data, shapes=samples.turtle(tmp_path / "mine.ttl", shape))
+
+
 def test_an_rdflib_graph_is_data(damaged):
     assert biblift.validate(rdflib.Graph().parse(damaged)).violations == 1
 

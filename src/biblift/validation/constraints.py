@@ -6,7 +6,13 @@ from typing import Any
 
 from biblift.rdf.terms import XSD, term_of, text_of
 from biblift.validation.findings import Finding
-from biblift.validation.literals import compare, datatype_of, is_well_formed, language_of
+from biblift.validation.literals import (
+    compare,
+    datatype_of,
+    is_triple_term,
+    is_well_formed,
+    language_of,
+)
 from biblift.validation.messages import message_for
 from biblift.validation.model import Closed, Constraint, Shape
 from biblift.validation.paths import as_sparql, follow
@@ -29,16 +35,20 @@ def _has_language(ranges: Sequence[str], term: str) -> bool:
     return bool(tag) and any(each == "*" or f"{tag}-".startswith(f"{each}-") for each in ranges)
 
 
+def _has_text(term: str) -> bool:
+    return term[0] != "_" and not is_triple_term(term)
+
+
 def _bound(name: str) -> Callable[[str, str], bool]:
     return lambda bound, term: compare(term, bound) in _ORDERS[name]
 
 
 TERM_TESTS: dict[str, Callable[[Any, str], bool]] = {
     "datatype": lambda datatype, term: datatype_of(term) == datatype and is_well_formed(term),
-    "nodeKind": lambda starts, term: term[0] in starts,
-    "minLength": lambda least, term: term[0] != "_" and len(text_of(term)) >= least,
-    "maxLength": lambda most, term: term[0] != "_" and len(text_of(term)) <= most,
-    "pattern": lambda pattern, term: term[0] != "_" and pattern.search(text_of(term)) is not None,
+    "nodeKind": lambda starts, term: term[0] in starts and not is_triple_term(term),
+    "minLength": lambda least, term: _has_text(term) and len(text_of(term)) >= least,
+    "maxLength": lambda most, term: _has_text(term) and len(text_of(term)) <= most,
+    "pattern": lambda pattern, term: _has_text(term) and pattern.search(text_of(term)) is not None,
     "in": lambda allowed, term: term in allowed,
     "languageIn": _has_language,
     **{name: _bound(name) for name in _ORDERS if name not in PAIRS},

@@ -32,12 +32,18 @@ class Plan:
 
 class Engine:
     def __init__(
-        self, shapes: Shapes, chosen: Sequence[Shape], superclasses: Mapping[str, Collection[str]]
+        self,
+        shapes: Shapes,
+        chosen: Sequence[Shape],
+        superclasses: Mapping[str, Collection[str]],
+        *,
+        generates: bool = True,
     ) -> None:
         """Each of the `chosen` shapes must be compiled, or stay within a description."""
         self._shapes = shapes
         self._chosen = [(shape, _marks(shape)) for shape in chosen]
         self._superclasses = superclasses
+        self._generates = generates
         self._forget()
 
     def _forget(self) -> None:
@@ -80,7 +86,7 @@ class Engine:
 
     def _check_slowly(self, focus: str, node: Node, nodes: Nodes, types: Types) -> list[Finding]:
         plan = self.plan(node)
-        if plan.uses == GENERATE_AFTER:
+        if plan.uses == GENERATE_AFTER and self._generates:
             self._generate(plan, node)
         plan.uses += 1
         try:

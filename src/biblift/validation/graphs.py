@@ -37,7 +37,9 @@ class GraphCheck:
             return
         with stored.stored_graph() as graph:
             size = graph.fill(self._files, self._wanted())
-            engine = Engine(self._shapes, self._streamed, graph.superclasses)
+            # Generated tests go by a term's first character, and would take a triple for an IRI.
+            generates = not graph.has_triple_terms
+            engine = Engine(self._shapes, self._streamed, graph.superclasses, generates=generates)
             for batch in graph.batches():
                 self.checked += sum(
                     engine.plan(node).is_targeted

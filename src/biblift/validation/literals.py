@@ -66,6 +66,11 @@ _SECONDS_IN_DAY = 86_400
 _WIDEST_ZONE = 14 * 3600
 
 
+def is_triple_term(term: str) -> bool:
+    """Whether a term is one of RDF 1.2's triples, which start like an IRI but are none."""
+    return term.startswith("<<")
+
+
 def datatype_of(term: str) -> str | None:
     """The term of a literal's datatype; None for any other term."""
     if term[0] != '"':

@@ -10,8 +10,9 @@ from typing import Any
 import rdflib
 from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
 
+from biblift.errors import DataError
 from biblift.rdf.terms import literal, text_of, typed
-from biblift.validation.literals import STRING, datatype_of, language_of
+from biblift.validation.literals import STRING, datatype_of, is_triple_term, language_of
 from biblift.validation.queries import QueryError, parsed
 
 Triple = tuple[str, str, str]
@@ -72,6 +73,8 @@ def filled(graph: rdflib.Graph, triples: Iterable[Triple]) -> rdflib.Graph:
 
 @lru_cache(maxsize=4096)
 def to_node(term: str) -> Any:
+    if is_triple_term(term):
+        raise DataError(f"a SPARQL-based or recursive shape cannot check the triple term {term}")
     text, datatype = text_of(term), datatype_of(term)
     if datatype is None:
         return rdflib.URIRef(text) if term[0] == "<" else rdflib.BNode(text)

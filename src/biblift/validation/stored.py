@@ -37,6 +37,7 @@ class StoredGraph(dict[str, Node]):
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
         self.superclasses: dict[str, set[str]] = {}
+        self.has_triple_terms = False
 
     def __missing__(self, term: str) -> Node:
         if len(self) >= _MOST_CACHED:
@@ -56,6 +57,7 @@ class StoredGraph(dict[str, Node]):
         database.executemany(insert, ((term, f'{key} "" .\n') for term, key in wanted.marks))
         parents: dict[str, set[str]] = {}
         for chunk in _chunks(files):
+            self.has_triple_terms |= ")>> .\n" in chunk
             database.executemany(insert, map(_row, _RUN.finditer(chunk)))
             for key in wanted.pointed_at - wanted.inverted:
                 objects = {value for _, value in _pairs(chunk, key)}
