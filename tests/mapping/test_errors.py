@@ -152,3 +152,25 @@ def test_a_damaged_mapping_raises_only_our_errors(language, tmp_path):
             as_rml(mapping)
             survived += 1
     assert 0 < survived < 400
+
+
+@pytest.mark.parametrize(
+    ("top", "message"),
+    [
+        ("version: 2\nnovelty: a", "format version 2 is unknown .* upgrade biblift"),
+        ("version: $(changed)", "that of the file's format, and must be 1"),
+    ],
+)
+def test_unknown_format_version(top, message, tmp_path):
+    with pytest.raises(UsageError, match=f"new.yml:1: .*{message}"):
+        lines_of(write(tmp_path, "new.yml", top))
+
+
+def test_format_version_goes_into_rml_and_is_checked_there(tmp_path):
+    mapping = yarrrml(tmp_path, [{"id": "a"}], "- [ex:p, $(id)]")
+    mapping.write_text(f"version: 1\n{mapping.read_text()}")
+    rml = as_rml(mapping)
+    assert lines_of(write(tmp_path, "same.ttl", rml)) == lines_of(mapping) != []
+    newer = write(tmp_path, "new.ttl", rml.replace('"version": "1"', '"version": "2"'))
+    with pytest.raises(UsageError, match=r"new.ttl:\d+: format version 2 is unknown"):
+        lines_of(newer)

@@ -157,3 +157,13 @@ def test_fault_in_a_users_table_is_placed(section, message, tmp_path):
     (tmp_path / "mine.yml").write_text(f"venues:\n  {section}\n")
     with pytest.raises(UsageError, match=f"mine.yml:2: .*{message}"):
         VenueNames([tmp_path / "mine.yml"])
+
+
+def test_newer_format_of_a_users_table_is_refused(tmp_path):
+    mine = tmp_path / "mine.yml"
+    mine.write_text("version: 1\nvenues: {journals: {Fernology: Fern.}}\n")
+    record = SOURCES["crossref"](Work())
+    Exported([record], tmp_path, mappings=[mine]).check({"publishedIn": "Fern."})
+    mine.write_text("version: 2\nvenues: [a novelty]\n")
+    with pytest.raises(UsageError, match=r"mine.yml:1: format version 2 is unknown"):
+        VenueNames([mine])

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 from biblift.mapping.outline import Outline, several
 from biblift.mapping.paths import JsonPath, is_singular, item, parse_path
 
+FORMAT_VERSION = "1"
+"""Of mapping files, in YARRRML and as RML with our annotations."""
+
 HEADER_KEYS = "source recognise|recognize envelopes version type skip diagnose tables include"
 
 _SOURCE_NAME = re.compile(r"[a-z][a-z0-9-]*")

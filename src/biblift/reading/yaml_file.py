@@ -71,6 +71,23 @@ def parse_yaml(text: str, name: str) -> Any:
         raise UsageError(f"{name}: is not valid YAML: {error}") from error
 
 
+def check_format_version(document: Any, path: Path | str, supported: str) -> None:
+    """Refuse a file whose top-level ``version:`` names a format that this release does not know.
+
+    Call it before any other check, as a newer format may have keys that are unknown here.
+    """
+    version = document.get("version", supported) if isinstance(document, dict) else supported
+    if version == supported:
+        return
+    place = f"{path}:{line_of(version)}" if line_of(version) else path
+    if isinstance(version, str) and version.isdecimal() and version.lstrip("0"):
+        raise UsageError(
+            f"{place}: format version {version} is unknown to this biblift, "
+            f"which reads version {supported}; upgrade biblift"
+        )
+    raise UsageError(f'{place}: "version" is that of the file\'s format, and must be {supported}')
+
+
 def line_of(value: Any) -> int:
     """The line on which a loaded value starts; 0 for None and for values made elsewhere."""
     return value.line if isinstance(value, Text | Items | Table) else 0

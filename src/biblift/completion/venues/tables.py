@@ -8,8 +8,9 @@ from typing import Any
 from biblift.errors import UsageError, did_you_mean
 from biblift.files.bundled import MAPPINGS
 from biblift.reading.text import read_text
-from biblift.reading.yaml_file import line_of, parse_yaml
+from biblift.reading.yaml_file import check_format_version, line_of, parse_yaml
 
+FORMAT_VERSION = "1"
 BUNDLED = (MAPPINGS / "venue-words.yml", MAPPINGS / "venues.yml")
 
 _SECTIONS = ("journals", "series", "words", "conferences", "aliases", "names", "dois")
@@ -76,6 +77,7 @@ def _sections(path: Path) -> dict[str, Any]:
     if not re.search(r"""(?m)^[ {]*["']?venues["']? *:""", text):
         return {}
     document = parse_yaml(text, str(path))
+    check_format_version(document, path, FORMAT_VERSION)
     sections = document.get("venues") if isinstance(document, dict) else None
     if not isinstance(sections, dict | None):
         raise UsageError(f"{path}:{line_of(sections)}: venues needs sections, such as journals")

@@ -7,7 +7,7 @@ from pathlib import Path
 import orjson
 
 from biblift.errors import UsageError
-from biblift.mapping.header import HEADER_KEYS, read_header
+from biblift.mapping.header import FORMAT_VERSION, HEADER_KEYS, read_header
 from biblift.mapping.model import (
     Call,
     Constant,
@@ -26,6 +26,7 @@ from biblift.mapping.rml.expressions import Expressions
 from biblift.mapping.rml.graph import Graph, Resource
 from biblift.mapping.rml.views import View, Views
 from biblift.mapping.vocabulary import LANG_STRING, RDF_TYPE, local_name
+from biblift.reading.yaml_file import check_format_version
 
 _KINDS: dict[str, TermKind] = {
     "IRI": "iri",
@@ -50,6 +51,8 @@ def read_rml(file: Path, text: str) -> Document:
         written = orjson.loads(about.need("biblift:header", "it").text) if about else None
     except orjson.JSONDecodeError as error:
         raise UsageError(f"{outline.name}: the header is not JSON: {error}") from error
+    # Here "version" is the format's; that of the records is the annotation biblift:version.
+    check_format_version(written, outline.name, FORMAT_VERSION)
     header = read_header(outline.block(written, "the header", HEADER_KEYS, "include"), outline)
     document = Document(file, str(file), header, graph.prefixes)
     document.rules = [reader.rule(node) for node in reader.names]

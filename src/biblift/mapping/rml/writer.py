@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 import orjson
 
+from biblift.mapping.header import FORMAT_VERSION
 from biblift.mapping.model import (
     Constant,
     Document,
@@ -66,7 +67,8 @@ class _Writer:
 
     def _annotations(self) -> Block:
         document, written = self.document, self.document.header.written
-        header = {key: plain(written[key]) for key in _IN_HEADER if key in written}
+        header: dict[str, object] = {"version": FORMAT_VERSION}
+        header |= {key: plain(written[key]) for key in _IN_HEADER if key in written}
         header |= {"tables": document.header.tables} if document.header.tables else {}
         lines = orjson.dumps(header, option=orjson.OPT_INDENT_2).decode().split("\n")
         text = "\n".join(literal(line)[1:-1].replace('\\"', '"') for line in lines)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from biblift.files.bundled import MAPPINGS
-from biblift.mapping.header import HEADER_KEYS, read_header
+from biblift.mapping.header import FORMAT_VERSION, HEADER_KEYS, read_header
 from biblift.mapping.model import Document, Expression
 from biblift.mapping.outline import Outline
 from biblift.mapping.vocabulary import YARRRML_PREFIXES
@@ -14,9 +14,9 @@ from biblift.mapping.yarrrml.rules import Written, read_rules
 from biblift.mapping.yarrrml.sources import SourceReader
 from biblift.mapping.yarrrml.values import TARGETS, Values
 from biblift.rdf.terms import PREFIXES
-from biblift.reading.yaml_file import load_yaml
+from biblift.reading.yaml_file import check_format_version, load_yaml
 
-_KEYS = "biblift prefixes base authors external sources|source mappings|mapping|m venues"
+_KEYS = "version biblift prefixes base authors external sources|source mappings|mapping|m venues"
 _REFUSED = f"{TARGETS} authentications"
 _PREFIXED_NAME = re.compile(r"[\w-]+:\S+")
 
@@ -34,7 +34,9 @@ class _File:
     def __init__(self, file: Path, *, included: bool) -> None:
         self.file = file
         self.outline = outline = Outline(name_of(file))
-        self.top = outline.block(load_yaml(file), "a mapping file", _KEYS, _REFUSED)
+        written = load_yaml(file)
+        check_format_version(written, outline.name, FORMAT_VERSION)
+        self.top = outline.block(written, "a mapping file", _KEYS, _REFUSED)
         block = outline.block(self.top.get("biblift"), "the header", HEADER_KEYS)
         self.header = read_header(block, outline)
         self.declared = self._texts("prefixes")
