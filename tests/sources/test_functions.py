@@ -107,6 +107,8 @@ def test_long_hostile_text_is_cleaned(value):
         (text.clean_text, "ein Spaß“ IRMÃ” Â", "ein Spaß“ IRMÃ” Â"),
         (text.clean_text, "itâ€™s GÃ¡rriz\x92s", "it’s Gárriz’s"),
         (text.clean_text, "\x1b[32mgreen\x1b[0m", "green"),
+        (text.clean_text, "\x1b[38:5:2mgreen\x1b[K\x1b(B\x1b[m", "green"),
+        (text.clean_text, "&#27;[32mgreen&#x1B;[0m&#10;fern", "green fern"),
         (text.clean_text, "soft\xadware e\ufb03cient", "software efficient"),
         (titles.title, "Ring Closure in Ferns<sup>1</sup>", "Ring Closure in Ferns"),
         (titles.title, "Ferns -- A Survey : Part 1", "Ferns - A Survey: Part 1"),

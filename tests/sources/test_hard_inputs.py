@@ -167,6 +167,23 @@ def test_work_without_title_is_rejected_by_name_unless_another_record_has_one(so
     assert "10.5555/none3 has no title" in exported.report.summary()
 
 
+@pytest.mark.parametrize(
+    ("date", "month", "notes"),
+    [
+        *(
+            (date, "--03", 0)
+            for date in ("2020.03.17", "2020 Mar 17", "20200317", "2020年3月17日", "03/2020")
+        ),
+        *((date, None, 1) for date in ("03/04/2020", "3/17/20", "2020-13-01", "17 mrt 2020")),
+        *((date, None, 0) for date in ("2020", "Spring 2020", "2020/2021", "2020-00-00")),
+    ],
+)
+def test_month_is_read_or_its_loss_is_noted(date, month, notes, tmp_path):
+    exported = Exported([SOURCES["openalex"](Work()) | {"publication_date": date}], tmp_path)
+    exported.check({"yearOfPublication": "2020", "monthOfPublication": month})
+    assert len(exported.findings("note")) == notes
+
+
 def test_every_source_names_the_same_publication(tmp_path):
     exported = Exported([write(Work(doi=ODD_DOI)) for write in SOURCES.values()], tmp_path)
     (work,) = exported.works.values()

@@ -16,7 +16,7 @@ _TAIL = f"[\x80-\xbf{''.join(_WINDOWS.values())}]"
 _MISREAD = f"(?:[Â-ß]{_TAIL}|[à-ï]{_TAIL}{{2}}|[ð-ô]{_TAIL}{{3}})+"
 _C1 = "[\x80-\x9f]"
 _CONTROL = "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufffe\uffff]"
-_TERMINAL_COLOUR = r"\x1b\[[0-9;]*+m"
+_TERMINAL_CODE = r"\x1b(?:\[[0-9;:?]*+[A-Za-z]|\(B)"
 _SURROGATE = "[\ud800-\udfff]"
 _MISREAD_START = "[Â-ô][^ -~À-ÿ]"
 _PLAINER = {
@@ -62,7 +62,7 @@ def excerpt(text: str) -> str:
 def _without_controls(text: str) -> str:
     if re.search(_CONTROL, text):
         note("removed control characters from text", excerpt(text))
-        text = re.sub(_CONTROL, _instead_of_control, re.sub(_TERMINAL_COLOUR, "", text))
+        text = re.sub(_CONTROL, _instead_of_control, re.sub(_TERMINAL_CODE, "", text))
     return re.sub(_SURROGATE, "\ufffd", text)
 
 

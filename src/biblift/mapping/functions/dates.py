@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from biblift.mapping.functions.characters import excerpt
 from biblift.mapping.notes import note
 from biblift.mapping.registry import function
 
@@ -13,6 +14,7 @@ _MONTHS: dict[Any, str] = {
     for number, name in enumerate(_NAMES, 1)
     for spelling in (number, str(number), f"{number:02}", name)
 }
+_NAMED_MONTH = rf"\b((?i:{'|'.join(_NAMES)}))"
 _DATE = re.compile(r"(?<![0-9])((?:1[0-9]|2[01])[0-9]{2})(?:[-/]([0-9]{1,2}))?(?![0-9])").search
 
 
@@ -37,27 +39,50 @@ def date(value: Any) -> str | None:
     if type(value) is int and 1000 <= value < 2200:
         text = str(value)
     elif type(value) is str and (match := _DATE(value)):
-        text, month = match[1], month or match[2] or _month_before(value[: match.start()])
+        text, month = match[1], month or match[2]
+        if month is None or (month == match[2] and month not in _MONTHS):
+            month = _month_beside(value, *match.span(1))
     else:
-        return None
+        return _compact(value) if type(value) in (int, str) else None
     if type(month) is str:
         month = month[:3].lower()
     return text + _MONTHS.get(month, "") if type(month) in (int, str) else text
 
 
-def _month_before(text: str) -> str | None:
-    """The month in what precedes the year, as in "19 March ", "19.03." or "03/19/"."""
-    if named := re.search(rf"(?i)\b(?:{'|'.join(_NAMES)})", text):
-        return named[0]
-    numbers = re.fullmatch(r"\s*([0-9]{1,2})([./-])([0-9]{1,2})\2", text)
-    if numbers is None:
-        return None
-    first, separator, second = int(numbers[1]), numbers[2], int(numbers[3])
-    if first > 12 or separator == "." or first == second:
-        return str(second)
-    if second > 12:
-        return str(first)
-    note("left out the month of a date that can be read in two ways", text.strip())
+def _compact(value: int | str) -> str | None:
+    """A date such as 20200317. Any other number is lost, and that is noted."""
+    text = str(value).strip()
+    if match := re.fullmatch(r"((?:1[0-9]|2[01])[0-9]{2})(0[1-9]|1[0-2])[0-3][0-9](?:T.*)?", text):
+        return f"{match[1]}-{match[2]}"
+    if re.search("[1-9]", text):
+        note("left out a date that cannot be read", excerpt(text))
+    return None
+
+
+def _month_beside(text: str, start: int, end: int) -> str | None:
+    """The month of a date whose year is at text[start:end], unless it follows as in ISO 8601."""
+    before, after = text[:start], text[end:]
+    if named := re.search(_NAMED_MONTH, before) or re.match(rf"\W*+{_NAMED_MONTH}", after):
+        return named[1]
+    month = None
+    if numbers := re.fullmatch(r"\s*([0-9]{1,2})([./-]) ?([0-9]{1,2})\2 ?", before):
+        first, separator, second = int(numbers[1]), numbers[2], int(numbers[3])
+        if first > 12 or separator == "." or first == second:
+            month = str(second)
+        elif second > 12:
+            month = str(first)
+        else:
+            note("left out the month of a date that can be read in two ways", excerpt(text))
+            return None
+    elif lone := re.fullmatch(r"\s*([0-9]{1,2})[./-]", before) or re.match(
+        r"[.年년] ?([0-9]{1,2})(?![0-9])", after
+    ):
+        month = lone[1]
+    if month in _MONTHS:
+        return month
+    # A season, a range of years or "2020-00-00" has no month to lose.
+    if re.search(r"(?<![0-9])(?!00)[0-9]{1,2}(?![0-9])", text):
+        note("left out the month of a date that cannot be read", excerpt(text))
     return None
 
 

@@ -49,7 +49,11 @@ def _character(entity: re.Match[str]) -> str:
     from html.entities import html5
 
     name = entity[0][1:]
-    return unescape(entity[0]) if name[0] == "#" else html5.get(name, entity[0])
+    if name[0] != "#":
+        return html5.get(name, entity[0])
+    # unescape() drops a control character without a word; later cleaning notes it.
+    code = int(name[2:-1], 16) if name[1] in "xX" else int(name[1:-1])
+    return chr(code) if code < 0x20 else unescape(entity[0])
 
 
 def _without_tags(text: str) -> str:

@@ -85,6 +85,19 @@ def join(separator: str, values: list[str]) -> str:
 
 
 @function
+def other_than(values: list[str], unwanted: str | None) -> str | None:
+    """The first value that is not the unwanted one.
+
+    >>> other_than(["Lecture Notes", "Graph Drawing"], "Lecture Notes")
+    'Graph Drawing'
+    """
+    for value in values:
+        if value != unwanted:
+            return value
+    return None
+
+
+@function
 def slug(text: str) -> str:
     """The words of the first 1,000 characters, plain and in lower case, joined by hyphens.
 

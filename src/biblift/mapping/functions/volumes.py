@@ -73,19 +73,6 @@ def series_title(titles: list[str]) -> str | None:
 
 
 @function
-def other_than(values: list[str], unwanted: str | None) -> str | None:
-    """The first value that is not the unwanted one.
-
-    >>> other_than(["Lecture Notes", "Graph Drawing"], "Lecture Notes")
-    'Graph Drawing'
-    """
-    for value in values:
-        if value != unwanted:
-            return value
-    return None
-
-
-@function
 def is_proceedings(title: str | None, series: str | None = None) -> bool:
     """Whether a book is a conference's proceedings, by its title or else by its series.
 
