@@ -65,14 +65,18 @@ sources:
           fn:date($(issued.date-parts)),
           fn:date($(issued.raw)), fn:date($(issued.literal)), fn:date($(issued)))
 
-      # An id such as ITEM-1 means another work in every file, so the title must help.
+      # Only an address or a public identifier names one work everywhere. A citation key such as
+      # smith2020 can mean another work in the next file, and ITEM-1 does, so the title must help.
+      opening: fn:if(fn:not($(doi)), fn:slug(fn:extract($(heading), '^.{1,120}')))
       key: >-
         fn:first($(doi),
-                 fn:if(fn:not(fn:matches($(id), '(?i)^(item|ref|id|temp_id)?[-_]?[0-9.]+$')),
+                 fn:if(fn:matches($(id), '(?i)^(https?|urn|url|arxiv|pmid|pmcid|isbn|dblp):'),
                        fn:label($(id))),
+                 fn:if(fn:not(fn:matches($(id), '(?i)^(item|ref|id|temp_id)?[-_]?[0-9.]+$')),
+                       fn:first(fn:concat(fn:label($(id)), "/", $(opening)), fn:label($(id)))),
                  fn:slug(fn:concat(fn:first(fn:year($(when)), "undated"), " ",
                                    fn:first($(author[0].family), $(author[0].literal), "-"), " ",
-                                   fn:extract($(heading), '^.{1,120}'))))
+                                   $(opening))))
       pub: fn:iri("urn:biblift:csl:", fn:first($(key), "unknown"))
 
       registered: fn:if($(arxivId), dblp:Informal, fn:lookup("cslKinds", $(type)))

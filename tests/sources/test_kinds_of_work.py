@@ -351,7 +351,7 @@ CASES = {
             author=[ADA | {"non-dropping-particle": "van"}, {"literal": "Bo Sample"}],
         ),
         {
-            "iri": "rec/csl/example2020",
+            "iri": "rec/csl/example2020/on-ferns",
             "publishedIn": "COF",
             "yearOfPublication": "2020",
             "names": ["Ada van Example", "Bo Sample"],
@@ -415,9 +415,12 @@ def test_what_is_no_publication_is_skipped(tmp_path):
     assert (report.exported, report.skipped) == (1, len(others))
 
 
-def test_csl_items_that_share_a_running_number_stay_apart(tmp_path):
-    items = [csl("book", id="ITEM-1", title=title) for title in ("On Ferns", "On Mosses")]
-    assert len(Exported(items, tmp_path).works) == 2
+@pytest.mark.parametrize(
+    ("key", "works"), [("ITEM-1", 2), ("example2020", 2), ("https://library.example/items/1", 1)]
+)
+def test_csl_items_with_one_local_key_are_told_apart_by_title(key, works, tmp_path):
+    items = [csl("book", id=key, title=title) for title in ("On Ferns", "On ferns.", "On Mosses")]
+    assert len(Exported(items, tmp_path).works) == works
 
 
 FUNDER = {"name": "Fern Trust", "DOI": "10.13039/5555"}
