@@ -43,7 +43,7 @@ def build_store(
 ) -> Summary:
     """Replace the store in `folder` by the triples of N-Triples files.
 
-    Unless they are `checked` to be valid, a fault in one is a DataError that does not say where.
+    Unless they are `checked`, a fault or the lack of any triple is a DataError that names no place.
     With `guess_base`, the base is the one that the publications were named under, if they tell.
     """
     layout.check_target(folder)
@@ -109,6 +109,8 @@ def _fill(
         draft.mkdir()
         graph = Store(draft / GRAPH)
         load_files(graph, files, chunk_bytes, checked)
+        if not checked and next(iter(graph), None) is None:
+            raise DataError("the input holds no triples")
         with ThreadPoolExecutor(1) as beside:
             indexing = beside.submit(build_index, graph, draft / SEARCH)
             graph.optimize()  # Makes queries about three times as fast.
