@@ -1,13 +1,14 @@
 import pytest
 from rdflib.plugins.sparql.parser import parseQuery
 
+import biblift
 from biblift.querying.catalog import bundled
 from biblift.querying.hints import hints
 from biblift.querying.parameters import bind
 from biblift.querying.tokens import with_prefixes
 from biblift.store.snapshot import Snapshot
 from tests.querying.answers import answer
-from tests.store.library import ADA, BASE, NOTES, ODD_DOI, ORCID
+from tests.store.library import ADA, BASE, NOTES, ODD_DOI, ORCID, records
 from tests.support import ROOT
 
 ROOTS, STEMS, LEAVES = "Roots of Database Gardens.", "Stems and Their Joins.", "Leaves at Scale."
@@ -18,7 +19,7 @@ EXPECTED = {
     "papers-of": ({"person": ["Łukasz Prøve"]}, 2, [("2021", LEAVES, "CIR")]),
     "coauthors": ({"person": [ORCID]}, 2, [("Bo Sample", "3"), ("Łukasz Prøve", "1")]),
     "cited-coauthors": ({"person": [ADA]}, 1, [("Bo Sample", "3")]),
-    "papers-per-year": ({}, 5, [("2019", "2"), ("2020", "2")]),
+    "papers-per-year": ({}, 5, [("2019", "2"), ("2020", "2"), ("2021", "1")]),
     "papers-per-venue": ({"since": ["2022"]}, 1, [("Exemplaria", "2022", str(NOTES))]),
     "papers-in": ({"venue": ["0000-0019"]}, NOTES + 4, [("2022", "Note 1.")]),
     "venue-authors": ({"venue": ["CIR"]}, 3, [("Ada Example", "1")]),
@@ -69,3 +70,15 @@ def test_values_that_match_nothing_give_no_rows(ask):
     assert ask("papers-of", {"person": ['x" } ?creator ?p ?o . { "']}) == []
     assert ask("citing", {"work": [ODD_DOI]}) == []
     assert [row[0] for row in ask("most-cited", {"words": ["JOINS"]})] == [STEMS]
+
+
+def test_proceedings_known_only_from_their_papers_are_no_papers(ask):
+    assert ("CIR", "2021", "1") in ask("papers-per-venue", {})
+    assert [row[1] for row in ask("papers-in", {"venue": ["CIR"]})] == [LEAVES]
+
+
+def test_a_series_has_the_papers_of_its_volumes():
+    titles = ["Lecture Notes in Examples", "2021 Conference on Invented Results (CIR)"]
+    paper = records()[2] | {"container-title": titles, "ISSN": ["0000-0027"]}
+    rows = biblift.query("papers-in", [paper], parameters={"venue": "0000-0027"})
+    assert [str(row.title) for row in rows] == [LEAVES]

@@ -160,3 +160,15 @@ def test_blank_signatures_of_dblps_own_rdf_keep_their_order():
     with serving(DATA / "dblp-infocom-2023.ttl") as server:
         shown = words(page(server, "/rec/conf/infocom/LiuJZLWZ23"))
     assert "Yunzhuo Liu Bo Jiang 0003 Shizhen Zhao Tao Lin 0001 Xinbing Wang Chenghu Zhou" in shown
+
+
+def test_proceedings_known_only_from_their_papers_are_not_counted():
+    with serving(EXAMPLES) as server:
+        home = page(server, "/")
+        assert "<strong>4</strong> publications" in home
+        assert "<title>2023: 2 publications</title>" in home
+        stream = page(server, "/streams/conf/nas")
+        assert "<span>1 publication</span>" in stream
+        contents = page(server, link(stream, "NAS 2017"))
+        lists = [page(server, "/browse"), page(server, "/browse?year=2023"), stream, contents]
+    assert [each.count('class="title"') for each in lists] == [4, 2, 1, 1]

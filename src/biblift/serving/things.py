@@ -56,6 +56,15 @@ class Thing:
     def is_a(self, key: str) -> bool:
         return Quad(self.node, named("rdf:type"), named(key)) in self.graph
 
+    @property
+    def is_bare_volume(self) -> bool:
+        """Whether it matches `store.summary.BARE_VOLUME`."""
+        return (
+            self.is_a("dblp:Editorship")
+            and self.text("dblp:numberOfCreators") == "0"
+            and not self.has("prov:wasDerivedFrom")
+        )
+
     def texts(self, key: str) -> list[str]:
         """A property's literals and IRIs, in order."""
         objects = (quad.object for quad in self.statements(key))

@@ -7,6 +7,11 @@ from pyoxigraph import QuerySolutions, Store
 
 from biblift.rdf.terms import PREFIXES
 
+BARE_VOLUME = (
+    "?s a dblp:Editorship ; dblp:numberOfCreators 0 MINUS { ?s prov:wasDerivedFrom ?record }"
+)
+"""Proceedings that are known only from their papers. They do not count as publications."""
+
 _TOP_VENUES = 10
 
 
@@ -16,6 +21,8 @@ class Summary:
     triples: int
     classes: dict[str, int]
     """Class IRI -> its instances."""
+    bare_volumes: dict[str, int]
+    """Class IRI -> how many of those instances are bare volumes."""
     years: dict[str, int]
     """Year -> publications."""
     venues: dict[str, int]
@@ -24,12 +31,16 @@ class Summary:
 
 def summarise(graph: Store) -> Summary:
     """Count what is in a graph."""
+    not_bare = f"MINUS {{ {BARE_VOLUME} }}"
     return Summary(
         loaded=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         triples=len(graph),
         classes=_counts(graph, "?s a ?key", "isIRI(?key)"),
-        years=_counts(graph, "?s dblp:yearOfPublication ?key", "isLiteral(?key)"),
-        venues=_counts(graph, "?s dblp:publishedInStream ?key", "isIRI(?key)", _TOP_VENUES),
+        bare_volumes=_counts(graph, f"{{ {BARE_VOLUME} }} ?s a ?key", "isIRI(?key)"),
+        years=_counts(graph, f"?s dblp:yearOfPublication ?key {not_bare}", "isLiteral(?key)"),
+        venues=_counts(
+            graph, f"?s dblp:publishedInStream ?key {not_bare}", "isIRI(?key)", _TOP_VENUES
+        ),
     )
 
 

@@ -83,6 +83,7 @@ def browse(visit: Visit, snapshot: Snapshot) -> Reply:
     things: Iterable[Thing] = (
         Thing(snapshot.graph, s) for s in subjects if isinstance(s, NamedNode | BlankNode)
     )
+    things = (each for each in things if not each.is_bare_volume)
     if total <= _SORTED:
         things = sorted(things, key=lambda each: (-natural(each.year)[0], fold(each.label)))
     context = {
@@ -94,7 +95,8 @@ def browse(visit: Visit, snapshot: Snapshot) -> Reply:
 
 
 def _count(snapshot: Snapshot, key: str) -> int:
-    return snapshot.summary.classes.get(named(key).value, 0)
+    summary, iri = snapshot.summary, named(key).value
+    return summary.classes.get(iri, 0) - summary.bare_volumes.get(iri, 0)
 
 
 def _identified(text: str, snapshot: Snapshot) -> str | None:

@@ -16,6 +16,7 @@ from biblift.serving.replies import Reply
 from biblift.serving.things import Thing
 from biblift.serving.visit import Visit
 from biblift.store.snapshot import Snapshot
+from biblift.store.summary import BARE_VOLUME
 
 Context = dict[str, object]
 
@@ -109,14 +110,16 @@ def _creator(thing: Thing, visit: Visit) -> Context:
 
 def _stream(thing: Thing, visit: Visit) -> Context:
     """Counted by the store, since a journal can have a million papers."""
-    in_stream = f"?paper dblp:publishedInStream {thing.node}"
+    in_stream = f"?s dblp:publishedInStream {thing.node}"
+    if not thing.is_a("dblp:Series"):  # A series has nothing but volumes.
+        in_stream += f" MINUS {{ {in_stream} . {BARE_VOLUME} }}"
     volumes: dict[NamedNode, Volume] = {}
     years: Counter[str] = Counter()
     for contents, year, sample, count in thing.select(
-        f"""SELECT ?contents ?year (SAMPLE(?paper) AS ?sample) (COUNT(*) AS ?count) {{
+        f"""SELECT ?contents ?year (SAMPLE(?s) AS ?sample) (COUNT(*) AS ?count) {{
             {in_stream}
-            OPTIONAL {{ ?paper dblp:listedOnTocPage ?contents }}
-            OPTIONAL {{ ?paper dblp:yearOfPublication ?year }}
+            OPTIONAL {{ ?s dblp:listedOnTocPage ?contents }}
+            OPTIONAL {{ ?s dblp:yearOfPublication ?year }}
         }} GROUP BY ?contents ?year ORDER BY (!BOUND(?year)) ?year"""
     ):
         years[plain(year)] += int(count.value)
@@ -124,8 +127,8 @@ def _stream(thing: Thing, visit: Visit) -> Context:
             first = Volume(thing.other(contents), thing.other(sample), plain(year), 0)
             volumes.setdefault(contents, first).size += int(count.value)
     if years.total() > _LISTED_WITH_VOLUMES:
-        in_stream += " OPTIONAL { ?paper dblp:listedOnTocPage ?c } FILTER (!BOUND(?c))"
-    works = [thing.other(paper) for (paper,) in thing.select(f"SELECT ?paper {{ {in_stream} }}")]
+        in_stream += " OPTIONAL { ?s dblp:listedOnTocPage ?c } FILTER (!BOUND(?c))"
+    works = [thing.other(paper) for (paper,) in thing.select(f"SELECT ?s {{ {in_stream} }}")]
     latest = sorted(volumes.values(), key=lambda v: (natural(v.year), natural(v.name), v.thing.iri))
     return {
         "total": years.total(),
@@ -137,6 +140,7 @@ def _stream(thing: Thing, visit: Visit) -> Context:
 
 def _contents(thing: Thing, visit: Visit) -> Context:
     works = as_printed(thing.referrers("dblp:listedOnTocPage"))
+    works = [work for work in works if not work.is_bare_volume] or works
     year = min(filter(None, (work.year for work in works)), default="")
     volume = Volume(thing, works[-1], year, len(works))
     return {"volume": volume, "papers": paged(visit, "papers", works)}
