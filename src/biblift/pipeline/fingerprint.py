@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 
+from biblift.errors import UsageError
 from biblift.files.bundled import MAPPINGS, ONTOLOGY, SHAPES
 from biblift.linking.dblp.harvest import is_endpoint
 from biblift.pipeline.setup import Setup
+from biblift.reading.yaml_file import load_yaml
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -20,12 +22,10 @@ def fingerprint(
     digest.update(repr((setup.bundled_shapes, setup.keep_findings, list(setup.functions))).encode())
     dblp = [setup.link_dblp] if setup.link_dblp and not is_endpoint(setup.link_dblp) else []
     corrections = [setup.corrections] if setup.corrections else []
-    # A mapping may include its neighbours, so they count too.
-    included = [each for path in setup.mappings for each in sorted(path.parent.glob("*.y*ml"))]
     code = [getattr(each, "__code__", None) for each in setup.functions.values()]
     groups = (
         inputs,
-        (*setup.mappings, *included),
+        _with_included(setup.mappings),
         setup.shapes,
         corrections,
         dblp,
@@ -40,12 +40,28 @@ def fingerprint(
     return digest.hexdigest()[:20]
 
 
+def _with_included(mappings: Sequence[Path]) -> list[Path]:
+    files = list(mappings)
+    for file in files:
+        try:
+            names = load_yaml(file)["biblift"]["include"] or []
+        except (UsageError, LookupError, TypeError):
+            continue  # RML, a table, or a mapping that includes nothing
+        for name in [names] if isinstance(names, str) else names:
+            included = (file.parent / name).resolve()
+            if included.is_file() and included not in files:
+                files.append(included)
+    return files
+
+
 def _marks(item: str | Path | Mapping[str, object], ignored: set[Path]) -> Iterator[object]:
     if isinstance(item, Mapping):
         yield item
     elif os.path.isfile(item):
         status = os.stat(item)
-        yield str(item), os.path.realpath(item), status.st_size, status.st_mtime_ns
+        # The change time shows what the other hides: a copy that keeps its date, a new permission.
+        times = status.st_mtime_ns, status.st_ctime_ns
+        yield str(item), os.path.realpath(item), status.st_size, times
     elif os.path.isdir(item):
         for entry in sorted(Path(item).iterdir()):
             ours = entry.name.startswith((".biblift-", "__pycache__")) or entry.resolve() in ignored

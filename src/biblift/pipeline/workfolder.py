@@ -4,7 +4,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -23,6 +23,8 @@ def draft_of(path: Path) -> Iterator[Path]:
     try:
         yield draft
         draft.replace(path)
+    except BrokenPipeError:
+        raise
     except (OSError, sqlite3.OperationalError) as error:
         raise ServiceError(
             f"{path.parent.parent}: cannot keep intermediate files here: "
@@ -55,9 +57,17 @@ def work_folder(parent: Path | None, fingerprint: Callable[[], str]) -> Iterator
         if not try_lock(lock.fileno()):
             raise UsageError(f"{parent}: another run is using this work folder")
         folder = home / f"v{FORMAT_VERSION}-{fingerprint()}"
-        for other in home.iterdir():
+        for other in list(home.iterdir()):
             if other.is_dir() and other != folder:
-                shutil.rmtree(other, ignore_errors=True)
+                _discard(other)
         folder.mkdir(exist_ok=True)
         yield folder
+        _discard(folder)
         shutil.rmtree(home, ignore_errors=True)
+
+
+def _discard(folder: Path) -> None:
+    """It loses its name first, so that no run resumes from a folder that is half removed."""
+    with suppress(OSError):
+        folder = folder.rename(folder.with_name(f"discarded-{os.urandom(4).hex()}"))
+    shutil.rmtree(folder, ignore_errors=True)
