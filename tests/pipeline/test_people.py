@@ -119,3 +119,10 @@ def test_compatible_names(one, other):
 def test_incompatible_names(one, other):
     assert not compatible(one, other)
     assert not compatible(other, one)
+
+
+@pytest.mark.parametrize("names", [("Y. Li", "Yi Li", "Yu Li"), ("Bo Beta Jr.", "Bo Beta Sr.")])
+def test_one_orcid_does_not_fold_names_that_contradict_each_other(names):
+    graph = Exported([crossref("a", *(author(name, 1) for name in names))])
+    assert len(graph.signed(work("a"))) == len(names)
+    assert graph.of_type("Person") == []

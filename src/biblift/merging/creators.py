@@ -1,6 +1,7 @@
 """A work's list of creators: tidied, then enriched from the lists of other sources."""
 
 from collections.abc import Iterable
+from itertools import combinations
 
 from msgspec.structs import replace
 
@@ -48,8 +49,9 @@ def _identifiers(creator: Creator) -> tuple[str, ...]:
 
 def one_person(held: list[Creator]) -> bool:
     """Whether the names can all be one person's."""
-    fullest = max((creator.name for creator in held), key=len)
-    return all(compatible(fullest, creator.name) for creator in held)
+    # Each with each: "Y. Li" agrees with both "Yi Li" and "Yu Li".
+    names = dict.fromkeys(creator.name for creator in held)
+    return all(compatible(*pair) for pair in combinations(names, 2))
 
 
 def enrich(

@@ -9,6 +9,7 @@ _PLAIN_LETTERS = str.maketrans(
 )
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
 _SUFFIXES = frozenset({"Jr", "Sr", "II", "III", "IV"})
+_SUFFIX = re.compile(rf" ({'|'.join(sorted(_SUFFIXES))})\.?$")
 
 
 def fold(text: str) -> str:
@@ -31,7 +32,12 @@ def compatible(one: str, other: str) -> bool:
     >>> compatible("Yi Li", "Ying Li"), compatible("John A. Doe", "John B. Doe")
     (False, False)
     """
-    if one == other or _agree(_words(one), _words(other)):
+    if one == other:
+        return True
+    suffix, other_suffix = _SUFFIX.search(one), _SUFFIX.search(other)
+    if suffix and other_suffix and suffix[1] != other_suffix[1]:
+        return False
+    if _agree(_words(one), _words(other)):
         return True
     spelt = one.translate(_SPELT_OUT), other.translate(_SPELT_OUT)
     return spelt != (one, other) and _agree(_words(spelt[0]), _words(spelt[1]))
