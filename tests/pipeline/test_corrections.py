@@ -117,6 +117,8 @@ def test_entries_that_match_nothing_are_reported_by_line(corrected):
         ("{work: 10.5555/a, creator: 0, drop: true}", "from 1"),
         ("{same: [0000-0002-1825-0098, x]}", "check digit"),
         ("{same: [x]}", "two or more"),
+        ("{same: [dblp.org/pid/1, x]}", "is not a person's whole IRI"),
+        ("{work: 10.5555/a, remove: {venue: x}}", 'write "remove: venue"'),
         ("just text", "an entry starts with"),
     ],
 )
@@ -158,3 +160,43 @@ def test_explain_shows_each_values_file_line_and_rule_and_the_values_that_lost(t
     )
     missing = run("explain", "10.5555/none", "works.jsonl", cwd=tmp_path)
     assert (missing.returncode, missing.stdout) == (1, "")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- {work: 10.5555/a, set: {venue: Mine, container: Other}}",
+        "- {work: 10.5555/a, set: {venue: Mine}}\n- {work: 10.5555/a, set: {container: Other}}",
+    ],
+)
+def test_a_corrected_venue_outlasts_a_corrected_container(corrected, text):
+    assert corrected(text, crossref("a"))[work("a")]["dblp:publishedIn"] == ["Mine"]
+
+
+def test_a_value_that_is_set_twice_is_written_once(corrected):
+    graph = corrected("- {work: 10.5555/a, set: {note: [x, x]}}", crossref("a"))
+    assert graph[work("a")]["dblp:publicationNote"] == ["x"]
+
+
+def test_a_removal_that_matches_nothing_changes_nothing(corrected):
+    record = crossref("a", type="proceedings-article", event={"name": "Examples", "acronym": "XQ"})
+    graph = corrected("- {work: 10.5555/a, remove: {container: Other}}", record)
+    assert graph.bytes == Exported([record]).bytes
+
+
+def test_a_name_that_holds_the_letters_of_orcid_is_a_name(corrected):
+    record = crossref("a", author("Ada Torcida"))
+    assert corrected(f"- same: [Ada Torcida, {orcid(1)}]", record).signed(work("a")) == [person(1)]
+
+
+def test_explain_applies_corrections_as_export_does(tmp_path):
+    write_lines(tmp_path / "works.jsonl", [crossref("a", *map(author, ("A Z", "B Y", "C X")))])
+    (tmp_path / "fix.yml").write_text(
+        "- {work: 10.5555/a, creator: 1, drop: true}\n"
+        "- {work: 10.5555/a, creator: 2, set: {name: Bo Y}}\n"
+        "- {work: 10.5555/a, set: {venue: Mine}}\n"
+    )
+    done = run("explain", "10.5555/a", "works.jsonl", "--corrections", "fix.yml", cwd=tmp_path)
+    text = " ".join(done.stdout.split())
+    assert "1. Bo Y 2. C X" in text
+    assert "used Mine <- fix.yml:3" in text

@@ -4,12 +4,16 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from pyoxigraph import NamedNode
+
 from biblift.mapping.functions.identifiers import doi, isbn, issn, orcid
 from biblift.mapping.functions.text import clean_text
 from biblift.merging.model import Creator, Work
 from biblift.rdf.terms import XSD, literal, term_of, typed
 
 DROPPED = "dropped by a correction"
+VENUE = "dblp:publishedIn"
+"""Derived from other facts, so its correction is a statement that overrules the result."""
 
 _KINDS = {
     name.partition(":")[2].lower(): term_of(name)
@@ -20,8 +24,8 @@ _KINDS = {
     )
 }
 _SOURCE_ID = re.compile(r"https?://(?:www\.)?([a-z0-9]+)\.\S*/([^/\s]+)|([a-z][\w-]*)[:/](\S+)")
-_LIKE_ORCID = re.compile(r"orcid|\d{4}-?\d{4}-?\d{4}")
-_VENUE_NAMES = ("dblp:publishedIn", "dblp:publishedInJournal", "dblp:publishedInBook")
+_LIKE_ORCID = re.compile(r"\borcid\b|^\d{4}-?\d{4}-?\d{4}", re.IGNORECASE)
+_VENUE_NAMES = (VENUE, "dblp:publishedInJournal", "dblp:publishedInBook")
 
 
 class Field(NamedTuple):
@@ -73,8 +77,11 @@ def _literal(text: str) -> str:
 
 def person_named(text: str) -> Creator:
     """Whom a text names: by ORCID, by a source's author id, by an IRI of the graph, or by name."""
-    if "/pid/" in text and not re.search(r'[\s<>"]', text):
-        return Creator("", dblp=f"<{text}>")
+    if "/pid/" in text or ":pid/" in text:
+        try:
+            return Creator("", dblp=str(NamedNode(text)))
+        except ValueError:
+            raise ValueError("a person's whole IRI") from None
     if _LIKE_ORCID.search(text):
         return Creator("", orcid=_orcid(text))
     author_id = _source_id(text)
@@ -104,7 +111,7 @@ WORK_FIELDS = _with_aliases(
         "pages pagination": Field("dblp:pagination", _literal),
         "authors": Field("authors", _text, many=True),
         "editors": Field("editors", _text, many=True),
-        "venue publishedIn": Field("dblp:publishedIn", _literal, outdates=_VENUE_NAMES[1:]),
+        "venue publishedIn": Field(VENUE, _literal, outdates=_VENUE_NAMES[1:]),
         "container": Field(
             "lift:container", _text, outdates=("lift:containerShort", "lift:event", *_VENUE_NAMES)
         ),
@@ -139,21 +146,25 @@ def correct_work(work: Work, field: Field, values: list[str], *, remove: bool) -
     key = field.key
     if key in ("authors", "editors"):
         return _correct_list(work, values, edited=key == "editors", remove=remove)
+    held = work.facts.get(key, [])
+    held = [held] if isinstance(held, str) else held
+    kept = [each for each in held if values and each not in values] if remove else values
+    if remove and kept == held and key != VENUE:
+        return False
     stated = work.stated = work.stated or {}
     for outdated in field.outdates:
         work.facts.pop(outdated, None)
         stated.pop(outdated, None)
-    if key == "dblp:publishedIn":
-        stated[key] = [] if remove else values
-        return True
+    if key == VENUE:
+        stated[key] = kept
+    elif not kept:
+        del work.facts[key]
+    else:
+        single = key.startswith("lift:") and not field.many
+        work.facts[key] = kept[0] if single else list(dict.fromkeys(kept))
     if key == "rdf:type" and not remove and work.skipped != DROPPED:
         work.skipped = None
-    held = work.facts.pop(key, [])
-    held = [held] if isinstance(held, str) else held
-    kept = [each for each in held if values and each not in values] if remove else values
-    if kept:
-        work.facts[key] = kept[0] if key.startswith("lift:") and not field.many else kept
-    return not remove or kept != held
+    return True
 
 
 def _correct_list(work: Work, names: list[str], *, edited: bool, remove: bool) -> bool:

@@ -10,6 +10,7 @@ from biblift.errors import UsageError, did_you_mean
 from biblift.merging.correctable import (
     CREATOR_FIELDS,
     DROPPED,
+    VENUE,
     WORK_FIELDS,
     Field,
     correct_creator,
@@ -53,21 +54,31 @@ class Corrections:
 
     def apply(self, work: Work, matched: set[str]) -> None:
         """Correct the work. `matched` gains the entries that took effect."""
+        matched.update(map(_unmatched_message, self.steps(work)))
+
+    def steps(self, work: Work) -> Iterator[Correction]:
+        """Correct the work entry by entry, and give each one that took effect."""
         # Ordinals are those that the user saw, whatever an earlier entry drops.
         listed = list(work.creators)
+        venue: list[tuple[Field, list[str]]] = []
         for entry in self.about(work):
             if entry.creator is not None:
-                known = entry.creator <= len(listed)
-                changed = known and _change_creator(entry, work, listed[entry.creator - 1])
+                exists = entry.creator <= len(listed)
+                changed = exists and _change_creator(entry, work, listed[entry.creator - 1])
             else:
                 changed = _change_work(entry, work) or entry.drop
                 if entry.drop:
                     work.skipped = DROPPED
+                # A new container outdates dblp's name for the venue, but not the user's.
+                venue += [(known, []) for known, _ in entry.removes if known.key == VENUE]
+                venue += [change for change in entry.sets if change[0].key == VENUE]
+                if venue:
+                    correct_work(work, *venue[-1], remove=False)
             if changed:
-                matched.add(_unmatched_message(entry))
                 work.corrected = True
                 if work.stated:
                     work.stated.pop("rdfs:label", None)
+                yield entry
 
     def unmatched(self, matched: set[str]) -> Iterator[str]:
         """A message for each entry that took no effect."""
@@ -181,6 +192,8 @@ def _changes(
         texts = _texts(value)
         if not texts and not optional:
             raise _FaultError(name, f'{name} has no value; to take it away, use "remove: {name}"')
+        if texts and optional and known.key == VENUE:
+            raise _FaultError(name, f'{name} is removed whatever it is; write "remove: {name}"')
         if len(texts) > 1 and not known.many:
             raise _FaultError(name, f"{name} takes one value")
         changes.append((known, [_read(known.read, text) for text in texts]))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from biblift.linking.dblp.adoption import adopt_facts, adopt_venue
 from biblift.linking.dblp.harvest import harvest
 from biblift.linking.dblp.index import DblpIndex
-from biblift.merging.corrections import Corrections
+from biblift.merging.correctable import VENUE
 from biblift.merging.model import Creator, Facts, Version, Work
 from biblift.merging.works import creator_lists, merge, shown, winners
 from biblift.pipeline.setup import Setup, Tools
@@ -45,16 +45,19 @@ class _Change(NamedTuple):
     creators: list[Creator]
 
 
+def _change(place: str, work: Work) -> _Change:
+    venue = {VENUE: work.stated[VENUE]} if work.stated and VENUE in work.stated else {}
+    return _Change(place, deepcopy(work.facts | venue), deepcopy(work.creators))
+
+
 def explanation(traced: list[Traced], setup: Setup, tools: Tools) -> Iterator[str]:
     """The lines that explain the work of these records, which are all the versions of each."""
     copies = [deepcopy(each.version) for each in traced]
     work = merge(copies[0].work_key, copies, tools.policy)
     chosen = [next(t for t, c in zip(traced, copies, strict=True) if c is v) for v in work.versions]
-    changes = [_Change("", deepcopy(work.facts), deepcopy(work.creators))]
+    changes = [_change("", work)]
     record = _change_by_dblp(work, setup, changes)
-    for entry in tools.corrections.about(work):
-        Corrections({entry.work: [entry]}).apply(work, set())
-        changes.append(_Change(entry.place, deepcopy(work.facts), deepcopy(work.creators)))
+    changes += (_change(entry.place, work) for entry in tools.corrections.steps(work))
 
     completed = tools.completer.complete(work, 0)
     if record:
@@ -99,8 +102,7 @@ def _change_by_dblp(work: Work, setup: Setup, changes: list[_Change]) -> Node | 
     with closing(DblpIndex(_dblp_file(setup))) as index:
         record = adopt_facts(work, index)
     if work.term:
-        place = f"dblp's record {text_of(work.term)}"
-        changes.append(_Change(place, deepcopy(work.facts), deepcopy(work.creators)))
+        changes.append(_change(f"dblp's record {text_of(work.term)}", work))
     return record
 
 
