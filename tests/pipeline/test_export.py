@@ -175,3 +175,9 @@ def test_a_terminal_gets_a_progress_bar(tmp_path):
             shown += os.read(screen, 65536)
     os.close(screen)
     assert "━".encode() in shown
+
+
+def test_rejects_inside_the_folder_of_shards_are_refused_before_the_run(tmp_path):
+    options = biblift.Options(rejects=tmp_path / "rejects.jsonl")
+    with pytest.raises(biblift.UsageError, match="is for shards alone"):
+        biblift.export([crossref("a")], tmp_path, options=options)

@@ -147,3 +147,14 @@ def test_a_faulty_policy_is_refused_by_line(tmp_path, text, message):
     (tmp_path / "policy.yml").write_text(text)
     with pytest.raises(biblift.UsageError, match=message):
         Exported([crossref("a")], mappings=[tmp_path / "policy.yml"])
+
+
+def test_a_slip_in_the_policy_does_not_pass_in_silence(tmp_path):
+    policy = tmp_path / "policy.yml"
+    policy.write_text("merge:\n  precedence: [openalx]\n")
+    assert Exported([crossref("a")], mappings=[policy]).report.messages == [
+        'the merge policy names the unknown source "openalx"; did you mean "openalex"?'
+    ]
+    policy.write_text("merge:\n  except:\n    title: [openalex]\n")
+    with pytest.raises(biblift.UsageError, match=r'policy\.yml:3: "title" is no property'):
+        Exported([crossref("a")], mappings=[policy])

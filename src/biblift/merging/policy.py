@@ -35,6 +35,10 @@ class Policy:
         order = self.exceptions.get(key, self.precedence)
         return (order.index(source) if source in order else len(order), source)
 
+    def sources(self) -> set[str]:
+        """All that it names."""
+        return set(self.precedence).union(*self.exceptions.values())
+
     def ordered(self, versions: list[Version], key: str = "") -> list[Version]:
         """The preferred source first; within a source the order stays."""
         return sorted(versions, key=lambda version: self.rank(version.source, key))
@@ -55,6 +59,12 @@ def load_policy(user_files: Sequence[Path]) -> Policy:
                 raise UsageError(f'{place}: unknown key "{name}"{did_you_mean(name, _FORMS)}')
             if not _well_formed(name, value):
                 raise UsageError(f"{place}: {name} takes {_FORMS[name]}")
+            for key in _properties(name, value):
+                if ":" not in key and (name, key) != ("except", CREATORS):
+                    raise UsageError(
+                        f'{path}:{line_of(key)}: "{key}" is no property; write it with its prefix, '
+                        "as in dblp:title or lift:volume"
+                    )
             setattr(policy, "exceptions" if name == "except" else name, plain(value))
         # An order that the user gives is not to be undercut by our exceptions to our own.
         if "precedence" in parts and "except" not in parts:
@@ -79,6 +89,12 @@ def _well_formed(name: str, value: object) -> bool:
         return False
     values = list(value.values())
     return all(map(_is_words, values)) if name == "except" else _is_words(values)
+
+
+def _properties(name: str, value: Any) -> list[str]:
+    if name == "depends":
+        return [*value, *value.values()]
+    return [] if name == "precedence" else list(value)
 
 
 def _is_words(value: object) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import orjson
 
-from biblift.errors import UsageError
+from biblift.errors import UsageError, did_you_mean
 from biblift.files.output import check_output, whole_file
 from biblift.pipeline import rejects
 from biblift.pipeline.build import rejected_parts
@@ -33,6 +33,8 @@ class Accounts:
         self.outputs = [path for path in (output, self._report, self._rejects) if path]
         for path in (self._report, self._rejects):
             if path:
+                if output and output.resolve() in path.resolve().parents:
+                    raise UsageError(f"{path}: {output} is for shards alone; put it beside that")
                 check_output(path, self.read)
         if len({path.resolve() for path in self.outputs}) < len(self.outputs):
             raise UsageError("the graph, --report and --rejects each need a file of their own")
@@ -145,11 +147,14 @@ def _file_messages(run: Run) -> Iterator[str]:
 
 
 def _idle_rules(run: Run) -> Iterator[str]:
-    """Corrections, and paths in the user's mappings, that met nothing in any record."""
+    """Corrections, sources of the merge policy, and paths in users' mappings that met nothing."""
     matched = run.tally.matched
     if run.tally.number("graph", "triples"):
         yield from run.tools.corrections.unmatched(matched)
-    for source in map(run.tools.sources.__getitem__, run.tools.sources.names):
+    names = run.tools.sources.names
+    for name in sorted(run.tools.policy.sources().difference(names)):
+        yield f'the merge policy names the unknown source "{name}"{did_you_mean(name, names)}'
+    for source in map(run.tools.sources.__getitem__, names):
         if source.bundled:
             continue
         if not run.tally.number("sources", source.name):
