@@ -258,7 +258,9 @@ mappings:
       - [lift:orcid, fn:orcid($(editor.ORCID))]
       - p: lift:group
         o: "true"
-        condition: fn:and($(editor.name), fn:not($(editor.family)))
+        condition: >-
+          fn:if(fn:not($(editor.family)), $(editor.name),
+                fn:if(fn:not($(editor.given)), fn:isOrganisation($(editor.family))))
 
   editorAffiliations:
     sources: work

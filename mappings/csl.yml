@@ -98,7 +98,7 @@ sources:
       author:
         iterator: $(author)
         fields:
-          whole: fn:first($(literal), $(name))
+          whole: fn:first($(literal), $(name), $($))
           isGroup: >-
             fn:and(fn:not($(given)), fn:or($(name), fn:isOrganisation(fn:first($(whole), $(family)))))
           fullName: >-
@@ -119,7 +119,7 @@ sources:
                                 fn:join(" ", fn:all($(dropping-particle), $(non-dropping-particle),
                                                     $(family))),
                                 $(suffix)),
-                  fn:personName(fn:first($(literal), $(name))))
+                  fn:personName(fn:first($(literal), $(name), $($))))
       funder:
         iterator: $(funder)
 
@@ -234,7 +234,9 @@ mappings:
       - [lift:orcid, fn:orcid($(editor.ORCID))]
       - p: lift:group
         o: "true"
-        condition: fn:and(fn:not($(editor.given)), fn:isOrganisation($(editor.fullName)))
+        condition: >-
+          fn:and(fn:not($(editor.given)),
+                 fn:or($(editor.name), fn:isOrganisation($(editor.fullName))))
 
   # The rest applies only under --extras.
 

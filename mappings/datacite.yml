@@ -57,11 +57,11 @@ sources:
       arxivId: fn:arxiv($(ownDoi))
       pub: fn:iri("https://api.datacite.org/dois/", fn:first($(ownDoi), "unknown"))
 
-      # The main title is the first, unless that is marked as another kind.
+      # The main title is the first that is not marked as another kind.
       heading: >-
         fn:first(
           fn:title(fn:first(fn:if(fn:not($(titles[0].titleType)), $(titles[0].title)),
-                            fn:if(fn:not($(titles[1].titleType)), $(titles[1].title))),
+                            fn:head($(titles[?!@.titleType || @.titleType == null].title))),
                    fn:head($(titles[?@.titleType == 'Subtitle'].title))),
           fn:title(fn:head($(titles[*].title))))
       issued: fn:date(fn:head($(dates[?@.dateType == 'Issued'].date)))
@@ -91,13 +91,15 @@ sources:
       creator:
         iterator: $(creators)
         fields:
+          # A creator is an object, or only a name.
+          whole: fn:first($(name), $($))
           isGroup: >-
             fn:or(fn:equal($(nameType), "Organizational"),
-                  fn:and(fn:not($(givenName)), fn:isOrganisation($(name))))
+                  fn:and(fn:not($(givenName)), fn:isOrganisation($(whole))))
           fullName: >-
-            fn:first(fn:if($(isGroup), fn:groupName($(name))),
-                     fn:if(fn:and($(name), fn:not(fn:and($(givenName), $(familyName)))),
-                           fn:personName($(name)), fn:personName($(givenName), $(familyName))))
+            fn:first(fn:if($(isGroup), fn:groupName($(whole))),
+                     fn:if(fn:and($(whole), fn:not(fn:and($(givenName), $(familyName)))),
+                           fn:personName($(whole)), fn:personName($(givenName), $(familyName))))
           # An affiliation is an object, or only a name.
           affiliation:
             iterator: $(affiliation)
@@ -106,9 +108,14 @@ sources:
       editor:
         iterator: $.contributors[?@.contributorType == 'Editor']
         fields:
+          isGroup: >-
+            fn:or(fn:equal($(nameType), "Organizational"),
+                  fn:and(fn:not($(givenName)), fn:isOrganisation($(name))))
           fullName: >-
-            fn:if(fn:and($(givenName), $(familyName)), fn:personName($(givenName), $(familyName)),
-                  fn:personName(fn:first($(name), $(familyName))))
+            fn:first(fn:if($(isGroup), fn:groupName($(name))),
+                     fn:if(fn:and($(givenName), $(familyName)),
+                           fn:personName($(givenName), $(familyName)),
+                           fn:personName(fn:first($(name), $(familyName), $(givenName)))))
       related:
         iterator: $(relatedIdentifiers)
       funder:
@@ -214,6 +221,9 @@ mappings:
       - [lift:editorOf, $(pub)~iri]
       - [lift:position, $(editor.#)]
       - [lift:name, $(editor.fullName)]
+      - p: lift:group
+        o: "true"
+        condition: $(editor.isGroup)
       - p: lift:orcid
         o: fn:orcid($(editor.nameIdentifiers[?@.nameIdentifierScheme == 'ORCID'].nameIdentifier))
 

@@ -82,7 +82,7 @@ sources:
       author:
         iterator: $(authors)
         fields:
-          fullName: fn:personName($(name))
+          fullName: fn:personName(fn:first($(name), $($)))
       reference:
         iterator: $(references)
 

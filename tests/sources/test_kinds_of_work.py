@@ -316,6 +316,46 @@ CASES = {
         ),
         {"title": "F."},
     ),
+    "datacite: main title last": (
+        datacite(
+            "Book",
+            titles=[
+                {"title": "a guide", "titleType": "Subtitle"},
+                {"title": "Farne", "titleType": "TranslatedTitle"},
+                {"title": "On Ferns", "titleType": None},
+            ],
+        ),
+        {"title": "On Ferns: a guide."},
+    ),
+    **{
+        f"{source}: a group as editor": (record, {"names": [name], "creatorKinds": ["Group"]})
+        for source, name, record in (
+            ("crossref", "Fern Society", crossref("book", editor=[{"family": "Fern Society"}])),
+            ("csl", "Fern Friends", csl("book", editor=[{"name": "Fern Friends"}])),
+            (
+                "datacite",
+                "Fern Friends, Leeds",
+                datacite(
+                    "Book",
+                    contributors=[
+                        {
+                            "name": "Fern Friends, Leeds",
+                            "nameType": "Organizational",
+                            "contributorType": "Editor",
+                        }
+                    ],
+                ),
+            ),
+        )
+    },
+    **{
+        f"{source}: an author who is only a name": (record, {"names": ["Ada Example"]})
+        for source, record in (
+            ("csl", csl("book", author=["Example, Ada"])),
+            ("datacite", datacite("Book", creators=["Example, Ada"])),
+            ("semanticscholar", semanticscholar(authors=["Ada Example"])),
+        )
+    },
     "datacite: edited book": (
         datacite("Book", contributors=[{"name": "Example, Ada", "contributorType": "Editor"}]),
         {"type": "Editorship", "names": ["Ada Example"]},
