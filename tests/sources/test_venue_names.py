@@ -150,6 +150,7 @@ def test_user_extends_the_tables(tmp_path):
         ("journals: [a]", "needs entries"),
         ("journals: {a: }", "needs a name on both sides"),
         ("dois: {'10.5555': '('}", "not a regular expression"),
+        ("dois: {'10.5555': 'a{99999999999}'}", "not a regular expression"),
         ("dois: {'10.5555': a}", "needs a group"),
     ],
 )
@@ -157,6 +158,13 @@ def test_fault_in_a_users_table_is_placed(section, message, tmp_path):
     (tmp_path / "mine.yml").write_text(f"venues:\n  {section}\n")
     with pytest.raises(UsageError, match=f"mine.yml:2: .*{message}"):
         VenueNames([tmp_path / "mine.yml"])
+
+
+@pytest.mark.parametrize(("end", "year"), [("2019", "2019"), ("19", "2019"), ("123", None)])
+def test_year_that_a_users_pattern_catches_is_whole_or_left_out(end, year, tmp_path):
+    mine = tmp_path / "mine.yml"
+    mine.write_text("venues: {dois: {'10.5555': '(?P<acronym>[a-z]+)(?P<year>[0-9]+)'}}")
+    assert VenueNames([mine]).conference(None, None, None, f"10.5555/fof{end}").year == year
 
 
 def test_newer_format_of_a_users_table_is_refused(tmp_path):

@@ -45,7 +45,11 @@ class Conferences:
         prefix, _, suffix = doi.partition("/")
         for pattern in self._tables.dois.get(prefix, ()):
             if (match := re.match(pattern, suffix)) and match["acronym"]:
-                return match["acronym"].upper(), match.groupdict().get("year")
+                year = match.groupdict().get("year")
+                # A user's pattern may catch a year of two digits, or something else.
+                if year is not None and not (len(year) == 4 and year.isdigit()):
+                    year = wording.year_in(f"'{year}")
+                return match["acronym"].upper(), year
         return None
 
     def identify(
