@@ -123,7 +123,7 @@ def test_published_functions(call, expected, tmp_path):
 
 
 def test_the_engines_functions_are_documented():
-    pages = {"control": "mappings.md", "published": "rml.md"}
+    pages = {"control": "functions.md", "published": "rml.md"}
     checked = 0
     for iri, entry in registry.bundled_functions().items():
         if page := pages.get(entry.python.__module__.rpartition(".")[2]):

@@ -11,6 +11,7 @@ from urllib.parse import quote_plus, unquote_plus
 
 from biblift.errors import UsageError
 from biblift.mapping.control import holds
+from biblift.mapping.functions.patterns import compiled
 from biblift.mapping.registry import function
 from biblift.mapping.vocabulary import GREL, IDLAB
 
@@ -38,13 +39,6 @@ OUTPUTS = re.compile(r"_?(string|bool|list)Out(put)?|(o|output)_(boolOut|bool|nu
 """The local names of the outputs' IRIs. No function here has more than one."""
 
 _JAVA_GROUP = re.compile(r"\\(.)|\$([0-9])")
-
-
-def _pattern(text: str) -> re.Pattern[str]:
-    try:
-        return re.compile(text)
-    except (re.error, OverflowError) as error:
-        raise UsageError(f'"{text}" is not a regular expression: {error}') from error
 
 
 @function(GREL + "toUpperCase")
@@ -101,13 +95,13 @@ def replace(value: str, find: str, replacement: str | None) -> str:
         groups = dict(enumerate((match[0], *match.groups())))
         return _JAVA_GROUP.sub(lambda at: at[1] or groups.get(int(at[2])) or "", replacement or "")
 
-    return _pattern(find[1:-1]).sub(expanded, value)
+    return compiled(find[1:-1]).sub(expanded, value)
 
 
 @function(GREL + "string_split")
 def split(value: str, separator: str) -> list[str]:
     """The pieces between the matches of a regular expression."""
-    return _pattern(separator).split(value)
+    return compiled(separator).split(value)
 
 
 @function(GREL + "string_contains")

@@ -17,7 +17,7 @@ def matches(text: str, pattern: str) -> bool:
     >>> matches("RETRACTED: A", "(?i)^retracted")
     True
     """
-    return _compiled(pattern).search(text) is not None
+    return compiled(pattern).search(text) is not None
 
 
 @function
@@ -27,7 +27,7 @@ def extract(text: str, pattern: str) -> str | None:
     >>> extract("https://a.example/W12", r"/(W\d+)$"), extract("a", r"\d")
     ('W12', None)
     """
-    match = _compiled(pattern).search(text)
+    match = compiled(pattern).search(text)
     return match[1 if match.re.groups else 0] if match else None
 
 
@@ -39,7 +39,7 @@ def replace(text: str, pattern: str, replacement: str | None = None) -> str:
     ('Ada Example', 'b-a')
     """
     try:
-        return _compiled(pattern).sub(replacement or "", text)
+        return compiled(pattern).sub(replacement or "", text)
     except (re.error, IndexError) as error:
         raise UsageError(f'"{replacement}" cannot replace a match: {error}') from error
 
@@ -51,7 +51,7 @@ def split(text: str, pattern: str) -> list[str]:
     >>> split("graphs; logic,", "[;,]")
     ['graphs', 'logic']
     """
-    return [bare for part in _compiled(pattern).split(text) if part and (bare := part.strip())]
+    return [bare for part in compiled(pattern).split(text) if part and (bare := part.strip())]
 
 
 @function
@@ -61,7 +61,7 @@ def well_formed(values: list[str], pattern: str) -> list[str]:
     >>> well_formed(["W1", "see W2"], r"W\d+")
     ['W1']
     """
-    fits = _compiled(pattern).fullmatch
+    fits = compiled(pattern).fullmatch
     kept = list(filter(fits, values))
     if len(kept) < len(values):
         for value in filterfalse(fits, values):
@@ -70,7 +70,7 @@ def well_formed(values: list[str], pattern: str) -> list[str]:
 
 
 @lru_cache(maxsize=512)
-def _compiled(pattern: str) -> re.Pattern[str]:
+def compiled(pattern: str) -> re.Pattern[str]:
     """A wrong pattern is the mapping's fault, not the record's, so it stops the run."""
     try:
         return re.compile(pattern)
