@@ -126,6 +126,13 @@ def test_a_correction_overrules_dblp(dblp, tmp_path):
     assert node["dblp:publishedIn"] == node["dblp:publishedInJournal"] == ["Ex"]
 
 
+def test_a_corrected_venue_is_not_renamed_by_a_lesson(dblp, tmp_path):
+    (tmp_path / "fix.yml").write_text("- {work: 10.5555/b, set: {venue: Mine}}")
+    options = {"link_dblp": dblp(record("x", "a")), "corrections": tmp_path / "fix.yml"}
+    graph = Exported([article(suffix) for suffix in "abc"], **options)
+    assert [graph[work(each)]["dblp:publishedIn"] for each in "bc"] == [["Mine"], ["J. Ex."]]
+
+
 def test_a_file_that_is_not_dblps_is_refused(dblp, tmp_path):
     with pytest.raises(biblift.DataError, match="holds no dblp:doi"):
         Exported([article("a")], link_dblp=dblp("<a> <b> <c> ."))

@@ -6,6 +6,7 @@ import biblift
 from tests.invented import (
     BASE,
     Exported,
+    assert_closed,
     author,
     authorship,
     crossref,
@@ -126,6 +127,27 @@ def test_extras_come_with_their_nodes_and_leave_the_provenance_alone():
         "https://api.crossref.org/works/10.5555/a",
         "https://openalex.org/W1",
     ]
+
+
+def test_a_mapping_cannot_describe_another_work_a_second_time(tmp_path):
+    (tmp_path / "shelf.yml").write_text(
+        """biblift: {source: shelf, recognise: [{has: [mark]}]}
+sources: {book: {}}
+mappings:
+  book:
+    sources: book
+    s: urn:shelf:$(mark)
+    po: [[lift:id, $(mark)], [dblp:title, $(mark)], [dct:relation, $(other)~iri]]
+  other:
+    sources: book
+    s: $(other)
+    po: [[a, dblp:Publication]]
+"""
+    )
+    records = [crossref("a"), {"mark": "B", "other": work("a")}]
+    graph = Exported(records, mappings=[tmp_path / "shelf.yml"])
+    assert_closed(graph.bytes)
+    assert graph.causes("note") == {"statements about another work were left out": 1}
 
 
 def test_a_user_changes_the_precedence(tmp_path):

@@ -81,7 +81,7 @@ def test_two_sources_give_one_publication_with_subtitles_and_orcids():
     both = Exported(SHARED / "data" / "overlap")
     alone = Exported(crossref)
     assert both.report.exported == both.report.merged == alone.report.exported
-    subtitled = [record for record in crossref if record.get("subtitle")]
+    subtitled = [record for record in crossref if any(record.get("subtitle", ()))]
     assert subtitled
     for record in subtitled:
         title = both[iri(record["DOI"])]["dblp:title"][0]

@@ -2,12 +2,14 @@
 
 import os
 import subprocess
+import threading
 import time
 from contextlib import ExitStack
 
 import pytest
 
 import biblift
+from biblift.mapping import registry
 from biblift.pipeline import executors
 from tests.invented import author, authorship, crossref, issn, openalex
 from tests.servers import find_program, free_port
@@ -85,6 +87,43 @@ def test_a_run_starts_afresh_when_something_changed(tmp_path, changed):
     report = biblift.export(file, tmp_path / "graph.ttl", options=biblift.Options(**options))
     assert "resumed" not in report.summary()
     assert "changed" in (tmp_path / "graph.ttl").read_text()
+
+
+def test_a_run_that_takes_rdf_does_not_resume_one_that_does_not(tmp_path):
+    (tmp_path / "in").mkdir()
+    write_lines(tmp_path / "in" / "works.jsonl", [crossref("a")])
+    (tmp_path / "more.ttl").write_text("<urn:a> <urn:b> <urn:c> .")
+    inputs, folder = [tmp_path / "more.ttl", tmp_path / "in"], tmp_path / "work"
+    interrupt(inputs, tmp_path / "graph.nt", "Merging", work_dir=folder)
+    graph = biblift.to_graph(inputs, options=biblift.Options(work_dir=folder))
+    assert set(graph) == set(biblift.to_graph(inputs))
+
+
+def test_a_function_that_new_workers_cannot_import_is_refused(works, tmp_path, monkeypatch):
+    monkeypatch.setattr(registry, "_users", {})
+    monkeypatch.setattr(threading, "active_count", lambda: 2)
+
+    @biblift.function
+    def local(text: str) -> str:
+        """Known only within this test."""
+        return text
+
+    with pytest.raises(biblift.UsageError, match="cannot import the function local"):
+        biblift.export(works[0], tmp_path / "graph.nt", options=biblift.Options(jobs=2))
+
+
+def test_a_killed_run_resumes(works, tmp_path):
+    file, expected = works
+    arguments = ["export", file, "-o", "graph.ttl", "--work-dir", "work", "--jobs", "2"]
+    with subprocess.Popen([*BIBLIFT, *arguments], cwd=tmp_path, stderr=subprocess.PIPE) as process:
+        while not list(tmp_path.glob("work/*/*/merge_works-*.done")):
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.kill()
+        process.stderr.read()  # It ends when the workers have gone too.
+    assert "resumed" in run(*arguments, cwd=tmp_path).stderr
+    assert (tmp_path / "graph.ttl").read_bytes() == expected
+    assert sorted(os.listdir(tmp_path)) == ["graph.rejects.jsonl", "graph.ttl", "work"]
 
 
 def test_a_dask_cluster_gives_the_same_bytes_even_if_a_worker_is_killed(works, tmp_path):

@@ -25,7 +25,7 @@ WHOLES = (BOOK, EDITORSHIP, PROCEEDINGS, THESIS)
 
 # Records of one volume have its title with and without these.
 _ORNAMENTS = re.compile(r"^Proceedings(?: of| on)?(?: the)? (?=\w)| - \S{2,20} ?['’]\d\d$", re.I)
-_REMEMBERED = 8192
+_REMEMBERED = 2048
 _UNTITLED = 1000
 """The rank of a mention that knows a journal by its ISSN alone: any title beats it."""
 

@@ -108,7 +108,7 @@ class Completer:
         for key in passed:
             node[key] = list(dict.fromkeys(node[key] + facts[key])) if key in node else facts[key]
         if work.nodes:
-            _add_further_nodes(work.nodes, stem, subject, completed)
+            _add_further_nodes(self._without_other_works(work), stem, subject, completed)
         if work.stated:
             _overrule(node, work.stated)
         if widens or work.stated:
@@ -119,6 +119,14 @@ class Completer:
         node[key] = terms
         for wider in self._ontology.wider[key]:
             node[wider] = terms
+
+    def _without_other_works(self, work: Work) -> Description:
+        """A work is described by its own records alone, or it would be described twice."""
+        nodes = dict(work.nodes or {})
+        for term in [term for term in nodes if term.startswith(f"<{self._base}rec/")]:
+            del nodes[term]
+            work.notes.append(("statements about another work were left out", text_of(term)))
+        return nodes
 
     def _kind(self, work: Work) -> tuple[str, list[str]]:
         """The kind of work that decides its statements, and all the types that are written."""

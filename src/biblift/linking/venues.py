@@ -6,8 +6,8 @@ from biblift.linking.renames import Renames
 from biblift.rdf.terms import Node
 
 
-def link_venue(node: Node, base: str, renames: Renames, *, named_by_dblp: bool = False) -> None:
-    """`named_by_dblp` keeps the journal's name as it stands."""
+def link_venue(node: Node, base: str, renames: Renames, *, keep_name: bool = False) -> None:
+    """`keep_name` keeps the journal's name as it stands."""
     streams = node.get("dblp:publishedInStream", ())
     for stream in streams:
         if rename := renames.get(stream):
@@ -15,7 +15,7 @@ def link_venue(node: Node, base: str, renames: Renames, *, named_by_dblp: bool =
             renamed = (rename.target if term == stream else term for term in current)
             node["dblp:publishedInStream"] = list(dict.fromkeys(renamed))
             _move_toc(node, volumes_of(base, stream), volumes_of(base, rename.root))
-            if rename.detail and not named_by_dblp and "dblp:publishedInJournal" in node:
+            if rename.detail and not keep_name and "dblp:publishedInJournal" in node:
                 node["dblp:publishedIn"] = node["dblp:publishedInJournal"] = [rename.detail]
     if (volumes := node.get("dblp:publishedAsPartOf")) and (rename := renames.get(volumes[0])):
         node["dblp:publishedAsPartOf"] = list(dict.fromkeys([rename.target, *volumes[1:]]))

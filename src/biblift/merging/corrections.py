@@ -19,8 +19,7 @@ from biblift.merging.correctable import (
     work_named,
 )
 from biblift.merging.model import Creator, Work
-from biblift.merging.policy import check_format_version
-from biblift.reading.yaml_file import line_of, load_yaml
+from biblift.reading.yaml_file import check_format_version, line_of, load_yaml
 
 FORMAT_VERSION = "1"
 

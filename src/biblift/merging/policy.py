@@ -8,7 +8,7 @@ from typing import Any
 from biblift.errors import UsageError, did_you_mean
 from biblift.files.bundled import MAPPINGS
 from biblift.merging.model import Version
-from biblift.reading.yaml_file import line_of, load_yaml, plain
+from biblift.reading.yaml_file import check_format_version, line_of, load_yaml, plain
 
 FORMAT_VERSION = "1"
 CREATORS = "creators"
@@ -70,16 +70,6 @@ def load_policy(user_files: Sequence[Path]) -> Policy:
         if "precedence" in parts and "except" not in parts:
             policy.exceptions = {}
     return policy
-
-
-def check_format_version(document: dict[str, Any], path: Path, supported: str) -> None:
-    """Refuse a file that says it is written in a format which this release does not know."""
-    version = document.get("version", supported)
-    if version != supported:
-        raise UsageError(
-            f"{path}:{line_of(version)}: format version {version} is unknown to this biblift, "
-            f"which reads version {supported}; upgrade biblift"
-        )
 
 
 def _well_formed(name: str, value: object) -> bool:

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import orjson
 
-from biblift.errors import UsageError, did_you_mean
+from biblift.errors import UsageError, counted, did_you_mean
 from biblift.files.output import check_output, whole_file
 from biblift.pipeline import rejects
 from biblift.pipeline.build import rejected_parts
 from biblift.pipeline.options import Options
 from biblift.pipeline.parts import copy_parts
-from biblift.pipeline.report import FATES, Report, counted
+from biblift.pipeline.report import FATES, Report
 from biblift.pipeline.run import Listed, Run
 from biblift.pipeline.tally import shown
 from biblift.writing.formats import EXTENSIONS

@@ -53,6 +53,8 @@ def process_pool(setup: Setup, jobs: int) -> Iterator[Executor]:
 
     # A forked worker starts at once and has the rules compiled, but threads do not survive it.
     can_fork = sys.platform == "linux" and threading.active_count() == 1
+    if not can_fork:
+        _check_importable(setup)
     context = multiprocessing.get_context("fork" if can_fork else "spawn")
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(jobs, context, _start_worker, (setup,))
@@ -73,6 +75,17 @@ def process_pool(setup: Setup, jobs: int) -> Iterator[Executor]:
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _check_importable(setup: Setup) -> None:
+    """A worker that is not forked finds the user's functions by importing them."""
+    for function in setup.functions.values():
+        module = sys.modules.get(function.__module__)
+        if "<" in function.__qualname__ or not hasattr(module, "__file__"):
+            raise UsageError(
+                f"worker processes cannot import the function {function.__name__}; "
+                "move it to the top level of a module, or use one job"
+            )
 
 
 _worker_setup: list[Setup] = []

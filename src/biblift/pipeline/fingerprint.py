@@ -15,10 +15,14 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def fingerprint(
-    inputs: Sequence[str | Path | Mapping[str, object]], setup: Setup, ignore: Sequence[Path]
+    inputs: Sequence[str | Path | Mapping[str, object]],
+    setup: Setup,
+    ignore: Sequence[Path],
+    *,
+    rdf: bool,
 ) -> str:
     """A digest of the options, and of the size and time of every file that the run depends on."""
-    digest = sha256(repr((setup.base, setup.extras, setup.link_dblp, setup.target)).encode())
+    digest = sha256(repr((setup.base, setup.extras, setup.link_dblp, setup.target, rdf)).encode())
     digest.update(repr((setup.bundled_shapes, setup.keep_findings, list(setup.functions))).encode())
     dblp = [setup.link_dblp] if setup.link_dblp and not is_endpoint(setup.link_dblp) else []
     corrections = [setup.corrections] if setup.corrections else []

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from biblift.errors import counted
 from biblift.pipeline.tally import Tally, shown
 
 if TYPE_CHECKING:
@@ -91,13 +92,3 @@ _REMARKS = {
     "conflict": "conflict between sources",
     "passed over": "file passed over",
 }
-
-
-def counted(number: int, noun: str) -> str:
-    """A number with its noun.
-
-    >>> counted(1, "note"), counted(1200, "file passed over")
-    ('1 note', '1,200 files passed over')
-    """
-    first, space, rest = noun.partition(" ")
-    return f"{number:,} {first}{'' if number == 1 else 's'}{space}{rest}"

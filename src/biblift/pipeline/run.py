@@ -152,7 +152,7 @@ def started(
     """A run with its folder and its workers. Faults in the rules show before anything is read."""
     tools_of(setup)
     parent = Path(options.work_dir) if options.work_dir else None
-    marks = partial(fingerprint, inputs, setup, outputs)
+    marks = partial(fingerprint, inputs, setup, outputs, rdf=rdf)
     with work_folder(parent, marks) as folder, ExitStack() as stack:
         run = Run(replace(setup, folder=folder), inputs, options, stack)
         run.start(rdf=rdf, ignore=[*outputs, folder.parent] if parent else outputs)

@@ -18,10 +18,10 @@ from biblift.files.scratch import scratch_folder
 from biblift.pipeline.workfolder import new_file
 
 BUCKETS = 256
-SLICE_BYTES = 3 << 20
+SLICE_BYTES = 2 << 20
 """How much of a shuffle is in memory at once, as encoded."""
 
-_BUFFER_BYTES = 16 << 20
+_BUFFER_BYTES = 8 << 20
 _OVERHEAD = 48
 """What a bytes object in a list costs beside its content."""
 _SMALLEST_PARTITION = 256 << 10

@@ -10,7 +10,7 @@ from biblift.completion.venues.tables import Tables, comparable
 
 __all__ = ["Conference", "VenueNames"]
 
-_CACHED = 8192
+_CACHED = 4096
 # No real title is longer, and the rules need not be fast on one that is.
 _LONGEST = 600
 

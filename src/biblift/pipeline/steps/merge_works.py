@@ -40,7 +40,8 @@ class Accepted(Struct, array_like=True, gc=False):
     creators: list[Creator]
     """Empty if their terms are settled."""
     year: int
-    in_dblp: bool
+    venue_is_stated: bool
+    """Whether dblp or a correction named the venue, so that no lesson may rename it."""
 
 
 class AcceptedSlice(Struct, array_like=True):
@@ -161,7 +162,7 @@ class _Slice:
         if creators and not (self._anyone_may_change or any(map(_IDS, creators))):
             gather(self._settled, mentions_of(description, node, creators, number))
             creators = []
-        return Accepted(description, creators, number, bool(work.term))
+        return Accepted(description, creators, number, "dblp:publishedIn" in (work.stated or ()))
 
     def _remark(self, work: Work) -> None:
         tally, place = self._task.tally, _place(work.versions[0])

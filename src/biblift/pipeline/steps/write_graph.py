@@ -77,7 +77,7 @@ def _link_and_write(
             node = work.description[subject]
             if "cito:cites" in node:
                 link_citations(subject, node, answers)
-            link_venue(node, base, renames, named_by_dblp=work.in_dblp)
+            link_venue(node, base, renames, keep_name=work.venue_is_stated)
             if work.creators:
                 gather(mentions, people.link(work.description, node, work.creators, work.year))
         part.write([work.description for work in works])
