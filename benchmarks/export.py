@@ -1,6 +1,7 @@
 """A full export of the real Crossref records, beside `orjson.loads` and rdflib with pySHACL."""
 
 import filecmp
+import shlex
 import sys
 import time
 from pathlib import Path
@@ -25,16 +26,29 @@ def figures(folder):
     lines = real_lines("crossref")
     (folder / "works.jsonl").write_bytes(b"".join(lines))
 
-    def export(output, jobs):
+    def command(output, jobs):
         (folder / output).unlink(missing_ok=True)
-        return cost([*BIBLIFT, "export", "works.jsonl", "-o", output, "--jobs", jobs], cwd=folder)
+        return [*BIBLIFT, "export", "works.jsonl", "-o", output, "--jobs", str(jobs)]
+
+    def export(output, jobs):
+        return cost(command(output, jobs), cwd=folder)
+
+    def side_by_side():
+        left, right = (shlex.join(command(name, 1)) for name in ("left.nt", "right.nt"))
+        return cost(["sh", "-c", f"{left} & {right} && wait $!"], cwd=folder)
 
     rounds = [
-        (_floor(lines), export("one.nt", 1), export("one.ttl", 1), export("two.nt", 2))
+        (
+            _floor(lines),
+            export("one.nt", 1),
+            export("two.nt", 2),
+            export("one.ttl", 1),
+            side_by_side(),
+        )
         for _ in range(ROUNDS)
     ]
     assert filecmp.cmp(folder / "one.nt", folder / "two.nt", shallow=False)
-    floors, ones, turtles, twos = zip(*rounds, strict=True)
+    floors, ones, twos, turtles, pairs = zip(*rounds, strict=True)
     floor = median(floors)
     one, turtle = (median(each.cpu for each in costs) for costs in (ones, turtles))
     alone, together = (median(each.wall for each in costs) for costs in (ones, twos))
@@ -50,6 +64,9 @@ def figures(folder):
     yield Figure("Turtle, against N-Triples", turtle / one, detail, most=1.2)
     detail = f"{together:.2f} against {alone:.2f} s"
     yield Figure("Speed of two jobs, against one", alone / together, detail, least=1.6)
+    apart = median(each.wall for each in pairs)
+    detail = f"both in {apart:.2f} s: the most that this machine's second core adds"
+    yield Figure("Speed of two separate exports at once", 2 * alone / apart, detail)
     yield _start_up(folder)
 
 

@@ -32,6 +32,8 @@ def rejected_parts(run: Run) -> Iterator[Path]:
 
 def graph_parts(run: Run) -> Iterator[Path]:
     """Link and write the accepted works. Each part of the text comes as soon as it is ready."""
+    for piece in run.planned:
+        piece.discard()
     run.stage("Linking", answer_questions, run.shuffle("questions").partitions())
     run.shuffle("questions").discard()
     run.stage("Joining venues", join_venues, [run.files("evidence")])

@@ -8,6 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from msgspec import Struct, msgpack
+from zstandard import ZstdCompressor
 
 from biblift.completion.iris import toc_term, work_stem
 from biblift.completion.placement import Placement
@@ -48,7 +49,7 @@ class AcceptedSlice(Struct, array_like=True):
     asker: int
     """The smallest hash in the slice, under which its answers come back."""
     batches: list[bytes]
-    """Each a list of `Accepted`; small, so that they are decoded while the cache holds them."""
+    """Each a compressed list of `Accepted`: descriptions would be most of a run's disk."""
     things: list[tuple[str, Thing]]
 
 
@@ -89,6 +90,7 @@ class _Slice:
         self._placements: set[Placement] = set()
         self._profiles: list[tuple[str | None, str, tuple[str, ...]]] = []
         self._records = 0
+        self._compress = ZstdCompressor(level=-1).compress
 
     def take(self, groups: list[tuple[str, list[Version]]]) -> None:
         """Each step runs over the whole batch, which keeps its code in the processor's caches."""
@@ -114,7 +116,7 @@ class _Slice:
             for work, each, found in zip(works, completed, findings, strict=True)
             if not found or self._survives(work, found)
         ]
-        self._result.batches.append(msgpack.encode(accepted))
+        self._result.batches.append(self._compress(msgpack.encode(accepted)))
 
     def _survives(self, work: Work, findings: list[Finding]) -> bool:
         causes = sorted({each.message for each in findings if each.is_violation})

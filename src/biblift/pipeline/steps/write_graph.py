@@ -8,6 +8,7 @@ from operator import itemgetter
 from pathlib import Path
 
 from msgspec import msgpack
+from zstandard import ZstdDecompressor
 
 from biblift.completion.things import (
     Mention,
@@ -70,7 +71,7 @@ def _link_and_write(
     people = People(base, answers, learnt, task.tools.corrections.same, task.tally.matched)
     mentions: dict[str, Mention] = {}
 
-    for batch in accepted.batches:
+    for batch in map(ZstdDecompressor().decompress, accepted.batches):
         works = _BATCH.decode(batch)
         for work in works:
             subject = next(iter(work.description))
