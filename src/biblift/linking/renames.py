@@ -97,4 +97,6 @@ class Renames:
         return Rename(*row) if row else None
 
     def close(self) -> None:
+        # The cache and this object refer to each other, and cycles are rarely collected.
+        self.get.cache_clear()
         self._database.close()
