@@ -130,7 +130,7 @@ def test_turtle_that_starts_like_n_triples(saved):
         ("@prefix a: <urn:a> .\n\na:b a:c b:d .", "a:3: is not valid RDF: .*b:"),
         ("<urn:a> <urn:b> <urn:c> <urn:g> .\n<urn:a> oops", "a:2: is not valid RDF"),
         ('{"@context": "urn:elsewhere", "a": 1}', "@context is remote"),
-        (gzip.compress(b"<urn:a> <urn:b> <urn:c> .\n")[:-4], "is cut off"),
+        (gzip.compress(b"<urn:a> <urn:b> <urn:c> .\n", mtime=0)[:-4], "is cut off"),
         ("<!doctype html><title>404</title>", r'is not RDF but an HTML page \("404"\)'),
         (f'<!DOCTYPE r [<!ENTITY a0 "x">{ENTITIES}]><r/>', "XML entity of more than"),
         ('{"note": 1}', "is JSON, but not JSON-LD"),
