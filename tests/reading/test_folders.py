@@ -7,6 +7,7 @@ import pytest
 
 from biblift.errors import UsageError
 from biblift.files.scratch import scratch_folder
+from biblift.reading.items import SUSPECT
 from tests.reading.notes import dump, fill, lines, note, notes, read, tar, zipped
 
 TURTLE = "@prefix a: <urn:a> .\na:b a:c a:d .\n"
@@ -48,6 +49,22 @@ RUINED = {
     "errors": '{"error": "too many requests"}\n' * 3,
     "unknown source": '{"identifier": "10.5555/a"}',
     "unknown sources": lines([{"a": 1}, {"a": 2}]),
+    "errors that differ": lines({"error": "too many requests", "at": n} for n in range(3)),
+    "manifesto.json": '{"error": "too many requests"}',
+    "manifest.json": '{"identifier": "10.5555/a"}',
+    "unknown envelope": dump({"query": "ferns", "found": {"count": 2, "hits": notes(2)}}),
+    "encoded twice": dump([dump(each) for each in notes(2)]),
+}
+LEFT_BY_A_FAILURE = {
+    "empty": "",
+    "empty and packed": gzip.compress(b""),
+    "an empty archive": zipped({}),
+    "a web page": "<html><title>504</title></html>",
+    "XML": '<?xml version="1.0"?><Error/>',
+    "plain text": "Resource not found.",
+    "binary data": b"\xff\xfa\0" * 50,
+    "an object": '{"detail": "try again"}',
+    "a list of one message": '["try again"]',
 }
 
 
@@ -70,6 +87,26 @@ def test_what_is_no_records_is_passed_over_and_counted(gather):
     assert result.problems == []
     assert not any("hush" in each.reason for each in result.passed)
     assert sorted(each.file for each in result.passed) == sorted(f"{root}/{n}" for n in HARMLESS)
+
+
+@pytest.mark.parametrize("content", LEFT_BY_A_FAILURE)
+def test_what_a_failed_download_may_leave_is_suspect_if_it_is_named_like_data(gather, content):
+    names = ["part_0", "graph.nt", "works.txt", "README", "ids.csv", ".hidden"]
+    root = gather(dict.fromkeys(names, LEFT_BY_A_FAILURE[content]))
+    verdicts = {each.file: each.reason.endswith(SUSPECT) for each in read(root).passed}
+    assert [verdicts[f"{root}/{name}"] for name in names] == [True] * 3 + [False] * 3
+
+
+def test_what_is_plainly_something_else_is_not_suspect(gather):
+    root = gather(HARMLESS | {"paper": "%PDF-1.7"})
+    suspects = {each.file for each in read(root).passed if each.reason.endswith(SUSPECT)}
+    names = ["report.json", "dois.json", "nothing.jsonl", "nothing.json.gz", "empty.zip"]
+    assert suspects == {f"{root}/{name}" for name in names}
+
+
+def test_a_long_run_of_other_things_hides_no_record(gather):
+    result = read(gather({"part": lines([*({"pencil": n} for n in range(99)), note(0)])}))
+    assert (result.numbers, len(result.rejects), result.passed) == ([0], 99, [])
 
 
 @pytest.mark.parametrize("name", RUINED)

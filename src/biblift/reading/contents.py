@@ -1,7 +1,4 @@
-"""What a file holds, decided by its first bytes; and its JSON, if that is what it holds.
-
-A name never makes a file readable. It only keeps a ruined `x.json` from being passed over.
-"""
+"""What a file holds, decided by its first bytes; and its JSON, if that is what it holds."""
 
 import re
 from collections.abc import Iterator
@@ -11,9 +8,10 @@ from typing import Any
 from biblift.reading import limits
 from biblift.reading.compression import decompressed
 from biblift.reading.cursor import Cursor
-from biblift.reading.diagnosis import describe, is_html
+from biblift.reading.diagnosis import BINARY, PLAIN_TEXT, describe, is_html
 from biblift.reading.encoding import decode, narrowed
 from biblift.reading.items import PassedOver, Problem
+from biblift.reading.names import is_manifest, may_be_empty, promises_records
 from biblift.reading.rdf import rdf_syntax
 from biblift.reading.recognising import UNKNOWN, Reader, bears_doi
 from biblift.reading.scanner import Scanner
@@ -28,9 +26,6 @@ _JSON = re.compile(
 )
 _JSON_LINE = re.compile(rb'\n\s*+(?:\[\s*+)?\{\s*"')
 _AFTER_PAGE = re.compile(rb'(?i)</(?:html|body|h1|p)>\s*\n\[?\s*\{\s*"')
-_JSON_NAME = re.compile(r"(?i)\.(?:nd)?jsonl?(?:\.\w{2,4})?$")
-_PACKED_NAME = re.compile(r"(?i)\.(?:t?gz|zstd?|t?xz|bz2|zip|tar)$")
-_MAY_BE_EMPTY = re.compile(r"(?i)\.(?:ndjson|jsonl)$")
 _OTHER_FILES = {
     b"%PDF": "a PDF file",
     b"PAR1": "a Parquet file",
@@ -69,24 +64,26 @@ def contents(
         what = f"RDF ({syntax}), not JSON records"
         yield PassedOver(file, what) if found else Damage(file, 1, f"is {what}")
     elif not _is_json(stream.head) and not _is_blank(stream.head):
-        what = _other(stream.head)
-        junk = what == "binary data" and name.count(".") == 1
-        ruined = _promises_records(name, packed and not junk) or not stream.head.strip(b"\0")
+        known = next((v for magic, v in _OTHER_FILES.items() if stream.head.startswith(magic)), "")
+        what = known or describe(decode(stream.head).lstrip("\ufeff"))
+        junk = what == BINARY and name.count(".") == 1
+        ruined = promises_records(name, packed and not junk) or not stream.head.strip(b"\0")
         if found and not ruined:
             # Not quoted: a folder may hold files with secrets, and reports are handed round.
-            yield PassedOver(file, what.partition(" (")[0])
-        elif what.startswith("plain text") and _JSON_LINE.search(stream.head):
+            passed = PassedOver(file, what.partition(" (")[0])
+            yield passed if known else passed.suspected()
+        elif what.startswith(PLAIN_TEXT) and _JSON_LINE.search(stream.head):
             yield from _units(file, stream, reader)
         else:
             yield Damage(file, 1, str(stream.failure or f"is not JSON but {what}"))
     elif _is_blank(stream.peek(len(stream.head) + 1)) and _has_ended(stream):
         # A download that failed leaves an empty file, but so does a search that found nothing.
-        if not packed and _promises_records(name, packed) and not _MAY_BE_EMPTY.search(name):
+        if not packed and promises_records(name, packed) and not may_be_empty(name):
             yield Damage(file, 1, "is empty")
         else:
-            yield PassedOver(file, "empty")
-    elif found and (reason := _foreign(name, stream, reader)):
-        yield PassedOver(file, reason)
+            yield PassedOver(file, "empty").suspected()
+    elif found and (foreign := _foreign(file, stream, reader)):
+        yield foreign
     else:
         yield from _units(file, stream, reader)
 
@@ -115,22 +112,11 @@ def _is_json(head: bytes) -> bool:
     return dense * 3 > sum(map(len, lines)) * 2
 
 
-def _other(head: bytes) -> str:
-    known = (what for magic, what in _OTHER_FILES.items() if head.startswith(magic))
-    return next(known, None) or describe(decode(head).lstrip("\ufeff"))
-
-
-def _promises_records(name: str, packed: bool) -> bool:
-    if name.startswith("."):
-        return False
-    return bool(_JSON_NAME.search(name) or (not packed and _PACKED_NAME.search(name)))
-
-
 def _starts_with_record(text: bytes, reader: Reader[Any]) -> bool:
     return type(next(reader.read(Block("", 1, text)), None)) is tuple
 
 
-def _foreign(name: str, stream: Stream, reader: Reader[Any]) -> str | None:
+def _foreign(file: str, stream: Stream, reader: Reader[Any]) -> PassedOver | None:
     """What a file of sound JSON is, if it plainly holds no works."""
     if _starts_with_record(stream.head, reader):
         return None
@@ -144,13 +130,26 @@ def _foreign(name: str, stream: Stream, reader: Reader[Any]) -> str | None:
         return None
     reason, value = problems[0].reason.removeprefix("is "), problems[0].value
     unnamed = problems[0].reason.startswith(UNKNOWN)
+    if _may_hide_works(value) or (unnamed and reader.way_to_record(value)):
+        return None
     if len(problems) > 1:
-        # A snapshot's authors or venues; unlike a run of errors, they differ from each other.
+        # A snapshot's authors or venues; unlike most runs of errors, they differ from each other.
         same_kind = all(each.reason == problems[0].reason for each in problems)
         differ = all(each.value != value for each in problems[1:])
-        return f"each entry is {reason}" if same_kind and differ and not unnamed else None
-    if name.lower().startswith("manifest"):
-        return "a manifest"
-    if not isinstance(value, dict):
-        return reason
-    return "JSON that holds no record" if unnamed and not bears_doi(value) else None
+        if unnamed or not (same_kind and differ) or any(type(each) is tuple for each in sample):
+            return None
+        return PassedOver(file, f"each entry is {reason}")
+    if unnamed and bears_doi(value):
+        return None
+    if is_manifest(file.rpartition("/")[2]):
+        return PassedOver(file, "a manifest")
+    if isinstance(value, dict) and not unnamed:
+        return None
+    return PassedOver(file, "JSON that holds no record" if unnamed else reason).suspected()
+
+
+def _may_hide_works(value: Any) -> bool:
+    """Whether a value is an error in the usual form of web APIs, or JSON that was encoded twice."""
+    if isinstance(value, dict):
+        return "error" in value or "errors" in value or value.get("status") in ("error", "failed")
+    return isinstance(value, str) and value.lstrip().startswith(("{", "["))

@@ -7,12 +7,15 @@ from collections import Counter
 from biblift.reading import limits
 from biblift.reading.syntax import MalformedError
 
+BINARY = "binary data"
+PLAIN_TEXT = "plain text"
+
 _HTML = re.compile(
     r"(?is)\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)?<(?:!doctype html|html|head|body|h1)[\s>]"
 )
 _HEADING = re.compile(r"(?is)<(title|h1)\b[^<>]*>([^<]+)")
 _WIDE_PUNCTUATION = "｛｝［］：，"
-_DOI = re.compile(r"10\.\d{4,9}\\?/(?:\\/|[!#-\[\]-~])+")
+_DOI = re.compile(r"10\.\d{4,9}\\?/(?:\\/|(?!'[,:\]}])[!#-\[\]-~])+")
 _OWN_DOI = re.compile(rf"(?i)\bdoi\W{{1,8}}(?:https?:[\\/\w.]*?/)?({_DOI.pattern})")
 _CAUSES = {
     "Expecting value": "a value is missing or misspelt",
@@ -62,9 +65,9 @@ def describe(text: str) -> str:
     if text.lstrip().startswith("<?xml"):
         return "XML"
     if "\0" in text:
-        return "binary data"
+        return BINARY
     first = _short(text.strip().partition("\n")[0])
-    return f'plain text ("{first}")'
+    return f'{PLAIN_TEXT} ("{first}")'
 
 
 def _short(text: str, size: int = 60) -> str:

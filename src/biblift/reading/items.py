@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from biblift.reading.names import may_be_data
+
 S = TypeVar("S")
 S_co = TypeVar("S_co", covariant=True)
 
@@ -25,11 +27,19 @@ class Problem(NamedTuple):
     fatal: bool = False
 
 
+SUSPECT = "; perhaps a failed download"
+"""Ends the reason of a file whose records may have been lost. A report keeps only the reason."""
+
+
 class PassedOver(NamedTuple):
     """A file or folder that plainly holds no records."""
 
     file: str
     reason: str
+
+    def suspected(self) -> "PassedOver":
+        """The same, for content that a failed download can leave in the place of data."""
+        return self._replace(reason=self.reason + SUSPECT) if may_be_data(self.file) else self
 
 
 class RdfFile(NamedTuple):

@@ -219,7 +219,7 @@ class _Planner:
                 else:
                     yield from self.file(file, source, found=True, depth=depth + 1)
             if empty:
-                yield PassedOver(name, "an empty archive")
+                yield PassedOver(name, "an empty archive").suspected()
         except UnreadableError as error:
             yield from self.packer.add(Damage(name, 1, str(error)), 0)
 

@@ -169,6 +169,17 @@ class Reader(Generic[S]):
             self.sources.recognise(value) is not None or self._envelope(value) is not None
         )
 
+    def way_to_record(self, value: Any, depth: int = 0) -> Keys:
+        """The keys that lead to a record somewhere in an object, whether by an envelope or not."""
+        if isinstance(value, dict) and depth < limits.WRAPPINGS:
+            for key, member in value.items():
+                first = _first(member)
+                if self._holds_record(first):
+                    return (key,)
+                if further := self.way_to_record(first, depth + 1):
+                    return (key, *further)
+        return ()
+
     def _corrected(self, record: Any, unit: Value, depth: int) -> Iterator[Record[S] | Problem]:
         """An entry of a rejects file holds the record, or its raw text."""
         text = record if isinstance(record, str) else json.dumps(record)
@@ -201,6 +212,10 @@ def _placed(whole: Value, parts: list[Raw]) -> list[Value]:
         placed.append(Value(file, line, part))
         previous, end = start, start + len(part)
     return placed
+
+
+def _first(value: Any) -> Any:
+    return value[0] if isinstance(value, list) and value else value
 
 
 def _at(value: Any, keys: Keys) -> Any:
