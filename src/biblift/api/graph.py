@@ -4,9 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
-
-from pyoxigraph import BlankNode, RdfFormat, Triple, serialize
 
 from biblift.errors import DataError
 from biblift.pipeline import rejects
@@ -18,7 +15,7 @@ from biblift.pipeline.run import Run, listed, started
 from biblift.pipeline.setup import Target, setup_of
 from biblift.pipeline.shuffle import Shuffle
 from biblift.pipeline.workfolder import new_file
-from biblift.reading.rdf import quads
+from biblift.reading.ntriples import write_ntriples
 
 
 @dataclass
@@ -67,18 +64,6 @@ def _converted(run: Run) -> Iterator[Path]:
     for number, rdf in enumerate(run.rdf_files):
         path = run.setup.folder / f"rdf-{number}.nt"
         with new_file(path) as file:
-            triples = (quad.triple for quad in quads(rdf.path, rdf.name))
-            serialize(_apart(triples, number) if number else triples, file, RdfFormat.N_TRIPLES)
+            # The same label in two files names two blank nodes.
+            write_ntriples(rdf.path, rdf.name, file, f"input-{number}-" if number else "")
         yield path
-
-
-def _apart(triples: Iterator[Triple], number: int) -> Iterator[Triple]:
-    """The same label in two files names two blank nodes."""
-
-    def own(term: Any) -> Any:
-        return BlankNode(f"input-{number}-{term.value}") if type(term) is BlankNode else term
-
-    for triple in triples:
-        subject, predicate, value = triple
-        blank = type(subject) is BlankNode or type(value) is BlankNode
-        yield Triple(own(subject), predicate, own(value)) if blank else triple
