@@ -40,10 +40,10 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    """A number with its noun, for a message.
+    """A number with its noun, whose plural ends in "s" unless "(s)" marks another place.
 
-    >>> counted(1, "note"), counted(1200, "file passed over")
-    ('1 note', '1,200 files passed over')
+    >>> counted(1, "note"), counted(2, "citing work"), counted(1200, "file(s) passed over")
+    ('1 note', '2 citing works', '1,200 files passed over')
     """
-    first, space, rest = noun.partition(" ")
-    return f"{number:,} {first}{'' if number == 1 else 's'}{space}{rest}"
+    start, _, rest = noun.partition("(s)")
+    return f"{number:,} {start}{'' if number == 1 else 's'}{rest}"

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from biblift.cli.console import progress_bar, say
+from biblift.cli.remote import retries_flag
 from biblift.errors import DataError
 
 
@@ -34,13 +35,7 @@ from biblift.errors import DataError
 )
 @click.option("--api", metavar="URL", help="Ask this server instead of the source's own.")
 @click.option("--full", is_flag=True, help="Ask for all the works, not only those changed lately.")
-@click.option(
-    "--retries",
-    type=click.IntRange(0),
-    default=6,
-    metavar="N",
-    help="How often to repeat a request that failed.",
-)
+@retries_flag
 def command(
     source: str,
     output: Path,

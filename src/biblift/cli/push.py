@@ -7,6 +7,7 @@ import click
 
 from biblift.cli.building import builds_graph, inputs_argument
 from biblift.cli.console import say
+from biblift.cli.remote import retries_flag
 from biblift.pipeline.options import Options
 
 
@@ -27,13 +28,7 @@ from biblift.pipeline.options import Options
 @click.option(
     "--store-url", metavar="URL|none", help="The Graph Store URL.  [default: by convention]"
 )
-@click.option(
-    "--retries",
-    type=click.IntRange(0),
-    default=6,
-    metavar="N",
-    help="How often to repeat a request that failed.",
-)
+@retries_flag
 @builds_graph
 def command(
     inputs: tuple[str, ...],

@@ -86,9 +86,9 @@ class Report:
 
 
 _REMARKS = {
-    "violation": "violation outside the works",
+    "violation": "violation(s) outside the works",
     "warning": "warning",
     "note": "note",
-    "conflict": "conflict between sources",
-    "passed over": "file passed over",
+    "conflict": "conflict(s) between sources",
+    "passed over": "file(s) passed over",
 }

@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlencode
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pyoxigraph import BlankNode, Literal, NamedNode
 
+from biblift.errors import counted
 from biblift.querying.formats import is_number
 from biblift.rdf.terms import XSD, key_of
 from biblift.serving.addresses import local_address
@@ -88,10 +89,6 @@ def error_page(root: str, status: int, message: str) -> Reply:
     return render("error", root, {"heading": heading, "message": message}, status)
 
 
-def _counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def _bare(iri: str) -> str:
     """An identifier without the address of its resolver."""
     return unquote(re.sub(r"^(?:urn:is[bs]n:|https?://(?:(?:doi|orcid|ror)\.org/)?)", "", iri))
@@ -109,7 +106,7 @@ def _environment() -> Environment:
     )
     environment.filters |= {
         "bare": _bare,
-        "counted": _counted,
+        "counted": counted,
         "creators": publications.creators,
         "kind": publications.kind,
         "number": "{:,}".format,
