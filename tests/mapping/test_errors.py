@@ -38,6 +38,25 @@ FIELDS = 'name: $(n)\nupper: grel:toUpperCase($(n))\nitem: {iterator: "$.items[*
         ("[ex:p, $(a)~iri, xsd:date]", "only a literal has a datatype"),
         ("[ex:a b, $(a)]", '"x:a b" is not a well-formed IRI'),
         ("[ex:p]", "needs a predicate and an object"),
+        ("[ex:p, []]", "needs a predicate and an object"),
+        ("[ex:p, null, '(']", "needs a predicate and an object"),
+        ('[ex:p, grel:string_split("a", $(b))]', "a comma ends a value"),
+        ("[ex:p, grel:toUpperCase($(a)) x]", '"x" follows the call'),
+        ("[ex:p, ex:by/fn:slug($(a))~iri]", "fn:slug cannot be called inside text"),
+        ("[ex:p, $(a), en]", '"en" is no datatype like xsd:date, nor a language'),
+        ("[ex:p, $(a), rdf:langString]", "rdf:langString needs a language"),
+        ("[ex:p, {mapping: thing}, xsd:date]", "only a literal has a datatype"),
+        ("{p: ex:p, o: [$(a), en~lang]}", '"en~lang" is no object'),
+        ("{p: ex:p, o: x, condition: $(a) == 1}", "a condition is a reference or a call"),
+        ("{p: ex:p, o: x, condition: a}", "a condition is a reference or a call"),
+        ("{p: ex:p, o: {value: x, function: fn:slug($(a))}}", 'give either "value", or'),
+        ("{p: ex:p, o: {value: x, parameters: [[a, b]]}}", 'give either "value", or'),
+        ("{p: ex:p, o: {function: isNull, pms: [[str, $(a), parent]]}}", "only a join's side"),
+        ("{p: ex:p, i: ex:q, o: {type: blank}}", "an inverse needs a value for each blank node"),
+        ("[ex:p, \"fn:matches($(a), '(')\"]", '"(" is not a regular expression'),
+        ("[ex:p, \"fn:wellFormed($(a), '(')\"]", '"(" is not a regular expression'),
+        (r"""[ex:p, 'fn:replace($(a), "b", "\1")']""", "cannot replace a match"),
+        ("[ex:p, \"grel:escape($(a), 'css')\"]", 'the escaping mode "css" is not supported'),
         (
             "{p: ex:p, objets: $(a)}",
             'unknown key "objets" in a predicate-object pair; did you mean',
@@ -51,6 +70,19 @@ FIELDS = 'name: $(n)\nupper: grel:toUpperCase($(n))\nitem: {iterator: "$.items[*
 def test_yarrrml(rule, message, tmp_path):
     mapping = yarrrml(tmp_path, [], f"- {rule}", FIELDS)
     with pytest.raises(UsageError, match=re.escape(f"{mapping}:9: ") + ".*" + re.escape(message)):
+        lines_of(mapping)
+
+
+def test_a_field_has_no_language(tmp_path):
+    mapping = yarrrml(tmp_path, [], "- [ex:p, $(f)]", "f: {value: $(a), language: en}")
+    with pytest.raises(UsageError, match=":14: a field has no datatype or language"):
+        lines_of(mapping)
+
+
+def test_types_to_skip_need_a_type(tmp_path):
+    mapping = yarrrml(tmp_path, [], "- [ex:p, $(a)]")
+    mapping.write_text(mapping.read_text().replace("{tables:", "{skip: [map], tables:"))
+    with pytest.raises(UsageError, match='"skip" needs "type"'):
         lines_of(mapping)
 
 

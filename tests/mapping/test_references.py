@@ -3,6 +3,8 @@
 import pytest
 
 from biblift.api.map import as_rml
+from biblift.mapping.vocabulary import LANG_STRING
+from biblift.rdf.terms import XSD
 from tests.mapping.helpers import lines_of, short, write, yarrrml
 
 AUTHORS = """
@@ -74,6 +76,28 @@ CASES = {
         [{"id": 1, "n": 7, "t": "Hund", "l": "de"}, {"id": 2, "t": "dog", "l": "no tag"}],
         "- [ex:n, $(n), xsd:gYear]\n- [ex:t, $(t), $(l)~lang]\n- [ex:s, $(n), xsd:string]",
         ['1 n "7"^^gYear', '1 s "7"', '1 t "Hund"@de'],
+    ),
+    "a datatype from the record": (
+        [{"id": 1, "d": f"{XSD}string"}, {"id": 2, "d": f"{XSD}int"}, {"id": 3, "d": LANG_STRING}],
+        "- [ex:a, $(id), $(d)]\n- [ex:b, 0, $(d)]",
+        ['1 a "1"', '1 b "0"', '2 a "2"^^int', '2 b "0"^^int'],
+    ),
+    "the default graph by name": (
+        [{"id": 1, "g": "http://w3id.org/rml/defaultGraph"}],
+        "- {p: [ex:a, ex:b], o: x, g: $(g)}\n- {p: ex:c, o: x, g: [rr:defaultGraph, ex:g]}",
+        ['1 a "x"', '1 b "x"', '1 c "x"', '1 c "x" g'],
+    ),
+    "a missing condition among GREL's": (
+        [{"id": 1, "a": True}, {"id": 2, "a": True, "b": True}, {"id": 3, "a": False}],
+        "- p: ex:and\n  o: x\n  condition:\n    function: grel:boolean_and\n"
+        "    parameters: [[grel:param_rep_b, $(a)], [grel:param_rep_b, $(b)]]\n"
+        "- p: ex:or\n  o: x\n  condition: grel:boolean_or($(b), $(a))",
+        ['1 or "x"', '2 and "x"', '2 or "x"'],
+    ),
+    "a separator with a group": (
+        [{"id": 1, "a": "x and y"}],
+        "- p: ex:p\n  o: grel:string_split($(a), ' (and|or) ')",
+        ['1 p "x"', '1 p "y"'],
     ),
     "conditions": (
         [{"id": 1, "ok": True, "t": "s"}, {"id": 2, "ok": False, "t": "l"}],
@@ -151,6 +175,12 @@ def test_a_lone_object_and_a_call_can_be_iterated(tmp_path):
     ]
 
 
+def test_any_call_can_be_iterated(tmp_path):
+    fields = "has:\n  iterator: fn:present($(a))\nword:\n  iterator: grel:string_split('x y', ' ')"
+    mapping = yarrrml(tmp_path, [{"id": 1, "a": "A"}], "- [ex:p, [$(has), $(word)]]", fields)
+    assert both_ways(mapping) == ['1 p "true"', '1 p "x"', '1 p "y"']
+
+
 def test_a_field_hides_a_key_only_after_it_is_declared(tmp_path):
     fields = "name: grel:toUpperCase($(name))\nplace: $(address)\npage: ex:$(name)~iri"
     records = [{"id": 1, "name": "a b", "address": {"town": "T"}}]
@@ -169,3 +199,28 @@ def test_positions_and_new_blank_nodes_count_across_lines(tmp_path):
     triples = [line.split() for line in both_ways(mapping)]
     assert [each[2] for each in triples] == ['"0a"', '"1b"', '"1c"', '"2d"']
     assert len({each[0] for each in triples}) == 3
+
+
+def test_a_new_blank_object_is_no_other_node(tmp_path):
+    rules = "- [ex:p, {type: blank}]\n- [ex:q, {type: blank}]"
+    triples = [line.split() for line in both_ways(yarrrml(tmp_path, [{}, {}], rules, subject=""))]
+    assert len({each[0] for each in triples}) == 2
+    assert len({node for each in triples for node in each[::2]}) == 6
+
+
+@pytest.mark.parametrize(
+    ("values", "about"),
+    [
+        ('5 true "x" "-" -1', ""),
+        ('[5] [[true],"x","-"] -1', '<> biblift:header "{}" ; biblift:lenient true .'),
+    ],
+)
+def test_rml_types_numbers_beside_nulls_and_lists(values, about, tmp_path):
+    write(tmp_path, "data.jsonl", "".join(f'{{"v": {each}}}\n' for each in values.split()))
+    text = f"""@prefix rml: <http://w3id.org/rml/> . @prefix biblift: <urn:biblift:mapping:> .
+        <#map> rml:logicalSource [ rml:source [ rml:path "data.jsonl" ; rml:null "-", "-1" ] ] ;
+            rml:subject <x:s> ;
+            rml:predicateObjectMap [ rml:predicate <x:p> ; rml:objectMap [ rml:reference "v" ] ] .
+        {about}"""
+    expected = ['s p "5"^^integer', 's p "true"^^boolean', 's p "x"']
+    assert both_ways(write(tmp_path, "typed.ttl", text)) == expected

@@ -13,11 +13,12 @@ from typing import Literal, NamedTuple
 from biblift.errors import UsageError
 from biblift.mapping.header import Header
 from biblift.mapping.paths import JsonPath, parse_path
+from biblift.mapping.vocabulary import RML, RR
 
 TermKind = Literal["iri", "uri", "unsafe", "blank", "literal"]
 """A "uri" is an IRI kept to ASCII; an "unsafe" one is neither encoded nor checked."""
 
-DEFAULT_GRAPH = "http://w3id.org/rml/defaultGraph"
+DEFAULT_GRAPHS = (f"{RML}defaultGraph", f"{RR}defaultGraph")
 
 
 class Origin(NamedTuple):
@@ -158,6 +159,8 @@ class Document:
             raise UsageError("\n".join(dict.fromkeys(self.doubts)))
         if not any(rule.statements for rule in self.rules):
             raise UsageError(f"{self.name}: has no rule with a predicate and an object")
+        if self.header.skip and self.type is None:
+            raise UsageError(f'{self.name}: "skip" needs "type" beside it, like "type: $(form)"')
         return self
 
 

@@ -101,7 +101,8 @@ def replace(value: str, find: str, replacement: str | None) -> str:
 @function(GREL + "string_split")
 def split(value: str, separator: str) -> list[str]:
     """The pieces between the matches of a regular expression."""
-    return compiled(separator).split(value)
+    pattern = compiled(separator)
+    return pattern.split(value)[:: pattern.groups + 1]
 
 
 @function(GREL + "string_contains")
@@ -173,15 +174,15 @@ def size(values: list[str]) -> int:
 
 
 @function(GREL + "boolean_and")
-def every(values: list[str]) -> bool:
-    """Whether all the conditions hold."""
-    return bool(values) and "false" not in values
+def every(*values: list[str]) -> bool:
+    """Whether all the conditions hold. One that has no value does not."""
+    return bool(values) and all(each and "false" not in each for each in values)
 
 
 @function(GREL + "boolean_or")
-def some(values: list[str]) -> bool:
+def some(*values: list[str]) -> bool:
     """Whether one of the conditions holds."""
-    return holds(values)
+    return any(map(holds, values))
 
 
 @function(GREL + "boolean_not")

@@ -15,7 +15,7 @@ from biblift.mapping.compiler.quads import QuadsCompiler
 from biblift.mapping.compiler.terms import Quad, Speller
 from biblift.mapping.compiler.usage import Usage, decoder
 from biblift.mapping.inputs import json_values
-from biblift.mapping.model import DEFAULT_GRAPH, Document, Field, within_depth
+from biblift.mapping.model import DEFAULT_GRAPHS, Document, Field, within_depth
 from biblift.mapping.notes import Note, pending
 from biblift.mapping.runtime import SeveralError, is_iri, unsafe_iri
 from biblift.mapping.vocabulary import YARRRML_PREFIXES
@@ -132,7 +132,7 @@ class Run:
         for rule in self.document.rules:
             for quad in speller.quads(rule):
                 by_file.setdefault(_access(rule.source), []).append(quad)
-                self.needs_quads |= any(graph.detail != DEFAULT_GRAPH for graph in quad.graphs)
+                self.needs_quads |= any(graph.detail not in DEFAULT_GRAPHS for graph in quad.graphs)
         nodes = binder.made.values()
         self.unsafe = any(
             node.operation == "call" and node.detail.python is unsafe_iri for node in nodes

@@ -11,8 +11,8 @@ from pyoxigraph import Literal, NamedNode
 from biblift.errors import BibliftError, DataError
 from biblift.mapping.notes import note
 from biblift.mapping.signatures import Function
-from biblift.mapping.vocabulary import function_name
-from biblift.rdf.terms import XSD, literal
+from biblift.mapping.vocabulary import LANG_STRING, function_name
+from biblift.rdf.terms import XSD, literal, text_of
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]*")
@@ -92,8 +92,23 @@ def scalar(value: Any, where: str) -> str | None:
 
 def natural(value: Any, spelled: str) -> str:
     """The literal of a JSON value, with the datatype that its kind implies."""
+    if type(value) is list:
+        return naturals(value)[0]
     datatype = _DATATYPES.get(type(value))
     return f'"{spelled}"^^<{datatype}>' if datatype else literal(spelled)
+
+
+def naturals(value: Any) -> list[str]:
+    """The same for each value that `texts` finds."""
+    found = []
+    waiting = [value]
+    while waiting:
+        value = waiting.pop()
+        if type(value) is list:
+            waiting += value[::-1]
+        elif spelled := lexical(value):
+            found.append(natural(value, spelled))
+    return found
 
 
 def integer(spelled: str) -> int | None:
@@ -102,6 +117,10 @@ def integer(spelled: str) -> int | None:
 
 def unless(spelled: str, *nulls: str) -> str | None:
     return None if spelled in nulls else spelled
+
+
+def unless_literal(term: str, *nulls: str) -> str | None:
+    return None if text_of(term) in nulls else term
 
 
 def row(*values: Any) -> list[Any]:
@@ -178,8 +197,12 @@ def language(tag: str, where: str | None) -> str | None:
     return None
 
 
-def datatype_suffix(datatype: str) -> str:
-    return "" if datatype == f"{XSD}string" else f"^^<{datatype}>"
+def typed(quoted: str, datatype: str, where: str | None) -> str | None:
+    """A plain literal with a datatype. rdf:langString is none without a language."""
+    if datatype == LANG_STRING:
+        _refuse("datatype", datatype, where)
+        return None
+    return quoted if datatype == f"{XSD}string" else f"{quoted}^^<{datatype}>"
 
 
 def _refuse(what: str, spelled: str, where: str | None) -> None:

@@ -2,6 +2,7 @@
 
 from biblift.errors import UsageError, did_you_mean
 from biblift.mapping import registry
+from biblift.mapping.compiler.nodes import Node
 from biblift.mapping.model import Call, Expression
 from biblift.mapping.signatures import Function, Parameter
 from biblift.mapping.vocabulary import IDLAB, OLD_IDLAB, function_name, local_name
@@ -51,6 +52,18 @@ def arrange(call: Call, function: Function) -> list[tuple[Parameter, list[Expres
     while arranged and not arranged[-1][1]:
         arranged.pop()
     return arranged
+
+
+def try_constants(call: Call, function: Function, inputs: list[Node]) -> None:
+    """Call one of our functions once, so that a wrong pattern or mode is refused with its line."""
+    takes = [function.parameter_at(at).takes for at in range(len(inputs))]
+    if set(takes[1:]) != {"text"} or any(each.operation != "constant" for each in inputs[1:]):
+        return
+    sample = ["a"] if takes[0] == "list" else "a"
+    try:
+        function.python(sample, *(each.detail for each in inputs[1:]))
+    except UsageError as error:
+        raise UsageError(f"{call.place}: {error}") from error
 
 
 def _named(label: str, call: Call, function: Function) -> tuple[str, int]:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, cast
 
 from biblift.errors import UsageError, did_you_mean
 from biblift.mapping import runtime
-from biblift.mapping.compiler.arguments import arrange, function_of
+from biblift.mapping.compiler.arguments import arrange, function_of, try_constants
 from biblift.mapping.compiler.nodes import (
     TESTS,
     Callee,
@@ -104,13 +104,26 @@ class Binder(Nodes):
         if node.kind == "json" and (spread or self.general) and not (self.strict and not spread):
             text = self.make("texts", node, many=True)
         else:
-            strict = self.strict and node.operation == "path"
-            where = f"{self.places[node]}: {spell(node.detail.path)}" if strict else None
-            text = self.make("text", node, detail=where, many=node.many)
+            text = self.make("text", node, detail=self._blame(node), many=node.many)
+        return self._without_nulls(runtime.unless, text, node)
+
+    def as_natural(self, node: Node) -> Node:
+        """The literals of JSON values, with the datatypes that their kinds imply."""
+        if self.general and not self.strict:
+            terms = self.call(Callee(runtime.naturals, ("required",), listing=True), [node], "text")
+        else:
+            terms = self.make("natural", node, detail=self._blame(node), many=node.many)
+        return self._without_nulls(runtime.unless_literal, terms, node)
+
+    def _blame(self, node: Node) -> str | None:
+        strict = self.strict and node.operation == "path"
+        return f"{self.places[node]}: {spell(node.detail.path)}" if strict else None
+
+    def _without_nulls(self, unless: Callable[..., Any], spelled: Node, node: Node) -> Node:
         origin = root_of(node.scopes[0]).origin if node.scopes else None
         if origin and origin.nulls and node.operation == "path":
-            return self.helper(runtime.unless, text, *map(self.constant, origin.nulls))
-        return text
+            return self.helper(unless, spelled, *map(self.constant, origin.nulls))
+        return spelled
 
     def condition(self, expression: Expression) -> Node:
         node = self.value(expression)
@@ -134,6 +147,8 @@ class Binder(Nodes):
         if field not in self._fields:
             if field.value is not None:
                 node = self.value(field.value)
+                if field.iterates and node.operation in TESTS:
+                    node = self.as_text(node)
             else:
                 node = self._path(None, field.origin.iterator if field.origin else (), field.place)
             if field.iterates is False or (field.iterates is None and not node.many):
@@ -185,6 +200,8 @@ class Binder(Nodes):
                 raise UsageError(f"{call.place}: {name} has too few arguments, or one twice")
             return self._control(local_name(function.iri), arguments, call.place)
         inputs = [self._argument(*each, call.place) for each in arranged]
+        if function.bundled and not (self.document.bundled or self.general):
+            try_constants(call, function, inputs)
         python = function.python
         if not function.bundled or function.gives == "anything":
             python = self._guards.setdefault(function, runtime.guarded(function))

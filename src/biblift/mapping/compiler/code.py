@@ -41,9 +41,6 @@ class Code:
     def line(self, text: str) -> None:
         self.lines.append("    " * self.depth + text)
 
-    def comment(self, text: str) -> None:
-        self.line(f"# {ascii(text)[1:-1]}")
-
     def open(self, header: str) -> None:
         """Start a loop or a branch, which lasts until the enclosing `block` ends."""
         self.line(f"{header}:")

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from biblift.mapping.compiler.binding import Binder
 from biblift.mapping.compiler.code import Code, Program
 from biblift.mapping.compiler.loops import Action, Loops, action
-from biblift.mapping.compiler.nodes import Node
 from biblift.mapping.compiler.terms import Quad
 from biblift.mapping.compiler.usage import Usage
-from biblift.mapping.model import DEFAULT_GRAPH
+from biblift.mapping.model import DEFAULT_GRAPHS
 
 
-def graph_suffix(graph: str) -> str:
-    return "" if graph == DEFAULT_GRAPH else f" <{graph}>"
+def line_end(graph: str) -> str:
+    """What follows the object. It is never empty, which would count as no value."""
+    return " .\n" if graph in DEFAULT_GRAPHS else f" <{graph}> .\n"
 
 
 class QuadsCompiler(Loops):
@@ -27,13 +27,10 @@ class QuadsCompiler(Loops):
 
     def stating(self, quad: Quad) -> Action:
         binder = self.binder
-        suffixes = [binder.helper(graph_suffix, each, certain=True) for each in quad.graphs]
-        graph: Node | str = ""
-        if len(suffixes) == 1:
-            graph = suffixes[0]
-        elif suffixes:
-            graph = binder.make("all", *suffixes, many=True)
-        rest = binder.concat(" <", quad.predicate, "> ", quad.object, graph, " .\n")
+        graphs = quad.graphs or (binder.constant(DEFAULT_GRAPHS[0]),)
+        ends = [binder.helper(line_end, each, certain=True) for each in graphs]
+        end = ends[0] if len(ends) == 1 else binder.make("all", *ends, many=True)
+        rest = binder.concat(" <", quad.predicate, "> ", quad.object, end)
 
         def write() -> None:
             self.code.line(f"emit({self.evaluator.joined(rest, self.subject)})")

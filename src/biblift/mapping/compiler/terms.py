@@ -1,14 +1,25 @@
 """From terms to the nodes that spell them, with every check that could fail and no other."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from biblift.errors import UsageError
 from biblift.mapping import runtime
 from biblift.mapping.compiler.binding import Binder
 from biblift.mapping.compiler.nodes import Node
-from biblift.mapping.model import Expression, Field, Link, Position, Rule, Statement, Term
+from biblift.mapping.model import (
+    Constant,
+    Expression,
+    Field,
+    Link,
+    Position,
+    Rule,
+    Statement,
+    Template,
+    Term,
+)
 from biblift.rdf.terms import XSD, literal
 
 # Once an IRI's path has begun, encoded text cannot make it ill-formed.
@@ -38,13 +49,16 @@ class Speller:
 
     def quads(self, rule: Rule) -> Iterator[Quad]:
         subject = self.subject(rule)
-        for statement in rule.statements:
+        for number, statement in enumerate(rule.statements):
             place = statement.place
             predicate, *graphs = (
                 self._only_iri(term, rule, place, "a predicate" if count == 0 else "a graph")
                 for count, term in enumerate((statement.predicate, *rule.graphs, *statement.graphs))
             )
-            spelled = self._spelled(statement.object, rule, place)
+            target = statement.object
+            if isinstance(target, Term) and target.value is None:
+                target = replace(target, value=self._fresh(rule, f".{number}", subject.scopes))
+            spelled = self._spelled(target, rule, place)
             yield Quad(rule, statement, subject, predicate, spelled, tuple(dict.fromkeys(graphs)))
 
     def subject(self, rule: Rule) -> Node:
@@ -62,9 +76,7 @@ class Speller:
         return self._guarded(node, term.conditions)
 
     def _text(self, term: Term, rule: Rule, place: str) -> Node:
-        if term.value is None:
-            return self._fresh(rule)
-        text = self.binder.text(term.value)
+        text = self.binder.text(term.value or self._fresh(rule, "", self._scopes_of_objects(rule)))
         return (
             text if term.kind in ("literal", "blank") else self._iri(text, term.kind, rule, place)
         )
@@ -96,36 +108,39 @@ class Speller:
             return subject
         return self.binder.matches(source, link.keys, subject)
 
-    def _fresh(self, rule: Rule) -> Node:
-        """A label for each item of the rule's source and of the fields that the rule uses."""
-        scopes: dict[Field, None] = {rule.source: None}
+    def _fresh(self, rule: Rule, role: str, scopes: Iterable[Field]) -> Expression:
+        """A new blank node's label for each item of the rule's source and of some fields."""
+        parts: list[Expression] = [Constant(f"#{list(self.rules).index(rule.name)}{role}")]
+        for scope in dict.fromkeys((rule.source, *scopes)):
+            parts += [Constant("-"), Position(scope)]
+        return Template(tuple(parts))
+
+    def _scopes_of_objects(self, rule: Rule) -> Iterator[Field]:
         for statement in rule.statements:
             if isinstance(statement.object, Term) and statement.object.value is not None:
-                scopes |= dict.fromkeys(self.binder.value(statement.object.value).scopes)
-        positions = [self.binder.value(Position(scope)) for scope in scopes]
-        return self.binder.concat(
-            f"#{list(self.rules).index(rule.name)}",
-            *(part for position in positions for part in ("-", position)),
-        )
+                yield from self.binder.value(statement.object.value).scopes
 
     def _literal(self, term: Term, value: Node, rule: Rule, place: str) -> Node:
         binder = self.binder
-        text = binder.as_text(value)
         if value.kind == "number":
             quoted = binder.concat('"', value, '"')
         else:
-            quoted = binder.helper(literal, text, certain=True)
+            quoted = binder.helper(literal, binder.as_text(value), certain=True)
         if term.language is not None:
             return binder.concat(quoted, "@", self._language(binder.text(term.language), place))
         if term.datatype is not None:
             datatype = self._iri(binder.text(term.datatype), "iri", rule, place)
-            suffix = binder.helper(runtime.datatype_suffix, datatype, certain=True)
-            return binder.concat(quoted, suffix)
+            return self._typed(quoted, datatype, place)
         if term.natural and value.kind in _NATURAL:
             return binder.concat(quoted, f"^^<{_NATURAL[value.kind]}>")
-        if term.natural and text.operation == "text":
-            return binder.make("natural", value, detail=text.detail, many=value.many)
-        return quoted
+        return binder.as_natural(value) if term.natural and value.kind == "json" else quoted
+
+    def _typed(self, quoted: Node, datatype: Node, place: str) -> Node:
+        if datatype.operation != "constant":
+            return self.binder.helper(runtime.typed, quoted, datatype, self._blame(place))
+        if (suffix := runtime.typed("", datatype.detail, None)) is None:
+            raise UsageError(f"{place}: rdf:langString needs a language; give that instead")
+        return self.binder.concat(quoted, suffix)
 
     def _language(self, tag: Node, place: str) -> Node:
         if tag.operation != "constant":

@@ -5,8 +5,10 @@ from collections.abc import Callable, Mapping
 
 from biblift.errors import UsageError, did_you_mean
 from biblift.mapping.model import Call, Constant, Expression, template_of
+from biblift.mapping.vocabulary import FUNCTION_PREFIXES
 
 _CALL = re.compile(r"\s*([A-Za-z][\w-]*):([A-Za-z_][\w.-]*)\(")
+_CALL_IN_TEXT = re.compile(rf"\b({'|'.join(FUNCTION_PREFIXES)}):\w+(?=\()")
 _LABEL = re.compile(r"\s*([A-Za-z][\w:-]*)\s*=")
 _WORD = re.compile(r"[^\s,()\"']+")
 _PLAIN_WORD = re.compile(r"true|false|[+-]?[0-9][0-9.]*|[A-Za-z][\w+.-]*:.*")
@@ -48,7 +50,7 @@ class Inline:
 
     def is_call(self) -> bool:
         start = _CALL.match(self.text)
-        if start is None or start[1] == "fn":
+        if start is None or start[1] in FUNCTION_PREFIXES:
             return start is not None
         return self.text.rstrip().endswith(")") and (start[1] in self.prefixes or "$(" in self.text)
 
@@ -63,7 +65,7 @@ class Inline:
         """The constants and references up to the end, or up to the closing quote."""
         parts: list[Expression] = []
         while token := _IN_TEXT.search(self.text, self.at):
-            parts.append(Constant(self.text[self.at : token.start()]))
+            parts.append(self._constant(token.start()))
             self.at = token.end()
             if token[0] == "$(":
                 parts.append(self._reference())
@@ -76,7 +78,12 @@ class Inline:
                 parts.append(Constant(token[0][-1] if escapes or dollar else token[0]))
         if quoted:
             raise self._error("a quote is not closed")
-        return [*parts, Constant(self.text[self.at :])]
+        return [*parts, self._constant(len(self.text))]
+
+    def _constant(self, end: int) -> Constant:
+        if call := _CALL_IN_TEXT.search(self.text, self.at, end):
+            raise self._error(f"{call[0]} cannot be called inside text; join them with fn:concat")
+        return Constant(self.text[self.at : end])
 
     def _reference(self) -> Expression:
         start, parentheses, brackets = self.at, 1, 0

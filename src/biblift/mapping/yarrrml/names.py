@@ -40,7 +40,8 @@ class Names:
             return Position(self.field)
         if text.endswith(".#"):
             raise UsageError(
-                f'{place}: "{text[:-2]}" has no position, as it is not a field with an "iterator"'
+                f'{place}: "{text[:-2]}" has no position here; only a field with an "iterator"'
+                " has one, and among its own fields that is $(#)"
             )
         return reference(self.field, text, place)
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from biblift.errors import did_you_mean
 from biblift.mapping.model import Constant, Expression, Link, Rule, Statement, Term, TermKind
 from biblift.mapping.outline import several
-from biblift.mapping.vocabulary import RDF_TYPE, local_name
+from biblift.mapping.vocabulary import FUNCTION_PREFIXES, RDF_TYPE, local_name
 from biblift.mapping.yarrrml.names import Names
 from biblift.mapping.yarrrml.sources import SourceReader
 from biblift.mapping.yarrrml.values import CALL_KEYS, CONDITION_KEY, TARGETS, Values
@@ -86,7 +86,7 @@ class _RuleReader:
             head.names.field,
             subject,
             self._terms(head.block.get("graphs"), "iri"),
-            tuple(statement for pair in pairs for statement in self._statements(pair)),
+            tuple(statement for pair in pairs for statement in self._statements(pair, subject)),
             self.place,
             extras=self.outline.flag(head.block.get("extras"), '"extras"'),
         )
@@ -96,7 +96,7 @@ class _RuleReader:
             name = f"{rule.name}~inverse{count}"
             yield replace(rule, name=name, subject=target, statements=statements)
 
-    def _statements(self, pair: Any) -> Iterator[Statement]:
+    def _statements(self, pair: Any, subject: Term) -> Iterator[Statement]:
         block = self._block_of(pair)
         place = self.outline.place(pair)
         graphs = self._terms(block.get("graphs"), "iri")
@@ -110,20 +110,22 @@ class _RuleReader:
                     for inverse in self._predicates(block.get("inversepredicates")):
                         if isinstance(found, Link) or found.kind == "literal":
                             raise self.outline.error(pair, "an inverse needs an object with ~iri")
+                        if found.value is None or subject.value is None:
+                            cause = "an inverse needs a value for each blank node"
+                            raise self.outline.error(pair, cause)
                         self.inverses.append((found, Statement(inverse, found, graphs, place)))
 
     def _block_of(self, pair: Any) -> dict[str, Any]:
         if isinstance(pair, list):
             block = dict(zip(("predicates", "objects", "qualifier"), pair, strict=False))
-            cut = any(isinstance(each, str) and each.count("(") > each.count(")") for each in pair)
-            if len(pair) > 3 or (cut and len(pair) == 3 and pair[1].startswith("fn:")):
+            if len(pair) > 3 or (len(pair) == 3 and _is_cut_call(pair[1])):
                 cause = 'inside "[...]" a comma ends a value; quote a call, or use "p:" and "o:"'
                 raise self.outline.error(pair, cause)
         elif isinstance(pair, dict):
             block = self.outline.block(pair, "a predicate-object pair", _PAIR_KEYS, TARGETS)
         else:
             block = {}
-        if block.get("predicates") is None or block.get("objects") is None:
+        if not (several(block.get("predicates")) and several(block.get("objects"))):
             cause = 'each item of "po" needs a predicate and an object, like [ex:name, $(name)]'
             raise self.outline.error(pair or self.head.block["predicateobjects"], cause)
         return block
@@ -142,12 +144,17 @@ class _RuleReader:
         self, value: Any, kind: TermKind, qualifier: Any, near: Any
     ) -> Iterator[Term | Link]:
         if isinstance(value, dict) and "mapping" in value:
+            if qualifier is not None:
+                raise self.outline.error(qualifier, "only a literal has a datatype or language")
             yield from self._links(value)
             return
         if isinstance(value, list) and len(value) in (1, 2):
             value, qualifier = [*value, qualifier][:2]
+        if _is_language(value):
+            cause = f'"{value}" is no object; a language comes third, like [ex:p, $(a), en~lang]'
+            raise self.outline.error(value, cause)
         term = self.values.term(value, self.head.names, kind, near)
-        if isinstance(qualifier, str) and qualifier.endswith("~lang"):
+        if _is_language(qualifier):
             yield self.values.qualified(term, None, qualifier, self.head.names)
         else:
             yield self.values.qualified(term, qualifier, None, self.head.names)
@@ -187,3 +194,12 @@ class _RuleReader:
         )
         inner = (self._sides(value, each) for _, value, each in self.values.parameters(nested))
         return {side}.union(*inner)
+
+
+def _is_language(value: Any) -> bool:
+    return isinstance(value, str) and value.endswith("~lang")
+
+
+def _is_cut_call(value: Any) -> bool:
+    called = isinstance(value, str) and value.partition(":")[0] in FUNCTION_PREFIXES
+    return called and value.count("(") > value.count(")")

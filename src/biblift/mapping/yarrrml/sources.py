@@ -8,6 +8,7 @@ from biblift.errors import did_you_mean
 from biblift.mapping.model import Call, Constant, Expression, Field, Origin, Reference, reference
 from biblift.mapping.outline import several
 from biblift.mapping.registry import FN
+from biblift.mapping.vocabulary import FUNCTION_PREFIXES
 from biblift.mapping.yarrrml.inline import expand
 from biblift.mapping.yarrrml.names import Names
 from biblift.mapping.yarrrml.values import Values
@@ -97,6 +98,8 @@ def _declare(fields: Any, names: Names, values: Values) -> None:
             iterator = outline.text(block.get("iterator"), '"iterator"', value)
             field.value = _iterator(iterator, names, values)
             _declare(block.get("fields"), inner, values)
+        elif isinstance(value, dict) and ("datatype" in value or "language" in value):
+            raise outline.error(value, "a field has no datatype or language; give it in the rule")
         else:
             field.iterates = False
             field.value = values.expression(value or outline.text(value, "a field", name), names)
@@ -107,7 +110,7 @@ def _declare(fields: Any, names: Names, values: Values) -> None:
 
 def _iterator(text: str, names: Names, values: Values) -> Expression:
     place = values.outline.place(text)
-    if "$(" not in text and not text.startswith("fn:"):
+    if "$(" not in text and text.partition(":")[0] not in FUNCTION_PREFIXES:
         return reference(names.field, text, place)
     found = values.expression(text, names)
     return Call(FN + "items", ((None, found),), place) if isinstance(found, Reference) else found

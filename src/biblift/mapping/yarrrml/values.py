@@ -9,6 +9,7 @@ from biblift.mapping.model import (
     Call,
     Constant,
     Expression,
+    Template,
     Term,
     TermKind,
     template_of,
@@ -34,6 +35,8 @@ _SUFFIX = re.compile(rf"~({'|'.join(_KINDS)})\s*$")
 _PREFIXED = re.compile(r"([A-Za-z][\w-]*):(?!//)")
 _BRACED = re.compile(r"\{([^{}]+)\}")
 _OF_EQUAL = {"str1": f"{GREL}valueParameter", "str2": f"{GREL}valueParameter2"}
+_TRUTHS = (Constant("true"), Constant("false"))
+_SIDES = (None, "s", "subject", "o", "object")
 _SCHEMES = {"ark", "data", "did", "doi", "file", "geo", "info", "mailto", "tag", "tel", "urn"}
 
 
@@ -62,6 +65,8 @@ class Values:
             if name not in _KINDS:
                 raise self.outline.error(value, '"type" must be iri, literal or blank')
             kind = _KINDS[name]
+        if ("value" if "function" in block else "parameters") in block:
+            raise self.outline.error(value, 'give either "value", or "function" and its parameters')
         if "function" in block:
             term = Term(kind, self._call(block, names, value))
         elif kind == "blank" and "value" not in block:
@@ -81,6 +86,11 @@ class Values:
                 datatype or language, "only a literal has a datatype or language"
             )
         typed = None if datatype is None else self.expression(datatype, names, "iri")
+        if isinstance(typed, Constant) and ":" not in typed.text:
+            cause = (
+                f'"{typed.text}" is no datatype like xsd:date, nor a language like en~lang'
+            )
+            raise self.outline.error(datatype, cause)
         if language is None:
             return Term("literal", term.value, typed, None, term.conditions)
         if typed not in (None, Constant(LANG_STRING)):
@@ -97,7 +107,15 @@ class Values:
         return found
 
     def conditions(self, value: Any, names: Names) -> tuple[Expression, ...]:
-        return tuple(self.expression(each, names) for each in several(value))
+        return tuple(self._condition(each, names) for each in several(value))
+
+    def _condition(self, value: Any, names: Names) -> Expression:
+        found = self.expression(value, names)
+        # Text such as "$(a) == 1" is never "false", so it would hold whatever it seems to ask.
+        if isinstance(found, Constant | Template) and found not in _TRUTHS:
+            cause = 'a condition is a reference or a call, like fn:equal($(type), "book")'
+            raise self.outline.error(value, cause)
+        return found
 
     def parameters(self, value: Any) -> list[tuple[str, Any, str | None]]:
         """Those of a long-form call: name, value, and "s" or "o" for the side of a join."""
@@ -113,7 +131,10 @@ class Values:
             else:
                 raise self.outline.error(each or value, "a parameter must be like [name, value]")
             name = expand(self.outline.text(name, "a parameter's name", each), self.prefixes)
-            found.append((name, argument, side and self.outline.text(side, "a join's side")[:1]))
+            if side not in _SIDES:
+                cause = 'only a join\'s side, "s" or "o", can follow the value of a parameter'
+                raise self.outline.error(each, cause)
+            found.append((name, argument, side and side[0]))
         return found
 
     def _call(self, block: dict[str, Any], names: Names, near: Any) -> Expression:
