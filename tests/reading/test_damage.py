@@ -54,6 +54,29 @@ def test_a_bad_line_costs_that_line(bad, place):
     ]
 
 
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("place", [0, 1, 60, 120])
+def test_a_plain_text_error_between_answers_costs_no_record(place, indent):
+    answers = [dump({"reply": each}, indent) for each in ALL]
+    answers.insert(place, "Resource not found.")
+    result = read_bytes("".join(answers))
+    assert result.values == ALL
+    assert [(each.text, each.fatal) for each in result.problems] == [("Resource not found.", False)]
+
+
+@pytest.mark.parametrize("place", [0, 60])
+def test_an_error_under_a_doi_costs_no_other_record(place):
+    values = [*ALL[:place], "Resource not found.", *ALL[place:]]
+    result = read_bytes(dump({f"10.5555/{number}": each for number, each in enumerate(values)}))
+    assert result.values == ALL
+    assert [each.value for each in result.problems] == ["Resource not found."]
+
+
+def test_the_doi_to_fetch_again_ends_at_a_single_quote():
+    [problem] = read_bytes("{'doi': '10.5555/o', 'note': 1}\n").problems
+    assert problem.reason.endswith("fetch 10.5555/o again")
+
+
 def test_bad_lines_in_a_row_are_rejected_one_by_one():
     bad = ['{"note": 1, "text": "cut', "junk", '{"note": 2', "{oops}"]
     result = read_bytes(lines([note(0)]) + "\n".join(bad) + "\n" + lines([note(3)]))
@@ -74,6 +97,7 @@ def test_bad_lines_in_a_row_are_rejected_one_by_one():
         ('{"id": "10.5555/a", "notes": []}', 'it has the keys "id", "notes"'),
         ('{"reply": {"a": 1}}', 'it has the keys "reply"'),
         ('{"name": "x", "cites": [{"note": 9}]}', 'it has the keys "name", "cites"'),
+        ('{"name": "x", "a": {"b": [{"note": 9}]}}', 'save the records under "a.b"'),
     ],
 )
 def test_json_that_is_no_record_is_rejected_with_its_value(text, reason):

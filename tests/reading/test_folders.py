@@ -18,7 +18,7 @@ HARMLESS = {
     "._a.json": b"\0\5\26\7\0\2Mac OS X",
     "manifest": dump({"entries": [{"url": "s3://a/b"}] * 5000}, 2),
     "manifest.json": dump({"pencil": "whatever a mapping calls it"}),
-    "report.json": dump({"records": {"read": 1}, "triples": 5}),
+    "report.json": dump({"records": {"read": 1, "notes": []}, "triples": 5}),
     "report.html": "<!doctype html><title>Report</title>",
     "dois.json": dump(["10.5555/a", "10.5555/b"]),
     "ids/merged.csv.gz": gzip.compress(b"date,id\n2023-01-01,A1\n"),

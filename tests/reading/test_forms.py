@@ -53,6 +53,13 @@ SHAPES = {
     "answers keyed by URL": dump({f"https://doi.org/{k}": {"reply": v} for k, v in BY_DOI.items()}),
     "keyed by anything": dump({f"key {key}"[::-1]: each for key, each in BY_DOI.items()}, 1),
     "a list under a key of the user's": dump({"mine": ALL}, 1),
+    "keys of which one is an envelope's": dump(
+        {"old": ALL[:9], "notes": ALL[9:80], "one": ALL[80], "new": page(ALL[81:])}, 1
+    ),
+    "a page beside one of other things": dump({"notes": ALL, "links": {"notes": [{"a": 1}]}}),
+    "envelopes that have more only later": lines(
+        [{"reply": ALL[0], "more": None}, {"reply": ALL[1], "more": ALL[2:]}]
+    ),
 }
 
 

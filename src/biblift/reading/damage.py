@@ -7,6 +7,8 @@ from biblift.reading.syntax import MalformedError, value_end
 NAME = re.compile(rb'[\s,]*+("(?:[^"\\]++|\\.)*+")\s*+:\s*+')
 NAME_FOLLOWS = re.compile(rb'\s*,\s*"[^"\n\d]*"\s*:')
 """After an object, this shows that a stray bracket has closed it too early."""
+SENTENCE = re.compile(rb'[A-Z][A-Za-z .]*+(?=\{\s*"|\r?\n|\Z)')
+"""A server's plain-text error among its answers, which a script saved with nothing in between."""
 
 _OPEN_ENDED = (b",", b"[", b"{", b":")
 _NEW_START = re.compile(
@@ -31,6 +33,8 @@ def top_level_end(text: bytes, start: int, *, is_list: bool, complete: bool) -> 
     if text[start] == ord("<"):
         match = _JSON_LINE.search(text, start)
         return match.end() if match else None
+    if (match := SENTENCE.match(text, start)) and text.startswith(b"{", match.end()):
+        return match.end()
     position = start
     spans_lines = is_list or _OPENS_LINE.match(text, start)
     while match := _NEW_START.search(text, position):

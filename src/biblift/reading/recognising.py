@@ -12,13 +12,14 @@ from msgspec import Raw
 from biblift.reading import limits
 from biblift.reading.cursor import Cursor
 from biblift.reading.items import Problem, Recogniser, Record, S
-from biblift.reading.scanner import Keys, Scanner
+from biblift.reading.scanner import IDENTIFIER, Keys, Scanner
 from biblift.reading.streams import UnreadableError
 from biblift.reading.syntax import MalformedError, elements_of, members_of, parse
 from biblift.reading.units import Block, Damage, Value, chunks
 
 UNKNOWN = "is no record of a known source"
 _DOI = re.compile(r"(?i)(?:doi:|https?://(?:dx\.)?doi\.org/)?10\.\d{4,9}/")
+_OBJECT = re.compile(rb"\{")
 _REJECT_KEYS = frozenset(("file", "line", "reason", "record"))
 # A larger object is taken for a page if it starts like one, and is then never parsed whole.
 _PAGE_BYTES = 1 << 17
@@ -76,6 +77,11 @@ class Reader(Generic[S]):
         for unit in found:
             if isinstance(unit, Damage):
                 yield Problem(unit.file, unit.line, unit.reason, unit.text, fatal=unit.text is None)
+            elif unit.aside:
+                if self._has_records(unit.data):
+                    cursor = Cursor(unit.data, unit.line)
+                    scanner = Scanner(cursor, unit.file, self.envelopes, last=False)
+                    yield from self._each(scanner.value(), depth)
             elif len(unit.data) < _PAGE_BYTES and (hit := quick(unit.data)) is not None:
                 yield hit[0], hit[1], unit.file, unit.line
             else:
@@ -120,9 +126,13 @@ class Reader(Generic[S]):
         keys = self.familiar.get(tuple(members))
         if keys is None:
             return None
-        for key in keys[:-1]:
-            members = members_of(members.get(key, b""))
-        inner = members.get(keys[-1], Raw())
+        for step, key in enumerate(keys, 1):
+            inner = members.get(key, Raw())
+            for other in members.values():
+                if other is not inner and _OBJECT.search(other) and self._has_records(bytes(other)):
+                    return None
+            if step < len(keys):
+                members = members_of(inner)
         parts = _placed(unit, elements_of(inner) or [inner])
         all_objects = all(part.data.startswith(b"{") for part in parts)
         if not all_objects or (hit := self.sources.quick(parts[0].data)) is None:
@@ -135,7 +145,7 @@ class Reader(Generic[S]):
             return None, f"is {_kind(value)}, not a record"
         keys, what = self._way_in(value), self.sources.diagnose(value)
         if what is None:
-            return keys, _unknown(value)
+            return keys, _unknown(value, self.way_to_record(value))
         return keys if keys and self._lists_records(value, keys) else None, f"is {what}"
 
     def _lists_records(self, value: dict[str, Any], keys: Keys) -> bool:
@@ -146,12 +156,13 @@ class Reader(Generic[S]):
         if (keys := self._envelope(value)) is not None:
             return keys
         # An object keyed by DOI or by anything else. It is no record, as it says nothing itself.
-        members = [member for member in value.values() if member is not None]
-        if all(isinstance(member, dict | list) for member in members):
-            firsts = (each[0] if isinstance(each, list) and each else each for each in members)
-            if any(map(self._holds_record, firsts)):
-                return ()
-        return None
+        is_keyed = all(
+            isinstance(member, dict | list | None) or IDENTIFIER.fullmatch(key)
+            for key, member in value.items()
+        )
+        return (
+            () if is_keyed and any(map(self._holds_record, map(_first, value.values()))) else None
+        )
 
     def _envelope(self, value: Any) -> Keys | None:
         for keys in self.envelopes:
@@ -169,14 +180,27 @@ class Reader(Generic[S]):
             self.sources.recognise(value) is not None or self._envelope(value) is not None
         )
 
+    def _has_records(self, raw: bytes) -> bool:
+        try:
+            return self._leads_to_record(parse(raw))
+        except MalformedError:
+            return False
+
+    def _leads_to_record(self, value: Any) -> bool:
+        """Stricter than `_holds_record`, for which a page without records will do."""
+        if not isinstance(value, dict):
+            return isinstance(value, list) and any(map(self._leads_to_record, value))
+        return self.sources.recognise(value) is not None or any(
+            self._leads_to_record(_at(value, keys)) for keys in self.envelopes if keys[0] in value
+        )
+
     def way_to_record(self, value: Any, depth: int = 0) -> Keys:
         """The keys that lead to a record somewhere in an object, whether by an envelope or not."""
         if isinstance(value, dict) and depth < limits.WRAPPINGS:
             for key, member in value.items():
-                first = _first(member)
-                if self._holds_record(first):
+                if self._leads_to_record(member):
                     return (key,)
-                if further := self.way_to_record(first, depth + 1):
+                if further := self.way_to_record(_first(member), depth + 1):
                     return (key, *further)
         return ()
 
@@ -232,9 +256,13 @@ def _kind(value: Any) -> str:
     return "a string" if isinstance(value, str) else "a number"
 
 
-def _unknown(value: dict[str, Any]) -> str:
+def _unknown(value: dict[str, Any], way: Keys) -> str:
     if not value:
         return f"{UNKNOWN}: it is an empty object"
     names = [json.dumps(key[:40], ensure_ascii=False) for key in list(value)[:_NAMED_KEYS]]
     more = ", …" if len(value) > _NAMED_KEYS else ""
-    return f"{UNKNOWN}: it has the keys {', '.join(names)}{more}; --mapping adds a source"
+    remedy = "--mapping adds a source"
+    if way:
+        place = json.dumps(".".join(way)[:80], ensure_ascii=False)
+        remedy += f", or save the records under {place} as a file of their own"
+    return f"{UNKNOWN}: it has the keys {', '.join(names)}{more}; {remedy}"

@@ -19,10 +19,13 @@ Keys = tuple[str, ...]
 
 Found = Iterator[Value | Damage]
 
+IDENTIFIER = re.compile(r'[^"]{0,30}10\.\d{4,9}\\?/[^"]*|(?:https?:[^"]*|\w)\d+')
+"""A key that is the DOI or id of its value."""
+
 _CUT = "is cut off: the file ends in the middle of a JSON value"
 _LIST = re.compile(rb"\[[ \t\r]*\n|(?:\[\s*+){1,8}(?:null\s*,\s*)*+\{")
 _EMPTY = re.compile(rb"null|\[\s*+\]")
-_KEYED = re.compile(rb'\{\s*"(?:[^"]{0,30}10\.\d{4,9}\\?/[^"]*|(?:https?:[^"]*|\w)\d+)"\s*:\s*[{n]')
+_KEYED = re.compile(rb'\{\s*"(?:%b)"\s*:\s*[{n]' % IDENTIFIER.pattern.encode())
 _ENDS_LINE = re.compile(rb"[ \t\r,\x1a]*+(?:\n|\Z)")
 _NEXT_ON_LINE = re.compile(rb"[ \t\r,\x1e]*+(?:[{\[]|\xef\xbb\xbf)")
 _NEXT_LINE = re.compile(rb"\n(?=[{\[])")
@@ -115,6 +118,7 @@ class Scanner:
             sound = sound or self._is_member()
         elif text[start] in b"{[":
             follows = _ENDS_LINE.match(text, end) or _NEXT_ON_LINE.match(text, end)
+            follows = follows or damage.SENTENCE.match(text, end)
             sound = bool(follows) and not damage.NAME_FOLLOWS.match(text, end)
         else:
             sound = bool(_ENDS_LINE.match(text, end))
@@ -189,7 +193,11 @@ class Scanner:
         elif name == keys[0] and cursor.text[cursor.position] == ord("{"):
             yield from self.inside(keys[1:], depth - 1)
         else:
-            yield from (each for each in self.value(limits.WRAPPINGS) if type(each) is Damage)
+            for each in self.value(limits.WRAPPINGS):
+                if isinstance(each, Damage):
+                    yield each
+                elif b"{" in each.data:
+                    yield Value(each.file, each.line, each.data, aside=True)
 
     def _rest(self, size: int) -> bytes:
         return self.cursor.text[self.cursor.position : self.cursor.position + size]

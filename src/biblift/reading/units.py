@@ -49,6 +49,8 @@ class Value(_Unit, frozen=True):
 
     line: int
     data: bytes
+    aside: bool = False
+    """It stands beside the records of an envelope, and counts only if it holds records too."""
 
 
 class Damage(_Unit, frozen=True):
