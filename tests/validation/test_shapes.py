@@ -36,7 +36,7 @@ def test_they_allow_the_terms_of_the_ontology_and_no_others(ontology):
     listed = {term for term in shapes.objects(None, RDF.first) if term.startswith(DBLP)}
     paths = {term for term in shapes.objects(None, SH.path) if term.startswith(DBLP)}
     assert listed == terms
-    assert paths <= terms
+    assert paths == set(ontology.subjects(RDF.type, RDF.Property))
 
 
 @needs_shared
@@ -77,6 +77,25 @@ def test_damage_is_a_violation_for_us_and_for_pyshacl(key, values, message):
     found = Checker([]).check(nodes, {})
     (said,) = {finding.message for finding in found if finding.is_violation}
     assert message in said
+    assert samples.gist(found) == samples.reference(nodes, samples.bundled_shapes())
+
+
+@pytest.mark.parametrize(
+    ("node", "message"),
+    [
+        ({"rdf:type": [term_of("dblp:Article")]}, "has no title"),
+        ({"rdf:type": [term_of("dblp:Withdrawn")]}, "has no title"),
+        ({"dblp:yearOfPublication": ['"20x3"']}, "well-formed xsd:gYear"),
+        ({"dblp:authoredBy": ['"Ada Example"']}, "not the IRI of a creator"),
+        ({"dblp:signatureCreator": ['"Ada Example"']}, "does not point to one creator"),
+        ({"dblp:creatorName": ["<urn:ex:Ada>"]}, "one that is not plain text"),
+        ({"dblp:streamTitle": ['"J"'], "datacite:hasIdentifier": ['"1"']}, "identifier node"),
+    ],
+)
+def test_a_node_is_checked_though_it_lacks_its_class_or_title(node, message):
+    nodes = {"<urn:ex:node>": node}
+    found = Checker([]).check(nodes, {})
+    assert any(message in finding.message for finding in found if finding.is_violation)
     assert samples.gist(found) == samples.reference(nodes, samples.bundled_shapes())
 
 
