@@ -43,6 +43,7 @@ def select(query):
         (on_title('sh:pattern "[a-z-[aeiou]]"'), "subtracts a character class"),
         (on_title(r'sh:pattern "\\p{IsGreek}"'), "only Unicode categories"),
         (on_title("sh:minInclusive ex:a"), "must be a well-formed literal"),
+        ("sh:severity sh:warning", "must be sh:Violation, sh:Warning, sh:Info or"),
         ('sh:closed "true"', "must be true or false"),
         ('sh:node "ex:Other"', "must be a shape"),
         ("sh:rule [ a sh:TripleRule ]", "sh:rule, which is not supported"),
@@ -79,6 +80,23 @@ def test_what_has_no_effect_is_noted(tmp_path):
     assert "sh:colour, which SHACL does not define" in notes
     assert "imports <urn:ex:more>, which is not fetched" in notes
     assert "mine.ttl: no shape in it has a target" in notes
+
+
+@pytest.mark.parametrize(
+    ("said", "note"),
+    [
+        ("ex:S sh:targetClass dblp:Artikel", 'schema lacks; did you mean "dblp:Article"?'),
+        ("ex:S sh:property [ sh:path dblp:titel ]", 'schema lacks; did you mean "dblp:title"?'),
+        (f"ex:T {on_title('sh:minCount 1')}", "<urn:ex:T> has no target and no shape uses it"),
+        (f"ex:S {on_title('sh:qualifiedMinCount 1')}", "without sh:qualifiedValueShape"),
+        ("<urn:biblift:shape:HasYaer> sh:deactivated true", 'mean "<urn:biblift:shape:HasYear>"'),
+        ("<urn:biblift:shape:HasYear> sh:deactivated true", None),
+        (f"ex:S sh:node ex:T . ex:T {on_title('sh:minCount 1')}", None),
+    ],
+)
+def test_an_idle_part_is_noted_beside_a_shape_that_works(tmp_path, said, note):
+    path = turtle(tmp_path / "mine.ttl", f"ex:S sh:targetClass dblp:Book . {said} .")
+    assert [note in each for each in Checker([path]).notes] == ([True] if note else [])
 
 
 def test_a_folder_stands_for_its_files_and_no_file_counts_twice():

@@ -10,6 +10,7 @@ from biblift.errors import did_you_mean
 from biblift.rdf.terms import XSD, key_of, term_of, text_of
 from biblift.validation import literals
 from biblift.validation.findings import SEVERITIES
+from biblift.validation.idle import idle_parts
 from biblift.validation.messages import preferred_message
 from biblift.validation.model import Closed, Constraint, Shape
 from biblift.validation.paths import read_path
@@ -73,7 +74,8 @@ class Shapes:
         for shape in self.targeted:
             if not shape.is_compiled:
                 self.delegate.prepare(shape)
-        self._note_idle_files()
+        if user_files:
+            self.notes += idle_parts(graph, self.by_term.values())
 
     @cached_property
     def delegate(self) -> "Delegate":
@@ -95,18 +97,6 @@ class Shapes:
             if imported not in graph.nodes:
                 cause = f"imports {imported}, which is not fetched; give its file with --shapes"
                 self.notes.append(graph.remark(term, cause, text_of(imported)))
-
-    def _note_idle_files(self) -> None:
-        graph = self.graph
-        used = [each for shape in self.targeted for each in (shape, *shape.descendants)]
-        terms = [term for shape in used for term in (shape.term, *shape.queries)]
-        terms += [term for term, node in graph.nodes.items() if "sh:deactivated" in node]
-        busy = {graph.files.get(term) for term in terms}
-        self.notes += [
-            f"{path}: no shape in it has a target, so it checks nothing"
-            for path in graph.user_files
-            if path not in busy
-        ]
 
     def _own_components(self) -> list[tuple[list[str], list[str]]]:
         """The mandatory parameters and the validators of each SPARQL-based component."""
@@ -134,7 +124,7 @@ class Shapes:
         shape.path = self._one(term, "sh:path", lambda path: read_path(self.graph, path))
         if self._one(term, "sh:deactivated", _boolean):
             return shape
-        if severity := self._one(term, "sh:severity", _iri):
+        if severity := self._one(term, "sh:severity", _severity):
             shape.severity = SEVERITIES.get(severity, severity)
         shape.message = preferred_message(self._all(term, "sh:message", _literal))
         shape.properties = self._all(term, "sh:property", self._property_shape)
@@ -251,6 +241,13 @@ def _iri(term: str) -> str:
 
 def _key(term: str) -> str:
     return key_of(_iri(term)[1:-1])
+
+
+def _severity(term: str) -> str:
+    """Any IRI may be one, but a misspelt sh:Warning would reject records."""
+    if _iri(term) not in SEVERITIES and brief(term).startswith("sh:"):
+        raise ValueError(f"must be {', '.join(map(brief, SEVERITIES))} or an IRI of your own")
+    return term
 
 
 def _literal(term: str) -> str:

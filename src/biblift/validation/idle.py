@@ -1,0 +1,63 @@
+"""What a user's shapes say to no effect, though SHACL allows it."""
+
+from collections.abc import Collection, Iterator
+
+import pyoxigraph
+
+from biblift.errors import did_you_mean
+from biblift.files.bundled import ONTOLOGY
+from biblift.rdf.terms import PREFIXES
+from biblift.validation.model import Shape
+from biblift.validation.shape_graph import ShapeGraph, brief
+
+_DBLP = f"<{PREFIXES['dblp']}"
+_QUALIFIED = ("sh:qualifiedMinCount", "sh:qualifiedMaxCount")
+
+
+def idle_parts(graph: ShapeGraph, shapes: Collection[Shape]) -> Iterator[str]:
+    """A remark on each file, shape, constraint and term that checks nothing."""
+    held = {value for _, _, value in graph.triples()}
+    yield from _untargeted(graph, shapes, held)
+    for term, node in graph.nodes.items():
+        if node.keys() == {"sh:deactivated"} and term not in held:
+            named = [brief(shape.term) for shape in shapes if shape.term[0] == "<"]
+            cause = "is switched off, but there is no such shape"
+            yield graph.remark(term, cause + did_you_mean(brief(term), named))
+        for key in _QUALIFIED:
+            if key in node and "sh:qualifiedValueShape" not in node:
+                cause = f"has {key} without sh:qualifiedValueShape, so it has no effect"
+                yield graph.remark(term, cause, key)
+    yield from _unknown_terms(graph)
+
+
+def _untargeted(graph: ShapeGraph, shapes: Collection[Shape], held: set[str]) -> Iterator[str]:
+    """A file that is idle as a whole, else the first idle shape in it."""
+    used = {each for shape in shapes if shape.targets for each in (shape, *shape.descendants)}
+    terms = [term for shape in used for term in (shape.term, *shape.queries)]
+    terms += [term for term, node in graph.nodes.items() if "sh:deactivated" in node]
+    busy = {graph.files.get(term) for term in terms}
+    loose = [s for s in shapes if s not in used and s.term not in held and _says_something(s)]
+    for path in graph.user_files:
+        if path not in busy:
+            yield f"{path}: no shape in it has a target, so it checks nothing"
+        elif first := next((s.term for s in loose if graph.files.get(s.term) == path), None):
+            yield graph.remark(first, "has no target and no shape uses it, so it checks nothing")
+
+
+def _says_something(shape: Shape) -> bool:
+    return bool(shape.constraints or shape.properties or shape.queries)
+
+
+def _unknown_terms(graph: ShapeGraph) -> Iterator[str]:
+    """A mistyped target or path matches nothing, and most constraints then pass."""
+    users = {
+        value: subject
+        for subject, _, value in graph.triples()
+        if value.startswith(_DBLP) and value != f"{_DBLP}>"
+    }
+    schema = pyoxigraph.parse(path=ONTOLOGY / "dblp.ttl", format=pyoxigraph.RdfFormat.TURTLE)
+    known = {brief(str(quad.subject)) for quad in schema}
+    for value, subject in users.items():
+        if (name := brief(value)) not in known:
+            cause = f"uses {name}, which dblp's schema lacks{did_you_mean(name, known)}"
+            yield graph.remark(subject, cause, name)
