@@ -115,6 +115,8 @@ RML = """
         ('"data.json"', '"gone.json"', ':4: "gone.json" is neither beside the mapping nor here'),
         ('"data.json"', '"https://a.example/d"', "the web source https://a.example/d is not"),
         ("{$.id}", "{$.id", ':7: the template .* has a "{" that is not closed'),
+        ('{$.id}"', '{$.id}" ; rml:class "x:C"', ":7: a class must be an IRI"),
+        ("<#map>", '<#map> rml:baseIRI "here" ;', ':2: "here" is not an absolute IRI'),
         ("<x:p> ;", "<x:p>", ":10: is not valid Turtle"),
         ("w3id.org/rml/", "w3id.org/rml#", "has no triples map; check the namespace"),
         ('"$.a"', '"$.list"', r":10: \$.list is a list; add \[\*\].*value 1 of .*data.json"),

@@ -224,3 +224,21 @@ def test_rml_types_numbers_beside_nulls_and_lists(values, about, tmp_path):
         {about}"""
     expected = ['s p "5"^^integer', 's p "true"^^boolean', 's p "x"']
     assert both_ways(write(tmp_path, "typed.ttl", text)) == expected
+
+
+def test_a_joined_view_keeps_its_sources_nulls(tmp_path):
+    write(tmp_path, "data.json", '{"ours": [1], "theirs": [{"k": 1, "v": 7}, {"k": 1, "v": "-"}]}')
+    text = """@prefix rml: <http://w3id.org/rml/> .
+        <#theirs> rml:viewOn [
+                rml:source [ rml:path "data.json" ; rml:null "-" ] ; rml:iterator "$.theirs[*]" ] ;
+            rml:field [ rml:fieldName "k" ; rml:reference "k" ],
+                [ rml:fieldName "v" ; rml:reference "v" ] .
+        <#ours> rml:viewOn [ rml:source [ rml:path "data.json" ] ; rml:iterator "$.ours[*]" ] ;
+            rml:field [ rml:fieldName "k" ; rml:reference "$" ] ;
+            rml:leftJoin [ rml:parentLogicalView <#theirs> ;
+                rml:joinCondition [ rml:child "k" ; rml:parent "k" ] ;
+                rml:field [ rml:fieldName "v" ; rml:reference "v" ] ] .
+        <#map> rml:logicalSource <#ours> ; rml:subject <x:s> ;
+            rml:predicateObjectMap [ rml:predicate <x:p> ; rml:objectMap [ rml:reference "v" ] ] .
+    """
+    assert short(lines_of(write(tmp_path, "joined.ttl", text))) == ['s p "7"^^integer']

@@ -115,8 +115,8 @@ def integer(spelled: str) -> int | None:
     return int(spelled) if _WHOLE_NUMBER.fullmatch(spelled) else None
 
 
-def unless(spelled: str, *nulls: str) -> str | None:
-    return None if spelled in nulls else spelled
+def unless(value: Any, *nulls: str) -> Any:
+    return None if lexical(value) in nulls else value
 
 
 def unless_literal(term: str, *nulls: str) -> str | None:

@@ -86,8 +86,7 @@ class Binder(Nodes):
                     self._calls[id(expression)] = self._call(expression)
                 return self._calls[id(expression)]
             case Join(source, keys, values):
-                inputs = [self.value(each) for each in values]
-                inputs = [each if each.kind == "json" else self.as_text(each) for each in inputs]
+                inputs = [self._joined(each) for each in values]
                 callee = Callee(runtime.row, tuple("optional" for _ in inputs), certain=True)
                 return self.matches(source, keys, self.call(callee, inputs, "json"))
 
@@ -119,11 +118,18 @@ class Binder(Nodes):
         strict = self.strict and node.operation == "path"
         return f"{self.places[node]}: {spell(node.detail.path)}" if strict else None
 
-    def _without_nulls(self, unless: Callable[..., Any], spelled: Node, node: Node) -> Node:
+    def _without_nulls(self, unless: Callable[..., Any], made: Node, node: Node) -> Node:
+        """What is `made` of a node's values, but for those that its source calls null."""
         origin = root_of(node.scopes[0]).origin if node.scopes else None
         if origin and origin.nulls and node.operation == "path":
-            return self.helper(unless, spelled, *map(self.constant, origin.nulls))
-        return spelled
+            return self.helper(unless, made, *map(self.constant, origin.nulls), kind=made.kind)
+        return made
+
+    def _joined(self, value: Expression) -> Node:
+        node = self.value(value)
+        if node.kind != "json":
+            return self.as_text(node)
+        return self._without_nulls(runtime.unless, node, node)
 
     def condition(self, expression: Expression) -> Node:
         node = self.value(expression)

@@ -25,6 +25,7 @@ from biblift.mapping.outline import Outline
 from biblift.mapping.rml.expressions import Expressions
 from biblift.mapping.rml.graph import Graph, Resource
 from biblift.mapping.rml.views import View, Views
+from biblift.mapping.runtime import is_iri
 from biblift.mapping.vocabulary import LANG_STRING, RDF_TYPE, local_name
 from biblift.reading.yaml_file import check_format_version
 
@@ -97,12 +98,16 @@ class _Reader:
             raise node.lacks("subjectMap", "a triples map")
         subject = replace(subjects[0], conditions=(*view.conditions, *subjects[0].conditions))
         about = node.one("subjectMap") or Resource(None, node.place)
+        if any(each.is_literal for each in about.all("class")):
+            raise about.error("a class must be an IRI, without quotes", "class")
         classes = [
             Statement(Term("iri", Constant(RDF_TYPE)), self._constant(each, read), (), about.place)
             for each in about.all("class")
         ]
         pairs = (self._statements(each, read) for each in node.all("predicateObjectMap"))
         base, extras = node.one("baseIRI"), node.one("biblift:extras")
+        if base and not is_iri(base.text):
+            raise node.error(f'"{base.text}" is not an absolute IRI', "baseIRI")
         return Rule(
             self.names[node],
             view.root,

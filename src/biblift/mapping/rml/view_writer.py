@@ -35,6 +35,7 @@ class ViewWriter:
     def __init__(self, root: Field, turtle: Turtle, label: Callable[[str], str], *, fielded: bool):
         self.turtle = turtle
         self.label = label
+        self.place = root.place
         origin = root.origin
         assert origin is not None
         if origin.formulation != "jsonpath":
@@ -85,7 +86,7 @@ class ViewWriter:
                 return self._template(expression, level, encoding)
             case Call():
                 return self._call(expression, level)
-        raise UsageError(f"{self.subject}: a join between views is RML already")
+        raise UsageError(f"{self.place}: --to-rml does not write joins between views")
 
     def _template(self, template: Template, level: Field | None, encoding: str | None) -> Block:
         names = [
