@@ -119,6 +119,43 @@ def test_rdf_by_content(saved, name, encoding):
     assert list(quads(saved(gzip.compress(text.decode().encode(encoding))))) == statements
 
 
+def rdf_xml(text, encoding="utf-8", prolog=""):
+    return (
+        f'<?xml version="1.0" encoding="{encoding}"?>\n{prolog}'
+        '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#">'
+        f'<rdf:Description rdf:about="urn:a" rdf:value="{text}"/></rdf:RDF>'
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "declared", "actual"),
+    [
+        ("Łódź", "ISO-8859-2", "iso-8859-2"),
+        ("東京", "Shift_JIS", "shift_jis"),
+        ("Maß", "ISO-8859-1", "utf-8"),
+        ("Łódź", "UTF-8", "utf-16"),
+    ],
+)
+def test_xml_is_read_in_its_encoding(saved, text, declared, actual):
+    [quad] = quads(saved(rdf_xml(text, declared).encode(actual)))
+    assert quad.object.value == text
+
+
+@pytest.mark.parametrize(
+    ("text", "syntax"),
+    [
+        (rdf_xml("a", prolog=f"<!-- {'licence ' * 2000}-->"), "RDF/XML"),
+        (rdf_xml("a", prolog='<!DOCTYPE rdf:RDF [ <!ENTITY a "urn:a"> ]>\n'), "RDF/XML"),
+        (rdf_xml("a", prolog="<!-- A picture --><svg><metadata>"), None),
+        ('{"id": "urn:a", "@context": {"id": "@id"}}', "JSON-LD"),
+        ('{"name": "a", "inner": {"@context": {}}}', None),
+    ],
+    ids=["comment", "entities", "inside a picture", "late context", "inner context"],
+)
+def test_rdf_is_known_by_its_outermost_part(text, syntax):
+    assert rdf_syntax(text.encode()) == syntax
+
+
 def test_turtle_that_starts_like_n_triples(saved):
     text = '<urn:a> <urn:b> "c" .\n' * 5000 + "<urn:a> <urn:b> 1, 2 .\n"
     assert len(list(quads(saved(text)))) == 5002
@@ -133,6 +170,7 @@ def test_turtle_that_starts_like_n_triples(saved):
         (gzip.compress(b"<urn:a> <urn:b> <urn:c> .\n", mtime=0)[:-4], "is cut off"),
         ("<!doctype html><title>404</title>", r'is not RDF but an HTML page \("404"\)'),
         (f'<!DOCTYPE r [<!ENTITY a0 "x">{ENTITIES}]><r/>', "XML entity of more than"),
+        (b'<?xml version="1.0" encoding="runes"?><a/>', 'declared encoding "runes"'),
         ('{"note": 1}', "is JSON, but not JSON-LD"),
     ],
     ids=lambda value: ascii(value)[:24],

@@ -1,5 +1,6 @@
 """RDF files of any syntax, streamed. The syntax is decided by content."""
 
+import codecs
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -20,9 +21,12 @@ if TYPE_CHECKING:
 _LEAD = re.compile(rb"(?:\xef\xbb\xbf|\s++|#[^\n]*+)*+")
 _IRI = rb"<[^<>\s]*+>"
 _NAME = rb"(?:%b|_:\S++)" % _IRI
+_XML_PROLOG = rb"(?s)(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+"
 _SYNTAXES = {
-    "RDF/XML": re.compile(rb"(?s)(?=<[?!\w])(?!<(?i:!doctype )?(?i:html)).{0,8000}?<(\w+:)?RDF\s"),
-    "JSON-LD": re.compile(rb'\[?\s*\{\s*"@(?:context|graph|id|type)"'),
+    "RDF/XML": re.compile(_XML_PROLOG + rb"<(?:\w+:)?RDF\s"),
+    "JSON-LD": re.compile(
+        rb'\[?\s*\{\s*(?:"@(?:graph|id|type)"|(?:"\w+"\s*:\s*"[^"]*+"\s*,\s*)*+"@context")'
+    ),
     "N-Triples": re.compile(rb"%b[ \t]*<\w[^<>\s:]*+:[^<>\s]*+>[ \t]*[<_\"]" % _NAME),
     "Turtle": re.compile(
         rb"(?i:@?prefix\s+\S*:\s*<|@?base\s*<|@?version\s*[\"']1\.|graph\s*<)"
@@ -33,7 +37,9 @@ _SYNTAXES = {
 _JSON = re.compile(rb'\{\s*"|\[\s*[{\]]\s*(?:["}]|\Z)')
 _JSON_LD = re.compile(rb'"@\w+"\s*:|\A\[\s*\]')
 _XML = re.compile(rb"<\?xml|<!|<[\w:]+\s+[\w:]+\s*=")
-_XML_ENCODING = re.compile(rb"\A(<\?xml[^>]*?)\sencoding\s*=\s*[\"'][^\"']*[\"']")
+_XML_ENCODING = re.compile(rb"\A(<\?xml[^>]*?)\sencoding\s*=\s*[\"']([^\"']*)[\"']")
+# These are told from each other by the bytes, since editors leave the declaration as it was.
+_TOLD_BY_CONTENT = re.compile(rb"(?i)utf.*|ucs.*|(?:us-)?ascii|iso-8859-1|latin-?1|\w+-?1252")
 _ENTITY = re.compile(rb"(?s)<!ENTITY\s++%?\s*+(\S++)\s++([\"'])(.*?)\2")
 _REFERENCE = re.compile(rb"&([^&;\s]++);")
 _PLACE = re.compile(r"^Parser error (?:at|between) line[^:]*: ")
@@ -107,7 +113,19 @@ def _start(head: bytes) -> bytes:
 
 
 def _opened(path: Path) -> Stream:
-    return narrowed(decompressed(Stream(file_chunks(path))))
+    stream = narrowed(decompressed(Stream(file_chunks(path))))
+    declared = _XML_ENCODING.match(stream.head)
+    if declared and not _TOLD_BY_CONTENT.fullmatch(declared[2]):
+        return Stream(_from_encoding(stream, declared[2].decode("latin-1")))
+    return stream
+
+
+def _from_encoding(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
+    try:
+        b"<".decode(encoding, "ignore")  # This refuses codecs that are not for text.
+        yield from (text.encode() for text in codecs.iterdecode(chunks, encoding))
+    except (LookupError, ValueError) as error:
+        raise UnreadableError(f'cannot be read in its declared encoding "{encoding}"') from error
 
 
 def _cause(error: SyntaxError) -> str:
