@@ -70,6 +70,12 @@ def test_rml_and_python_are_written_on_request(tmp_path):
     assert "def lift(" in run("map", ROOT / "mappings" / "crossref.yml", "--show-python").stdout
 
 
+def test_a_base_that_would_be_lost_is_refused(tmp_path):
+    done = run("map", yarrrml(tmp_path, RECORDS, NAME), "--to-rml", "--base", "urn:mine:")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "--base is not written into RML" in done.stderr
+
+
 @pytest.mark.parametrize(
     "data",
     [

@@ -180,3 +180,25 @@ def test_a_slip_in_the_policy_does_not_pass_in_silence(tmp_path):
     policy.write_text("merge:\n  except:\n    title: [openalex]\n")
     with pytest.raises(biblift.UsageError, match=r'policy\.yml:3: "title" is no property'):
         Exported([crossref("a")], mappings=[policy])
+
+
+def test_the_author_of_something_else_in_the_record_does_not_sign_the_work(tmp_path):
+    (tmp_path / "shelf.yml").write_text(
+        """
+        biblift: {source: shelf, recognise: [{has: [mark]}]}
+        sources: {record: {iterator: $}}
+        mappings:
+          work:
+            s: urn:shelf:$(mark)
+            po: [[lift:id, $(mark)], [dblp:title, A Review]]
+          reviewer:
+            s: urn:shelf:reviewer
+            po: [[lift:authorOf, "urn:shelf:$(mark)~iri"], [lift:name, Ada Example]]
+          reviewed:
+            s: urn:shelf:reviewed
+            po: [[lift:authorOf, urn:shelf:book~iri], [lift:name, Bo Example]]
+        """
+    )
+    graph = Exported({"mark": "a1"}, mappings=[tmp_path / "shelf.yml"])
+    assert graph.signed(f"{BASE}rec/shelf/a1", "dblp:signatureDblpName") == ["Ada Example"]
+    assert graph.causes("note") == {"a creator whose lift:authorOf is not the work was left out": 1}

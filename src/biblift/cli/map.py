@@ -39,6 +39,8 @@ def command(
         return
     if (to_rml and show_python) or format not in (None, "turtle" if to_rml else None):
         raise UsageError("give only one of --to-rml, --show-python and --format")
+    if to_rml and base != DEFAULT_BASE:
+        raise UsageError("--base is not written into RML; give it when you run the mapping")
     if output is not None:
         check_output(output, [mapping])
     text = as_rml(mapping) if to_rml else as_python(mapping, base=base)

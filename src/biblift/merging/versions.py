@@ -43,10 +43,11 @@ def version_of(
     if work is None or handle is None:
         return None
 
-    creators = _creators(source, authors, affiliations, notes) if authors else []
+    link = ("lift:authorOf", handle[1:-1])
+    creators = _creators(source, authors, link, affiliations, notes) if authors else []
     edited = False
     if editors and not creators:
-        creators = _creators(source, editors, affiliations, notes)
+        creators = _creators(source, editors, ("lift:editorOf", link[1]), affiliations, notes)
         edited = bool(creators)
     nodes = _further_nodes(handle, work, others) if others else None
     identity = work.pop("lift:id")
@@ -65,12 +66,18 @@ def _position(facts: Facts) -> int:
 def _creators(
     source: str,
     listed: list[tuple[int, str, Facts]],
+    link: tuple[str, str],
     affiliations: dict[str, dict[tuple[str, str | None], None]],
     notes: list[Note],
 ) -> list[Creator]:
+    """`link` is the key that ties a creator to the work, and the work's IRI."""
+    key, work = link
     listed.sort(key=_FIRST)
     creators = []
     for position, subject, facts in listed:
+        if facts[key] != work:
+            notes.append((f"a creator whose {key} is not the work was left out", facts[key]))
+            continue
         name = facts.get("lift:name")
         if name is None:
             notes.append(("a creator without a name was left out", f"position {position + 1}"))

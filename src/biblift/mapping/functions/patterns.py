@@ -48,10 +48,12 @@ def replace(text: str, pattern: str, replacement: str | None = None) -> str:
 def split(text: str, pattern: str) -> list[str]:
     """The parts of the text between the matches, without the spaces around them.
 
-    >>> split("graphs; logic,", "[;,]")
-    ['graphs', 'logic']
+    >>> split("graphs; logic,", "[;,]"), split("a and b or c", " (and|or) ")
+    (['graphs', 'logic'], ['a', 'b', 'c'])
     """
-    return [bare for part in compiled(pattern).split(text) if part and (bare := part.strip())]
+    separator = compiled(pattern)
+    parts = separator.split(text)[:: separator.groups + 1]
+    return [bare for part in parts if (bare := part.strip())]
 
 
 @function
