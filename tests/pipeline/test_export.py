@@ -136,6 +136,19 @@ def test_a_users_shape_rejects_one_record_and_a_warning_none(tmp_path):
     assert [graph[each]["rdfs:label"] for each in graph.of_type("Creator")] == [["Ada Alpha"]]
 
 
+def test_a_shape_that_applies_to_nothing_is_named(tmp_path):
+    (tmp_path / "house.ttl").write_text(
+        """
+        @prefix sh: <http://www.w3.org/ns/shacl#> .
+        <urn:paged> a sh:NodeShape ;
+            sh:property [ sh:path <https://dblp.org/rdf/schema#pagination> ; sh:minCount 1 ] .
+        """
+    )
+    report = Exported([crossref("a")], shapes=[tmp_path / "house.ttl"]).report
+    assert report.exported == 1
+    assert any("house.ttl" in message and "target" in message for message in report.messages)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -17,8 +17,8 @@ _ASCII_WORDS = bytes(
     ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256)
 )
 _PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9 .'-]*")
-_PLAIN_DOIS = re.compile(r"(?:10\.[A-Za-z0-9._()/;:-]++ ?)++")
-_PLAIN_URLS = re.compile(r"(?:https?://[a-z0-9.-]++/[A-Za-z0-9._/-]*+(?: |$))++")
+_PLAIN_DOIS = re.compile(r"(?>10\.[A-Za-z0-9._()/;:-]++ ?)++")
+_PLAIN_URLS = re.compile(r"(?>https?://[a-z0-9.-]++/[A-Za-z0-9._/-]*+(?: |$))++")
 _LONGEST_SLUG = 100
 
 

@@ -8,7 +8,7 @@ from biblift.mapping.yarrrml.document import read_yarrrml
 from biblift.reading.text import read_text
 
 _TURTLE = re.compile(
-    r"(?:\s|#[^\n]*\n)*+(?:@prefix|@base|(?i:prefix|base)\s+[^:\s]*:?\s*<|<|_:|\[\s*])"
+    r"(?>\s|#[^\n]*\n)*+(?:@prefix|@base|(?i:prefix|base)\s+[^:\s]*:?\s*<|<|_:|\[\s*])"
 )
 
 

@@ -147,7 +147,8 @@ def _file_messages(run: Run) -> Iterator[str]:
 
 
 def _idle_rules(run: Run) -> Iterator[str]:
-    """Corrections, sources of the merge policy, and paths in users' mappings that met nothing."""
+    """Users' shapes, corrections, merged sources and mapped paths that have no effect."""
+    yield from run.tools.checker.notes
     matched = run.tally.matched
     if run.tally.number("graph", "triples"):
         yield from run.tools.corrections.unmatched(matched)

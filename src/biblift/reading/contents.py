@@ -18,10 +18,10 @@ from biblift.reading.scanner import Scanner
 from biblift.reading.streams import Stream
 from biblift.reading.units import Block, Damage, Value
 
-_BLANK = re.compile(rb"(?:\s|\xef\xbb\xbf)*+")
+_BLANK = re.compile(rb"(?>\s|\xef\xbb\xbf)*+")
 _JSON = re.compile(
     _BLANK.pattern
-    + rb"\x1e?(?:\{(?!\\rtf|[{%%#])|(?:\[\s*+)++(?:[{\"\]]|null|\d+\s*[,\]]\s*[\d\"{]|\Z)|%b)"
+    + rb"\x1e?(?:\{(?!\\rtf|[{%%#])|(?>\[\s*+)++(?:[{\"\]]|null|\d+\s*[,\]]\s*[\d\"{]|\Z)|%b)"
     % "｛|［".encode()
 )
 _JSON_LINE = re.compile(rb'\n\s*+(?:\[\s*+)?\{\s*"')

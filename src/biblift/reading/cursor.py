@@ -8,7 +8,7 @@ from biblift.reading.streams import UnreadableError
 
 # Between values: white space, commas, and what joined files leave behind (byte-order marks,
 # record separators, the end-of-file mark of DOS).
-_GAP = re.compile(rb"(?:[\s,\x1a\x1e]++|\xef\xbb\xbf)*+")
+_GAP = re.compile(rb"(?>[\s,\x1a\x1e]++|\xef\xbb\xbf)*+")
 
 
 class Cursor:

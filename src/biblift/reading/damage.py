@@ -4,7 +4,7 @@ import re
 
 from biblift.reading.syntax import MalformedError, value_end
 
-NAME = re.compile(rb'[\s,]*+("(?:[^"\\]++|\\.)*+")\s*+:\s*+')
+NAME = re.compile(rb'[\s,]*+("(?>[^"\\]++|\\.)*+")\s*+:\s*+')
 NAME_FOLLOWS = re.compile(rb'\s*,\s*"[^"\n\d]*"\s*:')
 """After an object, this shows that a stray bracket has closed it too early."""
 SENTENCE = re.compile(rb'[A-Z][A-Za-z .]*+(?=\{\s*"|\r?\n|\Z)')
@@ -19,7 +19,7 @@ _CONTINUED = re.compile(rb"\s*[,\]}]")
 _AFTER_ELEMENT = re.compile(rb"\s*(?:\]|,\s*\{)")
 _STARTS_LINE = re.compile(rb'\n([ \t]*)(?:"[^"\n]*"[ \t]*:[ \t]*)?\Z')
 _OPENS_LINE = re.compile(rb"\{[ \t\r]*\n(?!\{)|\[[ \t\r]*\n")
-_TOKEN = re.compile(rb'"(?:[^"\\\n]++|\\.)*+"|[{}\[\],]|\n(?=\{)')
+_TOKEN = re.compile(rb'"(?>[^"\\\n]++|\\.)*+"|[{}\[\],]|\n(?=\{)')
 _LOOK_BEHIND = 512
 
 

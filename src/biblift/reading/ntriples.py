@@ -14,14 +14,14 @@ from biblift.reading.streams import Stream, UnreadableError, file_chunks
 
 # Lines that are valid, and that Oxigraph would write back unchanged. Recognising them takes a
 # third of the time of that round trip, which `push` and `load` would wait for.
-_PATH = rb"%(plain)b(?:%%[0-9A-Fa-f]{2}%(plain)b)*+" % {
+_PATH = rb"%(plain)b(?>%%[0-9A-Fa-f]{2}%(plain)b)*+" % {
     b"plain": rb"[A-Za-z0-9._~!$&'()*+,;=:@/?-]*+"
 }
 _IRI = rb"<(?:https?://[a-z0-9.-]++(?::[0-9]++)?/|urn:)%b(?:#%b)?>" % (_PATH, _PATH)
-_TEXT = rb'"%(plain)b(?:\\["\\n]%(plain)b)*+"' % {b"plain": rb'[^"\\\x00-\x1f\x7f]*+'}
+_TEXT = rb'"%(plain)b(?>\\["\\n]%(plain)b)*+"' % {b"plain": rb'[^"\\\x00-\x1f\x7f]*+'}
 _DATATYPE = rb"\^\^<http://www\.w3\.org/2001/XMLSchema#(?!string>)[A-Za-z]++>"
 _LITERAL = rb"%b(?:@[a-z]{2}|%b)?" % (_TEXT, _DATATYPE)
-_SETTLED = re.compile(rb"(?:%b %b (?:%b|%b) \.\n)*+" % (_IRI, _IRI, _IRI, _LITERAL))
+_SETTLED = re.compile(rb"(?>%b %b (?:%b|%b) \.\n)*+" % (_IRI, _IRI, _IRI, _LITERAL))
 
 
 def write_ntriples(path: Path, name: str, output: IO[bytes], label_prefix: str = "") -> None:

@@ -18,14 +18,14 @@ from biblift.reading.text import require_file
 if TYPE_CHECKING:
     from pyoxigraph import Quad
 
-_LEAD = re.compile(rb"(?:\xef\xbb\xbf|\s++|#[^\n]*+)*+")
+_LEAD = re.compile(rb"(?>\xef\xbb\xbf|\s++|#[^\n]*+)*+")
 _IRI = rb"<[^<>\s]*+>"
 _NAME = rb"(?:%b|_:\S++)" % _IRI
-_XML_PROLOG = rb"(?s)(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+"
+_XML_PROLOG = rb"(?s)(?>\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+"
 _SYNTAXES = {
     "RDF/XML": re.compile(_XML_PROLOG + rb"<(?:\w+:)?RDF\s"),
     "JSON-LD": re.compile(
-        rb'\[?\s*\{\s*(?:"@(?:graph|id|type)"|(?:"\w+"\s*:\s*"[^"]*+"\s*,\s*)*+"@context")'
+        rb'\[?\s*\{\s*(?:"@(?:graph|id|type)"|(?>"\w+"\s*:\s*"[^"]*+"\s*,\s*)*+"@context")'
     ),
     "N-Triples": re.compile(rb"%b[ \t]*<\w[^<>\s:]*+:[^<>\s]*+>[ \t]*[<_\"]" % _NAME),
     "Turtle": re.compile(

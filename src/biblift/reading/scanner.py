@@ -23,7 +23,7 @@ IDENTIFIER = re.compile(r'[^"]{0,30}10\.\d{4,9}\\?/[^"]*|(?:https?:[^"]*|\w)\d+'
 """A key that is the DOI or id of its value."""
 
 _CUT = "is cut off: the file ends in the middle of a JSON value"
-_LIST = re.compile(rb"\[[ \t\r]*\n|(?:\[\s*+){1,8}(?:null\s*,\s*)*+\{")
+_LIST = re.compile(rb"\[[ \t\r]*\n|(?:\[\s*+){1,8}(?>null\s*,\s*)*+\{")
 _EMPTY = re.compile(rb"null|\[\s*+\]")
 _KEYED = re.compile(rb'\{\s*"(?:%b)"\s*:\s*[{n]' % IDENTIFIER.pattern.encode())
 _ENDS_LINE = re.compile(rb"[ \t\r,\x1a]*+(?:\n|\Z)")

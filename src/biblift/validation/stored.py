@@ -16,7 +16,7 @@ from biblift.validation.view import INVERSE
 _CHUNK_CHARACTERS = 1 << 20
 _BATCH_NODES = 500
 _MOST_CACHED = 20_000
-_RUN = re.compile(r"(\S++) [^\n]*+\n(?:\1 [^\n]*+\n)*+")
+_RUN = re.compile(r"(\S++) [^\n]*+\n(?>\1 [^\n]*+\n)*+")
 """Consecutive statements about one subject."""
 
 

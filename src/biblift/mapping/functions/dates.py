@@ -26,6 +26,8 @@ def date(value: Any) -> str | None:
     ('2020-03', '2020-03', '2020', None)
     >>> date("17 March 2020"), date("17.03.2020"), date("03/17/2020"), date("03/04/2020")
     ('2020-03', '2020-03', '2020-03', '2020')
+    >>> date([[2020.0, 3.0]])
+    '2020-03'
     """
     if not value:
         return None
@@ -46,7 +48,7 @@ def date(value: Any) -> str | None:
         return _compact(value) if type(value) in (int, str) else None
     if type(month) is str:
         month = month[:3].lower()
-    return text + _MONTHS.get(month, "") if type(month) in (int, str) else text
+    return text + _MONTHS.get(month, "") if type(month) in (int, float, str) else text
 
 
 def _compact(value: int | str) -> str | None:

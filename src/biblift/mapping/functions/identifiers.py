@@ -12,7 +12,7 @@ from biblift.rdf.terms import encode_path
 
 _PLAIN_DOI = re.compile(r"10\.[0-9]{4,9}/[!#$'-~]+").fullmatch
 _CLEAN_REFERENCES = re.compile(
-    r"""(?:10\.[0-9]{4,9}/[!#$'-~]{1,900}+(?<![.,;)\]])(?:"(?=1)|\Z))++"""
+    r"""(?>10\.[0-9]{4,9}/[!#$'-~]{1,900}+(?<![.,;)\]])(?:"(?=1)|\Z))++"""
 ).fullmatch
 _DOI = r"(?<![0-9])10\.[0-9]{2,9}(?:\.[0-9]{1,9}){0,5}/\S.*"
 _DOI_PREFIX = r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|(?:urn:|info:)?doi[:/ ] ?)+"

@@ -9,7 +9,7 @@ import re
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
 _TAG = (
     r"<(/?)(?:([a-zA-Z][a-zA-Z0-9]*+):)?([a-zA-Z][a-zA-Z0-9-]*+)"
-    r"""(?:\s++[\w:.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))*+\s*+(/?)>"""
+    r"""(?>\s++[\w:.-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++))*+\s*+(/?)>"""
 )
 _SCRIPTS = {"sub", "sup", "inf", "subscript", "superscript"}
 _FACES = {"i", "b", "em", "emph", "emphasis", "italic", "bold", "strong", "scp", "sc", "tt"}

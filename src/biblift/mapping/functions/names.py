@@ -9,11 +9,11 @@ from biblift.mapping.registry import function
 
 # Nearly every name: words with one capital each, and initials before the last.
 _PLAIN = re.compile(
-    r"(?!None )(?:(?:[A-Z][a-zß-öø-ÿ]*+|van|von|de|der)(?:\.[ -]?|[ '-]))++"
+    r"(?!None )(?>(?:[A-Z][a-zß-öø-ÿ]*+|van|von|de|der)(?:\.[ -]?|[ '-]))++"
     r"(?:Mc)?[A-Z][a-zß-öø-ÿ]++"
 ).fullmatch
 _NOBODY = (
-    r"\W*+(?:(?:n/a|n\.a\b|et\.? ?al|and others|others|unknown|anonymous|anon|null|undefined"
+    r"\W*+(?>(?:n/a|n\.a\b|et\.? ?al|and others|others|unknown|anonymous|anon|null|undefined"
     r"|none|not available|no authors?|authors?|(?<=[:(])(?:un[a-z]{2}|tba))(?!\w)\W*+)*+"
 )
 _PLAIN_NOBODY = {

@@ -87,9 +87,7 @@ class Values:
             )
         typed = None if datatype is None else self.expression(datatype, names, "iri")
         if isinstance(typed, Constant) and ":" not in typed.text:
-            cause = (
-                f'"{typed.text}" is no datatype like xsd:date, nor a language like en~lang'
-            )
+            cause = f'"{typed.text}" is no datatype like xsd:date, nor a language like en~lang'
             raise self.outline.error(datatype, cause)
         if language is None:
             return Term("literal", term.value, typed, None, term.conditions)
