@@ -194,3 +194,11 @@ def test_rejects_inside_the_folder_of_shards_are_refused_before_the_run(tmp_path
     options = biblift.Options(rejects=tmp_path / "rejects.jsonl")
     with pytest.raises(biblift.UsageError, match="is for shards alone"):
         biblift.export([crossref("a")], tmp_path, options=options)
+
+
+def test_a_volume_that_a_data_frame_made_a_float_is_whole_again():
+    record = crossref("a", volume=12.0, issue="3.0", page=5.0) | {"container-title": ["J"]}
+    node = Exported([record])[work("a")]
+    assert node["dblp:publishedInJournalVolume"] == ["12"]
+    assert node["dblp:publishedInJournalVolumeIssue"] == ["3.0"]
+    assert node["dblp:pagination"] == ["5"]

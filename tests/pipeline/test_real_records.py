@@ -1,5 +1,6 @@
 """The real records, exported in one run."""
 
+import json
 import random
 
 import pyshacl
@@ -119,3 +120,12 @@ def test_older_versions_change_no_work_that_has_a_complete_newer_one(graph, sour
             assert stated(with_older, subject) == stated(graph, subject)
             compared += 1
     assert compared > 0.99 * graph.report.exported
+
+
+@pytest.mark.parametrize(
+    "source", ["crossref", "openalex", "datacite", "semanticscholar", "csl", "dblp-search"]
+)
+def test_whole_numbers_mean_the_same_as_a_data_frame_writes_them(source):
+    records = random.Random(1).sample(shared_records(f"records/{source}.jsonl.gz"), 100)
+    floats = json.loads(json.dumps(records), parse_int=float)
+    assert Exported(floats, extras=True).bytes == Exported(records, extras=True).bytes

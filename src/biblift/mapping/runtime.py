@@ -52,7 +52,7 @@ def lexical(value: Any) -> str | None:
     return None
 
 
-def texts(value: Any) -> list[str]:
+def texts(value: Any, spell: Callable[[Any], str | None] = lexical) -> list[str]:
     """A value as text, or the values in a list, however deep; empty ones are left out."""
     if type(value) is str:
         return [value] if value else []
@@ -62,7 +62,7 @@ def texts(value: Any) -> list[str]:
         value = waiting.pop()
         if isinstance(value, list | tuple):
             waiting += value[::-1]
-        elif text := value if type(value) is str else lexical(value):
+        elif text := value if type(value) is str else spell(value):
             found.append(text)
     return found
 
@@ -79,6 +79,21 @@ def text(value: Any) -> str | None:
     if len(found) > 1:
         raise SeveralError
     return found[0] if found else None
+
+
+def record_text(value: Any) -> str | None:
+    """`text` for a source's record, where 12.0 is a 12 that has been through a data frame.
+
+    >>> record_text(12.0), record_text(1.5), record_texts([[3.0, "4.0"], 1e300])
+    ('12', '1.5', ['3', '4.0', '1e+300'])
+    """
+    if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53:
+        value = int(value)
+    return text(record_texts(value) if type(value) is list else value)
+
+
+def record_texts(value: Any) -> list[str]:
+    return texts(value, record_text)
 
 
 def scalar(value: Any, where: str) -> str | None:

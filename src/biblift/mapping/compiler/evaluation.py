@@ -1,6 +1,7 @@
 """The code that computes a node."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 from biblift.mapping import control, runtime
 from biblift.mapping.compiler.code import Code, Value
@@ -17,6 +18,8 @@ class Evaluator:
     def __init__(self, code: Code, *, strict: bool) -> None:
         self.code = code
         self.strict = strict
+        self.to_text: Callable[[Any], str | None] = runtime.text
+        self.to_texts: Callable[[Any], list[str]] = runtime.texts
         self.selector = Selector(code, strict=strict)
 
     def each(self, node: Node) -> str:
@@ -130,11 +133,11 @@ class Evaluator:
                 entries = f"{self.value(inputs[0]).code}.get(({key}), ())"
                 return Value(self._loop(node, entries), certain=True)
             case "texts":
-                texts = f"{refer(runtime.texts)}({self._stream(inputs[0]).code})"
+                texts = f"{refer(self.to_texts)}({self._stream(inputs[0]).code})"
                 return Value(self._loop(node, texts), certain=True)
         raw = self.code.assign(f"raw_{hint(node)}", self._stream(inputs[0]).code)
         if node.detail is None:
-            other = f"{refer(runtime.text)}({raw})"
+            other = f"{refer(self.to_text)}({raw})"
         else:
             other = f"{refer(runtime.scalar)}({raw}, {node.detail!r})"
         text = f"{raw} if {raw} is None or type({raw}) is str else {other}"
@@ -185,7 +188,7 @@ class Evaluator:
                 return Value(self.selector.variable(node.detail))
             case "texts" if not node.inputs[0].many:
                 raw = self.value(node.inputs[0]).code
-                texts = f"[] if {raw} is None else {code.refer(runtime.texts)}({raw})"
+                texts = f"[] if {raw} is None else {code.refer(self.to_texts)}({raw})"
                 return Value(code.assign(hint(node), texts), many=True)
             case "texts":
                 return self._texts(node)
@@ -232,7 +235,7 @@ class Evaluator:
             code.line(f"if type({raw}) is str and {raw}:")
             code.line(f"    {name}.append({raw})")
             code.line(f"elif {raw} is not None:")
-            code.line(f"    {name} += {code.refer(runtime.texts)}({raw})")
+            code.line(f"    {name} += {code.refer(self.to_texts)}({raw})")
         return Value(name, many=True)
 
     def _store(self, name: str, node: Node, *, many: bool) -> None:

@@ -15,6 +15,7 @@ from biblift.mapping.compiler.loops import RECORD, Action, Loops, action
 from biblift.mapping.compiler.nodes import Node
 from biblift.mapping.compiler.terms import Quad, Speller
 from biblift.mapping.model import Document, Expression, Term
+from biblift.mapping.runtime import record_text, record_texts
 from biblift.rdf.terms import LIFT, PREFIXES, key_of, text_of
 
 Facts = dict[str, dict[str, Any]]
@@ -67,6 +68,7 @@ class FactsCompiler(Loops):
     ) -> None:
         binder = Binder(document, strict=False, general=general)
         super().__init__(Code("lift", "record"), binder, streaming=False)
+        self.evaluator.to_text, self.evaluator.to_texts = record_text, record_texts
         self.document = document
         self.tracing = tracing
         self.speller = Speller(binder, base)

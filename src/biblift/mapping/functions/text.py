@@ -135,7 +135,7 @@ def from_inverted_index(index: Any) -> str | None:
         for word, places in index.items()
         if isinstance(places, list)
         for place in places
-        if type(place) is int
+        if type(place) in (int, float)
     ]
     return " ".join([word for _, word in sorted(words)])
 
