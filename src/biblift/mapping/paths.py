@@ -91,9 +91,18 @@ def _selector(text: str) -> Step:
     if where := _WHERE.fullmatch(text):
         return Step("where", where[4][1:-1], where[2] or where[3][1:-1])
     query = _query(f"$[{text}]")
-    if re.fullmatch(_QUOTED, text):
-        return Step("key", _compiled(query.text).segments[0].selectors[0].name)
-    return query
+    return Step("key", _unquote(text)) if re.fullmatch(_QUOTED, text) else query
+
+
+def _unquote(valid: str) -> str:
+    r"""A quoted key. Its escapes are JSON's, but for the quotes.
+
+    >>> print(_unquote(r"'\'a\u0042" + r'"\\' + "'"))
+    'aB"\
+    """
+    as_json = {"\\'": "'", '"': '\\"'}
+    inside = re.sub(r'\\.|"', lambda found: as_json.get(found[0], found[0]), valid[1:-1])
+    return str(json.loads(f'"{inside}"'))
 
 
 def _query(text: str) -> Step:
