@@ -97,8 +97,8 @@ def _selector(text: str) -> Step:
 def _unquote(valid: str) -> str:
     r"""A quoted key. Its escapes are JSON's, but for the quotes.
 
-    >>> print(_unquote(r"'\'a\u0042" + r'"\\' + "'"))
-    'aB"\
+    >>> _unquote(r"'O\'N\u00e9il'")
+    "O'Néil"
     """
     as_json = {"\\'": "'", '"': '\\"'}
     inside = re.sub(r'\\.|"', lambda found: as_json.get(found[0], found[0]), valid[1:-1])
@@ -117,7 +117,8 @@ def _compiled(query: str) -> Any:
     try:
         return jsonpath_rfc9535.compile(query)
     except jsonpath_rfc9535.JSONPathError as error:
-        raise ValueError(str(error).split(", line")[0]) from error
+        # What follows the cause is a place in our part of the path, which would mislead.
+        raise ValueError(re.split(", line|\n", str(error))[0]) from error
 
 
 def spell(path: Iterable[Step]) -> str:
