@@ -11,7 +11,7 @@ import orjson
 import pyoxigraph
 
 import biblift
-from benchmarks.measuring import Figure, cost, real_lines
+from benchmarks.measuring import Figure, cost, median_ratio, real_lines
 from biblift.files.bundled import SHAPES
 from tests.support import BIBLIFT, EXAMPLES
 
@@ -59,32 +59,35 @@ def figures(folder):
 
     detail = f"{len(lines):,} records, {triples:,} triples: {one:.2f} against {floor:.3f} CPU s"
     yield Figure(
-        "Export, against `orjson.loads`", _ratio([c.cpu for c in ones], floors), detail, most=12
+        "Export, against `orjson.loads`",
+        median_ratio([c.cpu for c in ones], floors),
+        detail,
+        most=12,
     )
     detail = f"{ours:,.0f} against {theirs:,.0f} triples a CPU second"
     yield Figure("Speed of `export`, against rdflib with pySHACL", ours / theirs, detail, least=40)
     detail = f"{turtle:.2f} against {one:.2f} CPU s"
     yield Figure(
         "Turtle, against N-Triples",
-        _ratio([c.cpu for c in turtles], [c.cpu for c in ones]),
+        median_ratio([c.cpu for c in turtles], [c.cpu for c in ones]),
         detail,
         most=1.2,
     )
     detail = f"{together:.2f} against {alone:.2f} s"
     yield Figure(
-        "Speed of two jobs, against one", _ratio(walls, [c.wall for c in twos]), detail, least=1.6
+        "Speed of two jobs, against one",
+        median_ratio(walls, [c.wall for c in twos]),
+        detail,
+        least=1.6,
     )
     apart = median(each.wall for each in pairs)
     detail = f"both in {apart:.2f} s: the most that this machine's second core adds"
     yield Figure(
-        "Speed of two separate exports at once", 2 * _ratio(walls, [c.wall for c in pairs]), detail
+        "Speed of two separate exports at once",
+        2 * median_ratio(walls, [c.wall for c in pairs]),
+        detail,
     )
     yield _start_up(folder)
-
-
-def _ratio(one, other):
-    """Taken round by round, since the machine's speed drifts."""
-    return median(a / b for a, b in zip(one, other, strict=True))
 
 
 def _floor(lines):

@@ -4,6 +4,7 @@ import gzip
 import json
 import subprocess
 import sys
+from statistics import median
 from typing import NamedTuple
 
 from tests.support import SHARED
@@ -37,6 +38,11 @@ def cost(command, *, check=True, **keywords):
     if check and spent.status:
         raise ChildProcessError(f"{command}: {spent.message}")
     return spent
+
+
+def median_ratio(one, other):
+    """Taken round by round, since the machine's speed drifts."""
+    return median(a / b for a, b in zip(one, other, strict=True))
 
 
 class Figure(NamedTuple):

@@ -1,7 +1,7 @@
 """`biblift push` of a ready N-Triples file beside curl's upload of the same file.
 
 Both are whole commands, timed by the clock against a new server with its data on disk. curl sends
-one Graph Store POST. Push also starts Python, parses the file, logs every batch and verifies.
+one Graph Store POST. Push also starts Python, checks the file, logs every batch and verifies.
 Building the graph from JSON is in neither figure.
 
 Then 1% of the works change (a new title, an author less), and a proxy counts the bytes of every
@@ -17,13 +17,13 @@ from pathlib import Path
 from statistics import median
 
 import biblift
-from benchmarks.measuring import Figure
+from benchmarks.measuring import Figure, median_ratio
 from tests.pushing.corpus import works
 from tests.pushing.targets import Target
 from tests.servers import VIRTUOSO_LOGIN, find_program, oxigraph_server, virtuoso_server
 from tests.support import BIBLIFT
 
-ROUNDS = 3
+ROUNDS = 5
 WORKS = 3600
 """A little over 200,000 triples."""
 
@@ -46,8 +46,9 @@ def figures(folder):
     for server in ["oxigraph", *(["virtuoso"] if find_program("virtuoso-t") else [])]:
         name = server.capitalize()
         pushing, curling = _seconds(server, first)
-        detail = f"{triples:,} triples: {pushing:.2f} against {curling:.2f} s"
-        yield Figure(f"First push to {name}, against curl", pushing / curling, detail, most=1.5)
+        detail = f"{triples:,} triples: {median(pushing):.2f} against {median(curling):.2f} s"
+        ratio = median_ratio(pushing, curling)
+        yield Figure(f"First push to {name}, against curl", ratio, detail, most=1.5)
         whole, change = _bytes(server, first, second)
         detail = f"{change:,} of {whole:,} bytes"
         yield Figure(
@@ -77,7 +78,7 @@ def _seconds(server, path):
 
     # Virtuoso now and then gives up on one huge upload; that attempt is not held against curl.
     times = [(timed(push, 1), timed(curl, 5)) for _ in range(ROUNDS)]
-    return map(median, zip(*times, strict=True))
+    return zip(*times, strict=True)
 
 
 def _bytes(server, *paths):
