@@ -12,11 +12,13 @@ compared between the first and the last quarter of a minute, after one in which 
 
 import http.client
 import random
+import shutil
 import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
+from operator import attrgetter
 from statistics import median
 from urllib.parse import urlencode, urlsplit
 
@@ -24,12 +26,13 @@ import psutil
 from pyoxigraph import Store
 
 import biblift
-from benchmarks.measuring import Figure, cost
+from benchmarks.measuring import Figure, cost, median_ratio
 from biblift.querying.tokens import with_prefixes
 from tests.servers import oxigraph_server
 from tests.serving.running import serving
 from tests.support import BIBLIFT, SHARED
 
+ROUNDS = 5
 CLIENTS = 16
 CROWD_SECONDS = 60
 SAMPLES = 500
@@ -48,13 +51,7 @@ _BULK_LOAD = "import sys, pyoxigraph; pyoxigraph.Store(sys.argv[1]).bulk_load(pa
 def figures(folder, records=SHARED / "data" / "records", seconds=CROWD_SECONDS):
     graph, ours, theirs = folder / "graph.nt", folder / "ours", folder / "theirs"
     triples = biblift.export(records, graph, options=biblift.Options(jobs=None)).triples
-    load = cost([*BIBLIFT, "load", graph, "--store", ours])
-    bulk = cost([sys.executable, "-c", _BULK_LOAD, theirs, graph])
-    detail = (
-        f"{triples:,} triples: {load.wall:.1f} against {bulk.wall:.1f} s, {load.cpu:.1f} against"
-        f" {bulk.cpu:.1f} CPU s, {load.mebibytes:,.0f} against {bulk.mebibytes:,.0f} MiB"
-    )
-    yield Figure("`load`, against pyoxigraph's bulk load", load.wall / bulk.wall, detail, most=1.5)
+    yield _load(graph, triples, ours, theirs)
 
     Store(theirs).optimize()
     some = f"SELECT ?p ?title {{ ?p dblp:title ?title ; dblp:doi ?doi }} LIMIT {SAMPLES}"
@@ -70,6 +67,22 @@ def figures(folder, records=SHARED / "data" / "records", seconds=CROWD_SECONDS):
     yield Figure(f"Errors under {CLIENTS} clients", errors, detail, most=0, unit="")
     detail = f"{late:.0f} against {early:.0f} MiB"
     yield Figure("Server memory at their end, against midway", late / early, detail)
+
+
+def _load(graph, triples, ours, theirs):
+    loads, bulks = [], []
+    for _ in range(ROUNDS):
+        for store in (ours, theirs):
+            shutil.rmtree(store, ignore_errors=True)
+        loads.append(cost([*BIBLIFT, "load", graph, "--store", ours]))
+        bulks.append(cost([sys.executable, "-c", _BULK_LOAD, theirs, graph]))
+    ratio = median_ratio([each.wall for each in loads], [each.wall for each in bulks])
+    load, bulk = (sorted(costs, key=attrgetter("wall"))[ROUNDS // 2] for costs in (loads, bulks))
+    detail = (
+        f"{triples:,} triples: {load.wall:.1f} against {bulk.wall:.1f} s, {load.cpu:.1f} against"
+        f" {bulk.cpu:.1f} CPU s, {load.mebibytes:,.0f} against {bulk.mebibytes:,.0f} MiB"
+    )
+    return Figure("`load`, against pyoxigraph's bulk load", ratio, detail, most=1.5)
 
 
 def _connect(url):
