@@ -54,8 +54,6 @@ class Place:
             stderr=subprocess.PIPE,
             env=self.environment,
             start_new_session=True,
-            # A shell starts its background jobs deaf to Ctrl-C, and that is inherited.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.processes.append(export)
         return export

@@ -123,7 +123,7 @@ def test_a_timeout_prints_no_part_of_the_answer(library):
 
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_ending_the_command_ends_its_query(library, number, status):
-    command = [*BIBLIFT, "query", RUNAWAY, "--store", library]
+    command = [*BIBLIFT, "query", RUNAWAY, "--store", library, "--timeout", "120"]
     with subprocess.Popen(command, stderr=subprocess.PIPE) as query:
         worker = busy_child(query)
         query.send_signal(number)
