@@ -49,44 +49,23 @@ def figures(folder):
     ]
     assert filecmp.cmp(folder / "one.nt", folder / "two.nt", shallow=False)
     floors, ones, twos, turtles, pairs = zip(*rounds, strict=True)
-    floor = median(floors)
-    one, turtle = (median(each.cpu for each in costs) for costs in (ones, turtles))
-    alone, together = (median(each.wall for each in costs) for costs in (ones, twos))
-    walls = [each.wall for each in ones]
+    one, turtle = ([each.cpu for each in costs] for costs in (ones, turtles))
+    alone, together, apart = ([each.wall for each in costs] for costs in (ones, twos, pairs))
     triples = len(_triples(folder / "one.nt"))
     assert _triples(folder / "one.ttl") == _triples(folder / "one.nt")
-    ours, theirs = triples / one, _peer_speed(lines[::PEER_EVERY], folder)
+    ours, theirs = triples / median(one), _peer_speed(lines[::PEER_EVERY], folder)
 
-    detail = f"{len(lines):,} records, {triples:,} triples: {one:.2f} against {floor:.3f} CPU s"
-    yield Figure(
-        "Export, against `orjson.loads`",
-        median_ratio([c.cpu for c in ones], floors),
-        detail,
-        most=12,
-    )
+    size = f"{len(lines):,} records, {triples:,} triples"
+    detail = f"{size}: {median(one):.2f} against {median(floors):.3f} CPU s"
+    yield Figure("Export, against `orjson.loads`", median_ratio(one, floors), detail, most=12)
     detail = f"{ours:,.0f} against {theirs:,.0f} triples a CPU second"
     yield Figure("Speed of `export`, against rdflib with pySHACL", ours / theirs, detail, least=40)
-    detail = f"{turtle:.2f} against {one:.2f} CPU s"
-    yield Figure(
-        "Turtle, against N-Triples",
-        median_ratio([c.cpu for c in turtles], [c.cpu for c in ones]),
-        detail,
-        most=1.2,
-    )
-    detail = f"{together:.2f} against {alone:.2f} s"
-    yield Figure(
-        "Speed of two jobs, against one",
-        median_ratio(walls, [c.wall for c in twos]),
-        detail,
-        least=1.6,
-    )
-    apart = median(each.wall for each in pairs)
-    detail = f"both in {apart:.2f} s: the most that this machine's second core adds"
-    yield Figure(
-        "Speed of two separate exports at once",
-        2 * median_ratio(walls, [c.wall for c in pairs]),
-        detail,
-    )
+    detail = f"{median(turtle):.2f} against {median(one):.2f} CPU s"
+    yield Figure("Turtle, against N-Triples", median_ratio(turtle, one), detail, most=1.2)
+    detail = f"{median(together):.2f} against {median(alone):.2f} s"
+    yield Figure("Speed of two jobs, against one", median_ratio(alone, together), detail, least=1.6)
+    detail = f"both in {median(apart):.2f} s: the most that this machine's second core adds"
+    yield Figure("Speed of two separate exports at once", 2 * median_ratio(alone, apart), detail)
     yield _start_up(folder)
 
 

@@ -11,7 +11,7 @@ from urllib.parse import quote_plus, unquote_plus
 
 from biblift.errors import UsageError
 from biblift.mapping.control import holds
-from biblift.mapping.functions.patterns import compiled
+from biblift.mapping.functions.patterns import between_matches, compiled
 from biblift.mapping.registry import function
 from biblift.mapping.vocabulary import GREL, IDLAB
 
@@ -101,8 +101,7 @@ def replace(value: str, find: str, replacement: str | None) -> str:
 @function(GREL + "string_split")
 def split(value: str, separator: str) -> list[str]:
     """The pieces between the matches of a regular expression."""
-    pattern = compiled(separator)
-    return pattern.split(value)[:: pattern.groups + 1]
+    return between_matches(value, separator)
 
 
 @function(GREL + "string_contains")

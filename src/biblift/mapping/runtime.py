@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 from urllib.parse import quote
 
@@ -56,15 +56,17 @@ def texts(value: Any, spell: Callable[[Any], str | None] = lexical) -> list[str]
     """A value as text, or the values in a list, however deep; empty ones are left out."""
     if type(value) is str:
         return [value] if value else []
-    found = []
+    return [text for each in _leaves(value) if (text := each if type(each) is str else spell(each))]
+
+
+def _leaves(value: Any) -> Iterator[Any]:
     waiting = [value]
     while waiting:
         value = waiting.pop()
         if isinstance(value, list | tuple):
             waiting += value[::-1]
-        elif text := value if type(value) is str else spell(value):
-            found.append(text)
-    return found
+        else:
+            yield value
 
 
 def text(value: Any) -> str | None:
@@ -115,15 +117,7 @@ def natural(value: Any, spelled: str) -> str:
 
 def naturals(value: Any) -> list[str]:
     """The same for each value that `texts` finds."""
-    found = []
-    waiting = [value]
-    while waiting:
-        value = waiting.pop()
-        if type(value) is list:
-            waiting += value[::-1]
-        elif spelled := lexical(value):
-            found.append(natural(value, spelled))
-    return found
+    return [natural(each, spelled) for each in _leaves(value) if (spelled := lexical(each))]
 
 
 def integer(spelled: str) -> int | None:

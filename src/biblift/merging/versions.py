@@ -43,11 +43,13 @@ def version_of(
     if work is None or handle is None:
         return None
 
-    link = ("lift:authorOf", handle[1:-1])
-    creators = _creators(source, authors, link, affiliations, notes) if authors else []
+    iri = handle[1:-1]
+    creators = (
+        _creators(source, authors, "lift:authorOf", iri, affiliations, notes) if authors else []
+    )
     edited = False
     if editors and not creators:
-        creators = _creators(source, editors, ("lift:editorOf", link[1]), affiliations, notes)
+        creators = _creators(source, editors, "lift:editorOf", iri, affiliations, notes)
         edited = bool(creators)
     nodes = _further_nodes(handle, work, others) if others else None
     identity = work.pop("lift:id")
@@ -66,12 +68,12 @@ def _position(facts: Facts) -> int:
 def _creators(
     source: str,
     listed: list[tuple[int, str, Facts]],
-    link: tuple[str, str],
+    key: str,
+    work: str,
     affiliations: dict[str, dict[tuple[str, str | None], None]],
     notes: list[Note],
 ) -> list[Creator]:
-    """`link` is the key that ties a creator to the work, and the work's IRI."""
-    key, work = link
+    """`key` ties a creator to the IRI `work`."""
     listed.sort(key=_FIRST)
     creators = []
     for position, subject, facts in listed:

@@ -51,9 +51,7 @@ def split(text: str, pattern: str) -> list[str]:
     >>> split("graphs; logic,", "[;,]"), split("a and b or c", " (and|or) ")
     (['graphs', 'logic'], ['a', 'b', 'c'])
     """
-    separator = compiled(pattern)
-    parts = separator.split(text)[:: separator.groups + 1]
-    return [bare for part in parts if (bare := part.strip())]
+    return [bare for part in between_matches(text, pattern) if (bare := part.strip())]
 
 
 @function
@@ -69,6 +67,12 @@ def well_formed(values: list[str], pattern: str) -> list[str]:
         for value in filterfalse(fits, values):
             note("dropped an ill-formed identifier", excerpt(value))
     return kept
+
+
+def between_matches(text: str, pattern: str) -> list[str]:
+    """Like `re.split`, without what the pattern's groups capture."""
+    separator = compiled(pattern)
+    return separator.split(text)[:: separator.groups + 1]
 
 
 @lru_cache(maxsize=512)
