@@ -7,7 +7,6 @@ import pytest
 
 from biblift.errors import UsageError
 from biblift.files.scratch import scratch_folder
-from biblift.reading.items import SUSPECT
 from tests.reading.notes import dump, fill, lines, note, notes, read, tar, zipped
 
 TURTLE = "@prefix a: <urn:a> .\na:b a:c a:d .\n"
@@ -93,13 +92,13 @@ def test_what_is_no_records_is_passed_over_and_counted(gather):
 def test_what_a_failed_download_may_leave_is_suspect_if_it_is_named_like_data(gather, content):
     names = ["part_0", "graph.nt", "works.txt", "README", "ids.csv", ".hidden"]
     root = gather(dict.fromkeys(names, LEFT_BY_A_FAILURE[content]))
-    verdicts = {each.file: each.reason.endswith(SUSPECT) for each in read(root).passed}
+    verdicts = {each.file: each.suspect for each in read(root).passed}
     assert [verdicts[f"{root}/{name}"] for name in names] == [True] * 3 + [False] * 3
 
 
 def test_what_is_plainly_something_else_is_not_suspect(gather):
     root = gather(HARMLESS | {"paper": "%PDF-1.7"})
-    suspects = {each.file for each in read(root).passed if each.reason.endswith(SUSPECT)}
+    suspects = {each.file for each in read(root).passed if each.suspect}
     names = ["report.json", "dois.json", "nothing.jsonl", "nothing.json.gz", "empty.zip"]
     assert suspects == {f"{root}/{name}" for name in names}
 

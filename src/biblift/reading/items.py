@@ -28,7 +28,7 @@ class Problem(NamedTuple):
 
 
 SUSPECT = "; perhaps a failed download"
-"""Ends the reason of a file whose records may have been lost. A report keeps only the reason."""
+"""Tells the user, at the end of its reason, that a file is `PassedOver.suspect`."""
 
 
 class PassedOver(NamedTuple):
@@ -36,10 +36,14 @@ class PassedOver(NamedTuple):
 
     file: str
     reason: str
+    suspect: bool = False
+    """It may be what a failed download left of records or RDF, so nothing may be deleted."""
 
     def suspected(self) -> "PassedOver":
         """The same, for content that a failed download can leave in the place of data."""
-        return self._replace(reason=self.reason + SUSPECT) if may_be_data(self.file) else self
+        return (
+            PassedOver(self.file, self.reason + SUSPECT, True) if may_be_data(self.file) else self
+        )
 
 
 class RdfFile(NamedTuple):
