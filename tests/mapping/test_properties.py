@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from biblift.api.map import as_rml
-from biblift.mapping import control, published, runtime
+from biblift.mapping import runtime
+from biblift.mapping.functions import control, published
 from biblift.mapping.paths import parse_path, select, spell
 from biblift.rdf.terms import text_of
 from tests.mapping.helpers import lines_of, write, yarrrml

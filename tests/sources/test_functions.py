@@ -10,14 +10,23 @@ from hypothesis import strategies as st
 from pyoxigraph import NamedNode
 
 from biblift.errors import UsageError
-from biblift.mapping.functions import identifiers, names, patterns, text, titles, volumes
-from biblift.mapping.registry import FN, bundled_functions
+from biblift.mapping.functions import (
+    control,
+    creators,
+    identifiers,
+    patterns,
+    text,
+    titles,
+    volumes,
+)
+from biblift.mapping.registry import bundled_functions
+from biblift.mapping.vocabulary import FN
 from tests.support import ROOT
 
 OURS = {
     iri.removeprefix(FN): entry.python
     for iri, entry in bundled_functions().items()
-    if entry.python.__module__.startswith("biblift.mapping.functions")
+    if iri.startswith(FN) and entry.python.__module__ != control.__name__
 }
 PIECES = [
     *("<", ">", "</", "<i>", "</i>", "<sub>", "<sup>1</sup>", "<mml:math>", "</mml:math>", "$$"),
@@ -93,7 +102,7 @@ def test_orcid_accepts_only_the_check_digit_of_iso_7064(digits):
 )
 def test_long_hostile_text_is_cleaned(value):
     """A quadratic pass over any of these would take minutes."""
-    for function in (titles.title, names.person_name):
+    for function in (titles.title, creators.person_name):
         assert len(function(value)) >= 200_000
 
 
@@ -105,6 +114,7 @@ def test_long_hostile_text_is_cleaned(value):
         (text.clean_text, "of $$x$$<mml:math> <mml:mi>x</mml:mi> </mml:math>sets", "of x sets"),
         (text.clean_text, "R&D; AT&T &notation &NA;", "R&D; AT&T &notation &NA;"),
         (text.clean_text, "ein Spaß“ IRMÃ” Â", "ein Spaß“ IRMÃ” Â"),
+        (text.clean_text, "HÃ¥vard UÄŸur ÄŒech", "Håvard Uğur Čech"),
         (text.clean_text, "itâ€™s GÃ¡rriz\x92s", "it’s Gárriz’s"),
         (text.clean_text, "\x1b[32mgreen\x1b[0m", "green"),
         (text.clean_text, "\x1b[38:5:2mgreen\x1b[K\x1b(B\x1b[m", "green"),
@@ -113,13 +123,13 @@ def test_long_hostile_text_is_cleaned(value):
         (titles.title, "Ring Closure in Ferns<sup>1</sup>", "Ring Closure in Ferns"),
         (titles.title, "Ferns -- A Survey : Part 1", "Ferns - A Survey: Part 1"),
         (titles.title, "ACM SIGFERN 2020 REPORT", "ACM SIGFERN 2020 REPORT"),
-        (names.person_name, "ADA DE EXAMPLE", "Ada De Example"),
-        (names.person_name, "Example, Ada, Jr.", "Ada Example Jr."),
-        (names.person_name, "Ada B. Example, Bo Sample", "Ada B. Example, Bo Sample"),
-        (names.person_name, 'Ada W\\"{a}hl', "Ada Wähl"),
-        (names.person_name, "ANNA NAGY", "Anna Nagy"),
-        (names.person_name, "None Fern Society", "Fern Society"),
-        (names.person_name, "Unal", "Unal"),
+        (creators.person_name, "ADA DE EXAMPLE", "Ada De Example"),
+        (creators.person_name, "Example, Ada, Jr.", "Ada Example Jr."),
+        (creators.person_name, "Ada B. Example, Bo Sample", "Ada B. Example, Bo Sample"),
+        (creators.person_name, 'Ada W\\"{a}hl', "Ada Wähl"),
+        (creators.person_name, "ANNA NAGY", "Anna Nagy"),
+        (creators.person_name, "None Fern Society", "Fern Society"),
+        (creators.person_name, "Unal", "Unal"),
         (identifiers.doi, "10.5555/a.", "10.5555/a."),
         (identifiers.doi, "10.5555/1&lt;i&gt;2", "10.5555/1<i>2"),
         (identifiers.doi, "https://doi.org/10.5555%2Fa", "10.5555/a"),

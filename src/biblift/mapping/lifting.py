@@ -10,8 +10,7 @@ from biblift.mapping.compiler.facts import Facts, FactsCompiler, Trace
 from biblift.mapping.compiler.usage import Reading, Usage
 from biblift.mapping.header import Header
 from biblift.mapping.model import Constant, Document, within_depth
-from biblift.mapping.notes import Note, pending
-from biblift.mapping.runtime import SeveralError
+from biblift.mapping.runtime import Note, SeveralError, pending
 from biblift.rdf.terms import LIFT
 
 Lifted = tuple[Facts, str, str | None, list[Note]]

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from biblift.mapping.notes import note
+from biblift.mapping.runtime import note
 
 
 class Step(NamedTuple):
@@ -117,8 +117,8 @@ def _compiled(query: str) -> Any:
     try:
         return jsonpath_rfc9535.compile(query)
     except jsonpath_rfc9535.JSONPathError as error:
-        # What follows the cause is a place in our part of the path, which would mislead.
-        raise ValueError(re.split(", line|\n", str(error))[0]) from error
+        # str(error) adds a column in our part of the path, which would mislead.
+        raise ValueError(*error.args) from error
 
 
 def spell(path: Iterable[Step]) -> str:

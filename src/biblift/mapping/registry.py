@@ -3,14 +3,11 @@
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
-from importlib import import_module
 from typing import Any, TypeVar, overload
 
 from biblift.errors import UsageError
 from biblift.mapping.signatures import Function
-
-FN = "urn:biblift:function:"
-"""The namespace of ``fn:``."""
+from biblift.mapping.vocabulary import FN
 
 ENTRY_POINTS = "biblift.functions"
 
@@ -76,9 +73,6 @@ def find(iri: str, *, bundled_only: bool = False) -> Function | None:
     """The function of an IRI. A user's hides a bundled one, but not from the bundled mappings."""
     if not bundled_only and iri in _users:
         return _users[iri]
-    import_module("biblift.mapping.control")
-    if iri not in _bundled:
-        import_module("biblift.mapping." + ("functions" if iri.startswith(FN) else "published"))
     if iri in _bundled or bundled_only:
         return _bundled.get(iri)
     _load_entry_points()
@@ -86,9 +80,7 @@ def find(iri: str, *, bundled_only: bool = False) -> Function | None:
 
 
 def bundled_functions() -> dict[str, Function]:
-    """Every function that ships with biblift, by IRI."""
-    for module in ("control", "functions", "published"):
-        import_module(f"biblift.mapping.{module}")
+    """By IRI, the functions of `biblift.mapping.functions`, once that package is imported."""
     return dict(_bundled)
 
 

@@ -3,23 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cache
-from itertools import filterfalse
+from contextlib import suppress
+from functools import cached_property
+from itertools import filterfalse, islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from biblift.errors import DataError, UsageError
-from biblift.mapping.compiler.binding import Binder
-from biblift.mapping.compiler.code import Program
-from biblift.mapping.compiler.quads import QuadsCompiler
-from biblift.mapping.compiler.terms import Quad, Speller
-from biblift.mapping.compiler.usage import Usage, decoder
-from biblift.mapping.inputs import json_values
-from biblift.mapping.model import DEFAULT_GRAPHS, Document, Field, within_depth
-from biblift.mapping.notes import Note, pending
-from biblift.mapping.runtime import SeveralError, is_iri, unsafe_iri
+from biblift.mapping.compiler.quads import Plan, file_named_by, plan
+from biblift.mapping.compiler.usage import decoder
+from biblift.mapping.model import Document, Field, within_depth
+from biblift.mapping.runtime import Note, SeveralError, is_iri, pending
 from biblift.mapping.vocabulary import YARRRML_PREFIXES
 from biblift.rdf.terms import PREFIXES
+from biblift.reading.contents import opened
+from biblift.reading.documents import values
+from biblift.reading.limits import PIECE_BYTES
+from biblift.reading.streams import Stream, UnreadableError, file_chunks
 from biblift.reading.text import require_file
 
 REMEMBERED_LINES = 50_000
@@ -29,41 +29,33 @@ REMEMBERED_LINES = 50_000
 _PREFIX = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 
 
-class _Pass(NamedTuple):
-    """One reading of one file, to fill an index or to make statements."""
-
-    source: Field
-    program: Program
-    usage: Usage
-
-
 class Run:
     def __init__(self, document: Document, base: str) -> None:
         self.document = document.checked()
         self.base = base
-        self.needs_quads = False
-        """There may be named graphs."""
-        self.unsafe = False
-        """There may be ill-formed IRIs."""
         self.notes: Counter[str] = Counter()
         self.examples: dict[str, str] = {}
         """The first detail of each cause in `notes`."""
         self.unmatched: list[str] = []
         """A message for each path that has matched nothing."""
-        self._texts: list[object] = []
-        self._passes = cache(self._compile)
         with within_depth(document.name):
-            self._passes(False)
+            self._plan = plan(document, base, general=False)
+        self.needs_quads = self._plan.needs_quads
+        self.unsafe = self._plan.unsafe
+
+    @cached_property
+    def _general_plan(self) -> Plan:
+        return plan(self.document, self.base, general=True)
 
     def listing(self) -> str:
         return "\n\n".join(
-            f"# For each JSON value in {_access(each.source)!a}\n{each.program.listing()}"
-            for each in self._passes(False)
+            f"# For each JSON value in {file_named_by(each.source)!a}\n{each.program.listing()}"
+            for each in self._plan.passes
         )
 
     def prefixes(self) -> dict[str, str]:
         """The declared prefixes, and the predefined ones that the rules use."""
-        used = " ".join(map(str, self._texts))
+        used = " ".join(self._plan.constants)
         known = {key: each for key, each in PREFIXES.items() if each in used}
         for key, each in YARRRML_PREFIXES.items():
             if each in used and each not in known.values():
@@ -75,7 +67,7 @@ class Run:
         }
 
     def files(self) -> list[Path]:
-        return [self._file(each.source) for each in self._passes(False)]
+        return [self._file(each.source) for each in self._plan.passes]
 
     def lines(self) -> Iterator[list[str]]:
         """The N-Quads lines, some at a time."""
@@ -83,7 +75,7 @@ class Run:
         places: dict[tuple[str, Path], str] = {}
         matched: set[tuple[str, Path]] = set()
         for number, file in enumerate(self.files()):
-            usage = self._passes(False)[number].usage
+            usage = self._plan.passes[number].usage
             waiting = usage.readings()
             places |= {(path, file): reading.place for path, reading in waiting.items()}
             for lines, value in self._mapped(number, file, decoder(usage.values, usage.loops)):
@@ -104,8 +96,8 @@ class Run:
     def _mapped(
         self, number: int, file: Path, decode: Callable[[bytes], Any]
     ) -> Iterator[tuple[list[str], Any]]:
-        run = self._passes(False)[number].program.run
-        for count, value in enumerate(json_values(file, decode), 1):
+        run = self._plan.passes[number].program.run
+        for count, value in enumerate(_json_values(file, decode), 1):
             lines: list[str] = []
             notes: list[Note] = []
             pending.notes = notes
@@ -114,7 +106,7 @@ class Run:
                     run(value, lines.append)
                 except SeveralError:
                     notes.clear()
-                    run = self._passes(True)[number].program.run
+                    run = self._general_plan.passes[number].program.run
                     run(value, lines.append)
             except DataError as error:
                 raise DataError(f"{error} (in JSON value {count} of {file})") from error
@@ -125,38 +117,8 @@ class Run:
                 self.examples.setdefault(cause, detail)
             yield lines, value
 
-    def _compile(self, general: bool) -> list[_Pass]:
-        binder = Binder(self.document, strict=self.document.strict, general=general)
-        speller = Speller(binder, self.base)
-        by_file: dict[str | None, list[Quad]] = {}
-        for rule in self.document.rules:
-            for quad in speller.quads(rule):
-                by_file.setdefault(_access(rule.source), []).append(quad)
-                self.needs_quads |= any(graph.detail not in DEFAULT_GRAPHS for graph in quad.graphs)
-        nodes = binder.made.values()
-        self.unsafe = any(
-            node.operation == "call" and node.detail.python is unsafe_iri for node in nodes
-        )
-        self._texts = [
-            node.detail for node in nodes if node.operation == "constant" and node.detail
-        ]
-        # Indexes and positions last from value to value, so their code cannot be changed midway.
-        counts = any(node.operation == "position" and node.detail.origin for node in nodes)
-        if not general and not binder.strict and (binder.indexes or counts):
-            return self._passes(True)
-        passes = []
-        for index in binder.indexes.values():
-            compiler = QuadsCompiler(binder)
-            _access(index.source)
-            passes.append(_Pass(index.source, *compiler.program([compiler.indexing(index)])))
-        for quads in by_file.values():
-            compiler = QuadsCompiler(binder)
-            actions = [compiler.stating(quad) for quad in quads]
-            passes.append(_Pass(quads[0].rule.source, *compiler.program(actions)))
-        return passes
-
     def _file(self, source: Field) -> Path:
-        access = _access(source)
+        access = file_named_by(source)
         if access is None:
             raise UsageError(
                 f'{source.place}: this source names no file; give it "access:", or give the'
@@ -171,8 +133,24 @@ class Run:
         raise UsageError(f'{source.place}: "{access}" is neither beside the mapping nor here')
 
 
-def _access(source: Field) -> str | None:
-    assert source.origin is not None
-    if (formulation := source.origin.formulation) != "jsonpath":
-        raise UsageError(f'{source.place}: "{formulation}" is not supported, only JSONPath')
-    return source.origin.access
+def _json_values(file: Path, decode: Callable[[bytes], Any]) -> Iterator[Any]:
+    """Sound JSON Lines go through `decode`; from anything else on, the full reader takes over."""
+    done = 0
+    if file.is_file():
+        with suppress(ValueError, RecursionError, UnreadableError):
+            for line in _lines(file):
+                if line and not line.isspace():
+                    yield decode(line)
+                    done += 1
+            return
+    yield from islice(values(file), done, None)
+
+
+def _lines(file: Path) -> Iterator[bytes]:
+    rest = b""
+    for chunk in opened(Stream(file_chunks(file))):
+        *lines, rest = (rest + chunk).split(b"\n")
+        yield from lines
+        if len(rest) > PIECE_BYTES:
+            raise ValueError("not JSON Lines")
+    yield rest

@@ -1,15 +1,15 @@
-"""What the generated code calls for all but the commonest cases."""
+"""What runs while a record is mapped: the generated code's helpers, and the record's notes."""
 
 import functools
 import re
+import threading
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode
 
 from biblift.errors import BibliftError, DataError
-from biblift.mapping.notes import note
 from biblift.mapping.signatures import Function
 from biblift.mapping.vocabulary import LANG_STRING, function_name
 from biblift.rdf.terms import XSD, literal, text_of
@@ -25,6 +25,28 @@ _NOT_IN_TERM = re.compile(r'[\x00-\x1f<>"\\\ud800-\udfff]')
 _WHOLE_NUMBER = re.compile(r"[+-]?[0-9]{1,18}")
 _DATATYPES = {bool: f"{XSD}boolean", int: f"{XSD}integer", float: f"{XSD}double"}
 _NOT_FINITE = {"inf": "INF", "-inf": "-INF", "nan": "NaN"}
+
+
+class Note(NamedTuple):
+    """How a function says that it repaired or dropped something."""
+
+    cause: str
+    """The same for every case of its kind."""
+    detail: str
+
+
+class _Pending(threading.local):
+    notes: list[Note] | None = None
+
+
+pending = _Pending()
+"""Whoever maps a record puts a list here first; without one, notes go nowhere."""
+
+
+def note(cause: str, detail: str = "") -> None:
+    """Add a note to the record that is being mapped."""
+    if pending.notes is not None:
+        pending.notes.append(Note(cause, detail))
 
 
 class SeveralError(Exception):

@@ -1,7 +1,6 @@
 """All the sources of a run, and which of them a record belongs to."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,21 +8,15 @@ from typing import Any
 import msgspec
 
 from biblift.errors import UsageError, did_you_mean
-from biblift.files.bundled import MAPPINGS
 from biblift.mapping.compiler.usage import decoder
-from biblift.mapping.header import HEADER_KEYS, Header, Test, read_header
+from biblift.mapping.header import Test
 from biblift.mapping.lifting import Source
-from biblift.mapping.loading import read_mapping
+from biblift.mapping.loading import bundled_headers, check_for_export, read_mapping
 from biblift.mapping.model import Constant, Document, Field, Reference, reference
-from biblift.mapping.outline import Outline
 from biblift.mapping.paths import select
 from biblift.mapping.runtime import texts
-from biblift.mapping.yarrrml.document import name_of
 from biblift.mapping.yarrrml.inline import Inline
-from biblift.reading.yaml_file import parse_yaml
 
-_HEADER = re.compile(r"^biblift:.*?(?=^[A-Za-z]|\Z)", re.MULTILINE | re.DOTALL)
-_NAMES_SOURCE = re.compile(r"^ +source:", re.MULTILINE)
 _QUOTED_AT_MOST = 300
 
 
@@ -36,11 +29,11 @@ class Sources:
         make = partial(Source, base=base, extras=extras)
         bundled = {
             header.source: make(header, partial(self._load, file), bundled=True)
-            for file, header in _bundled_headers()
+            for file, header in bundled_headers()
         }
         own: dict[str | None, Source] = {}
         for document in documents:
-            _check(document)
+            check_for_export(document)
             if (name := document.header.source) in own:
                 other = own[name].document.name
                 raise UsageError(f'{document.name}: the source "{name}" is also that of {other}')
@@ -120,29 +113,6 @@ class Sources:
                 if name not in known:
                     hint = did_you_mean(name, known)
                     raise UsageError(f'{addition.name}: no source has a table "{name}"{hint}')
-
-
-def _bundled_headers() -> Iterator[tuple[Path, Header]]:
-    for file in sorted(MAPPINGS.glob("*.yml")):
-        text = file.read_text(encoding="utf-8")
-        found = _HEADER.search(text)
-        if found and _NAMES_SOURCE.search(found[0]):
-            outline = Outline(name_of(file))
-            block = "\n" * text.count("\n", 0, found.start()) + found[0]
-            written = parse_yaml(block, outline.name)["biblift"]
-            yield file, read_header(outline.block(written, "the header", HEADER_KEYS), outline)
-
-
-def _check(document: Document) -> None:
-    header = document.header
-    adds = (header.tables or document.names_venues) and not (document.rules or header.recognise)
-    if not header.source and not adds:
-        raise UsageError(
-            f'{document.name}: needs a "biblift:" header with "source:" and "recognise:";'
-            ' to run it on the files that it names, use "biblift map"'
-        )
-    if header.source and not header.recognise:
-        raise UsageError(f'{document.name}: the header needs "recognise:", like "- has: [a key]"')
 
 
 def _say(test: Test, value: dict[str, Any]) -> str:

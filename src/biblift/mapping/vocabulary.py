@@ -1,8 +1,8 @@
 """The namespaces that mappings are written in."""
 
-from biblift.mapping.registry import FN
 from biblift.rdf.terms import LIFT, PREFIXES
 
+FN = "urn:biblift:function:"
 RML = "http://w3id.org/rml/"
 RR = "http://www.w3.org/ns/r2rml#"
 OLD_RML = "http://semweb.mmlab.be/ns/rml#"

@@ -3,6 +3,7 @@
 from biblift.errors import UsageError, did_you_mean
 from biblift.mapping import registry
 from biblift.mapping.compiler.nodes import Node
+from biblift.mapping.functions.published import OUTPUTS, PARAMETERS
 from biblift.mapping.model import Call, Expression
 from biblift.mapping.signatures import Function, Parameter
 from biblift.mapping.vocabulary import IDLAB, OLD_IDLAB, function_name, local_name
@@ -15,12 +16,9 @@ def function_of(call: Call, *, bundled_only: bool = False) -> Function:
         known = map(function_name, (*registry.bundled_functions(), *registry.user_functions()))
         hint = did_you_mean(name, known) or "; docs/mappings.md says how to register your own"
         raise UsageError(f'{call.place}: unknown function "{name}"{hint}')
-    if call.output is not None and function.bundled:
-        from biblift.mapping.published import OUTPUTS
-
-        if not OUTPUTS.fullmatch(output := local_name(call.output)):
-            name = function_name(call.function)
-            raise UsageError(f'{call.place}: {name} has no output "{output}"')
+    output = None if call.output is None else local_name(call.output)
+    if output is not None and function.bundled and not OUTPUTS.fullmatch(output):
+        raise UsageError(f'{call.place}: {function_name(call.function)} has no output "{output}"')
     return function
 
 
@@ -72,8 +70,6 @@ def _named(label: str, call: Call, function: Function) -> tuple[str, int]:
     names = {registry.camel_case(each.name): each.name for each in function.parameters}
     name = names.get(registry.camel_case(written))
     if name is None:
-        from biblift.mapping.published import PARAMETERS
-
         name = next((each for each in PARAMETERS.get(written, ()) if each in names.values()), None)
     if name is None:
         raise _misfit(call, function, f'has the unknown parameter "{written}"')

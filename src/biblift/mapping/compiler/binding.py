@@ -17,7 +17,7 @@ from biblift.mapping.compiler.nodes import (
     Selection,
     Shared,
 )
-from biblift.mapping.control import equal
+from biblift.mapping.functions import control
 from biblift.mapping.model import (
     Call,
     Constant,
@@ -199,9 +199,10 @@ class Binder(Nodes):
     def _call(self, call: Call) -> Node:
         function = function_of(call, bundled_only=self.document.bundled)
         arranged = arrange(call, function)
-        if function.python.__module__ == "biblift.mapping.control":
+        if function.python.__module__ == control.__name__:
             arguments = [each for _, arguments in arranged for each in arguments]
-            if len(arguments) > len(arranged) or len(arguments) < 1 + (function.python is equal):
+            fewest = 2 if function.python is control.equal else 1
+            if not fewest <= len(arguments) <= len(arranged):
                 name = function_name(function.iri)
                 raise UsageError(f"{call.place}: {name} has too few arguments, or one twice")
             return self._control(local_name(function.iri), arguments, call.place)

@@ -86,8 +86,7 @@ class Code:
         try:
             exec(compile(source, f"<compiled from {file!a}>", "exec"), namespace)
         except SyntaxError as error:
-            if "too many" not in error.msg:
-                raise
+            # The code is well-formed as we write it, so it is past Python's limits on nesting.
             raise RecursionError from error
         return Program(namespace[self.name], lambda: f"{self._preamble()}\n\n{source}")
 

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from biblift.mapping import control, runtime
+from biblift.mapping import runtime
 from biblift.mapping.compiler.code import Code, Value
 from biblift.mapping.compiler.nodes import TESTS, Node
 from biblift.mapping.compiler.selection import Selector, hint_of
+from biblift.mapping.functions import control
 from biblift.rdf.terms import literal
 
 _STREAMED = ("call", "concat", "lookup", "matches", "natural", "path", "text", "texts")

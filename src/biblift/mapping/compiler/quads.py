@@ -1,13 +1,69 @@
-"""The sink of `biblift map`: a JSON value's statements, as N-Quads lines."""
+"""The code of `biblift map`: it gives a JSON value's statements as N-Quads lines."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from biblift.errors import UsageError
 from biblift.mapping.compiler.binding import Binder
 from biblift.mapping.compiler.code import Code, Program
 from biblift.mapping.compiler.loops import Action, Loops, action
-from biblift.mapping.compiler.terms import Quad
+from biblift.mapping.compiler.terms import Quad, Speller
 from biblift.mapping.compiler.usage import Usage
-from biblift.mapping.model import DEFAULT_GRAPHS
+from biblift.mapping.model import DEFAULT_GRAPHS, Document, Field
+from biblift.mapping.runtime import unsafe_iri
+
+
+class Pass(NamedTuple):
+    """One reading of one file, to fill an index or to make statements."""
+
+    source: Field
+    program: Program
+    usage: Usage
+
+
+class Plan(NamedTuple):
+    passes: list[Pass]
+    needs_quads: bool
+    """There may be named graphs."""
+    unsafe: bool
+    """There may be ill-formed IRIs."""
+    constants: list[str]
+
+
+def plan(document: Document, base: str, *, general: bool) -> Plan:
+    """The passes that run a mapping: one for each join's index, then one for each file."""
+    binder = Binder(document, strict=document.strict, general=general)
+    speller = Speller(binder, base)
+    by_file: dict[str | None, list[Quad]] = {}
+    needs_quads = False
+    for rule in document.rules:
+        for quad in speller.quads(rule):
+            by_file.setdefault(file_named_by(rule.source), []).append(quad)
+            needs_quads |= any(graph.detail not in DEFAULT_GRAPHS for graph in quad.graphs)
+    nodes = list(binder.made.values())
+    # Indexes and positions last from value to value, so their code cannot be changed midway.
+    counts = any(node.operation == "position" and node.detail.origin for node in nodes)
+    if not general and not binder.strict and (binder.indexes or counts):
+        return plan(document, base, general=True)
+    passes = []
+    for index in binder.indexes.values():
+        compiler = QuadsCompiler(binder)
+        file_named_by(index.source)
+        passes.append(Pass(index.source, *compiler.program([compiler.indexing(index)])))
+    for quads in by_file.values():
+        compiler = QuadsCompiler(binder)
+        actions = [compiler.stating(quad) for quad in quads]
+        passes.append(Pass(quads[0].rule.source, *compiler.program(actions)))
+    unsafe = any(node.operation == "call" and node.detail.python is unsafe_iri for node in nodes)
+    constants = [str(node.detail) for node in nodes if node.operation == "constant" and node.detail]
+    return Plan(passes, needs_quads, unsafe, constants)
+
+
+def file_named_by(source: Field) -> str | None:
+    assert source.origin is not None
+    if (formulation := source.origin.formulation) != "jsonpath":
+        raise UsageError(f'{source.place}: "{formulation}" is not supported, only JSONPath')
+    return source.origin.access
 
 
 def line_end(graph: str) -> str:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from biblift.mapping.notes import note
+from biblift.mapping.runtime import note
 
 # What bytes 0x80 to 0x9F become when they are read as Windows-1252.
 _WINDOWS = {
@@ -72,7 +72,10 @@ def _instead_of_control(match: re.Match[str]) -> str:
 
 
 def _decode_again(match: re.Match[str]) -> str:
-    """UTF-8 that was read as Latin-1 or Windows-1252, unless it can as well be honest text."""
+    """UTF-8 that was read as Latin-1 or Windows-1252, unless it can as well be honest text.
+
+    ftfy judges short names differently: it leaves "HÃ¥vard" as it is, and spoils "IRMÃ”".
+    """
     run, text = match[0], match.string
     try:
         decoded = run.translate(_TO_BYTE).encode("latin-1").decode()

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from biblift.mapping.functions.characters import excerpt
-from biblift.mapping.notes import note
 from biblift.mapping.registry import function
+from biblift.mapping.runtime import note
 
 _NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTHS: dict[Any, str] = {

@@ -6,8 +6,8 @@ from urllib.parse import quote, unquote
 
 from biblift.mapping.functions.characters import excerpt
 from biblift.mapping.functions.text import clean_text, label, slug
-from biblift.mapping.notes import note
 from biblift.mapping.registry import function
+from biblift.mapping.runtime import note
 from biblift.rdf.terms import encode_path
 
 _PLAIN_DOI = re.compile(r"10\.[0-9]{4,9}/[!#$'-~]+").fullmatch

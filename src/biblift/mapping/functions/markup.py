@@ -5,6 +5,8 @@ are compiled on first use, as most runs on a few records need none.
 """
 
 import re
+from html import unescape
+from html.entities import html5
 
 _ENTITY = r"&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});"
 _TAG = (
@@ -45,9 +47,6 @@ def without_markup(text: str) -> str:
 
 
 def _character(entity: re.Match[str]) -> str:
-    from html import unescape
-    from html.entities import html5
-
     name = entity[0][1:]
     if name[0] != "#":
         return html5.get(name, entity[0])

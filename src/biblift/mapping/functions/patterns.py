@@ -6,8 +6,8 @@ from itertools import filterfalse
 
 from biblift.errors import UsageError
 from biblift.mapping.functions.characters import excerpt
-from biblift.mapping.notes import note
 from biblift.mapping.registry import function
+from biblift.mapping.runtime import note
 
 
 @function

@@ -6,9 +6,8 @@ from typing import Literal
 
 from biblift.errors import UsageError
 from biblift.mapping.model import Call, Constant, Expression, Template, leaves, template_of
-from biblift.mapping.registry import FN
 from biblift.mapping.rml.graph import Resource, shown
-from biblift.mapping.vocabulary import local_name
+from biblift.mapping.vocabulary import FN, local_name
 
 KEYS = ("constant", "reference", "template", "functionExecution", "functionValue")
 ENCODINGS: dict[str, Literal["iri", "uri"]] = {"iri": "iri", "uri": "uri"}

@@ -1,7 +1,6 @@
 """An RML file as resources whose properties have one name in both vocabularies, and a line."""
 
 import io
-import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -21,7 +20,6 @@ _OTHERS = """baseIRI class condition constant field fieldName functionExecution 
     parentLogicalView parentTermMap parentTriplesMap path predicateObjectMap reference
     referenceFormulation root source template termType viewOn"""
 _KNOWN = (*_MAPS.split(), *(f"{each}Map" for each in _MAPS.split()), *_OTHERS.split(), *_HARMLESS)
-_POSITION = re.compile(r"^Parser error (at|between) .*?: ")
 
 
 class _Lines(io.RawIOBase):
@@ -117,8 +115,8 @@ class Graph:
             for quad in parser:
                 self._add(quad, f"{file}:{lines.line}")
         except SyntaxError as error:
-            cause = _POSITION.sub("", error.msg)
-            raise UsageError(f"{file}:{error.lineno or 1}: is not valid Turtle: {cause}") from error
+            place = f"{file}:{error.lineno or 1}"
+            raise UsageError(f"{place}: is not valid Turtle: {error.msg}") from error
         self.prefixes = {
             prefix: namespace
             for prefix, namespace in parser.prefixes.items()

@@ -17,10 +17,9 @@ from biblift.mapping.model import (
     reference,
 )
 from biblift.mapping.paths import Step, is_singular
-from biblift.mapping.registry import FN
 from biblift.mapping.rml.expressions import Expressions
 from biblift.mapping.rml.graph import Resource
-from biblift.mapping.vocabulary import RDF_TYPE, local_name
+from biblift.mapping.vocabulary import FN, RDF_TYPE, local_name
 
 _WEB_OF_THINGS = "https://www.w3.org/2019/wot/"
 

@@ -20,8 +20,7 @@ from biblift.mapping.model import (
     within_depth,
 )
 from biblift.mapping.rml.expressions import ENCODINGS
-from biblift.mapping.rml.turtle import Block, Turtle
-from biblift.mapping.rml.view_writer import ViewWriter
+from biblift.mapping.rml.view_writer import Block, Turtle, ViewWriter
 from biblift.mapping.runtime import is_iri
 from biblift.mapping.vocabulary import ANNOTATION, PARAMETER, RML, YARRRML_PREFIXES
 from biblift.rdf.terms import PREFIXES, literal, text_of

@@ -4,7 +4,15 @@ import re
 from collections.abc import Callable, Mapping
 
 from biblift.errors import UsageError, did_you_mean
-from biblift.mapping.model import Call, Constant, Expression, template_of
+from biblift.mapping.model import (
+    Call,
+    Constant,
+    Expression,
+    Field,
+    Position,
+    reference,
+    template_of,
+)
 from biblift.mapping.vocabulary import FUNCTION_PREFIXES
 
 _CALL = re.compile(r"\s*([A-Za-z][\w-]*):([A-Za-z_][\w.-]*)\(")
@@ -17,6 +25,7 @@ _SPACE = re.compile(r"\s*")
 _IN_TEXT = re.compile(r'\$\(|\\[$():"]|"')
 _IN_REFERENCE = re.compile(r"""\\[()]|[][()]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _OUTSIDE_BRACKETS = re.compile(r"\\[()]|[][()]")
+_NAME = re.compile(r"[^.[]*")
 _MAX_DEPTH = 40
 
 
@@ -153,3 +162,45 @@ class Inline:
 
     def _error(self, cause: str) -> UsageError:
         return UsageError(f"{self.place}: {cause}")
+
+
+class Scope:
+    """A source or field, with the fields declared in it so far, which references can name."""
+
+    def __init__(self, field: Field, around: "Scope | None" = None) -> None:
+        self.field = field
+        self.around = around
+        self.fields: dict[str, Scope] = {}
+
+    def resolve(self, text: str, place: str) -> Expression:
+        level: Scope | None = self
+        while level is not None and _first_name(text) not in level.fields:
+            level = level.around
+        if level is None:
+            return self._from_item(text, place)
+        rest = text
+        while (name := _first_name(rest)) in level.fields:
+            level = level.fields[name]
+            rest = rest[len(name) :]
+            if not rest.startswith(".") or rest.startswith(".."):
+                return level._from_item(f"${rest}", place)
+            rest = rest[1:]
+        return level._from_item(rest if rest == "#" else f"$.{rest}", place)
+
+    def _from_item(self, text: str, place: str) -> Expression:
+        if text == "#":
+            if not self.field.iterates:
+                raise UsageError(
+                    f'{place}: the field "{self.field.name}" has no position; give it an "iterator"'
+                )
+            return Position(self.field)
+        if text.endswith(".#"):
+            raise UsageError(
+                f'{place}: "{text[:-2]}" has no position here; only a field with an "iterator"'
+                " has one, and among its own fields that is $(#)"
+            )
+        return reference(self.field, text, place)
+
+
+def _first_name(text: str) -> str:
+    return text[: _NAME.match(text).end()]  # type: ignore[union-attr]

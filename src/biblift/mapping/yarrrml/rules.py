@@ -8,7 +8,7 @@ from biblift.errors import did_you_mean
 from biblift.mapping.model import Constant, Expression, Link, Rule, Statement, Term, TermKind
 from biblift.mapping.outline import several
 from biblift.mapping.vocabulary import FUNCTION_PREFIXES, RDF_TYPE, local_name
-from biblift.mapping.yarrrml.names import Names
+from biblift.mapping.yarrrml.inline import Scope
 from biblift.mapping.yarrrml.sources import SourceReader
 from biblift.mapping.yarrrml.values import CALL_KEYS, CONDITION_KEY, TARGETS, Values
 
@@ -36,7 +36,7 @@ class _Head(NamedTuple):
     """One rule of a mapping, which has one for each of its sources and subjects."""
 
     name: str
-    names: Names
+    scope: Scope
     subject: Any
     block: dict[str, Any]
 
@@ -56,13 +56,13 @@ def _heads(written: Written, sources: SourceReader) -> list[_Head]:
     refused = f"{TARGETS} changeDetection"
     block = written.values.outline.block(written.value, what, _MAPPING_KEYS, refused)
     pairs = [
-        (names, subject)
-        for names in sources.of_rule(block.get("sources"), written.values, written.name)
+        (scope, subject)
+        for scope in sources.of_rule(block.get("sources"), written.values, written.name)
         for subject in several(block.get("subjects")) or [{"type": "blank"}]
     ]
     return [
-        _Head(f"{written.name}~{count}" if count else str(written.name), names, subject, block)
-        for count, (names, subject) in enumerate(pairs)
+        _Head(f"{written.name}~{count}" if count else str(written.name), scope, subject, block)
+        for count, (scope, subject) in enumerate(pairs)
     ]
 
 
@@ -77,13 +77,13 @@ class _RuleReader:
 
     def rules(self) -> Iterator[Rule]:
         head = self.head
-        subject = self.values.term(head.subject, head.names, "iri")
-        conditions = self.values.conditions(head.block.get("condition"), head.names)
+        subject = self.values.term(head.subject, head.scope, "iri")
+        conditions = self.values.conditions(head.block.get("condition"), head.scope)
         subject = replace(subject, conditions=(*conditions, *subject.conditions))
         pairs = several(head.block.get("predicateobjects"))
         rule = Rule(
             head.name,
-            head.names.field,
+            head.scope.field,
             subject,
             self._terms(head.block.get("graphs"), "iri"),
             tuple(statement for pair in pairs for statement in self._statements(pair, subject)),
@@ -100,7 +100,7 @@ class _RuleReader:
         block = self._block_of(pair)
         place = self.outline.place(pair)
         graphs = self._terms(block.get("graphs"), "iri")
-        conditions = self.values.conditions(block.get("condition"), self.head.names)
+        conditions = self.values.conditions(block.get("condition"), self.head.scope)
         for predicate in self._predicates(block["predicates"]):
             kind: TermKind = "iri" if predicate.value == _TYPE.value else "literal"
             for written in several(block["objects"]):
@@ -132,13 +132,13 @@ class _RuleReader:
 
     def _predicates(self, value: Any) -> list[Term]:
         return [
-            _TYPE if each == "a" else self.values.term(each, self.head.names, "iri", value)
+            _TYPE if each == "a" else self.values.term(each, self.head.scope, "iri", value)
             for each in several(value)
         ]
 
     def _terms(self, value: Any, kind: TermKind) -> tuple[Term, ...]:
-        names = self.head.names
-        return tuple(self.values.term(each, names, kind, value) for each in several(value))
+        scope = self.head.scope
+        return tuple(self.values.term(each, scope, kind, value) for each in several(value))
 
     def _objects(
         self, value: Any, kind: TermKind, qualifier: Any, near: Any
@@ -153,11 +153,11 @@ class _RuleReader:
         if _is_language(value):
             cause = f'"{value}" is no object; a language comes third, like [ex:p, $(a), en~lang]'
             raise self.outline.error(value, cause)
-        term = self.values.term(value, self.head.names, kind, near)
+        term = self.values.term(value, self.head.scope, kind, near)
         if _is_language(qualifier):
-            yield self.values.qualified(term, None, qualifier, self.head.names)
+            yield self.values.qualified(term, None, qualifier, self.head.scope)
         else:
-            yield self.values.qualified(term, qualifier, None, self.head.names)
+            yield self.values.qualified(term, qualifier, None, self.head.scope)
 
     def _links(self, value: dict[str, Any]) -> Iterator[Link]:
         block = self.outline.block(value, "a link", f"mapping {CONDITION_KEY}", TARGETS)
@@ -166,10 +166,10 @@ class _RuleReader:
             hint = did_you_mean(name, self.heads)
             raise self.outline.error(name, f'unknown mapping "{name}"{hint}')
         for other in self.heads[name]:
-            keys = (self._key(each, other.names) for each in several(block.get("condition")))
+            keys = (self._key(each, other.scope) for each in several(block.get("condition")))
             yield Link(other.name, tuple(keys))
 
-    def _key(self, condition: Any, other: Names) -> tuple[Expression, Expression]:
+    def _key(self, condition: Any, other: Scope) -> tuple[Expression, Expression]:
         if isinstance(condition, dict):
             block = self.outline.block(condition, "a join condition", CALL_KEYS)
             parameters = self.values.parameters(block.get("parameters"))
@@ -181,7 +181,7 @@ class _RuleReader:
                         theirs, other_side
                     ):
                         read = self.values.expression
-                        return read(ours, self.head.names), read(theirs, other)
+                        return read(ours, self.head.scope), read(theirs, other)
         raise self.outline.error(
             condition,
             'only "function: equal" with one parameter from each side is supported in a join',

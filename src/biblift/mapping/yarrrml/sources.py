@@ -7,10 +7,8 @@ from typing import Any
 from biblift.errors import did_you_mean
 from biblift.mapping.model import Call, Constant, Expression, Field, Origin, Reference, reference
 from biblift.mapping.outline import several
-from biblift.mapping.registry import FN
-from biblift.mapping.vocabulary import FUNCTION_PREFIXES
-from biblift.mapping.yarrrml.inline import expand
-from biblift.mapping.yarrrml.names import Names
+from biblift.mapping.vocabulary import FN, FUNCTION_PREFIXES
+from biblift.mapping.yarrrml.inline import Scope, expand
 from biblift.mapping.yarrrml.values import Values
 
 _FIELD_NAME = re.compile(r"[A-Za-z_][\w-]*")
@@ -23,13 +21,13 @@ class SourceReader:
     """The sources of a mapping. Two that are written alike and have no fields are one."""
 
     def __init__(self, declared: Any, values: Values) -> None:
-        self._plain: dict[Origin, Names] = {}
-        self.named: Mapping[str, Names] = {
+        self._plain: dict[Origin, Scope] = {}
+        self.named: Mapping[str, Scope] = {
             str(name): self._read(source, str(name), values, name)
             for name, source in values.outline.named(declared, '"sources"').items()
         }
 
-    def of_rule(self, value: Any, values: Values, near: Any) -> list[Names]:
+    def of_rule(self, value: Any, values: Values, near: Any) -> list[Scope]:
         if isinstance(value, list) and value and isinstance(value[0], str) and "~" in value[0]:
             value = [value]
         if value is None and len(self.named) == 1:
@@ -38,14 +36,14 @@ class SourceReader:
             raise values.outline.error(near, f'the mapping "{near}" needs "sources"')
         return [self._one(each, values, near) for each in several(value)]
 
-    def whole_record(self, near: Any, values: Values) -> Names:
+    def whole_record(self, near: Any, values: Values) -> Scope:
         """The source that the header's expressions refer to."""
-        for names in self.named.values():
-            if names.field.origin and not names.field.origin.iterator:
-                return names
+        for scope in self.named.values():
+            if scope.field.origin and not scope.field.origin.iterator:
+                return scope
         return self._read({}, "record", values, near)
 
-    def _one(self, value: Any, values: Values, near: Any) -> Names:
+    def _one(self, value: Any, values: Values, near: Any) -> Scope:
         if isinstance(value, str) and value in self.named:
             return self.named[value]
         if isinstance(value, str) and "." not in value and "~" not in value:
@@ -53,7 +51,7 @@ class SourceReader:
             raise values.outline.error(value, f'unknown source "{value}"{hint}')
         return self._read(value, "item", values, near)
 
-    def _read(self, value: Any, name: str, values: Values, near: Any) -> Names:
+    def _read(self, value: Any, name: str, values: Values, near: Any) -> Scope:
         outline = values.outline
         place = outline.place(value or near)
         block: dict[str, Any]
@@ -80,37 +78,37 @@ class SourceReader:
         path = reference(field, iterator or "$", place).path if formulation == "jsonpath" else ()
         field.origin = Origin(file, path, formulation)
         if "fields" not in block:
-            return self._plain.setdefault(field.origin, Names(field))
-        names = Names(field)
-        _declare(block["fields"], names, values)
-        return names
+            return self._plain.setdefault(field.origin, Scope(field))
+        scope = Scope(field)
+        _declare(block["fields"], scope, values)
+        return scope
 
 
-def _declare(fields: Any, names: Names, values: Values) -> None:
+def _declare(fields: Any, scope: Scope, values: Values) -> None:
     outline = values.outline
     for name, value in outline.named(fields, '"fields"').items():
         if not _FIELD_NAME.fullmatch(name):
             raise outline.error(name, f'"{name}" cannot name a field; use letters, digits, _ and -')
-        field = Field(str(name), outline.place(name), parent=names.field)
-        inner = Names(field, names)
+        field = Field(str(name), outline.place(name), parent=scope.field)
+        inner = Scope(field, scope)
         if isinstance(value, dict) and ("iterator" in value or "fields" in value):
             block = outline.block(value, "a field", "iterator fields")
             iterator = outline.text(block.get("iterator"), '"iterator"', value)
-            field.value = _iterator(iterator, names, values)
+            field.value = _iterator(iterator, scope, values)
             _declare(block.get("fields"), inner, values)
         elif isinstance(value, dict) and ("datatype" in value or "language" in value):
             raise outline.error(value, "a field has no datatype or language; give it in the rule")
         else:
             field.iterates = False
-            field.value = values.expression(value or outline.text(value, "a field", name), names)
+            field.value = values.expression(value or outline.text(value, "a field", name), scope)
             if isinstance(field.value, Constant):
                 field.value = Constant(expand(field.value.text, values.prefixes))
-        names.fields[name] = inner
+        scope.fields[name] = inner
 
 
-def _iterator(text: str, names: Names, values: Values) -> Expression:
+def _iterator(text: str, scope: Scope, values: Values) -> Expression:
     place = values.outline.place(text)
     if "$(" not in text and text.partition(":")[0] not in FUNCTION_PREFIXES:
-        return reference(names.field, text, place)
-    found = values.expression(text, names)
+        return reference(scope.field, text, place)
+    found = values.expression(text, scope)
     return Call(FN + "items", ((None, found),), place) if isinstance(found, Reference) else found

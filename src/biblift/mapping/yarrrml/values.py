@@ -15,10 +15,8 @@ from biblift.mapping.model import (
     template_of,
 )
 from biblift.mapping.outline import Outline, several
-from biblift.mapping.registry import FN
-from biblift.mapping.vocabulary import GREL, IDLAB, LANG_STRING
-from biblift.mapping.yarrrml.inline import Inline, expand
-from biblift.mapping.yarrrml.names import Names
+from biblift.mapping.vocabulary import FN, GREL, IDLAB, LANG_STRING
+from biblift.mapping.yarrrml.inline import Inline, Scope, expand
 
 TARGETS = "targets target"
 CALL_KEYS = "function|fn|f parameters|pms"
@@ -52,12 +50,12 @@ class Values:
         self.external: Mapping[str, str] = {}
         self.doubts: list[str] = []
 
-    def term(self, value: Any, names: Names, kind: TermKind, near: Any = None) -> Term:
+    def term(self, value: Any, scope: Scope, kind: TermKind, near: Any = None) -> Term:
         """A term, of the given kind unless it says otherwise."""
         if not isinstance(value, dict):
             text = self.outline.text(value, "a value", near)
             kind = _KINDS[suffix[1]] if (suffix := _SUFFIX.search(text)) else kind
-            return Term(kind, self._parse(text, names, kind))
+            return Term(kind, self._parse(text, scope, kind))
         keys = f"value|v {CALL_KEYS} type datatype language {CONDITION_KEY}"
         block = self.outline.block(value, "a value", keys, TARGETS)
         if "type" in block:
@@ -68,16 +66,16 @@ class Values:
         if ("value" if "function" in block else "parameters") in block:
             raise self.outline.error(value, 'give either "value", or "function" and its parameters')
         if "function" in block:
-            term = Term(kind, self._call(block, names, value))
+            term = Term(kind, self._call(block, scope, value))
         elif kind == "blank" and "value" not in block:
             term = Term(kind, None)
         else:
-            term = self.term(block.get("value"), names, kind, value)
-        term = self.qualified(term, block.get("datatype"), block.get("language"), names)
-        conditions = term.conditions + self.conditions(block.get("condition"), names)
+            term = self.term(block.get("value"), scope, kind, value)
+        term = self.qualified(term, block.get("datatype"), block.get("language"), scope)
+        conditions = term.conditions + self.conditions(block.get("condition"), scope)
         return Term(term.kind, term.value, term.datatype, term.language, conditions)
 
-    def qualified(self, term: Term, datatype: Any, language: Any, names: Names) -> Term:
+    def qualified(self, term: Term, datatype: Any, language: Any, scope: Scope) -> Term:
         """A literal with its datatype or language."""
         if datatype is None and language is None:
             return term
@@ -85,7 +83,7 @@ class Values:
             raise self.outline.error(
                 datatype or language, "only a literal has a datatype or language"
             )
-        typed = None if datatype is None else self.expression(datatype, names, "iri")
+        typed = None if datatype is None else self.expression(datatype, scope, "iri")
         if isinstance(typed, Constant) and ":" not in typed.text:
             cause = f'"{typed.text}" is no datatype like xsd:date, nor a language like en~lang'
             raise self.outline.error(datatype, cause)
@@ -93,10 +91,10 @@ class Values:
             return Term("literal", term.value, typed, None, term.conditions)
         if typed not in (None, Constant(LANG_STRING)):
             raise self.outline.error(language, "a literal has a datatype or a language, not both")
-        return Term("literal", term.value, None, self.expression(language, names), term.conditions)
+        return Term("literal", term.value, None, self.expression(language, scope), term.conditions)
 
-    def expression(self, value: Any, names: Names, kind: TermKind = "literal") -> Expression:
-        term = self.term(value, names, kind)
+    def expression(self, value: Any, scope: Scope, kind: TermKind = "literal") -> Expression:
+        term = self.term(value, scope, kind)
         if term.value is None:
             raise self.outline.error(value, "a value is missing")
         found = term.value
@@ -104,11 +102,11 @@ class Values:
             found = Call(FN + "if", ((None, condition), (None, found)), self.outline.place(value))
         return found
 
-    def conditions(self, value: Any, names: Names) -> tuple[Expression, ...]:
-        return tuple(self._condition(each, names) for each in several(value))
+    def conditions(self, value: Any, scope: Scope) -> tuple[Expression, ...]:
+        return tuple(self._condition(each, scope) for each in several(value))
 
-    def _condition(self, value: Any, names: Names) -> Expression:
-        found = self.expression(value, names)
+    def _condition(self, value: Any, scope: Scope) -> Expression:
+        found = self.expression(value, scope)
         # Text such as "$(a) == 1" is never "false", so it would hold whatever it seems to ask.
         if isinstance(found, Constant | Template) and found not in _TRUTHS:
             cause = 'a condition is a reference or a call, like fn:equal($(type), "book")'
@@ -135,23 +133,23 @@ class Values:
             found.append((name, argument, side and side[0]))
         return found
 
-    def _call(self, block: dict[str, Any], names: Names, near: Any) -> Expression:
+    def _call(self, block: dict[str, Any], scope: Scope, near: Any) -> Expression:
         name = self.outline.text(block["function"], '"function"', near)
         if "(" in name and "parameters" not in block:
-            return self._parse(name, names, "literal")
+            return self._parse(name, scope, "literal")
         arguments = tuple(
-            (_OF_EQUAL.get(label, label), self.expression(each, names))
+            (_OF_EQUAL.get(label, label), self.expression(each, scope))
             for label, value, _ in self.parameters(block.get("parameters"))
             for each in several(value)
         )
         iri = IDLAB + name if ":" not in name else expand(name, self.prefixes)
         return Call(iri, arguments, self.outline.place(name))
 
-    def _parse(self, written: str, names: Names, kind: TermKind) -> Expression:
+    def _parse(self, written: str, scope: Scope, kind: TermKind) -> Expression:
         def resolve(name: str, place: str) -> Expression:
             if name.startswith("_") and name[1:] in self.external:
                 return Constant(self.external[name[1:]])
-            return names.resolve(name.removeprefix("\\"), place)
+            return scope.resolve(name.removeprefix("\\"), place)
 
         place = self.outline.place(written)
         text = _SUFFIX.sub("", written)

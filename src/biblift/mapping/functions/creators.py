@@ -4,8 +4,8 @@ import re
 
 from biblift.mapping.functions.characters import composed, excerpt
 from biblift.mapping.functions.text import clean_text
-from biblift.mapping.notes import note
 from biblift.mapping.registry import function
+from biblift.mapping.runtime import note
 
 # Nearly every name: words with one capital each, and initials before the last.
 _PLAIN = re.compile(

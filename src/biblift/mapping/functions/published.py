@@ -10,7 +10,7 @@ import unicodedata
 from urllib.parse import quote_plus, unquote_plus
 
 from biblift.errors import UsageError
-from biblift.mapping.control import holds
+from biblift.mapping.functions.control import holds
 from biblift.mapping.functions.patterns import between_matches, compiled
 from biblift.mapping.registry import function
 from biblift.mapping.vocabulary import GREL, IDLAB
