@@ -13,8 +13,18 @@ from biblift import __version__
 from biblift.cli.console import say
 from biblift.errors import BibliftError, ServiceError, did_you_mean
 
-COMMANDS = ("export", "validate", "load", "query", "serve", "push", "fetch", "map", "explain")
-"""Each is `command` in the module of its name."""
+COMMANDS = {
+    "export": "converting",
+    "validate": "converting",
+    "load": "querying",
+    "query": "querying",
+    "serve": "querying",
+    "push": "syncing",
+    "fetch": "syncing",
+    "map": "converting",
+    "explain": "converting",
+}
+"""Each command, and the module that has its function `<name>_command`."""
 
 _CLOSED_PIPE = 141
 # With the default of 700, a fifth of the start-up goes to searching new modules for cycles.
@@ -28,7 +38,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
             ctx.fail(f'unknown command "{cmd_name}"{did_you_mean(cmd_name, COMMANDS)}')
-        command: click.Command = import_module(f"biblift.cli.{cmd_name}").command
+        module = import_module(f"biblift.cli.{COMMANDS[cmd_name]}")
+        command: click.Command = getattr(module, f"{cmd_name}_command")
         return command
 
 

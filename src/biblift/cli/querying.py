@@ -1,4 +1,4 @@
-"""biblift query"""
+"""The commands that answer SPARQL: load, query and serve."""
 
 import shutil
 import sys
@@ -6,11 +6,32 @@ from pathlib import Path
 
 import click
 
-from biblift.cli.building import builds_graph, inputs_argument
 from biblift.cli.console import say
-from biblift.cli.load import note_idle_flags
+from biblift.cli.flags import builds_graph, inputs_argument
 from biblift.errors import UsageError
 from biblift.pipeline.options import Options
+from biblift.serving.settings import DEFAULTS, Limits
+
+
+@click.command("load")
+@inputs_argument(required=True)
+@click.option(
+    "--store", type=Path, required=True, metavar="DIR", help="The store to build or replace."
+)
+@builds_graph
+def load_command(inputs: tuple[str, ...], store: Path, options: Options) -> None:
+    """Build a store on disk from records or RDF files, to query and serve."""
+    from biblift.api.load import load
+
+    say(load(list(inputs), store, options).summary())
+
+
+def _note_unused_flags(inputs: tuple[str, ...], options: Options) -> None:
+    """Say so if flags for building a graph were given, but no input to build one from."""
+    from biblift.api.load import are_default
+
+    if not inputs and not are_default(options):
+        say("note: flags such as --base and --extras have no effect without INPUT")
 
 
 def _list(context: click.Context, _flag: click.Parameter, asked: bool) -> None:
@@ -25,7 +46,7 @@ def _list(context: click.Context, _flag: click.Parameter, asked: bool) -> None:
         context.exit()
 
 
-@click.command()
+@click.command("query")
 @click.argument("query")
 @inputs_argument(required=False)
 @click.option("--store", type=Path, metavar="DIR", help="Query this store.")
@@ -55,7 +76,7 @@ def _list(context: click.Context, _flag: click.Parameter, asked: bool) -> None:
     help="List the bundled queries.",
 )
 @builds_graph
-def command(
+def query_command(
     query: str,
     inputs: tuple[str, ...],
     store: Path | None,
@@ -92,7 +113,7 @@ def command(
         allow_service=allow_service,
         options=options,
     )
-    note_idle_flags(inputs, options)
+    _note_unused_flags(inputs, options)
     written = {"table": "tsv", "json": "jsonld" if is_graph else "json"}.get(format, format)
     with answered(text, name, written, target, say) as answer:
         if format == "table":
@@ -122,3 +143,71 @@ def _values(pairs: tuple[str, ...]) -> dict[str, list[str]]:
             raise UsageError(f"--param {pair}: write it as NAME=VALUE")
         values.setdefault(name.lstrip("?$"), []).append(value)
     return values
+
+
+@click.command("serve")
+@inputs_argument(required=False)
+@click.option(
+    "--store", type=Path, metavar="DIR", help="Serve this store, after loading any INPUT."
+)
+@click.option("--host", default="127.0.0.1", metavar="HOST", help="The address to listen on.")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    metavar="N",
+    help="The port; 0 takes a free one.",
+)
+@click.option(
+    "--timeout",
+    type=float,
+    default=DEFAULTS.timeout,
+    metavar="SECONDS",
+    help="Stop a query after this long.",
+)
+@click.option("--allow-service", is_flag=True, help="Let SERVICE call other endpoints.")
+@click.option(
+    "--workers",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Queries at once.  [default: one per core, at least 4]",
+)
+@click.option(
+    "--max-result",
+    type=click.IntRange(1),
+    default=DEFAULTS.max_result,
+    metavar="MIB",
+    help="The size of the largest answer.",
+)
+@click.option(
+    "--max-memory",
+    type=click.IntRange(256, 2**30),
+    default=DEFAULTS.max_memory,
+    metavar="MIB",
+    help="The memory of one query.",
+)
+@builds_graph
+def serve_command(
+    inputs: tuple[str, ...],
+    store: Path | None,
+    host: str,
+    port: int,
+    timeout: float,
+    allow_service: bool,
+    workers: int | None,
+    max_result: int,
+    max_memory: int,
+    options: Options,
+) -> None:
+    """Serve a SPARQL endpoint, linked data and web pages."""
+    from biblift.api.serve import serve
+
+    _note_unused_flags(inputs, options)
+    limits = Limits(
+        timeout=timeout,
+        allow_service=allow_service,
+        workers=workers,
+        max_result=max_result,
+        max_memory=max_memory,
+    )
+    serve(list(inputs), store, (host, port), limits, options=options, tell=say)

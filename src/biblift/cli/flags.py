@@ -1,4 +1,4 @@
-"""The inputs and flags shared by every command that builds a graph from JSON."""
+"""The arguments and flags that several commands share."""
 
 import functools
 from collections.abc import Callable
@@ -78,3 +78,12 @@ def builds_graph(command: Command) -> Command:
         "    Each INPUT is a file, a folder, an archive, or - for standard input."
     )
     return functools.reduce(lambda inner, flag: flag(inner), reversed(_FLAGS), with_flags)
+
+
+retries_flag = click.option(
+    "--retries",
+    type=click.IntRange(0),
+    default=6,
+    metavar="N",
+    help="How often to repeat a request that failed.",
+)
