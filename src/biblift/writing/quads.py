@@ -9,8 +9,7 @@ import orjson
 
 from biblift.errors import UsageError
 from biblift.rdf.terms import Description, term_of
-from biblift.writing.formats import syntax_of
-from biblift.writing.jsonld import JsonLd, identifier
+from biblift.writing.formats import JsonLd, identifier, syntax_of
 from biblift.writing.streams import document, output_stream
 
 _QUAD = re.compile(r'(\S+) (\S+) ("[^"\\]*(?:\\.[^"\\]*)*"\S*|\S+) (?:(\S+) )?\.\n', re.ASCII)
