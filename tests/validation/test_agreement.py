@@ -8,9 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from biblift.rdf.terms import XSD, term_of
-from biblift.validation.checker import Checker
+from biblift.validation.checker import Checker, GraphCheck
 from biblift.validation.engine import GENERATE_AFTER
-from biblift.validation.graphs import GraphCheck
 from tests.validation import samples
 
 NODES = samples.sample_nodes()

@@ -15,9 +15,8 @@ from biblift.validation.literals import (
 )
 from biblift.validation.messages import message_for
 from biblift.validation.model import Closed, Constraint, Shape
-from biblift.validation.paths import as_sparql, follow
+from biblift.validation.paths import INVERSE, View, as_sparql, follow
 from biblift.validation.shape_graph import sh
-from biblift.validation.view import INVERSE, View
 
 _ORDERS = {
     "minExclusive": (1,),

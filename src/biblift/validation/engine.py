@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from biblift.rdf.terms import Description, Node
 from biblift.validation.constraints import findings
 from biblift.validation.findings import Finding
-from biblift.validation.generating import Fine, Generator
+from biblift.validation.generating import FastCheck, Generator
 from biblift.validation.loading import Shapes
 from biblift.validation.model import Shape
-from biblift.validation.view import INVERSE, TARGET, Nodes, Types, View
+from biblift.validation.paths import INVERSE, TARGET, Nodes, Types, View
 
 Layout = tuple[str | None, ...]
 
-GENERATE_AFTER = 6
+GENERATE_AFTER = 16
 """Generating a function costs about as much as checking this many nodes without one."""
 _MOST_LAYOUTS = 4096
 
@@ -24,9 +24,9 @@ class Plan:
 
     is_targeted: bool
     parts: list[Shape]
-    beyond_fine: list[Shape]
-    """Those of the parts that `fine` does not vouch for."""
-    fine: Fine | None = None
+    untested: list[Shape]
+    """Those of the parts that `fast_check` does not vouch for."""
+    fast_check: FastCheck | None = None
     uses: int = 0
 
 
@@ -49,7 +49,8 @@ class Engine:
     def _forget(self) -> None:
         self._generator = Generator()
         self._plans: dict[Layout, Plan] = {}
-        self._enough: dict[Layout, Fine] = {}
+        self._part_checks: dict[Shape, FastCheck] = {}
+        self._complete_checks: dict[Layout, FastCheck] = {}
         """The functions whose yes leaves nothing to check."""
 
     def check(
@@ -59,10 +60,10 @@ class Engine:
         if nodes is None:
             nodes = subjects
         found: list[Finding] = []
-        enough = self._enough
+        complete_checks = self._complete_checks
         for focus, node in subjects.items():
             try:
-                if enough[(*node, None, *node["rdf:type"])](focus, node, nodes, types):
+                if complete_checks[(*node, None, *node["rdf:type"])](focus, node, nodes, types):
                     continue
             except (KeyError, ValueError):
                 pass
@@ -89,25 +90,42 @@ class Engine:
         if plan.uses == GENERATE_AFTER and self._generates:
             self._generate(plan, node)
         plan.uses += 1
-        try:
-            is_fine = plan.fine is not None and plan.fine(focus, node, nodes, types)
-        except (KeyError, ValueError):
-            is_fine = False
-        parts = plan.beyond_fine if is_fine else plan.parts
+        if plan.fast_check and _passes(plan.fast_check, focus, node, nodes, types):
+            parts = plan.untested
+        elif self._generates:
+            parts = [p for p in plan.parts if not self._part_passes(p, focus, node, nodes, types)]
+        else:
+            parts = plan.parts
         view = View(nodes, types, self._superclasses)
         return [finding for part in parts for finding in self.check_one(part, focus, view)]
+
+    def _part_passes(self, part: Shape, focus: str, node: Node, nodes: Nodes, types: Types) -> bool:
+        """A part's own fast check, which all layouts share, spares rare nodes the full one."""
+        if not self._generator.can_test(part, node):
+            return False
+        values = {part.path: node[part.path]} if isinstance(part.path, str) else {}
+        if part not in self._part_checks:
+            self._part_checks[part] = self._generator.function([part], values)
+        return _passes(self._part_checks[part], focus, values, nodes, types)
 
     def check_one(self, shape: Shape, focus: str, view: View) -> Iterable[Finding]:
         if shape.is_compiled:
             return findings(shape, focus, view)
-        return self._shapes.delegate.check_node(shape, focus, view)
+        return self._shapes.pyshacl.check_node(shape, focus, view)
 
     def _generate(self, plan: Plan, node: Node) -> None:
         tested = [part for part in plan.parts if self._generator.can_test(part, node)]
-        plan.fine = self._generator.function(tested, node)
-        plan.beyond_fine = [part for part in plan.parts if part not in tested]
-        if not plan.beyond_fine:
-            self._enough[_layout(node)] = plan.fine
+        plan.fast_check = self._generator.function(tested, node)
+        plan.untested = [part for part in plan.parts if part not in tested]
+        if not plan.untested:
+            self._complete_checks[_layout(node)] = plan.fast_check
+
+
+def _passes(check: FastCheck, focus: str, node: Node, nodes: Nodes, types: Types) -> bool:
+    try:
+        return check(focus, node, nodes, types)
+    except (KeyError, ValueError):
+        return False
 
 
 def _layout(node: Node) -> Layout:

@@ -14,9 +14,9 @@ from biblift.rdf.terms import Node, text_of
 from biblift.validation.constraints import LOGIC, PAIRS, TERM_TESTS, allows, faults
 from biblift.validation.literals import STRING
 from biblift.validation.model import Constraint, Shape
-from biblift.validation.view import Nodes, Types, View
+from biblift.validation.paths import Nodes, Types, View
 
-Fine = Callable[[str, Node, Nodes, Types], bool]
+FastCheck = Callable[[str, Node, Nodes, Types], bool]
 
 _MOST_REMEMBERED = 4096
 _LONGEST_REMEMBERED = 200
@@ -55,7 +55,7 @@ class Generator:
     def __init__(self) -> None:
         self._globals: dict[str, Any] = {"text_of": text_of}
         self._tests: dict[Shape, Tests | None] = {}
-        self._functions: dict[str, Fine] = {}
+        self._functions: dict[str, FastCheck] = {}
         self._verdicts: dict[tuple[Constraint, ...], _Verdicts] = {}
 
     def is_settled(self, part: Shape, node: Node) -> bool:
@@ -72,7 +72,9 @@ class Generator:
             return False
         values = node.get(key, ())
         for constraint in part.constraints:
-            if constraint.name in (*PAIRS, "closed") or (values and not _is_blind(constraint)):
+            if constraint.name in (*PAIRS, "closed") or (
+                values and not _needs_only_terms(constraint)
+            ):
                 return False
             if faults(constraint, "", values, _NOTHING):
                 return False
@@ -84,11 +86,11 @@ class Generator:
             self._tests[part] = self._tests_of(part)
         return self._tests[part] is not None and (part.path is None or part.path in node)
 
-    def function(self, parts: Sequence[Shape], node: Node) -> Fine:
+    def function(self, parts: Sequence[Shape], node: Node) -> FastCheck:
         source = self.source(parts, node)
         if source not in self._functions:
             exec(compile(source, "<shapes>", "exec"), self._globals)
-            self._functions[source] = self._globals.pop("fine")
+            self._functions[source] = self._globals.pop("fast_check")
         return self._functions[source]
 
     def source(self, parts: Sequence[Shape], node: Node) -> str:
@@ -119,7 +121,7 @@ class Generator:
             conditions += [test.replace(_VALUE, name) for tests in group for test in tests.of_all]
         return "\n".join(
             [
-                "def fine(focus, node, nodes, types):",
+                "def fast_check(focus, node, nodes, types):",
                 f"    [{', '.join(names)}] = node.values()",
                 *loops,
                 "    return (",
@@ -151,7 +153,7 @@ class Generator:
             test = None if is_typed else self._direct_test(constraint, kind)
             if test is not None:
                 tests.append(test)
-            elif constraint.name in (*TERM_TESTS, *LOGIC) and _is_blind(constraint):
+            elif constraint.name in (*TERM_TESTS, *LOGIC) and _needs_only_terms(constraint):
                 remembered.append(constraint)
             else:
                 return None
@@ -184,7 +186,7 @@ class Generator:
                 return f"{_VALUE}.startswith({start!r})"
             text = f"{_VALUE}[1:-1]" if kind == "<" else f"text_of({_VALUE})"
             return f"{self._name('pattern', argument)}.search({text})"
-        if name in ("or", "node") and shapes and not _is_blind(constraint):
+        if name in ("or", "node") and shapes and not _needs_only_terms(constraint):
             # Passing the first of the alternatives is enough, and is the usual case.
             first = shapes[0]
             if first.path is None and not first.properties:
@@ -202,11 +204,13 @@ class Generator:
         return name
 
 
-def _is_blind(constraint: Constraint) -> bool:
+def _needs_only_terms(constraint: Constraint) -> bool:
     """Whether a constraint looks at the values alone, and not at what is said about them."""
     if constraint.name in TERM_TESTS or constraint.name in _COUNTING:
         return True
     return bool(constraint.shapes) and all(
-        shape.path is None and not shape.properties and all(map(_is_blind, shape.constraints))
+        shape.path is None
+        and not shape.properties
+        and all(map(_needs_only_terms, shape.constraints))
         for shape in constraint.shapes
     )

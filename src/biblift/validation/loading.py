@@ -10,16 +10,16 @@ from biblift.errors import did_you_mean
 from biblift.rdf.terms import XSD, key_of, term_of, text_of
 from biblift.validation import literals
 from biblift.validation.findings import SEVERITIES
-from biblift.validation.idle import idle_parts
+from biblift.validation.lint import lint
+from biblift.validation.locality import Known, stays_within
 from biblift.validation.messages import preferred_message
 from biblift.validation.model import Closed, Constraint, Shape
 from biblift.validation.paths import read_path
 from biblift.validation.patterns import compile_pattern
-from biblift.validation.reach import Known, stays_within
 from biblift.validation.shape_graph import ShapeGraph, brief, sh
 
 if TYPE_CHECKING:
-    from biblift.validation.delegate import Delegate
+    from biblift.validation.pyshacl_engine import PyshaclEngine
 
 _TRUE = f'"true"^^<{XSD}boolean>'
 _KIND_STARTS = {"BlankNode": "_", "IRI": "<", "Literal": '"'}
@@ -73,20 +73,20 @@ class Shapes:
         """The active shapes that have targets: where validation starts."""
         for shape in self.targeted:
             if not shape.is_compiled:
-                self.delegate.prepare(shape)
+                self.pyshacl.prepare(shape)
         if user_files:
-            self.notes += idle_parts(graph, self.by_term.values())
+            self.notes += lint(graph, self.by_term.values())
 
     @cached_property
-    def delegate(self) -> "Delegate":
-        from biblift.validation.delegate import Delegate
+    def pyshacl(self) -> "PyshaclEngine":
+        from biblift.validation.pyshacl_engine import PyshaclEngine
 
-        return Delegate(self.graph)
+        return PyshaclEngine(self.graph)
 
     def is_local(self, shape: Shape, start: Known = Known.ALL) -> bool:
         """Whether the shape looks no further than the description of its focus node."""
         return "SPARQL" not in shape.targets and stays_within(
-            shape, start, lambda each: self.delegate.is_local(each)
+            shape, start, lambda each: self.pyshacl.is_local(each)
         )
 
     def _check_support(self, term: str) -> None:

@@ -1,4 +1,4 @@
-"""The SPARQL queries in shapes: parsed once, kept off the network, and measured for reach."""
+"""The SPARQL queries in shapes: parsed once, kept off the network, and tested for locality."""
 
 import re
 from collections.abc import Iterator
@@ -12,10 +12,11 @@ from rdflib.plugins.sparql.parserutils import CompValue
 from rdflib.plugins.sparql.sparql import Query
 
 from biblift.rdf.terms import key_of
-from biblift.validation.reach import Known, known_after
+from biblift.validation.locality import Known, known_after
 
 _Scope = dict[Any, Known]
 _FORBIDDEN = {"ServiceGraphPattern": "SERVICE", "DatasetClause": "FROM"}
+_NEGATIONS = ("LeftJoin", "Builtin_EXISTS", "Builtin_NOTEXISTS")
 _NO_FETCHING = "uses {}, but shapes may not fetch data"
 
 
@@ -36,7 +37,7 @@ def parsed(text: str) -> Query:
         # It also fails on a SERVICE that follows a "#" in its line.
         if re.search(r"(?i)[\s{.]SERVICE[\s<]", text):
             raise QueryError(_NO_FETCHING.format("SERVICE")) from error
-        raise QueryError(f"is not valid SPARQL: {str(error).partition('  (at char')[0]}") from error
+        raise QueryError(f"is not valid SPARQL: {error}") from error
     for node in _nodes(query.algebra):
         if node.name in _FORBIDDEN:
             raise QueryError(_NO_FETCHING.format(_FORBIDDEN[node.name]))
@@ -55,7 +56,7 @@ def is_local(query: Query) -> bool:
 def _children(value: Any) -> Iterator[CompValue]:
     if isinstance(value, CompValue):
         # rdflib keeps the translated pattern of an EXISTS in an attribute that hides the item.
-        value = [vars(value).get(key, dict.get(value, key)) for key in value]
+        value = [getattr(value, key) for key in value]
     for item in value if isinstance(value, list) else ():
         if isinstance(item, CompValue):
             yield item
@@ -76,7 +77,11 @@ def _scope_after(node: CompValue, scope: _Scope) -> _Scope:
     if node.name in ("Graph", "TriplesBlock"):
         raise _BeyondError
     if node.name == "Join":
-        return _scope_after(node.p2, _scope_after(node.p1, scope))
+        joined = _scope_after(node.p1, scope)
+        if any(each.name in _NEGATIONS for each in _nodes(node.p2)):
+            # A group is evaluated alone, so what it finds absent is not narrowed by the other.
+            return joined | _scope_after(node.p2, scope)
+        return _scope_after(node.p2, joined)
     if node.name == "Project":
         _scope_after(node.p, {Variable("this"): Known.ALL})
         return scope

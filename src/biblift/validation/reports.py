@@ -10,10 +10,9 @@ import orjson
 
 from biblift.errors import counted
 from biblift.rdf.terms import literal
-from biblift.validation.findings import SEVERITIES, SH, Finding
+from biblift.validation.findings import SEVERITIES, SH, Finding, Validation
 from biblift.validation.loading import Shapes
 from biblift.validation.messages import brief_path
-from biblift.validation.outcome import Validation
 from biblift.validation.paths import as_sparql, as_turtle
 from biblift.validation.shape_graph import brief
 

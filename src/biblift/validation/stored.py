@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from biblift.errors import ServiceError
+from biblift.files.database import open_scratch
 from biblift.files.scratch import scratch_folder
 from biblift.rdf.terms import Description, Node, key_of, term_of
-from biblift.validation.view import INVERSE
+from biblift.validation.paths import INVERSE
 
 _CHUNK_CHARACTERS = 1 << 20
 _BATCH_NODES = 500
@@ -20,14 +21,14 @@ _RUN = re.compile(r"(\S++) [^\n]*+\n(?>\1 [^\n]*+\n)*+")
 """Consecutive statements about one subject."""
 
 
-class Wanted(NamedTuple):
+class ExtraKeys(NamedTuple):
     """The further keys that nodes are to have."""
 
     inverted: set[str]
     """Keys whose objects list their subjects."""
-    pointed_at: set[str]
+    object_marks: set[str]
     """Keys whose objects only need to know that they are objects."""
-    marks: list[tuple[str, str]]
+    node_marks: list[tuple[str, str]]
     """Nodes, each with a key."""
 
 
@@ -42,27 +43,27 @@ class StoredGraph(dict[str, Node]):
     def __missing__(self, term: str) -> Node:
         if len(self) >= _MOST_CACHED:
             self.clear()
-        row = self._database.execute("SELECT said FROM nodes WHERE term = ?", (term,)).fetchone()
+        row = self._database.execute("SELECT lines FROM nodes WHERE term = ?", (term,)).fetchone()
         node = self[term] = _node(row[0]) if row else {}
         return node
 
     def get(self, term: str, _default: Any = None) -> Node:
         return self[term]
 
-    def fill(self, files: Sequence[Path], wanted: Wanted) -> int:
+    def fill(self, files: Sequence[Path], extra: ExtraKeys) -> int:
         """Store N-Triples files. Returns the number of nodes."""
         database = self._database
-        database.execute("CREATE TABLE runs (term, said)")
+        database.execute("CREATE TABLE runs (term, lines)")
         insert = "INSERT INTO runs VALUES (?, ?)"
-        database.executemany(insert, ((term, f'{key} "" .\n') for term, key in wanted.marks))
+        database.executemany(insert, ((term, f'{key} "" .\n') for term, key in extra.node_marks))
         parents: dict[str, set[str]] = {}
         for chunk in _chunks(files):
             self.has_triple_terms |= ")>> .\n" in chunk
             database.executemany(insert, map(_row, _RUN.finditer(chunk)))
-            for key in wanted.pointed_at - wanted.inverted:
+            for key in extra.object_marks - extra.inverted:
                 objects = {value for _, value in _pairs(chunk, key)}
                 database.executemany(insert, ((o, f'{INVERSE}{key} "" .\n') for o in objects))
-            for key in wanted.inverted:
+            for key in extra.inverted:
                 pairs = _pairs(chunk, key)
                 database.executemany(insert, ((o, f"{INVERSE}{key} {s} .\n") for s, o in pairs))
             for kind, parent in _pairs(chunk, "rdfs:subClassOf"):
@@ -70,15 +71,15 @@ class StoredGraph(dict[str, Node]):
         self.superclasses = {kind: _ancestors(kind, parents) for kind in parents}
         database.execute(
             "CREATE TABLE nodes AS "
-            "SELECT term, group_concat(said, '') AS said FROM runs GROUP BY term ORDER BY term"
+            "SELECT term, group_concat(lines, '') AS lines FROM runs GROUP BY term ORDER BY term"
         )
         database.execute("CREATE INDEX by_term ON nodes (term)")
         return int(database.execute("SELECT max(rowid) FROM nodes").fetchone()[0] or 0)
 
     def batches(self) -> Iterator[Description]:
         """Every node once, in order. A publication sorts next to its signatures."""
-        rows = self._database.execute("SELECT term, said FROM nodes")
-        while batch := {term: _node(said) for term, said in rows.fetchmany(_BATCH_NODES)}:
+        rows = self._database.execute("SELECT term, lines FROM nodes")
+        while batch := {term: _node(lines) for term, lines in rows.fetchmany(_BATCH_NODES)}:
             self.clear()
             self.update(batch)
             yield batch
@@ -88,9 +89,8 @@ class StoredGraph(dict[str, Node]):
 def stored_graph() -> Iterator[StoredGraph]:
     with scratch_folder() as folder:
         try:
-            with closing(sqlite3.connect(folder / "graph.db")) as database:
+            with closing(open_scratch(folder / "graph.db")) as database:
                 database.executescript(
-                    "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
                     "PRAGMA locking_mode = EXCLUSIVE; PRAGMA cache_size = -16000"
                 )
                 yield StoredGraph(database)
@@ -133,11 +133,11 @@ def _ancestors(kind: str, parents: dict[str, set[str]]) -> set[str]:
     return found
 
 
-def _node(said: str) -> Node:
+def _node(lines: str) -> Node:
     node: Node = {}
     last = None
     # Sorted, so that equal nodes have equal layouts whatever the order of their statements.
-    for line in sorted(set(said[:-3].split(" .\n"))):
+    for line in sorted(set(lines[:-3].split(" .\n"))):
         predicate, _, value = line.partition(" ")
         if predicate != last:
             last = predicate

@@ -14,12 +14,12 @@ _DBLP = f"<{PREFIXES['dblp']}"
 _QUALIFIED = ("sh:qualifiedMinCount", "sh:qualifiedMaxCount")
 
 
-def idle_parts(graph: ShapeGraph, shapes: Collection[Shape]) -> Iterator[str]:
+def lint(graph: ShapeGraph, shapes: Collection[Shape]) -> Iterator[str]:
     """A remark on each file, shape, constraint and term that checks nothing."""
-    held = {value for _, _, value in graph.triples()}
-    yield from _untargeted(graph, shapes, held)
+    objects = {value for _, _, value in graph.triples()}
+    yield from _untargeted(graph, shapes, objects)
     for term, node in graph.nodes.items():
-        if node.keys() == {"sh:deactivated"} and term not in held:
+        if node.keys() == {"sh:deactivated"} and term not in objects:
             named = [brief(shape.term) for shape in shapes if shape.term[0] == "<"]
             cause = "is switched off, but there is no such shape"
             yield graph.remark(term, cause + did_you_mean(brief(term), named))
@@ -30,17 +30,17 @@ def idle_parts(graph: ShapeGraph, shapes: Collection[Shape]) -> Iterator[str]:
     yield from _unknown_terms(graph)
 
 
-def _untargeted(graph: ShapeGraph, shapes: Collection[Shape], held: set[str]) -> Iterator[str]:
-    """A file that is idle as a whole, else the first idle shape in it."""
+def _untargeted(graph: ShapeGraph, shapes: Collection[Shape], objects: set[str]) -> Iterator[str]:
+    """A file that checks nothing, else its first shape that checks nothing."""
     used = {each for shape in shapes if shape.targets for each in (shape, *shape.descendants)}
     terms = [term for shape in used for term in (shape.term, *shape.queries)]
     terms += [term for term, node in graph.nodes.items() if "sh:deactivated" in node]
-    busy = {graph.files.get(term) for term in terms}
-    loose = [s for s in shapes if s not in used and s.term not in held and _says_something(s)]
+    effective = {graph.files.get(term) for term in terms}
+    unused = [s for s in shapes if s not in used and s.term not in objects and _says_something(s)]
     for path in graph.user_files:
-        if path not in busy:
+        if path not in effective:
             yield f"{path}: no shape in it has a target, so it checks nothing"
-        elif first := next((s.term for s in loose if graph.files.get(s.term) == path), None):
+        elif first := next((s.term for s in unused if graph.files.get(s.term) == path), None):
             yield graph.remark(first, "has no target and no shape uses it, so it checks nothing")
 
 

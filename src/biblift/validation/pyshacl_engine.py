@@ -1,52 +1,55 @@
-"""pySHACL checks the shapes that are not compiled: those with SPARQL, and recursive ones."""
+"""pySHACL checks the shapes that are not compiled: those with SPARQL, and recursive ones.
+
+No other module imports pySHACL. Its `validate` reads the shapes anew on each call and takes only
+IRIs as focus nodes, so checking node by node needs its `Shape` objects and what they take.
+"""
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, cast
 
 import rdflib
+from pyshacl import ShapesGraph
 from pyshacl.errors import ReportableRuntimeError
 from pyshacl.graph_abstraction import DataGraph
 from pyshacl.helper.sparql_query_helper import SPARQLQueryHelper
 from pyshacl.pytypes import SHACLExecutor
-from pyshacl.shapes_graph import ShapesGraph
 from pyshacl.target import apply_target_types, gather_target_types
+from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
 
-from biblift.rdf.terms import term_of, text_of
+from biblift.errors import DataError
+from biblift.rdf.terms import literal, term_of, text_of, typed
 from biblift.validation import queries
 from biblift.validation.findings import SEVERITIES, SH, Finding
+from biblift.validation.literals import STRING, datatype_of, is_triple_term, language_of
+from biblift.validation.locality import OWNED, TYPED
 from biblift.validation.messages import preferred_message
 from biblift.validation.model import Shape
-from biblift.validation.paths import as_sparql, read_path
-from biblift.validation.peer_graphs import (
-    SHAPES_VARIABLE,
-    Queried,
-    Triple,
-    filled,
-    quietly,
-    to_node,
-    to_term,
-)
-from biblift.validation.reach import OWNED, TYPED
+from biblift.validation.paths import INVERSE, View, as_sparql, read_path
 from biblift.validation.shape_graph import ShapeGraph, sh
-from biblift.validation.view import INVERSE, View
 
+Triple = tuple[str, str, str]
+
+_SHAPES_VARIABLE = "_shapesGraph"
+"""pySHACL refuses $shapesGraph, so it gets the variable under this name and we bind it."""
+_SHAPES_NAME = rdflib.URIRef("urn:biblift:shapes")
 _DEEPEST = 60
 _PATH_VARIABLE = re.compile(r"[$?]PATH\b")
 _SLOT = re.compile(r"\{[?$](this|path|value)\}")
 _LOG = logging.Logger(__name__, logging.CRITICAL)
 
 
-class Delegate:
+class PyshaclEngine:
     def __init__(self, graph: ShapeGraph) -> None:
         self._graph = graph
         self._executor = SHACLExecutor(max_validation_depth=_DEEPEST)
         self._local: dict[Shape, bool] = {}
         with self._guarded(next(iter(graph.nodes))):
-            self._by_term = _peers(_for_pyshacl(graph))
+            self._by_term = _pyshacl_shapes(_for_pyshacl(graph))
 
     def prepare(self, shape: Shape) -> None:
         """Refuse now what would fail only when the first focus node comes."""
@@ -56,10 +59,10 @@ class Delegate:
         for holder in shape.targets.get("SPARQL", ()):
             self._queries(shape, holder)
         with self._guarded(shape.term):
-            peer, nothing = self._by_term[shape.term], self._data(())
-            peer.set_advanced("SPARQL" in shape.targets)
-            peer.focus_nodes(nothing)
-            peer.validate(self._executor, nothing, focus=[rdflib.BNode()])
+            theirs, nothing = self._by_term[shape.term], self._data(())
+            theirs.set_advanced("SPARQL" in shape.targets)
+            theirs.focus_nodes(nothing)
+            theirs.validate(self._executor, nothing, focus=[rdflib.BNode()])
 
     def is_local(self, shape: Shape) -> bool:
         """Whether a prepared shape's own queries stay within a description."""
@@ -69,29 +72,31 @@ class Delegate:
         """Check a shape that stays within the description of the focus node."""
         with self._guarded(shape.term):
             data = self._data(_description(focus, view))
-            return self._findings(shape, data, [to_node(focus)])
+            return self._findings(shape, data, [_to_node(focus)])
 
     def check_graph(
         self, shapes: Sequence[Shape], triples: Iterable[Triple]
     ) -> tuple[list[Finding], set[str]]:
         """The findings on a whole graph, held in memory, and the focus nodes."""
-        with quietly():
+        with _quietly():
             data = self._data(triples)
         found: list[Finding] = []
         checked: set[str] = set()
         for shape in shapes:
             with self._guarded(shape.term):
                 focus = self._by_term[shape.term].focus_nodes(data)
-                checked.update(map(to_term, focus))
+                checked.update(map(_to_term, focus))
                 found += self._findings(shape, data, list(focus))
         return found, checked
 
     @cached_property
     def _without_messages(self) -> dict[str, Any]:
-        return _peers(each for each in _for_pyshacl(self._graph) if each[1] != sh("message"))
+        return _pyshacl_shapes(
+            each for each in _for_pyshacl(self._graph) if each[1] != sh("message")
+        )
 
     def _data(self, triples: Iterable[Triple]) -> DataGraph:
-        return DataGraph.from_rdflib(filled(Queried(self._graph.triples), triples))
+        return DataGraph.from_rdflib(_filled(_DataGraph(self._graph.triples), triples))
 
     def _queries(self, shape: Shape, holder: str) -> list[Any]:
         graph = self._graph
@@ -100,7 +105,7 @@ class Delegate:
             return []
         with self._guarded(shape.term):
             helper: Any = cast(Any, SPARQLQueryHelper)(
-                self._by_term[shape.term], to_node(holder), ""
+                self._by_term[shape.term], _to_node(holder), ""
             )
             helper.collect_prefixes()
             path = as_sparql(shape.path or "rdf:nil")
@@ -125,7 +130,7 @@ class Delegate:
         for subject, predicate, value in triples:
             if subject == result:
                 node = value[1] if isinstance(value, tuple) else value
-                said.setdefault(str(predicate).removeprefix(SH), []).append(to_term(node))
+                said.setdefault(str(predicate).removeprefix(SH), []).append(_to_term(node))
         first = {name: values[0] for name, values in said.items()}
         path = first.get("resultPath")
         if path in self._graph.nodes and path[0] == "_":
@@ -147,16 +152,16 @@ class Delegate:
         messages = values(finding.constraint or "", "sh:message")
         message = preferred_message(messages or values(finding.shape, "sh:message"))
         known = {"this": finding.focus, "path": finding.path, "value": finding.value}
-        filled = _SLOT.sub(lambda slot: text_of(known[slot[1]] or '""'), message or "")
-        return finding._replace(message=filled or finding.message)
+        text = _SLOT.sub(lambda slot: text_of(known[slot[1]] or '""'), message or "")
+        return finding._replace(message=text or finding.message)
 
     @contextmanager
     def _guarded(self, term: str) -> Iterator[None]:
         try:
-            with quietly():
+            with _quietly():
                 yield
         except (ReportableRuntimeError, NotImplementedError) as error:
-            cause = str(getattr(error, "message", error)).partition("\n")[0]
+            cause = " ".join(str(getattr(error, "message", error)).split())
             raise self._graph.error(term, f"cannot be run by pySHACL: {cause}") from error
         except queries.QueryError as error:
             raise self._graph.error(term, f"has a query that {error}") from error
@@ -185,7 +190,7 @@ def _description(focus: str, view: View) -> Iterator[Triple]:
 def _for_pyshacl(graph: ShapeGraph) -> Iterator[Triple]:
     for subject, predicate, value in graph.triples():
         if predicate in (sh("select"), sh("ask")):
-            value = re.sub(r"(?<=[$?])shapesGraph\b", SHAPES_VARIABLE, value)
+            value = re.sub(r"(?<=[$?])shapesGraph\b", _SHAPES_VARIABLE, value)
         elif predicate == sh("prefixes"):
             # pySHACL does not look for declarations along owl:imports.
             for imported in graph.reachable([value], "owl:imports"):
@@ -197,8 +202,77 @@ def _for_pyshacl(graph: ShapeGraph) -> Iterator[Triple]:
         yield subject, predicate, value
 
 
-def _peers(triples: Iterable[Triple]) -> dict[str, Any]:
+def _pyshacl_shapes(triples: Iterable[Triple]) -> dict[str, Any]:
     """pySHACL's shapes, by their terms."""
-    shapes = ShapesGraph(filled(rdflib.Graph(), triples), logger=_LOG)
+    shapes = ShapesGraph(_filled(rdflib.Graph(), triples), logger=_LOG)
     apply_target_types(gather_target_types(shapes))
-    return {to_term(shape.node): shape for shape in shapes.shapes}
+    return {_to_term(shape.node): shape for shape in shapes.shapes}
+
+
+class _DataGraph(rdflib.Graph):
+    """A data graph that parses each query once, and runs none that would fetch."""
+
+    def __init__(self, shapes: Callable[[], Iterable[Triple]]) -> None:
+        super().__init__(identifier=DATASET_DEFAULT_GRAPH_ID, bind_namespaces="none")
+        self._shapes = shapes
+
+    def query(  # type: ignore[override]
+        self, text: str, _processor: Any, _result: Any, _prefixes: Any, bindings: Any, _native: Any
+    ) -> Any:
+        query = queries.parsed(text)
+        graph: Any = super()
+        if _SHAPES_VARIABLE in text:
+            graph = rdflib.Dataset(self.store)
+            if not (named := graph.graph(_SHAPES_NAME)):
+                _filled(named, self._shapes())
+            bindings = {**(bindings or {}), _SHAPES_VARIABLE: _SHAPES_NAME}
+        try:
+            result = graph.query(query, initBindings=bindings)
+            len(result)  # The rows are made lazily, and making them can fail.
+        except MemoryError:
+            raise
+        except Exception as error:  # rdflib lets out what Python raises on unfit values.
+            raise queries.QueryError(f"failed on the data: {error}") from error
+        return result
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """rdflib logs a traceback for each ill-formed literal, and pySHACL warns of recursion."""
+
+    def drop(_: logging.LogRecord) -> bool:
+        return False
+
+    log = logging.getLogger("rdflib.term")
+    log.addFilter(drop)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    finally:
+        log.removeFilter(drop)
+
+
+def _filled(graph: rdflib.Graph, triples: Iterable[Triple]) -> rdflib.Graph:
+    for subject, predicate, value in triples:
+        graph.add((_to_node(subject), _to_node(predicate), _to_node(value)))
+    return graph
+
+
+@lru_cache(maxsize=4096)
+def _to_node(term: str) -> Any:
+    if is_triple_term(term):
+        raise DataError(f"a SPARQL-based or recursive shape cannot check the triple term {term}")
+    text, datatype = text_of(term), datatype_of(term)
+    if datatype is None:
+        return rdflib.URIRef(text) if term[0] == "<" else rdflib.BNode(text)
+    if datatype == STRING or language_of(term):
+        return rdflib.Literal(text, lang=language_of(term).partition("--")[0] or None)
+    return rdflib.Literal(text, datatype=datatype[1:-1], normalize=False)
+
+
+def _to_term(node: Any) -> str:
+    if not isinstance(node, rdflib.Literal):
+        return f"_:{node}" if isinstance(node, rdflib.BNode) else f"<{node}>"
+    if node.datatype:
+        return typed(str(node), str(node.datatype))
+    return literal(str(node)) + (f"@{node.language}" if node.language else "")
