@@ -1,3 +1,5 @@
+import gzip
+import os
 import socket
 import threading
 from contextlib import contextmanager
@@ -134,6 +136,53 @@ def test_the_address_keeps_its_fields_and_an_update_is_never_sent():
     (request,) = requests
     assert request.parameters["default-graph-uri"] == "urn:g"
     assert unquote_plus(request.body.decode()).startswith("query=PREFIX dblp: <https://dblp.org/")
+
+
+@pytest.fixture
+def without_proxy(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+
+
+def test_sparqlwrapper_keeps_the_query_across_a_redirect_and_gzip_is_unpacked(without_proxy):
+    requests = []
+
+    def reply(request):
+        requests.append(request)
+        if request.path == "/old":
+            return Answer(302, headers={"location": "/new"})
+        return Answer(200, gzip.compress(NO_ROWS), JSON | {"content-encoding": "gzip"})
+
+    # SPARQLWrapper alone would take this for the update ADD.
+    query = "PREFIX a: <urn:a> SELECT ?s { ?s a: <urn:b> ; a:address 'ü' }"
+    with scripted_server(reply) as url:
+        assert len(biblift.query(query, endpoint=f"{url}/old")) == 0
+    sent = [(each.path, unquote_plus(each.body.decode())) for each in requests]
+    assert sent == [("/old", f"query={query}"), ("/new", f"query={query}")]
+    assert requests[0].headers["connection"] == "close"  # As urllib says, and httpx does not.
+
+
+@pytest.mark.parametrize("login", ["", "me:secret@"])
+def test_a_query_is_not_redirected_to_another_server(login, without_proxy):
+    strays = []
+    with (
+        scripted_server(strays.append) as other,
+        scripted_server(lambda _: Answer(302, headers={"location": other})) as url,
+        pytest.raises(biblift.ServiceError, match="redirects to"),
+    ):
+        biblift.query(ROWS, endpoint=url.replace("//", f"//{login}"))
+    assert not strays
+
+
+def test_a_query_goes_through_the_users_proxy(without_proxy, monkeypatch):
+    requests = []
+    with (
+        scripted_server(lambda _: Answer(500)) as url,
+        scripted_server(lambda r: requests.append(r) or Answer(200, NO_ROWS, JSON)) as proxy,
+    ):
+        monkeypatch.setenv("ALL_PROXY", proxy)
+        biblift.query(ROWS, endpoint=f"{url}/q")
+    assert [each.target for each in requests] == [f"{url}/q"]
 
 
 def test_a_silent_endpoint_meets_the_timeout():

@@ -12,7 +12,7 @@ import httpx
 from biblift.errors import ServiceError
 from biblift.fetching.description import Api, Record, at
 from biblift.web.login import Token, header_variable
-from biblift.web.session import Session, may_pass
+from biblift.web.session import Session, is_transient
 
 FIRST_CURSOR = "*"
 
@@ -97,7 +97,7 @@ class Client:
                 # A maintenance page, or JSON that was cut short.
                 return content(_json(response)) is None
             self._stop_if_spent(response)
-            return may_pass(response)
+            return is_transient(response)
 
         url = self._url.copy_with(path=f"{self._url.path.rstrip('/')}/{path}")
         response = self._session.send(

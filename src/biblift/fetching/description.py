@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from biblift.errors import UsageError, did_you_mean
-from biblift.files.bundled import MAPPINGS
+from biblift.files import MAPPINGS
 from biblift.reading.yaml_file import load_yaml, plain
 
 Record = dict[str, Any]

@@ -16,8 +16,8 @@ from pathlib import Path
 
 from biblift.errors import DataError
 from biblift.fetching.description import Fields, Record
-from biblift.files.output import whole_file
-from biblift.ledger import open_ledger
+from biblift.files.database import open_ledger
+from biblift.files.scratch import whole_file
 
 FORMAT_VERSION = 1
 

@@ -1,11 +1,5 @@
-"""Where the mappings, shapes and ontology that ship with biblift are."""
+"""Moved to biblift.files."""
 
-from pathlib import Path
+from biblift.files import MAPPINGS, ONTOLOGY, SHAPES
 
-_PACKAGE = Path(__file__).resolve().parent.parent
-# In a checkout they are top-level folders; the wheel carries them inside the package.
-_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent.parent
-
-MAPPINGS = _ROOT / "mappings"
-ONTOLOGY = _ROOT / "ontology"
-SHAPES = _ROOT / "shapes"
+__all__ = ["MAPPINGS", "ONTOLOGY", "SHAPES"]

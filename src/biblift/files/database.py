@@ -1,7 +1,11 @@
-"""SQLite files that are written once and then only read."""
+"""SQLite files: scratch tables, finished indexes, and the ledgers of push and fetch."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
+
+from biblift.errors import ServiceError, UsageError
 
 
 def open_scratch(path: Path) -> sqlite3.Connection:
@@ -15,3 +19,41 @@ def open_scratch(path: Path) -> sqlite3.Connection:
 def open_read_only(path: Path) -> sqlite3.Connection:
     """A finished database. It takes no locks, which a cluster's shared folder may not have."""
     return sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)
+
+
+@contextmanager
+def open_ledger(
+    path: Path | None, schema: str, version: int, if_damaged: str
+) -> Iterator[sqlite3.Connection]:
+    """Open or create a versioned database that lasts between runs. None is one in memory.
+
+    Other runs are kept out by SQLite's own lock, which ends with the process however that ends.
+    """
+    try:
+        if path is not None:
+            path.parent.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError) as error:
+        raise UsageError(f"{error.filename}: is not a folder") from None
+    except OSError as error:
+        raise ServiceError(f"{error.filename}: cannot write here: {error.strerror}") from None
+    try:
+        with closing(sqlite3.connect(path or ":memory:", timeout=1)) as ledger:
+            ledger.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+            (found,) = ledger.execute("PRAGMA user_version").fetchone()
+            if found > version:
+                raise UsageError(
+                    f"{path}: has format version {found}, and this biblift knows only {version};"
+                    " upgrade biblift"
+                )
+            ledger.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
+            if found == 0:
+                ledger.executescript(f"BEGIN; {schema}; PRAGMA user_version = {version}; COMMIT")
+            yield ledger
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            raise ServiceError(f"{path}: is locked by another run; wait for it to end") from None
+        raise ServiceError(f"{path}: {error}") from None
+    except sqlite3.DatabaseError as error:
+        if type(error) is not sqlite3.DatabaseError:
+            raise
+        raise ServiceError(f"{path}: is damaged ({error}); {if_damaged}") from None

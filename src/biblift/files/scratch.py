@@ -1,16 +1,19 @@
-"""Temporary files and folders that outlive no run, not even a killed one.
+"""Scratch folders, and output that is drafted in one so that it appears whole or not at all.
 
-Each is locked while its process lives, so a later run can tell what was left behind.
+A scratch folder is locked while its process lives, so a later run can remove what a killed one
+left behind.
 """
 
 import os
 import shutil
+import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
-from biblift.errors import ServiceError
+from biblift.errors import ServiceError, UsageError
 
 _PREFIX = ".biblift-tmp-"
 _OWNER = "owner.lock"
@@ -18,18 +21,9 @@ _OWNER = "owner.lock"
 
 def try_lock(descriptor: int) -> bool:
     """Lock an open file until it is closed; false if another process holds it."""
-    try:
-        if os.name == "posix":
-            import fcntl
+    from filelock import lock_descriptor  # Slow to import, and a query's worker locks nothing.
 
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        else:
-            import msvcrt
-
-            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)  # type: ignore[attr-defined]
-    except (BlockingIOError, PermissionError):
-        return False
-    return True
+    return lock_descriptor(descriptor, blocking=False)
 
 
 @contextmanager
@@ -63,3 +57,44 @@ def _sweep(parent: Path) -> None:
             abandoned = os.fstat(owner.fileno()).st_size > 0 and try_lock(owner.fileno())
         if abandoned:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def whole_file(path: Path | None) -> Iterator[BinaryIO]:
+    """A stream whose bytes replace `path` once the block ends well. None is standard output."""
+    try:
+        if path is None:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        elif path.exists() and not path.is_file():
+            # A device or a named pipe cannot be replaced, only written to.
+            with path.open("wb") as stream:
+                yield stream
+        else:
+            target = path.resolve()
+            with scratch_folder(target.parent) as scratch:
+                draft = scratch / "draft"
+                with draft.open("wb") as stream:
+                    yield stream
+                    stream.flush()
+                    os.fsync(stream.fileno())
+                if target.exists():
+                    shutil.copymode(target, draft)
+                draft.replace(target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        place = path or "standard output"
+        raise ServiceError(f"{place}: cannot be written: {error.strerror or error}") from error
+
+
+def check_output(path: Path, inputs: Iterable[Path], *, folder: bool = False) -> None:
+    """Refuse, before any work is done, an output that cannot be written or would eat an input."""
+    if path.is_dir() and not folder:
+        raise UsageError(f"{path}: is a folder; name a file")
+    if not path.resolve().parent.is_dir():
+        raise UsageError(f"{path}: the folder {path.parent} does not exist")
+    for source in inputs:
+        same = path.exists() and source.exists() and path.samefile(source)
+        if same or source.resolve().is_relative_to(path.resolve()):
+            raise UsageError(f"{path}: is both input and output; choose another output")

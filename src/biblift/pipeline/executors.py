@@ -4,14 +4,15 @@ import os
 import signal
 import sys
 import threading
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Any, Protocol
+from typing import Any
 
 from biblift.errors import ServiceError, UsageError
 from biblift.pipeline.setup import Setup
 from biblift.pipeline.task import Outcome, Step, run_task
+from biblift.workers import cores as cores
+from biblift.workers import in_order
 
 Call = tuple[Step, str, object]
 """A step, the task's name, and its share of the input."""
@@ -20,30 +21,12 @@ Executor = Callable[[Iterable[Call]], Iterator[Outcome]]
 """Gives the outcomes in the order of the calls, and takes calls only as it needs them."""
 
 
-class _Pending(Protocol):
-    def result(self) -> Any: ...
-
-
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+_TASKS_PER_WORKER = 3
+_SECONDS_FOR_A_WORKER = 120
 
 
 def inline(setup: Setup) -> Executor:
     return lambda calls: (run_task(setup, *call) for call in calls)
-
-
-def _in_order(
-    submit: Callable[[Call], _Pending], calls: Iterable[Call], ahead: int
-) -> Iterator[Outcome]:
-    pending: deque[_Pending] = deque()
-    for call in calls:
-        pending.append(submit(call))
-        if len(pending) > ahead:
-            yield pending.popleft().result()
-    while pending:
-        yield pending.popleft().result()
 
 
 @contextmanager
@@ -61,7 +44,8 @@ def process_pool(setup: Setup, jobs: int) -> Iterator[Executor]:
 
     def run(calls: Iterable[Call]) -> Iterator[Outcome]:
         try:
-            yield from _in_order(lambda call: pool.submit(_run_in_worker, *call), calls, 3 * jobs)
+            futures = (pool.submit(_run_in_worker, *call) for call in calls)
+            yield from in_order(futures, _TASKS_PER_WORKER * jobs + 1)
         except BrokenExecutor:
             raise ServiceError(
                 "a worker process was killed, perhaps for lack of memory; try fewer --jobs"
@@ -133,7 +117,8 @@ def cluster(setup: Setup, address: str) -> Iterator[Executor]:
 
     def run(calls: Iterable[Call]) -> Iterator[Outcome]:
         try:
-            yield from _in_order(submit, calls, 3 * max(sum(client.nthreads().values()), 2))
+            threads = max(sum(client.nthreads().values()), 2)
+            yield from in_order(map(submit, calls), _TASKS_PER_WORKER * threads + 1)
         except (dask.KilledWorker, dask.comm.CommClosedError, CancelledError) as error:
             raise ServiceError(f"{address}: the cluster failed: {error}") from None
 
@@ -143,9 +128,6 @@ def cluster(setup: Setup, address: str) -> Iterator[Executor]:
         except TimeoutError:
             raise ServiceError(f"{address}: the scheduler has no worker") from None
         yield run
-
-
-_SECONDS_FOR_A_WORKER = 120
 
 
 class _Remote:

@@ -5,17 +5,16 @@ from push to push while those do.
 """
 
 import re
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing
 from hashlib import blake2b
 from pathlib import Path
 
+from biblift.files.database import open_scratch
 from biblift.pushing.triples import Line, batches_of
 
 _TERM = re.compile(rb'<[^<> ]*>|"[^"\\]*(?:\\.[^"\\]*)*"|(_:[^ ]+)')
 _SCHEMA = """
-    PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
     CREATE TABLE nodes (label BLOB PRIMARY KEY, mark INTEGER);
     CREATE TABLE names (label BLOB PRIMARY KEY, name TEXT) WITHOUT ROWID;
 """
@@ -32,7 +31,7 @@ _NAME = """
 
 def without_blank_nodes(files: list[Path], base: str, scratch: Path) -> list[Path]:
     """The same triples with IRIs under the base for blank nodes; files without any stay."""
-    with closing(sqlite3.connect(scratch / "blank-nodes")) as index:
+    with closing(open_scratch(scratch / "blank-nodes")) as index:
         index.executescript(_SCHEMA)
         affected = [path for path in files if index.executemany(_MARK, _marks(path)).rowcount > 0]
         if not affected:

@@ -5,13 +5,12 @@ from typing import Any
 from urllib.parse import urlencode
 
 import httpx
-from SPARQLWrapper import INSERT, POSTDIRECTLY, SELECT, URLENCODED
 
 from biblift.errors import ServiceError
 from biblift.pushing.conventions import Addresses
 from biblift.web.login import HOW_TO_LOG_IN, find_login
-from biblift.web.session import NoAnswerError, Session, may_pass
-from biblift.web.sparql import SparqlRequest
+from biblift.web.session import NoAnswerError, Session, is_transient
+from biblift.web.sparql import query_post, update_post
 
 _TIMEOUT = 900
 _LARGE_BODY = 1 << 16
@@ -32,7 +31,7 @@ class Endpoint:
         self._query_urls = list(addresses.queries)
         self._store_urls = list(addresses.stores)
         self._store_is_guessed = addresses.store_is_guessed
-        self._update_encoding = POSTDIRECTLY
+        self._updates_as_form = False
         urls = [addresses.update, *addresses.queries, *addresses.stores]
         logins = {
             url: find_login(url if url.userinfo else _with_user(url, urls[0])) for url in urls
@@ -46,15 +45,15 @@ class Endpoint:
         self._session.close()
 
     def connect(self, *, insist: bool) -> None:
-        """Find the query service. Unless we `insist`, a failure that may pass is left for later."""
+        """Find the query service. Unless we `insist`, a transient failure is left for later."""
         if self.software is not None:
             return
-        probe = SparqlRequest(SELECT, b"SELECT ?n { VALUES ?n { 1 } }", URLENCODED)
+        probe = query_post(b"SELECT ?n { VALUES ?n { 1 } }")
         answers = []
         for url in self._query_urls:
             try:
                 retries = None if insist else 0
-                response = self._session.send(url, probe.body, probe.headers, retries=retries)
+                response = self._session.send(url, *probe, retries=retries)
             except NoAnswerError:
                 if insist:
                     raise
@@ -63,9 +62,9 @@ class Endpoint:
                 self._query_urls = [url]
                 self.software = response.headers.get("server", "")
                 return
-            if may_pass(response) and not insist:
+            if is_transient(response) and not insist:
                 return
-            if response.status_code == 401 or may_pass(response):
+            if response.status_code == 401 or is_transient(response):
                 raise self._failure(response)
             answers.append(response)
         advice = "no SPARQL query service is there; check --to, or give --query-url"
@@ -73,8 +72,7 @@ class Endpoint:
 
     def select(self, query: bytes) -> list[dict[str, str]]:
         """The rows of a SELECT query, each value as its bare text."""
-        request = SparqlRequest(SELECT, query, URLENCODED)
-        response = self._post(self._query_urls[0], request.body, request.headers)
+        response = self._post(self._query_urls[0], *query_post(query))
         rows = _rows(response)
         # Virtuoso answers a query that ran out of time with status 200 and some of the rows.
         if rows is None or "x-sql-state" in response.headers:
@@ -82,10 +80,9 @@ class Endpoint:
         return rows
 
     def update(self, text: bytes) -> None:
-        request = SparqlRequest(INSERT, text, self._update_encoding)
-        response = self._post(self._update_url, request.body, request.headers)
-        if response.status_code == 415 and self._update_encoding == POSTDIRECTLY:
-            self._update_encoding = URLENCODED
+        response = self._post(self._update_url, *update_post(text, as_form=self._updates_as_form))
+        if response.status_code == 415 and not self._updates_as_form:
+            self._updates_as_form = True
             self.update(text)
         elif not response.is_success:
             raise self._failure(response)
@@ -150,7 +147,7 @@ def _is_too_large(response: httpx.Response) -> bool:
 
 
 def _worth_repeating(response: httpx.Response) -> bool:
-    return may_pass(response) and not _is_too_large(response)
+    return is_transient(response) and not _is_too_large(response)
 
 
 def _rows(response: httpx.Response) -> list[dict[str, str]] | None:

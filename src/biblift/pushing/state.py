@@ -18,7 +18,7 @@ from typing import Any, Literal
 import zstandard
 
 from biblift.errors import ServiceError
-from biblift.ledger import open_ledger
+from biblift.files.database import open_ledger
 from biblift.pushing.triples import Counts, Line
 
 FORMAT_VERSION = 1

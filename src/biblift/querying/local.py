@@ -8,11 +8,11 @@ from pathlib import Path
 
 from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Store
 
+from biblift import workers
 from biblift.errors import ServiceError, UsageError
 from biblift.querying.formats import Answer, write_answer
 from biblift.querying.syntax import check_start, refuse_service, syntax_error
 from biblift.querying.tokens import PREDECLARED, form_of
-from biblift.store import worker
 from biblift.store.snapshot import Snapshot
 
 CRASH_CAUSES = "the query needs too much memory, or is nested too deeply"
@@ -85,8 +85,8 @@ def answer_to_file(
 
 def _in_worker(task: Callable[[], None], query: Query, timeout: float | None) -> None:
     try:
-        worker.call(task, timeout=timeout)
-    except worker.WorkerDiedError as error:
+        workers.call(task, timeout=timeout)
+    except workers.WorkerDiedError as error:
         raise ServiceError(f"{query.name}: {error}; perhaps {CRASH_CAUSES}") from None
 
 

@@ -1,4 +1,4 @@
-"""Asking a remote endpoint, through SPARQLWrapper. An answer that may be cut is an error."""
+"""Asking a remote endpoint. An answer that may be cut is an error."""
 
 from contextlib import closing
 from functools import partial
@@ -15,16 +15,15 @@ from pyoxigraph import (
     parse,
     parse_query_results,
 )
-from SPARQLWrapper import SELECT, URLENCODED
 
+from biblift import workers
 from biblift.errors import ServiceError, UsageError
 from biblift.querying.formats import Answer, write_answer
 from biblift.querying.tokens import GRAPH_FORMS, form_of, with_prefixes
-from biblift.store import worker
 from biblift.web.addresses import parse_url, shown
 from biblift.web.login import Password
 from biblift.web.session import Session
-from biblift.web.sparql import SparqlRequest
+from biblift.web.sparql import query_from_worker
 
 _ROWS = "application/sparql-results+json, application/sparql-results+xml;q=0.9"
 _GRAPH = "text/turtle, application/n-triples;q=0.9, application/rdf+xml;q=0.8"
@@ -40,7 +39,7 @@ def answer_to_file(
 
     The request is made by a worker, since a socket's timeout does not bound a slow answer.
     """
-    worker.call(partial(_answer, endpoint, text, format, output), timeout=timeout)
+    workers.call(partial(_answer, endpoint, text, format, output), timeout=timeout)
 
 
 def _answer(endpoint: str, text: str, format: str, output: Path) -> None:
@@ -66,8 +65,7 @@ def _answer(endpoint: str, text: str, format: str, output: Path) -> None:
 
 
 def _send(session: Session, url: httpx.URL, text: str, accept: str) -> httpx.Response:
-    request = SparqlRequest(SELECT, with_prefixes(text).encode(), URLENCODED)
-    return session.send(url, request.body, request.headers | {"Accept": accept})
+    return query_from_worker(session, url, with_prefixes(text), accept)
 
 
 def _whole(session: Session, response: httpx.Response) -> httpx.Response:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import DefaultGraph, Literal, NamedNode, RdfFormat, parse, serialize
 
+from biblift import workers
 from biblift.errors import UsageError
 from biblift.querying.formats import GRAPH_FORMATS, ROW_FORMATS
 from biblift.rdf.terms import PREFIXES
 from biblift.serving.negotiation import MEDIA_TYPES, choose
 from biblift.serving.replies import Reply
 from biblift.serving.visit import Visit
-from biblift.store import worker
 from biblift.store.snapshot import Snapshot
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class _Steps(io.RawIOBase):
         return True
 
     def write(self, data: "ReadableBuffer", /) -> int:
-        worker.report_step(block := bytes(data))
+        workers.report_step(block := bytes(data))
         return len(block)
 
 

@@ -12,7 +12,7 @@ from biblift.serving import dataset
 from biblift.serving.pool import Pool, Worker
 from biblift.serving.site import HEADERS
 from biblift.serving.visit import Visit, handle
-from biblift.store.worker import Step
+from biblift.workers import Step
 
 _STALLED_SECONDS = 120
 

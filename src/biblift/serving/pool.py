@@ -2,16 +2,16 @@
 
 import asyncio
 import pickle
-from asyncio.subprocess import DEVNULL, PIPE, Process
+from asyncio.subprocess import Process
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
+from biblift import workers
 from biblift.errors import BibliftError
 from biblift.querying.local import CRASH_CAUSES
 from biblift.serving.replies import Reply, TooLargeError, UnavailableError
-from biblift.store import worker
 
 _WATCH_AFTER_SECONDS = 0.25
 # A worker keeps the memory of its largest task, so it is replaced after a heavy one.
@@ -29,19 +29,19 @@ class Worker:
     def send(self, task: Callable[[], object]) -> None:
         assert self._process.stdin is not None
         with suppress(OSError, RuntimeError):  # If it has died, the next read tells.
-            self._process.stdin.write(worker.frame(task))
+            self._process.stdin.write(workers.frame(task))
 
     async def receive(self) -> Any:
         """The task's next Step, or its reply."""
         assert self._process.stdout is not None
         try:
-            header = await self._process.stdout.readexactly(worker.LENGTH.size)
-            (size,) = worker.LENGTH.unpack(header)
+            header = await self._process.stdout.readexactly(workers.LENGTH.size)
+            (size,) = workers.LENGTH.unpack(header)
             reply = pickle.loads(await self._process.stdout.readexactly(size))
         except (EOFError, OSError):
-            reply = self._cause or worker.WorkerDiedError()
+            reply = self._cause or workers.WorkerDiedError()
             self.stop()
-        if isinstance(reply, worker.WorkerDiedError):
+        if isinstance(reply, workers.WorkerDiedError):
             self.stop()
             raise TooLargeError(f"the worker process ended: {CRASH_CAUSES}")
         if isinstance(reply, BaseException):
@@ -86,7 +86,7 @@ class Pool:
                 lent.stop(UnavailableError("the client has left"))
 
             def expire() -> None:
-                lent.stop(worker.TimedOutError.after(self._timeout))
+                lent.stop(workers.TimedOutError.after(self._timeout))
 
             if lent.is_new:  # Starting Python and importing the task do not count as its time.
                 lent.is_new = False
@@ -169,9 +169,7 @@ class Pool:
 
     async def _start(self) -> Worker:
         try:
-            process = await asyncio.create_subprocess_exec(
-                *worker.command(), stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True
-            )
+            process = await asyncio.create_subprocess_exec(*workers.command(), **workers.POPEN)
         except OSError as error:
             raise UnavailableError(f"no worker process can be started: {error}") from error
         return Worker(process)

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from biblift.errors import BibliftError, ServiceError, UsageError
 from biblift.querying.tokens import RefusedError
 from biblift.serving.settings import MEBIBYTE
-from biblift.store.worker import TimedOutError
+from biblift.workers import TimedOutError
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer

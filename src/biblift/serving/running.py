@@ -1,6 +1,7 @@
 """Listening on a port, and stopping cleanly."""
 
 import asyncio
+import os
 import socket
 from collections.abc import Callable
 from pathlib import Path
@@ -23,7 +24,7 @@ def listen(host: str, port: int) -> socket.socket:
     except (socket.gaierror, UnicodeError):
         raise UsageError(f"--host {host}: no such host") from None
     except OSError as error:
-        cause = (error.strerror or "").partition(" (while")[0]
+        cause = os.strerror(error.errno) if error.errno else error
         raise ServiceError(
             f"{host}:{port}: {cause}; choose another with --host or --port"
         ) from None

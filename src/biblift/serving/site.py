@@ -1,7 +1,6 @@
 """The running site: its workers, and the way from an HTTP request to one of them."""
 
 import asyncio
-import os
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -17,6 +16,7 @@ from biblift.serving.replies import MediaTypeError, QueryTooLongError, Reply
 from biblift.serving.settings import DEFAULTS, DOWNLOADS, MEBIBYTE, QUERY_BYTES, WAITING, Limits
 from biblift.serving.visit import Handler, Visit, handle
 from biblift.store import layout
+from biblift.workers import cores
 
 HEADERS = {
     "Vary": "Accept",
@@ -37,7 +37,7 @@ class Site:
         self.limits = limits
         self._version = layout.version_of(store)
         self.root = root_of(layout.read_manifest(store).base)
-        workers = limits.workers or max(4, os.cpu_count() or 1)
+        workers = limits.workers or max(4, cores())
         self.queries = Pool(workers, WAITING, limits.timeout)
         # A short timeout is meant for users' queries, and should not take the pages down.
         self.pages = Pool(max(2, workers // 2), WAITING, max(limits.timeout, DEFAULTS.timeout))

@@ -1,6 +1,5 @@
 """A request as a worker gets it."""
 
-import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -10,6 +9,7 @@ from biblift.errors import BibliftError
 from biblift.serving.replies import Reply, UnavailableError
 from biblift.serving.settings import MEBIBYTE, Limits
 from biblift.store.snapshot import Snapshot, current
+from biblift.workers import limit_memory
 
 
 class Visit(NamedTuple):
@@ -37,7 +37,7 @@ Handler = Callable[[Visit, Snapshot], Reply]
 
 def handle(handler: Handler, visit: Visit) -> Reply:
     """In a worker: answer from the store's newest snapshot."""
-    _cap_memory(visit.limits.max_memory)
+    limit_memory(visit.limits.max_memory * MEBIBYTE)
     try:
         snapshot = current(_path(visit.store))
     except BibliftError as error:
@@ -47,13 +47,3 @@ def handle(handler: Handler, visit: Visit) -> Reply:
 
 
 _path = cache(Path)
-
-
-@cache
-def _cap_memory(mebibytes: int) -> None:
-    if os.name == "posix":
-        import resource
-
-        _, hard = resource.getrlimit(resource.RLIMIT_DATA)
-        if hard == resource.RLIM_INFINITY or mebibytes * MEBIBYTE < hard:
-            resource.setrlimit(resource.RLIMIT_DATA, (mebibytes * MEBIBYTE, hard))

@@ -1,24 +1,23 @@
 """Building a store, in bounded memory and beside the one that it replaces."""
 
 import json
-import os
 import re
 import sqlite3
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 from pyoxigraph import NamedNode, QuerySolutions, RdfFormat, Store, parse
 
+from biblift import workers
 from biblift.errors import DataError, ServiceError
-from biblift.files.output import whole_file
-from biblift.files.scratch import scratch_folder
+from biblift.files.scratch import scratch_folder, whole_file
 from biblift.rdf.terms import PREFIXES
-from biblift.store import layout, worker
+from biblift.store import layout
 from biblift.store.search import build_index
 from biblift.store.snapshot import GRAPH, SEARCH, SUMMARY
 from biblift.store.summary import Summary, summarise
@@ -60,7 +59,7 @@ def build_store(
         layout.prune(folder)
         with scratch_folder(folder) as scratch:
             draft = scratch / "draft"
-            summary, guess = worker.call(
+            summary, guess = workers.call(
                 partial(_fill, files, draft, CHUNK_BYTES, checked), on_step=tell
             )
             layout.publish(draft, folder, guess if guess and guess_base else base)
@@ -80,17 +79,12 @@ def load_files(
     graph: Store, files: Sequence[Path], chunk_bytes: int = CHUNK_BYTES, checked: bool = True
 ) -> None:
     """In a worker: add N-Triples files, whose blank nodes are already distinct."""
-    threads = min(os.cpu_count() or 1, _MOST_THREADS)
-    loading: deque[Future[int]] = deque()
-    done = 0
+    threads = min(workers.cores(), _MOST_THREADS)
     with ThreadPoolExecutor(threads) as executor:
-        for chunk in _chunks(files, chunk_bytes):
-            loading.append(executor.submit(_load_chunk, graph, chunk, checked))
-            if len(loading) == threads:
-                done += loading.popleft().result()
-                worker.report_step(done)
-        for each in loading:
-            each.result()
+        chunks = _chunks(files, chunk_bytes)
+        loads = (executor.submit(_load_chunk, graph, chunk, checked) for chunk in chunks)
+        for done in accumulate(workers.in_order(loads, threads)):
+            workers.report_step(done)
 
 
 def _load_chunk(graph: Store, chunk: bytes, checked: bool) -> int:
@@ -123,8 +117,7 @@ def _fill(
     except SyntaxError as error:
         raise DataError(f"the input is not N-Triples: {error}") from error
     except (OSError, RuntimeError, sqlite3.Error) as error:
-        # RocksDB puts the name of a temporary file before the cause.
-        raise ServiceError(str(error).rpartition(": ")[2]) from error
+        raise ServiceError(getattr(error, "strerror", None) or str(error)) from error
 
 
 def _chunks(files: Sequence[Path], size: int) -> Iterator[bytes]:

@@ -14,8 +14,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from biblift.errors import BibliftError, ServiceError, UsageError
-from biblift.files.output import whole_file
-from biblift.files.scratch import is_scratch, scratch_folder, try_lock
+from biblift.files.scratch import is_scratch, scratch_folder, try_lock, whole_file
 
 FORMAT = 1
 MANIFEST = "biblift-store.json"
@@ -82,7 +81,10 @@ def check_target(folder: Path) -> None:
 
 
 def lease(snapshot: Path) -> BinaryIO:
-    """Keep a snapshot from being removed until the returned file is closed."""
+    """Keep a snapshot from being removed until the returned file is closed.
+
+    filelock's shared lock is an SQLite database, not a lock on a plain file such as a store has.
+    """
     holder = (snapshot / _LEASE).open("rb")
     if os.name == "posix":  # Windows itself refuses to move a folder whose files are open.
         import fcntl

@@ -10,13 +10,14 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode, QuerySolutions, Store
 
 from biblift.errors import ServiceError
+from biblift.files.database import open_read_only, open_scratch
 from biblift.rdf.terms import PREFIXES
 
 KINDS = {
-    "publications": "?thing dblp:title ?name",
-    "people": "?thing dblp:creatorName ?name",
-    "venues": "{ ?thing dblp:streamTitle ?name } UNION { ?thing a dblp:Stream ; rdfs:label ?name }",
-    "organisations": "?thing a schema:Organization ; schema:name ?name",
+    "publications": "?s dblp:title ?name",
+    "people": "?s dblp:creatorName ?name",
+    "venues": "{ ?s dblp:streamTitle ?name } UNION { ?s a dblp:Stream ; rdfs:label ?name }",
+    "organisations": "?s a schema:Organization ; schema:name ?name",
 }
 """What can be searched for, and by which names."""
 
@@ -45,8 +46,8 @@ def _indexed(text: str) -> str:
 
 def build_index(graph: Store, path: Path) -> None:
     """Write the index of a graph's titles and names."""
-    with closing(sqlite3.connect(path)) as index:
-        index.execute("PRAGMA journal_mode = OFF")
+    with closing(open_scratch(path)) as index:
+        index.execute("PRAGMA synchronous = FULL")  # The index outlives the run.
         for kind in KINDS:
             index.execute(f"CREATE VIRTUAL TABLE {kind} USING fts5(text, iri UNINDEXED)")
             index.executemany(f"INSERT INTO {kind} VALUES (?, ?)", _names(graph, kind))
@@ -54,12 +55,12 @@ def build_index(graph: Store, path: Path) -> None:
 
 
 def _names(graph: Store, kind: str) -> Iterator[tuple[str, str]]:
-    rows = graph.query(f"SELECT DISTINCT ?thing ?name {{ {KINDS[kind]} }}", prefixes=PREFIXES)
+    rows = graph.query(f"SELECT DISTINCT ?s ?name {{ {KINDS[kind]} }}", prefixes=PREFIXES)
     assert isinstance(rows, QuerySolutions)
     for row in rows:
-        thing, name = row[0], row[1]
-        if isinstance(thing, NamedNode) and isinstance(name, Literal):
-            yield _indexed(name.value), thing.value
+        resource, name = row[0], row[1]
+        if isinstance(resource, NamedNode) and isinstance(name, Literal):
+            yield _indexed(name.value), resource.value
 
 
 class SearchIndex:
@@ -81,8 +82,7 @@ class SearchIndex:
         hits = f"FROM {kind} WHERE {kind} MATCH ?"
         try:
             if self._index is None:
-                address = f"{self._path.resolve().as_uri()}?immutable=1"
-                self._index = sqlite3.connect(address, uri=True)
+                self._index = open_read_only(self._path)
             (total,) = self._index.execute(f"SELECT count(DISTINCT iri) {hits}", [match]).fetchone()
             rows = self._index.execute(
                 f"SELECT iri {hits} GROUP BY iri ORDER BY min(rank), iri LIMIT ? OFFSET ?",

@@ -1,6 +1,10 @@
-"""URLs as users give them, and as they may be shown."""
+"""URLs as users give them, and keeping their secrets out of messages."""
 
+import html
+import json
 import re
+from collections.abc import Iterable
+from urllib.parse import quote, quote_plus
 
 import httpx
 
@@ -44,3 +48,19 @@ def secrets_in(url: httpx.URL) -> list[str]:
 
 def _secret_parameters(url: httpx.URL) -> list[str]:
     return [name for name in url.params if _SECRET_PARAMETER.search(name)]
+
+
+def redact(text: str, secrets: Iterable[str]) -> str:
+    """Blot out secrets, also as a URL, JSON or HTML would spell them.
+
+    >>> redact("bad key a%2Fb (a/b)", ["a/b", ""])
+    'bad key *** (***)'
+    """
+    spellings = {
+        spelling
+        for each in filter(None, secrets)
+        for spelling in (each, quote(each), quote_plus(each), json.dumps(each)[1:-1])
+    }
+    for spelling in sorted(spellings, key=len, reverse=True):
+        text = text.replace(spelling, "***").replace(html.escape(spelling), "***")
+    return text

@@ -1,25 +1,33 @@
-"""Requests that are paced, repeated while their failure may pass, and redirected with care."""
+"""Requests that are paced, repeated after a transient failure, and redirected with care."""
 
+import html
+import re
 import ssl
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
+from functools import partial
 
 import httpx
 
 from biblift import __version__
 from biblift.errors import ServiceError
-from biblift.web.addresses import origin, secrets_in, shown
+from biblift.web.addresses import origin, redact, secrets_in, shown
 from biblift.web.login import Login
-from biblift.web.messages import own_words, redact
 
 USER_AGENT = f"biblift/{__version__}"
 FIRST_PAUSE = 0.25
 """Seconds before the first retry; each further one waits twice as long, up to a minute."""
 
+Carrier = Callable[[httpx.URL], httpx.Response]
+"""Takes one request to a URL. Gives the answer whatever its status, and follows no redirect."""
+
 _LONGEST_WAIT = 900
 _MOST_REDIRECTS = 5
+
+_LONGEST_QUOTE = 600
+_MARKUP = re.compile(r"<(head|script|style)\b.*?</\1>|<[^<>]*>", re.DOTALL | re.IGNORECASE)
 
 
 class NoAnswerError(ServiceError):
@@ -28,7 +36,7 @@ class NoAnswerError(ServiceError):
     connected = True
 
 
-def may_pass(response: httpx.Response) -> bool:
+def is_transient(response: httpx.Response) -> bool:
     """Whether the same request might succeed a little later."""
     return response.status_code in (408, 429, 500, 502, 503, 504)
 
@@ -66,15 +74,15 @@ class Session:
         body: bytes | None = None,
         headers: Mapping[str, str] | None = None,
         *,
-        again: Callable[[httpx.Response], bool] = may_pass,
+        again: Callable[[httpx.Response], bool] = is_transient,
         retries: int | None = None,
     ) -> httpx.Response:
         """GET, or POST a body. Gives the last answer whatever its status, or NoAnswerError."""
         left = self.retries if retries is None else retries
-        pause = FIRST_PAUSE
+        pause, carrier = FIRST_PAUSE, partial(self._request, body, headers)
         while True:
             try:
-                response = self._follow(url, body, headers)
+                response = self.follow(url, carrier, has_body=body is not None)
             except NoAnswerError:
                 if left <= 0:
                     raise
@@ -95,18 +103,17 @@ class Session:
 
     def failure(self, response: httpx.Response, advice: str = "") -> ServiceError:
         """The error for an answer that is of no use, in the server's own words."""
-        message = f"{self._place(response.url)}: {own_words(response, self._secrets)}"
+        message = f"{self._place(response.url)}: {_quoted(response, self._secrets)}"
         return ServiceError(f"{message}; {advice}" if advice else message)
 
-    def _follow(
-        self, url: httpx.URL, body: bytes | None, headers: Mapping[str, str] | None
-    ) -> httpx.Response:
+    def follow(self, url: httpx.URL, carrier: Carrier, *, has_body: bool) -> httpx.Response:
+        """Make a request once, and again at each redirect. A body never leaves its origin."""
         for _ in range(_MOST_REDIRECTS):
-            response = self._exchange(url, body, headers)
+            response = self._exchange(url, carrier)
             if response.next_request is None:
                 return response
             target = response.next_request.url
-            if body is not None and (origin(target) != origin(url) or response.status_code == 303):
+            if has_body and (origin(target) != origin(url) or response.status_code == 303):
                 raise ServiceError(
                     f"{self._place(url)}: redirects to {self._place(target)}, where neither data"
                     " nor login is sent unasked; if that is the right address, name it instead"
@@ -114,18 +121,10 @@ class Session:
             url = target
         raise ServiceError(f"{self._place(url)}: redirects without end")
 
-    def _exchange(
-        self, url: httpx.URL, body: bytes | None, headers: Mapping[str, str] | None
-    ) -> httpx.Response:
+    def _exchange(self, url: httpx.URL, carrier: Carrier) -> httpx.Response:
         time.sleep(max(0, self._not_before - time.monotonic()))
         try:
-            response = self._client(url.scheme).request(
-                "GET" if body is None else "POST",
-                url.copy_with(userinfo=b""),
-                content=body,
-                headers=headers,
-                auth=self._logins.get(origin(url)),
-            )
+            response = carrier(url.copy_with(userinfo=b""))
         except (httpx.RequestError, httpx.InvalidURL) as error:
             cause = redact(str(error) or type(error).__name__, self._secrets)
             failure = NoAnswerError(f"{self._place(url)}: no answer: {cause}")
@@ -133,6 +132,13 @@ class Session:
             raise failure from None
         self._not_before = time.monotonic() + self._spacing(response)
         return response
+
+    def _request(
+        self, body: bytes | None, headers: Mapping[str, str] | None, url: httpx.URL
+    ) -> httpx.Response:
+        method, login = "GET" if body is None else "POST", self._logins.get(origin(url))
+        client = self._client(url.scheme)
+        return client.request(method, url, content=body, headers=headers, auth=login)
 
     def _client(self, scheme: str) -> httpx.Client:
         if scheme not in self._clients:
@@ -157,3 +163,16 @@ def _retry_after(response: httpx.Response) -> float:
         now = parsedate_to_datetime(date).timestamp() if date else time.time()
         return float(parsedate_to_datetime(asked).timestamp() - now)
     return 0
+
+
+def _quoted(response: httpx.Response, secrets: Iterable[str]) -> str:
+    """The status and the start of an answer's text, on one line."""
+    status = f"{response.status_code} {response.reason_phrase}".strip()
+    text = response.text[: 100 * _LONGEST_QUOTE]
+    if "html" in response.headers.get("content-type", ""):
+        text = html.unescape(_MARKUP.sub(" ", text))
+    # Virtuoso goes on to repeat the whole request.
+    text = text.partition("\nSPARQL query:")[0]
+    words = " ".join(redact(f"{status}: {text}" if text.strip() else status, secrets).split())
+    words = "".join(char if char.isprintable() else "\ufffd" for char in words)
+    return words if len(words) <= _LONGEST_QUOTE else f"{words[:_LONGEST_QUOTE]}…"

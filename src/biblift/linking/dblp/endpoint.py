@@ -6,7 +6,6 @@ from itertools import count, islice
 from urllib.parse import unquote
 
 from pyoxigraph import NamedNode
-from SPARQLWrapper import SELECT, URLENCODED
 
 from biblift.completion.iris import doi_term
 from biblift.linking.dblp.index import KEYS_BY_IRI, IndexBuilder, Statement
@@ -14,7 +13,7 @@ from biblift.rdf.terms import PREFIXES, literal, term_of, text_of, typed
 from biblift.web.addresses import parse_url
 from biblift.web.login import Password
 from biblift.web.session import Session
-from biblift.web.sparql import SparqlRequest
+from biblift.web.sparql import query_post
 
 _BATCH = 100
 _KEPT = ", ".join(f"<{iri}>" for iri in KEYS_BY_IRI)
@@ -81,8 +80,7 @@ class _Endpoint:
             yield from self._select(query, batch)
 
     def _select(self, query: Callable[[list[str]], str], batch: list[str]) -> list[Row]:
-        request = SparqlRequest(SELECT, query(batch).encode(), URLENCODED)
-        response = self._session.send(self._url, request.body, request.headers)
+        response = self._session.send(self._url, *query_post(query(batch).encode()))
         # Virtuoso cuts an answer and still says 200.
         cut = "x-sparql-maxrows" in response.headers or "x-sql-state" in response.headers
         if (cut or response.status_code == 413) and len(batch) > 1:

@@ -1,6 +1,7 @@
-"""Worker processes. Oxigraph ignores signals while it works, so only a process can be stopped.
+"""Work in other processes and threads: what export, load, query and serve share.
 
-A worker reads calls from standard input and writes replies to standard output, each a pickle
+Oxigraph ignores signals while it works, so it runs in a worker process, which can be killed.
+Such a worker reads calls from standard input and writes replies to standard output, each a pickle
 after its length. It ends when its input does, and when its parent dies.
 """
 
@@ -12,18 +13,29 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from subprocess import DEVNULL, PIPE
-from typing import IO, Any, TypeVar
+from typing import IO, Any, Protocol, TypeVar
 
 from biblift.errors import BibliftError, ServiceError
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 LENGTH = struct.Struct("<Q")
-_BOOT = "import sys; sys.path[:] = sys.argv[2:]; from biblift.store.worker import main; main()"
+POPEN: dict[str, Any] = {
+    "stdin": PIPE,
+    "stdout": PIPE,
+    "stderr": DEVNULL,
+    "start_new_session": True,
+}
+"""How to run `command()`. In a session of its own, a worker leaves Ctrl-C to its parent."""
+
+_BOOT = "import sys; sys.path[:] = sys.argv[2:]; from biblift.workers import main; main()"
 
 
 class TimedOutError(ServiceError):
@@ -45,8 +57,32 @@ class Step:
     value: Any
 
 
+class Pending(Protocol[T_co]):
+    """A future, of the standard library or of Dask."""
+
+    def result(self) -> T_co: ...
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def in_order(futures: Iterable[Pending[T]], at_once: int) -> Iterator[T]:
+    """The results of futures that are submitted as they are drawn, at most `at_once` at a time."""
+    pending: deque[Pending[T]] = deque()
+    for future in futures:
+        pending.append(future)
+        if len(pending) == at_once:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
 def command() -> list[str]:
-    """What starts a worker. Give it a session of its own, so that Ctrl-C stops only its parent."""
+    """The command line that starts a worker."""
     return [sys.executable, "-c", _BOOT, str(os.getpid()), *sys.path]
 
 
@@ -63,9 +99,7 @@ def call(
     on_step: Callable[[float], None] | None = None,
 ) -> T:
     """Run a picklable task in a worker of its own, and return or raise what it does."""
-    process = subprocess.Popen(
-        command(), stdin=PIPE, stdout=PIPE, stderr=DEVNULL, start_new_session=True
-    )
+    process = subprocess.Popen(command(), **POPEN)
     assert process.stdin is not None
     assert process.stdout is not None
     late = threading.Event()
@@ -104,6 +138,17 @@ def call(
 def report_step(value: object) -> None:
     """From inside a task, send the caller a Step."""
     _send(Step(value))
+
+
+@cache
+def limit_memory(size: int) -> None:
+    """From inside a task, let the worker allocate at most `size` bytes from now on."""
+    if os.name == "posix":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if hard == resource.RLIM_INFINITY or size < hard:
+            resource.setrlimit(resource.RLIMIT_DATA, (size, hard))
 
 
 def main() -> None:
