@@ -1,0 +1,26 @@
+# Look-up tables that several sources share. To add entries, give --mapping a file of this form.
+
+biblift:
+  tables:
+    # Preprint servers and data repositories, by DOI prefix.
+    repositories:
+      "10.2139": SSRN
+      "10.5061": Dryad
+      "10.5281": Zenodo
+      "10.6084": Figshare
+      "10.7910": Harvard Dataverse
+      "10.17605": OSF
+      "10.17632": Mendeley Data
+      "10.20944": Preprints.org
+      "10.21203": Research Square
+      "10.21227": IEEE DataPort
+      "10.22541": Authorea
+      "10.26434": ChemRxiv
+      "10.31219": OSF Preprints
+      "10.31223": EarthArXiv
+      "10.31224": engrXiv
+      "10.31234": PsyArXiv
+      "10.31235": SocArXiv
+      "10.32942": EcoEvoRxiv
+      "10.36227": TechRxiv
+      "10.48550": CoRR

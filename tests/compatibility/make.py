@@ -1,0 +1,174 @@
+"""Have the release make the files in made/, from invented records.
+
+    python -m tests.compatibility.make [PYTHON OF AN ENVIRONMENT THAT HAS THE RELEASE]
+
+The files stand for those on users' disks. Run this to add one, never to make a test pass.
+"""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import httpx
+
+from benchmarks.environments import RELEASE, released_python
+from tests.compatibility.files import (
+    FETCHED_WORKS,
+    GRAPH,
+    MADE,
+    MAPPINGS,
+    RECORDS,
+    STORE_BASE,
+    WRITTEN,
+    state_name,
+)
+from tests.fetching.stand_in import ROR, Crossref, OpenAlex
+from tests.invented import author, authorship, crossref, openalex
+from tests.servers import Answer, oxigraph_server, scripted_server
+from tests.sources.invented import ORCID, SOURCES, Person, Work
+from tests.support import ROOT, write_lines
+
+_FLAGS = """
+import json
+from importlib import import_module
+from biblift.cli import COMMANDS
+
+def values(option):
+    return [] if option.is_flag else list(getattr(option.type, "choices", ["VALUE"]))
+
+print(json.dumps({
+    name: {
+        flag: values(option)
+        for option in import_module(f"biblift.cli.{name}").command.params
+        for flag in option.opts if flag.startswith("-")
+    }
+    for name in COMMANDS
+}, indent=1))
+"""
+
+
+def main():
+    python = sys.argv[1] if sys.argv[1:] else released_python()
+    (MADE / "mappings").mkdir(parents=True, exist_ok=True)
+    for name in (*MAPPINGS, "tables"):
+        show = ["git", "show", f"{RELEASE}:mappings/{name}.yml"]
+        (MADE / "mappings" / f"{name}.yml").write_bytes(subprocess.check_output(show, cwd=ROOT))
+    write_lines(RECORDS, _library())
+    write_lines(MADE / "sources.jsonl", _one_work_from_each_source())
+    (MADE / "flags.json").write_bytes(subprocess.check_output([python, "-I", "-c", _FLAGS]))
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        shutil.copy(RECORDS, scratch)
+        biblift = partial(_run, python)
+        linked = ["--link-dblp", WRITTEN / "dblp.ttl", "--report", MADE / "report.json"]
+        biblift("export", RECORDS.name, *linked, "-o", "graph.nt")
+        (MADE / "queries.txt").write_bytes(biblift("query", "--list"))
+        _store(biblift)
+        _push_states(biblift)
+        _fetch_folder(biblift)
+
+
+def _run(python, *arguments, status=0):
+    command = [python, "-I", "-m", "biblift", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, check=False)
+    assert done.returncode == status, done.stderr.decode()
+    return done.stdout
+
+
+def _library():
+    ada = author("Ada Example", None, "Example University") | {"ORCID": ORCID}
+    ben, cy = author("Ben Example"), author("Cy Example")
+    fern = {"container_title": ["Journal of Ferns"], "ISSN": ["1234-5679"], "page": "1-9"}
+    cites = [{"DOI": "10.5555/moss"}, {"DOI": "10.5555/elsewhere"}]
+    moss = {"type": "proceedings-article", "container_title": ["Gathering on Mosses"]}
+    return [
+        crossref("fern", ada, ben, cy, title=["Ferns of Zürich"], reference=cites, **fern),
+        crossref("fern", ada, title=["An Older Version"], indexed="2020-01-01"),
+        openalex(
+            1,
+            "fern",
+            authorship("Ada Example", 1, None, ("Example University", ROR)),
+            title="Ferns of Geneva",
+            publication_year=2021,
+        ),
+        crossref("moss", ada, ben, page="10-19", **moss),
+        crossref("spore", cy, page="20-29", container_title=["Pteridology Today"]),
+        crossref("weed", cy, abstract="All about weeds."),
+        crossref("lichen", author("Ada B. Example"), issued=None),
+        openalex(2, None, authorship("A. Example", 2), authorship("Dora Example", 3)),
+        crossref("figure", type="component"),
+        crossref("untitled", cy, title=[]),
+    ]
+
+
+def _one_work_from_each_source():
+    authors = [Person("Ada", "Example", orcid=ORCID), Person("Ben", "Example")]
+    work = Work(authors=authors, pages="1-9", cites=["10.5555/moss"])
+    return [write(work) for write in SOURCES.values()]
+
+
+def _pack(name):
+    shutil.make_archive(MADE / name, "zip", name)
+
+
+def _store(biblift):
+    biblift("load", RECORDS.name, "--base", STORE_BASE, "--store", "store")
+    exported = biblift("export", RECORDS.name, "--base", STORE_BASE)
+    (MADE / "store.ttl").write_bytes(exported)
+    _pack("store")
+
+
+def _push_states(biblift):
+    """Each folder has the state, and the triples that the server held when it was written."""
+    loses_answers = False
+
+    def relay(request):
+        headers = {name: value for name, value in request.headers.items() if name != "host"}
+        reply = client.request(
+            request.method, request.target, headers=headers, content=request.body
+        )
+        if loses_answers and request.path == "/store" and request.body:
+            return None
+        kind = {"content-type": reply.headers.get("content-type", "text/plain")}
+        return Answer(reply.status_code, reply.content, kind)
+
+    def keep(name):
+        Path(name).mkdir()
+        shutil.copy(Path("state", state_name(f"{url}/update")), f"{name}/state.sqlite")
+        held = client.get(
+            "/store", params={"graph": GRAPH}, headers={"accept": "application/n-triples"}
+        )
+        Path(name, "server.nt").write_bytes(held.raise_for_status().content)
+        _pack(name)
+
+    with (
+        oxigraph_server(None) as server,
+        httpx.Client(base_url=server, trust_env=False) as client,
+        scripted_server(relay) as url,
+    ):
+        flags = ["--to", f"{url}/update", "--graph", GRAPH, "--state", "state", "--retries", 0]
+        biblift("push", RECORDS.name, *flags)
+        keep("finished-push")
+        loses_answers = True
+        Path("late.json").write_text(json.dumps(crossref("late")))
+        biblift("push", RECORDS.name, "late.json", *flags, status=3)
+        keep("interrupted-push")
+
+
+def _fetch_folder(biblift):
+    """The fetch from Crossref is finished; that from OpenAlex stopped after its first page."""
+    for api, script, status in ((Crossref, {}, 0), (OpenAlex, {2: lambda _: Answer(503)}, 3)):
+        with api(map(api.work, range(FETCHED_WORKS))).serving() as server:
+            server.script = script
+            flags = ["--ror", ROR, "--api", server.url, "--retries", 0]
+            biblift("fetch", api.source, *flags, "-o", "fetched", status=status)
+    _pack("fetched")
+
+
+if __name__ == "__main__":
+    main()
