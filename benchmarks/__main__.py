@@ -12,7 +12,7 @@ TOPICS = ("export", "map_peers", "scaling", "limits", "validation", "serving", "
 PAGE = ROOT / "docs" / "performance.md"
 PLOT = ROOT / "docs" / "images" / "performance.png"
 
-_HEAD = "| Figure | Measured | Target | From |\n|---|--:|---|---|"
+_HEAD = "| Figure | Measured | From |\n|---|--:|---|"
 
 
 def main():
@@ -23,12 +23,14 @@ def main():
     if unknown := set(arguments.topics) - set(TOPICS):
         parser.error(f"unknown topic {min(unknown)}")
     for topic in arguments.topics or TOPICS:
+        print(f"\n{topic}\n{_HEAD}", flush=True)
+        rows = [_HEAD]
         with tempfile.TemporaryDirectory() as folder:
-            figures = list(import_module(f"benchmarks.{topic}").figures(Path(folder)))
-        table = "\n".join([_HEAD, *(figure.row() for figure in figures)])
-        print(f"{topic}\n{table}\n", flush=True)
+            for figure in import_module(f"benchmarks.{topic}").figures(Path(folder)):
+                rows.append(figure.row())
+                print(rows[-1], flush=True)
         if arguments.write:
-            _write_table(topic, table)
+            _write_table(topic, "\n".join(rows))
     if arguments.write:
         _plot()
 

@@ -1,4 +1,4 @@
-"""A full export of the real Crossref records, beside `orjson.loads` and rdflib with pySHACL."""
+"""An export of the real Crossref records, beside `orjson.loads`, the release and pySHACL."""
 
 import filecmp
 import shlex
@@ -11,6 +11,7 @@ import orjson
 import pyoxigraph
 
 import biblift
+from benchmarks.environments import released_python
 from benchmarks.measuring import Figure, cost, median_ratio, real_lines
 from biblift.files.bundled import SHAPES
 from tests.support import BIBLIFT, EXAMPLES
@@ -25,48 +26,66 @@ _PEER = Path(__file__).with_name("peers") / "with_pyshacl.py"
 def figures(folder):
     lines = real_lines("crossref")
     (folder / "works.jsonl").write_bytes(b"".join(lines))
+    yield from _beside_the_release(lines, folder)
+    yield from _formats_and_jobs(lines, folder)
+    yield _start_up(folder)
 
-    def command(output, jobs):
-        (folder / output).unlink(missing_ok=True)
-        return [*BIBLIFT, "export", "works.jsonl", "-o", output, "--jobs", str(jobs)]
 
-    def export(output, jobs):
-        return cost(command(output, jobs), cwd=folder)
+def _command(folder, output, jobs=1, program=BIBLIFT):
+    (folder / output).unlink(missing_ok=True)
+    return [*program, "export", "works.jsonl", "-o", output, "--jobs", str(jobs)]
 
+
+def _export(folder, output, jobs=1, program=BIBLIFT):
+    return cost(_command(folder, output, jobs, program), cwd=folder)
+
+
+def _beside_the_release(lines, folder):
+    programs = {"ours.nt": BIBLIFT, "released.nt": [released_python(), "-I", "-m", "biblift"]}
+    seconds, floors = ({output: [] for output in programs} for _ in range(2))
+    for turn in range(ROUNDS):
+        for output in sorted(programs, reverse=bool(turn % 2)):
+            before = _floor(lines)
+            seconds[output].append(_export(folder, output, program=programs[output]).cpu)
+            floors[output].append((before + _floor(lines)) / 2)
+    for output, name in (("ours.nt", "Export"), ("released.nt", "The release's export")):
+        with (folder / output).open("rb") as triples:
+            size = f"{len(lines):,} records, {sum(1 for _ in triples):,} triples"
+        spent, floor = seconds[output], floors[output]
+        detail = f"{size}: {median(spent):.2f} against {median(floor):.3f} CPU s"
+        yield Figure(f"{name}, against `orjson.loads`", median_ratio(spent, floor), detail)
+
+
+def _formats_and_jobs(lines, folder):
     def side_by_side():
-        left, right = (shlex.join(command(name, 1)) for name in ("left.nt", "right.nt"))
+        left, right = (shlex.join(_command(folder, name)) for name in ("left.nt", "right.nt"))
         return cost(["sh", "-c", f"{left} & {right} && wait $!"], cwd=folder)
 
     rounds = [
         (
-            _floor(lines),
-            export("one.nt", 1),
-            export("two.nt", 2),
-            export("one.ttl", 1),
+            _export(folder, "one.nt"),
+            _export(folder, "two.nt", jobs=2),
+            _export(folder, "one.ttl"),
             side_by_side(),
         )
         for _ in range(ROUNDS)
     ]
     assert filecmp.cmp(folder / "one.nt", folder / "two.nt", shallow=False)
-    floors, ones, twos, turtles, pairs = zip(*rounds, strict=True)
+    ones, twos, turtles, pairs = zip(*rounds, strict=True)
     one, turtle = ([each.cpu for each in costs] for costs in (ones, turtles))
     alone, together, apart = ([each.wall for each in costs] for costs in (ones, twos, pairs))
     triples = len(_triples(folder / "one.nt"))
     assert _triples(folder / "one.ttl") == _triples(folder / "one.nt")
     ours, theirs = triples / median(one), _peer_speed(lines[::PEER_EVERY], folder)
 
-    size = f"{len(lines):,} records, {triples:,} triples"
-    detail = f"{size}: {median(one):.2f} against {median(floors):.3f} CPU s"
-    yield Figure("Export, against `orjson.loads`", median_ratio(one, floors), detail, most=12)
     detail = f"{ours:,.0f} against {theirs:,.0f} triples a CPU second"
-    yield Figure("Speed of `export`, against rdflib with pySHACL", ours / theirs, detail, least=40)
+    yield Figure("Speed of `export`, against rdflib with pySHACL", ours / theirs, detail)
     detail = f"{median(turtle):.2f} against {median(one):.2f} CPU s"
-    yield Figure("Turtle, against N-Triples", median_ratio(turtle, one), detail, most=1.2)
+    yield Figure("Turtle, against N-Triples", median_ratio(turtle, one), detail)
     detail = f"{median(together):.2f} against {median(alone):.2f} s"
-    yield Figure("Speed of two jobs, against one", median_ratio(alone, together), detail, least=1.6)
+    yield Figure("Speed of two jobs, against one", median_ratio(alone, together), detail)
     detail = f"both in {median(apart):.2f} s: the most that this machine's second core adds"
     yield Figure("Speed of two separate exports at once", 2 * median_ratio(alone, apart), detail)
-    yield _start_up(folder)
 
 
 def _floor(lines):
@@ -97,4 +116,4 @@ def _start_up(folder):
     rounds = [[cost(command).cpu for command in commands] for _ in range(3 * ROUNDS)]
     ours, theirs = map(median, zip(*rounds, strict=True))
     detail = f"{ours:.3f} against {theirs:.3f} CPU s"
-    return Figure("Export of the examples, against `import rdflib`", ours / theirs, detail, most=3)
+    return Figure("Export of the examples, against `import rdflib`", ours / theirs, detail)

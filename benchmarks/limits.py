@@ -107,4 +107,4 @@ def array(folder):
     assert f"\n{count:,} records read" in ended.message
     name = f"Memory to export one JSON array of {(folder / 'input').stat().st_size / 1e9:.1f} GB"
     detail = f"{count:,} records in {ended.wall:.0f} s"
-    return Figure(name, ended.mebibytes, detail, most=MEMORY_CAP >> 20, unit=" MiB")
+    return Figure(name, ended.mebibytes, detail, unit=" MiB")

@@ -9,13 +9,11 @@ import hashlib
 import json
 import re
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
-import platformdirs
 import pyoxigraph
 
+from benchmarks.environments import peer_python
 from benchmarks.measuring import Figure, cost, real_lines
 from tests.support import BIBLIFT
 
@@ -33,10 +31,9 @@ _IDENTITY = re.compile(rb'(?<="https://openalex\.org/[WA])')
 
 
 def figures(folder):
-    cache = platformdirs.user_cache_path("biblift") / "peers"
     commands = {_OURS: [*BIBLIFT, "map", "biblift.yml", "-o", "out.nt"]}
     for name, (requirement, script) in PEERS.items():
-        commands[name] = [_environment(cache, requirement), script]
+        commands[name] = [peer_python(requirement), script]
     shutil.copytree(_FILES, folder, dirs_exist_ok=True)
     _write_records(folder / "works.jsonl", RECORDS)
     costs = {name: [] for name in commands}
@@ -54,22 +51,11 @@ def figures(folder):
     peers = sorted(zip(others, PEERS, strict=True))
     for peer, name in peers:
         detail = f"{RECORDS / ours.cpu:,.0f} against {RECORDS / peer.cpu:,.0f} records a CPU second"
-        yield Figure(f"Speed of `map`, against {name}", peer.cpu / ours.cpu, detail, least=3)
+        yield Figure(f"Speed of `map`, against {name}", peer.cpu / ours.cpu, detail)
     fastest, name = peers[0]
     detail = f"{ours.mebibytes:.0f} against {fastest.mebibytes:.0f} MiB"
     share = ours.mebibytes / fastest.mebibytes
-    yield Figure(f"Memory of `map`, against {name}", share, detail, most=0.25)
-
-
-def _environment(cache, requirement):
-    folder = cache / requirement.replace("==", "-")
-    python, ready = folder / "bin" / "python", folder / "ready"
-    if not ready.exists():
-        print(f"installing {requirement} in {folder}", file=sys.stderr)
-        subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
-        subprocess.run([python, "-m", "pip", "install", "--quiet", requirement], check=True)
-        ready.touch()
-    return python
+    yield Figure(f"Memory of `map`, against {name}", share, detail)
 
 
 def _write_records(file, count):

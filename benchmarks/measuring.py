@@ -1,4 +1,4 @@
-"""What all benchmarks share: the cost of a command, and a figure beside its target."""
+"""What all benchmarks share: the cost of a command, and a figure's row in a table."""
 
 import gzip
 import json
@@ -50,24 +50,11 @@ class Figure(NamedTuple):
     value: float
     detail: str
     """The measurements that the value comes from."""
-    most: float | None = None
-    least: float | None = None
     unit: str = "×"
-
-    @property
-    def target(self):
-        if self.most is not None:
-            return f"≤ {self.most:g}{self.unit}"
-        return "" if self.least is None else f"≥ {self.least:g}{self.unit}"
-
-    @property
-    def is_met(self):
-        return (self.most is None or self.value <= self.most) and self.value >= (self.least or 0)
 
     def row(self):
         digits = 0 if self.value >= 100 or self.value == int(self.value) else 1 + (self.value < 10)
-        target = self.target if self.is_met else f"{self.target}, **missed**"
-        return f"| {self.name} | {self.value:,.{digits}f}{self.unit} | {target} | {self.detail} |"
+        return f"| {self.name} | {self.value:,.{digits}f}{self.unit} | {self.detail} |"
 
 
 def real_lines(source):

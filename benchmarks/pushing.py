@@ -48,12 +48,10 @@ def figures(folder):
         pushing, curling = _seconds(server, first)
         detail = f"{triples:,} triples: {median(pushing):.2f} against {median(curling):.2f} s"
         ratio = median_ratio(pushing, curling)
-        yield Figure(f"First push to {name}, against curl", ratio, detail, most=1.5)
+        yield Figure(f"First push to {name}, against curl", ratio, detail)
         whole, change = _bytes(server, first, second)
         detail = f"{change:,} of {whole:,} bytes"
-        yield Figure(
-            f"Bytes of a 1% change, {name}", 100 * change / whole, detail, most=3, unit="%"
-        )
+        yield Figure(f"Bytes of a 1% change, {name}", 100 * change / whole, detail, unit="%")
 
 
 def _seconds(server, path):

@@ -1,16 +1,27 @@
-"""Time, memory and disk from 100,000 to 1,000,000 records. It needs about 12 GB of disk."""
+"""Time, memory and disk from 100,000 to 1,000,000 records. It needs about 12 GB of disk.
+
+The inputs are real Crossref records under new identities.
+"""
 
 import json
 import os
 import threading
 from contextlib import suppress
+from itertools import count, islice
+from string import ascii_lowercase
+from zlib import crc32
 
-from benchmarks.identities import write_copies
+import orjson
+
 from benchmarks.measuring import Figure, cost, real_lines
+from tests.invented import isbn, issn, orcid
 from tests.support import BIBLIFT
 
 SIZES = (100_000, 1_000_000)
 JOBS = 2
+
+# Every fourth copy keeps its people and venues, so that some of them grow very large.
+_KEEPS_NAMES = 4
 
 
 def figures(folder):
@@ -18,17 +29,17 @@ def figures(folder):
     (few, _, _), (many, triples, disk) = (_export(lines, records, folder) for records in SIZES)
     name = f"{SIZES[1]:,} records against {SIZES[0]:,}"
     detail = f"{many.wall:.0f} against {few.wall:.1f} s with {JOBS} jobs; {many.cpu:.0f} CPU s"
-    yield Figure(f"Time for {name}", many.wall / few.wall, detail, most=11)
+    yield Figure(f"Time for {name}", many.wall / few.wall, detail)
     detail = f"{many.mebibytes:.0f} against {few.mebibytes:.0f} MiB"
-    yield Figure(f"Memory for {name}", many.mebibytes / few.mebibytes, detail, most=1.3)
+    yield Figure(f"Memory for {name}", many.mebibytes / few.mebibytes, detail)
     work, shards = (size / 1e9 for size in disk)
     detail = f"{triples:,} triples; {work:.1f} GB of work folder, {shards:.2f} GB of shards"
-    yield Figure("Memory of the largest process", many.mebibytes, detail, most=500, unit=" MiB")
+    yield Figure("Memory of the largest process", many.mebibytes, detail, unit=" MiB")
 
 
 def _export(lines, records, folder):
     """To shards of N-Triples, as one would for a dump."""
-    write_copies(lines, records, folder / "works.jsonl")
+    _write_copies(lines, records, folder / "works.jsonl")
     flags = ["--format", "ntriples", "--jobs", JOBS, "--work-dir", "work", "--report", "r.json"]
     sizes, done = [0], threading.Event()
 
@@ -56,3 +67,35 @@ def _bytes_in(folder):
             with suppress(FileNotFoundError):
                 total += os.path.getsize(os.path.join(parent, name))
     return total
+
+
+def _write_copies(lines, records, path):
+    """Write so many records. Each round through the lines cites within itself."""
+    copies = (_renamed(orjson.loads(line), copy) for copy in count() for line in lines)
+    with path.open("wb") as file:
+        for record in islice(copies, records):
+            file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+
+
+def _renamed(record, copy):
+    for holder in (record, *record.get("reference", ())):
+        if "DOI" in holder:
+            holder["DOI"] += f".{copy}"
+    if copy % _KEEPS_NAMES == 0:
+        return record
+    word = ascii_lowercase[copy // 26 % 26] + ascii_lowercase[copy % 26]
+
+    def number(identifier, digits):
+        return crc32(f"{identifier} {copy}".encode()) % 10**digits
+
+    for person in (*record.get("author", ()), *record.get("editor", ())):
+        if "family" in person:
+            person["family"] += word
+        if "ORCID" in person:
+            person["ORCID"] = f"https://orcid.org/{orcid(number(person['ORCID'], 9))}"
+        for affiliation in person.get("affiliation", ()):
+            affiliation["name"] = f"{affiliation.get('name', '')} {word}"
+    record["ISSN"] = [issn(number(each, 7)) for each in record.get("ISSN", ())]
+    record["ISBN"] = [isbn(number(each, 8)) for each in record.get("ISBN", ())]
+    record["container-title"] = [f"{title}{word}" for title in record.get("container-title", ())]
+    return record

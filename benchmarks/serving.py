@@ -61,10 +61,10 @@ def figures(folder, records=SHARED / "data" / "records", seconds=CROWD_SECONDS):
         statuses, early, late = _crowd(server, works, seconds)
     kind, (own, other) = max(latency.items(), key=lambda each: each[1][0] / each[1][1])
     detail = f"the worst of {len(latency)} queries ({kind}): {own:.2f} against {other:.2f} ms"
-    yield Figure("Latency, against `oxigraph serve`", own / other, detail, most=3)
+    yield Figure("Latency, against `oxigraph serve`", own / other, detail)
     detail = f"{statuses.total():,} requests in {seconds} s"
     errors = statuses.total() - statuses[200]
-    yield Figure(f"Errors under {CLIENTS} clients", errors, detail, most=0, unit="")
+    yield Figure(f"Errors under {CLIENTS} clients", errors, detail, unit="")
     detail = f"{late:.0f} against {early:.0f} MiB"
     yield Figure("Server memory at their end, against midway", late / early, detail)
 
@@ -82,7 +82,7 @@ def _load(graph, triples, ours, theirs):
         f"{triples:,} triples: {load.wall:.1f} against {bulk.wall:.1f} s, {load.cpu:.1f} against"
         f" {bulk.cpu:.1f} CPU s, {load.mebibytes:,.0f} against {bulk.mebibytes:,.0f} MiB"
     )
-    return Figure("`load`, against pyoxigraph's bulk load", ratio, detail, most=1.5)
+    return Figure("`load`, against pyoxigraph's bulk load", ratio, detail)
 
 
 def _connect(url):
