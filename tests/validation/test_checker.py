@@ -70,6 +70,8 @@ def test_a_shape_within_a_description_can_reject_it(tmp_path, shapes):
         select("$this dblp:authoredBy ?who FILTER NOT EXISTS { ?who dblp:orcid ?id }"),
         select("$this dblp:authoredBy/dblp:orcid ?id"),
         select("$this dblp:yearOfPublication ?y . ?volume dblp:isbn ?isbn"),
+        # The last group has a ?s of its own, so it asks whether anything has an ISBN.
+        select("{$this dblp:hasSignature ?s} {$this a ?t} { FILTER EXISTS { ?s dblp:isbn ?i } }"),
         select("{ $this dblp:hasSignature ?s FILTER(false) } UNION { ?s dblp:isbn ?isbn }"),
         'ex:S sh:target [ a sh:SPARQLTarget ; sh:select "SELECT ?this { ?this ?p 7 }" ] ;'
         " sh:nodeKind sh:Literal",

@@ -14,7 +14,7 @@ from biblift.validation.paths import INVERSE, TARGET, Nodes, Types, View
 Layout = tuple[str | None, ...]
 
 GENERATE_AFTER = 16
-"""Generating a function costs about as much as checking this many nodes without one."""
+"""A layout gets a function of its own once it has this many nodes; rare ones are not worth it."""
 _MOST_LAYOUTS = 4096
 
 

@@ -1,9 +1,9 @@
-"""Generate, for nodes of one layout, a Python function that says whether all is fine.
+"""Generate, for nodes of one layout, a Python function that says quickly that a node passes.
 
 A *layout* is a node's keys, in order, and its classes. It settles which shapes apply, and every
 constraint on absent properties, on the classes and on closedness. What is left is a few string
-tests on the values. The function may say no, or raise KeyError or ValueError, for a node that is
-fine, since the node is then checked in full. It never says yes for one that is not.
+tests on the values. The function may say no, or raise KeyError or ValueError, for a node that
+passes, since the node is then checked in full. It never says yes for one that fails.
 """
 
 import re

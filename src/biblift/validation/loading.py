@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from biblift.errors import did_you_mean
 from biblift.rdf.terms import XSD, key_of, term_of, text_of
-from biblift.validation import literals
+from biblift.validation import literals, locality
 from biblift.validation.findings import SEVERITIES
 from biblift.validation.lint import lint
-from biblift.validation.locality import Known, stays_within
+from biblift.validation.locality import Known
 from biblift.validation.messages import preferred_message
 from biblift.validation.model import Closed, Constraint, Shape
 from biblift.validation.paths import read_path
@@ -85,7 +85,7 @@ class Shapes:
 
     def is_local(self, shape: Shape, start: Known = Known.ALL) -> bool:
         """Whether the shape looks no further than the description of its focus node."""
-        return "SPARQL" not in shape.targets and stays_within(
+        return "SPARQL" not in shape.targets and locality.is_local(
             shape, start, lambda each: self.pyshacl.is_local(each)
         )
 

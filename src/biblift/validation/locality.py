@@ -1,4 +1,8 @@
-"""How far a shape looks. One that stays within a description can reject that record alone."""
+"""Which shapes are local: they can be judged from one description, and so reject its record alone.
+
+The law: a local shape finds on each description just what it would find there in the whole graph.
+Any shape for which that is in doubt is checked on the whole graph.
+"""
 
 from collections.abc import Callable
 from enum import IntEnum
@@ -39,7 +43,7 @@ TYPED = frozenset(
         "schema:affiliation",
     }
 )
-"""The keys whose values' classes come with the description."""
+"""The keys whose values' classes come with the description, exactly as the graph has them."""
 
 
 def known_after(path: PropertyPath | None, start: Known) -> Known:
@@ -63,10 +67,10 @@ def known_after(path: PropertyPath | None, start: Known) -> Known:
     return min(once, start)
 
 
-def stays_within(shape: Shape, start: Known, query_is_local: Callable[[Shape], bool]) -> bool:
+def is_local(shape: Shape, start: Known, query_is_local: Callable[[Shape], bool]) -> bool:
     """Whether all that a shape asks is known, given what is known about its focus node."""
-    visits = [(shape, start)]
-    for each, focus in visits:
+    queue = [(shape, start)]
+    for each, focus in queue:
         values = known_after(each.path, focus)
         if values is Known.BEYOND:
             return False
@@ -77,5 +81,5 @@ def stays_within(shape: Shape, start: Known, query_is_local: Callable[[Shape], b
                 return False
             if name in PAIRS and known_after(argument, focus) is Known.BEYOND:
                 return False
-        visits += [(child, values) for child in each.children if (child, values) not in visits]
+        queue += [(child, values) for child in each.children if (child, values) not in queue]
     return True
