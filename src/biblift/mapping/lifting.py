@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from biblift.errors import UsageError
 from biblift.mapping.compiler.code import Program
@@ -13,8 +13,15 @@ from biblift.mapping.model import Constant, Document, within_depth
 from biblift.mapping.runtime import Note, SeveralError, pending
 from biblift.rdf.terms import LIFT
 
-Lifted = tuple[Facts, str, str | None, list[Note]]
-"""The facts, the version, the record's type if it is skipped, and the notes."""
+
+class Lifted(NamedTuple):
+    """What a source's mapping makes of one record."""
+
+    facts: Facts
+    version: str
+    skipped: str | None
+    """The record's type, if it is one that the source skips."""
+    notes: list[Note]
 
 
 class Source:
@@ -48,7 +55,7 @@ class Source:
             facts, version, kind = self._general(record)
         finally:
             pending.notes = None
-        return facts, version or "", kind if kind in self._skip else None, notes
+        return Lifted(facts, version or "", kind if kind in self._skip else None, notes)
 
     def trace(self, record: dict[str, Any]) -> Trace:
         """The statements that make up the record's facts, each with the rule that made it."""

@@ -8,9 +8,16 @@ from biblift.mapping.compiler.code import Code, Value
 from biblift.mapping.compiler.nodes import TESTS, Node
 from biblift.mapping.compiler.selection import Selector, hint_of
 from biblift.mapping.functions import control
+from biblift.mapping.functions.text import lower_case, starts_with
 from biblift.rdf.terms import literal
 
 _STREAMED = ("call", "concat", "lookup", "matches", "natural", "path", "text", "texts")
+# A call costs more than these functions' work, so their bodies are written in its place.
+_INLINED: dict[Callable[..., Any], str] = {
+    starts_with: "{}.startswith({})",
+    lower_case: "{}.lower()",
+    runtime.stem: "{}.partition('#')[0]",
+}
 
 
 class Evaluator:
@@ -136,18 +143,25 @@ class Evaluator:
             case "texts":
                 texts = f"{refer(self.to_texts)}({self._stream(inputs[0]).code})"
                 return Value(self._loop(node, texts), certain=True)
+            case "text":
+                return Value(self._as_text(node, self._stream(inputs[0]).code))
         raw = self.code.assign(f"raw_{hint(node)}", self._stream(inputs[0]).code)
-        if node.detail is None:
-            other = f"{refer(self.to_text)}({raw})"
-        else:
-            other = f"{refer(runtime.scalar)}({raw}, {node.detail!r})"
-        text = f"{raw} if {raw} is None or type({raw}) is str else {other}"
-        if node.operation == "text":
-            return Value(text)
-        text = self.code.assign(hint(node), text)
+        text = self._as_text(node, raw)
         self.code.open(f"if {self._present(text, node)}")
         typed = f"{refer(runtime.natural)}({raw}, {text})"
         return Value(f"{refer(literal)}({text}) if {text} is {raw} else {typed}", certain=True)
+
+    def _as_text(self, node: Node, json: str) -> str:
+        """A new variable that holds a JSON value as text, or None."""
+        code, name = self.code, self.code.fresh(hint(node))
+        if node.detail is None:
+            converted = f"{code.refer(self.to_text)}({name})"
+        else:
+            converted = f"{code.refer(runtime.scalar)}({name}, {node.detail!r})"
+        code.line(f"{name} = {json}")
+        code.line(f"if {name} is not None and type({name}) is not str:")
+        code.line(f"    {name} = {converted}")
+        return name
 
     def _flattened(self, node: Node) -> Iterator[Node]:
         if node.operation == "concat" and node not in self.code.known:
@@ -162,8 +176,10 @@ class Evaluator:
         # The required ones come first, so that a missing one saves computing the others.
         for at in sorted(range(len(node.inputs)), key=lambda at: callee.passing[at] != "required"):
             arguments[at] = self._argument(node.inputs[at], callee.passing[at])
-        listed = ", ".join(arguments[at] for at in sorted(arguments))
-        return f"{self.code.refer(callee.python)}({listed})"
+        listed = [arguments[at] for at in sorted(arguments)]
+        if callee.python in _INLINED:
+            return _INLINED[callee.python].format(*listed)
+        return f"{self.code.refer(callee.python)}({', '.join(listed)})"
 
     def _argument(self, node: Node, passing: str) -> str:
         if passing == "required":
@@ -187,9 +203,12 @@ class Evaluator:
                 return code.known[node.detail, "position"]
             case "path" if not node.many:
                 return Value(self.selector.variable(node.detail))
+            case "text" if not node.many and node.inputs[0].operation == "path":
+                return self._direct(node)
             case "texts" if not node.inputs[0].many:
                 raw = self.value(node.inputs[0]).code
-                texts = f"[] if {raw} is None else {code.refer(self.to_texts)}({raw})"
+                usual = f"[] if {raw} is None else [{raw}] if type({raw}) is str and {raw}"
+                texts = f"{usual} else {code.refer(self.to_texts)}({raw})"
                 return Value(code.assign(hint(node), texts), many=True)
             case "texts":
                 return self._texts(node)
@@ -233,9 +252,10 @@ class Evaluator:
         code.line(f"{name} = []")
         with code.block():
             raw = code.assign(f"raw_{hint(node)}", self._stream(node.inputs[0]).code)
+            code.open(f"if {raw} is not None")
             code.line(f"if type({raw}) is str and {raw}:")
             code.line(f"    {name}.append({raw})")
-            code.line(f"elif {raw} is not None:")
+            code.line("else:")
             code.line(f"    {name} += {code.refer(self.to_texts)}({raw})")
         return Value(name, many=True)
 

@@ -40,11 +40,6 @@ def core_keys() -> dict[str, bool]:
     }
 
 
-def add_term(node: dict[str, Any], key: str, term: str) -> None:
-    if term not in node[key]:
-        node[key].append(term)
-
-
 def state(node: dict[str, Any], key: str, value: str) -> bool:
     """Add any statement to a node; false if that changes nothing."""
     if core_keys().get(key):
@@ -54,6 +49,14 @@ def state(node: dict[str, Any], key: str, value: str) -> bool:
         return False
     values.append(value)
     return True
+
+
+def add_node(facts: Facts, subject: str, node: dict[str, Any]) -> None:
+    """Add what a rule says about a subject that already has a node."""
+    known = facts[subject]
+    for key, value in node.items():
+        for each in value if isinstance(value, list) else [value]:
+            state(known, key, each)
 
 
 def value_for(key: str, term: str) -> str:
@@ -74,6 +77,9 @@ class FactsCompiler(Loops):
         self.speller = Speller(binder, base)
         self.facts, self.trace, self.node = map(self.code.fresh, ("facts", "trace", "node"))
         self._certain: set[Action] = set()
+        self._subjects: set[Node] = set()
+        self._keys: set[str | None] = set()
+        """The keys that the current node may have by now; None is any key."""
         rules = [rule for rule in document.rules if extras or not rule.extras]
         self.actions = [self._action(quad) for rule in rules for quad in self.speller.quads(rule)]
         self.results = [self._result(each) for each in (document.version, document.type)]
@@ -105,12 +111,24 @@ class FactsCompiler(Loops):
         return code.finish(self.document.name)
 
     def begin_subject(self, actions: Sequence[Action]) -> None:
-        self.code.line(f"{self.node} = {self.facts}.setdefault({self.subject}, {{}})")
+        """Most subjects get a new node, in which the first value of each key needs no test."""
+        subject = next(step for step in actions[0].steps if isinstance(step, Node))
+        while subject.operation == "if" and len(subject.inputs) == 2:
+            subject = subject.inputs[1]
+        if self.tracing or subject in self._subjects:
+            self._keys = {None}
+            self.code.line(f"{self.node} = {self.facts}.get({self.subject}, {{}})")
+        else:
+            self._keys = set()
+            self.code.line(f"{self.node} = {{}}")
+        self._subjects.add(subject)
 
     def end_subject(self, actions: Sequence[Action]) -> None:
+        code, facts, subject, node = self.code, self.facts, self.subject, self.node
         if self._certain.isdisjoint(actions):
-            self.code.line(f"if not {self.node}:")
-            self.code.line(f"    del {self.facts}[{self.subject}]")
+            code.open(f"if {node}")
+        code.open(f"if {facts}.setdefault({subject}, {node}) is not {node}")
+        code.line(f"{code.refer(add_node)}({facts}, {subject}, {node})")
 
     def _result(self, expression: Expression | None) -> Node:
         node = self.binder.constant("") if expression is None else self.binder.text(expression)
@@ -139,29 +157,36 @@ class FactsCompiler(Loops):
             if key is None or self.tracing:
                 self._write_any(key, predicate, value, statement.place)
             else:
-                self._write_fixed(key, value)
+                self._write_fixed(key, value, once=made.steps[-1] is subject)
+            self._keys.add(key)
             if self.code.depth == depth and made.steps[-1] is subject and not value.many:
                 self._certain.add(made)
 
         made = action(rule.source, subject, [predicate, value], write)
         return made
 
-    def _write_fixed(self, key: str, value: Node) -> None:
-        code, node = self.code, self.node
-        if core_keys().get(key):
-            code.line(f"{node}.setdefault({key!r}, {self.evaluator.each(value)})")
-        elif key.startswith("lift:") and value.many:
-            values = self.evaluator.listed(value)
+    def _write_fixed(self, key: str, value: Node, *, once: bool) -> None:
+        """A statement with a constant predicate; `once` if no field is looped over for it."""
+        code, node, evaluator = self.code, self.node, self.evaluator
+        is_new = once and self._keys.isdisjoint((key, None))
+        functional, is_core = core_keys().get(key), key.startswith("lift:")
+        if is_core and not functional and value.many:
+            values = evaluator.listed(value)
             code.open(f"if {values}")
-            code.line(f"{node}.setdefault({key!r}, []).extend({values})")
-        elif key.startswith("lift:"):
-            code.line(f"{node}.setdefault({key!r}, []).append({self.evaluator.each(value)})")
+            if is_new:
+                code.line(f"{node}[{key!r}] = {values}.copy()")
+            else:
+                code.line(f"{node}.setdefault({key!r}, []).extend({values})")
+            return
+        found = evaluator.each(value)
+        if is_new and not value.many:
+            code.line(f"{node}[{key!r}] = {found if functional else f'[{found}]'}")
+        elif functional:
+            code.line(f"{node}.setdefault({key!r}, {found})")
+        elif is_core:
+            code.line(f"{node}.setdefault({key!r}, []).append({found})")
         else:
-            term = code.assign("term", self.evaluator.each(value))
-            code.line(f"if {key!r} in {node}:")
-            code.line(f"    {code.refer(add_term)}({node}, {key!r}, {term})")
-            code.line("else:")
-            code.line(f"    {node}[{key!r}] = [{term}]")
+            code.line(f"{code.refer(state)}({node}, {key!r}, {found})")
 
     def _write_any(self, fixed: str | None, predicate: Node, value: Node, place: str) -> None:
         code, each = self.code, self.evaluator.each

@@ -41,7 +41,11 @@ class Selector:
         current = self.variable(Selection(field, path[:fork]))
         for at, step in enumerate(path[fork:], fork):
             current = self.code.assign(hint_of(path[:at]), current)
-            if is_singular((step,)):
+            if step.kind == "key":
+                if path[at - 1].kind != "where":
+                    self.code.open(f"if type({current}) is dict")
+                current = f"{current}.get({step.text!r})"
+            elif step.kind == "index":
                 current = self._step(current, step)
             else:
                 current = self._loop(current, step, "item")

@@ -9,6 +9,7 @@ from biblift.errors import UsageError
 from biblift.mapping import runtime
 from biblift.mapping.compiler.binding import Binder
 from biblift.mapping.compiler.nodes import Node
+from biblift.mapping.functions import dates, identifiers
 from biblift.mapping.model import (
     Constant,
     Expression,
@@ -25,6 +26,8 @@ from biblift.rdf.terms import XSD, literal
 # Once an IRI's path has begun, encoded text cannot make it ill-formed.
 _UP_TO_PATH = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:(//[^/?#]*[/?#]|[^/])")
 _ENCODERS = (runtime.iri_safe, runtime.uri_safe)
+# What these give needs no escaping in a literal.
+_GIVE_DIGITS = (dates.date, dates.year, dates.month)
 _NATURAL = {"number": f"{XSD}integer", "boolean": f"{XSD}boolean"}
 
 
@@ -122,7 +125,7 @@ class Speller:
 
     def _literal(self, term: Term, value: Node, rule: Rule, place: str) -> Node:
         binder = self.binder
-        if value.kind == "number":
+        if value.kind == "number" or _calls(value, *_GIVE_DIGITS):
             quoted = binder.concat('"', value, '"')
         else:
             quoted = binder.helper(literal, binder.as_text(value), certain=True)
@@ -179,6 +182,10 @@ def _is_part(node: Node) -> bool:
     return _calls(node.inputs[0], runtime.stem)
 
 
+def _reaches_path(start: Node) -> bool:
+    return start.operation == "constant" and _UP_TO_PATH.match(start.detail) is not None
+
+
 def _is_surely_iri(node: Node) -> bool:
     match node.operation:
         case "constant":
@@ -189,9 +196,11 @@ def _is_surely_iri(node: Node) -> bool:
             return all(map(_is_surely_iri, node.inputs))
         case "if":
             return all(map(_is_surely_iri, node.inputs[1:]))
+        case "call" if node.detail.python is identifiers.iri:
+            return _reaches_path(node.inputs[0]) and runtime.is_iri(node.inputs[0].detail)
         case "concat":
             start, *rest = node.inputs
-            if start.operation != "constant" or not _UP_TO_PATH.match(start.detail):
+            if not _reaches_path(start):
                 return False
             holes = [each for each in rest if each.operation != "constant"]
             outline = "".join("_" if each in holes else each.detail for each in node.inputs)

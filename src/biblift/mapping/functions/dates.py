@@ -36,6 +36,8 @@ def date(value: Any) -> str | None:
         parts = value[0] if type(value[0]) is list else value
         value = parts[0] if parts else None
         month = parts[1] if len(parts) > 1 else None
+        if type(value) is int and type(month) is int and 1000 <= value < 2200:
+            return f"{value}{_MONTHS.get(month, '')}"
     if type(value) is float and value.is_integer():
         value = int(value)
     if type(value) is int and 1000 <= value < 2200:

@@ -88,9 +88,13 @@ def _tidy(text: str) -> str:
     if "</sup>" in text:
         text = re.sub(_FOOTNOTE, "", text)
     text = clean_text(text)
-    if not text.isascii() or "--" in text:
-        text = re.sub("[‘’“”–—]", lambda match: _TYPOGRAPHY[match[0]], text)
-        text = " ".join(re.sub(r"(?<=\w)---(?=\w)| ---? ", " - ", text).split())
+    if not text.isascii():
+        for mark, plain in _TYPOGRAPHY.items():
+            text = text.replace(mark, plain)
+    if "--" in text:
+        text = re.sub(r"(?<=\w)---(?=\w)| ---? ", " - ", text)
+    if " - " in text:
+        text = " ".join(text.split())
     if " : " in text:
         text = text.replace(" : ", ": ")
     if text.isupper() and len(words := text.split()) > 3 and not _ENGLISH.isdisjoint(words):

@@ -9,23 +9,23 @@ from biblift.mapping.registry import function
 _RANGE = re.compile(r"([0-9]+)-([0-9]+)").fullmatch
 _DASH = r" ?[\u2010-\u2015\u2212-]+ ?"
 
-# Series whose volumes are proceedings, with few exceptions.
+# These patterns are for titles in lower case, as ignoring case makes a search several times slower.
+# The starts of series whose volumes are proceedings, with few exceptions:
 _PROCEEDINGS_SERIES = (
-    r"(?i)^lecture notes (?:in|on|of) (?:computer science|artificial intelligence|bioinformatics"
+    r"lecture notes (?:in|on|of) (?:computer science|artificial intelligence|bioinformatics"
     r"|business information|networks and systems|electrical eng|mechanical eng|civil eng|data eng"
-    r"|informatics|the institute for computer)|^communications in computer and information"
-    r"|^ifip\b|^advances in intelligent (?:systems|and soft)|^smart innovation,? systems"
-    r"|^frontiers in artificial intelligence and app|^studies in health technology and inf"
-    r"|^(?:springer|spie|aip conference|ceur workshop|ifmbe) proceedings|^proceedings of spie"
-    r"|^leibniz international proc|^lipics|^oasics|^workshops in computing|^informatik aktuell"
-    r"|conference (?:proceedings? )?series"
+    r"|informatics|the institute for computer)|communications in computer and information"
+    r"|ifip\b|advances in intelligent (?:systems|and soft)|smart innovation,? systems"
+    r"|frontiers in artificial intelligence and app|studies in health technology and inf"
+    r"|(?:springer|spie|aip conference|ceur workshop|ifmbe) proceedings|proceedings of spie"
+    r"|leibniz international proc|lipics|oasics|workshops in computing|informatik aktuell"
 )
-_SURE_SERIES = (
-    rf"{_PROCEEDINGS_SERIES}|\b(?:lecture notes|series|springerbriefs|monographs|tracts|reihe)\b"
-)
+_CONFERENCE_SERIES = r"conference (?:proceedings? )?series"
+_SERIES_AS_SUBJECT = r"(?:time|power|fourier|workshop)[ -]series"
+_SURE_SERIES = r"\b(?:lecture notes|series|springerbriefs|monographs|tracts|reihe)\b"
+_LIKELY_SERIES_START = r"(?:advances|progress|trends|research) in\b|\w+ reviews? of\b"
 _LIKELY_SERIES = (
-    r"(?i)\b(?:studies|texts|topics|library|lectures|schriften|methods) (?:in|of|on|zur)\b"
-    r"|^(?:advances|progress|trends|research) in\b|\bstudies$|^\w+ reviews? of\b"
+    r"\b(?:(?:studies|texts|topics|library|lectures|schriften|methods) (?:in|of|on|zur)\b|studies$)"
 )
 _MEETING = r"(?:conference|symposium|workshops?|congress|colloquium)"
 _ACRONYM_AND_YEAR = r"\b[A-Z][A-Za-z]?[A-Z][\w+-]{0,12} ?(?:19|20|['’])\d\d\b"
@@ -67,12 +67,15 @@ def series_title(titles: list[str]) -> str | None:
     'Lecture Notes in Computer Science'
     >>> series_title(["Advances in Cryptology"])
     """
+    if not titles:
+        return None
     if len(titles) == 1:
         return titles[0] if _series_likeness(titles[0]) > 1 else None
-    return max(titles, key=_series_likeness, default=None)
+    return max(titles, key=_series_likeness)
 
 
 @function
+@lru_cache(maxsize=1024)
 def is_proceedings(title: str | None, series: str | None = None) -> bool:
     """Whether a book is a conference's proceedings, by its title or else by its series.
 
@@ -85,7 +88,7 @@ def is_proceedings(title: str | None, series: str | None = None) -> bool:
         return False
     if title and re.search(_PROCEEDINGS, title):
         return True
-    return bool(series and re.search(_PROCEEDINGS_SERIES, series))
+    return series is not None and _is_proceedings_series(series.lower())
 
 
 @function
@@ -108,14 +111,18 @@ def _page(text: str) -> str:
     return text if text[-1:].isdigit() or re.search(r"(?i)\d|^[ivxlc]+\b|^[a-z]$", text) else ""
 
 
+def _is_proceedings_series(lower: str) -> bool:
+    return bool(re.match(_PROCEEDINGS_SERIES, lower) or re.search(_CONFERENCE_SERIES, lower))
+
+
 @lru_cache(maxsize=4096)
 def _series_likeness(title: str) -> int:
-    title = title[:300]
-    if re.search(_PROCEEDINGS_SERIES, title):
+    lower = title[:300].lower()
+    if _is_proceedings_series(lower):
         return 3
-    # "Time series" is a subject, and a number belongs to one volume.
-    if re.search(r"(?i)\d|(?:time|power|fourier|workshop)[ -]series", title):
+    # A number belongs to one volume.
+    if re.search(r"\d", lower) or ("series" in lower and re.search(_SERIES_AS_SUBJECT, lower)):
         return -1
-    if re.search(_SURE_SERIES, title):
+    if re.search(_SURE_SERIES, lower):
         return 2
-    return 1 if re.search(_LIKELY_SERIES, title) else 0
+    return 1 if re.match(_LIKELY_SERIES_START, lower) or re.search(_LIKELY_SERIES, lower) else 0
