@@ -28,7 +28,7 @@ def test_an_unreadable_file_changes_nothing(oxigraph, before, tmp_path):
     assert oxigraph.held() == before
 
 
-RUINS = [
+FAILED_DOWNLOADS = [
     b"",
     gzip.compress(b""),
     b"\0" * 3000,
@@ -41,13 +41,13 @@ RUINS = [
 
 
 @pytest.mark.parametrize("name", ["b.json", "b.jsonl", "b.jsonl.gz", "b.ttl", "b"])
-def test_a_ruined_file_in_a_folder_deletes_nothing(oxigraph, before, tmp_path, name):
+def test_a_failed_download_in_a_folder_deletes_nothing(oxigraph, before, tmp_path, name):
     (folder := tmp_path / "records").mkdir()
     write_lines(folder / "a.jsonl", works(8))
-    for ruin in RUINS:
-        (folder / name).write_bytes(ruin)
+    for damaged in FAILED_DOWNLOADS:
+        (folder / name).write_bytes(damaged)
         with suppress(DataError):
-            assert oxigraph.push(folder).held_back, ruin
+            assert oxigraph.push(folder).held_back, damaged
         with pytest.raises(DataError):
             oxigraph.push(folder, replace=True)
     assert oxigraph.held() == before
@@ -83,10 +83,10 @@ def test_damaged_rdf_or_a_missing_file_changes_nothing(oxigraph, graph_file, tmp
     assert len(oxigraph.held()) == 100
 
 
-@pytest.mark.parametrize("ruin", ['{"DOI": "10.5555/w9", "tit', '{"title": ["Work 9"]}'])
-def test_a_damaged_line_holds_deletions_back(oxigraph, before, tmp_path, ruin):
+@pytest.mark.parametrize("damaged", ['{"DOI": "10.5555/w9", "tit', '{"title": ["Work 9"]}'])
+def test_a_damaged_line_holds_deletions_back(oxigraph, before, tmp_path, damaged):
     path = write_lines(tmp_path / "works.jsonl", [*works(9), work(50)])
-    path.write_text(f"{path.read_text()}{ruin}\n")
+    path.write_text(f"{path.read_text()}{damaged}\n")
     done = oxigraph.command(path)
     assert done.returncode == 0
     assert "works.jsonl:11" in done.stderr

@@ -41,7 +41,7 @@ def test_a_newer_format_is_refused(oxigraph, graph_file):
 def test_a_damaged_state_is_named_and_changes_nothing(oxigraph, graph_file, part):
     oxigraph.push(graph_file(range(50)))
     if part == "file":
-        state_file(oxigraph).write_bytes(b"ruin" * 2000)
+        state_file(oxigraph).write_bytes(b"junk" * 2000)
     else:
         with closing(sqlite3.connect(state_file(oxigraph))) as state, state:
             state.execute("UPDATE batches SET zstd = substr(zstd, 1, 60)")

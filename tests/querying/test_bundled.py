@@ -2,9 +2,8 @@ import pytest
 from rdflib.plugins.sparql.parser import parseQuery
 
 import biblift
-from biblift.querying.catalog import bundled
 from biblift.querying.hints import hints
-from biblift.querying.parameters import bind
+from biblift.querying.preparing import bind, bundled
 from biblift.querying.tokens import with_prefixes
 from biblift.store.snapshot import Snapshot
 from tests.querying.answers import answer

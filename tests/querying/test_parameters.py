@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from pyoxigraph import Store
 
 from biblift.errors import UsageError
-from biblift.querying.parameters import bind
+from biblift.querying.preparing import bind
 from tests.querying.answers import answer
 
 XSD = "http://www.w3.org/2001/XMLSchema#"

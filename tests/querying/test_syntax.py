@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from biblift.errors import UsageError
+from biblift.errors import ServiceError, UsageError
 from biblift.querying.tokens import RefusedError
 from tests.querying.answers import answer
 from tests.servers import Answer, scripted_server
@@ -19,6 +19,11 @@ from tests.servers import Answer, scripted_server
         ("ASK { FILTER(LENGTH(?x) > 1) }", 'query:1:14: syntax error: unexpected "LENGTH"'),
         ("SELECT ?s (COUNT(*) AS ?n) { ?s ?p ?o }", "neither in GROUP BY"),
         ('ASK { ?service ?p "service" ?o }', 'query:1:29: syntax error: unexpected "?o"'),
+        ("ASK { SELECT ?s { ?s ?p ?o } GROUP BY ?p ORDER BY ?s }", "neither in GROUP BY"),
+        ("SELECT * { ?s ?p ?o } GROUP BY ?s", "SELECT * cannot go with GROUP BY"),
+        ("SELECT (1 AS ?s) { ?s ?p ?o }", "?s already has a value"),
+        ("SELECT (?o + COUNT(?s) AS ?n) { ?s ?p ?o }", "neither in GROUP BY"),
+        ("SELECT ?s (COUNT(*) AS ?n) { ?s ?p ?o } GROUP BY", "ends too early"),
         ("", "the query is empty"),
     ],
 )
@@ -89,3 +94,14 @@ def test_the_word_service_is_not_refused():
         SELECT ?service ?Service ?serviqe {
             VALUES (?service ?Service ?serviqe) { ("SERVICE <urn:a> {}" service:SERVICE 1) } }"""
     assert answer(query) == [("SERVICE <urn:a> {}", "urn:service:SERVICE", "1")]
+
+
+def test_a_failure_is_blamed_on_the_query_only_if_it_is_at_fault():
+    for query in ("ASK { FILTER(<urn:f>(1)) }", "SELECT * { SERVICE SILENT ?x {} SERVICE ?y {} }"):
+        with pytest.raises(UsageError):
+            answer(query, allow_service=True)
+    requests = []
+    page = Answer(200, b"<p>Welcome", {"content-type": "text/html"})
+    with scripted_server(lambda r: requests.append(r) or page) as url, pytest.raises(ServiceError):
+        answer(f"ASK {{ SERVICE <{url}/> {{ ?s ?p ?o }} }}", allow_service=True)
+    assert len(requests) == 1

@@ -9,7 +9,7 @@ import httpx
 import psutil
 import pytest
 
-from biblift.serving.settings import WAITING
+from biblift.serving import WAITING
 from biblift.store.building import build_store
 from tests.serving.running import serving
 from tests.store.library import BASE, RUNAWAY, busy_child, eventually, is_gone, numbered

@@ -140,7 +140,7 @@ def test_nothing_there(server, path):
     assert "<h1>Not found</h1>" in server.client.get(path, headers=BROWSER).text
 
 
-def test_things_with_dblps_iris_have_local_pages():
+def test_resources_with_dblps_iris_have_local_pages():
     inputs = (
         EXAMPLES / "openalex-infocom-2023.json",
         "--link-dblp",

@@ -1,6 +1,6 @@
 """The folder of fetched records, and the ledger that knows what is in it.
 
-A file appears whole, before the ledger hears of it. On opening, the ledger is brought in line
+A file appears whole, before the ledger records it. On opening, the ledger is brought in line
 with the files, so neither a kill nor a deleted file can make it skip or double a record.
 """
 

@@ -19,7 +19,7 @@ from biblift.mapping.functions.identifiers import doi as normal_doi
 _MOST_PASSES = 5
 _FEW_DOIS = 3
 _SAFE_IN_FILTER = re.compile(r"[a-z0-9./_()-]{1,80}").fullmatch
-_DEAD_CURSOR = (400, 403, 404, 410, 500)
+_EXPIRED_CURSOR = (400, 403, 404, 410, 500)
 
 
 @dataclass
@@ -87,7 +87,7 @@ class Harvest:
             asked = f"{query},{refresh.filter}:{since}"
         for number in range(_MOST_PASSES):
             try:
-                if self._walk(asked, bookmark, mending=number > 0):
+                if self._read_pages(asked, bookmark, again=number > 0):
                     break
             except RefusedError as refusal:
                 first_page = bookmark.position.cursor == FIRST_CURSOR
@@ -95,7 +95,11 @@ class Harvest:
                     raise (UsageError if refusal.status == 400 else ServiceError)(
                         f"{self.api.name} refuses the filter {asked}: {refusal}"
                     ) from None
-                if first_page or refusal.status not in _DEAD_CURSOR or number + 1 == _MOST_PASSES:
+                if (
+                    first_page
+                    or refusal.status not in _EXPIRED_CURSOR
+                    or number + 1 == _MOST_PASSES
+                ):
                     raise
             bookmark.turn_page((), FIRST_CURSOR)
         else:
@@ -103,7 +107,7 @@ class Harvest:
         position = bookmark.position
         bookmark.end_list(query, _day_before(min(position.newest, position.began)))
 
-    def _walk(self, query: str, bookmark: Bookmark, *, mending: bool) -> bool:
+    def _read_pages(self, query: str, bookmark: Bookmark, *, again: bool) -> bool:
         """Follow the cursor to the end of a list; false if pages may have been lost on the way."""
         position, listing = bookmark.position, self.api.listing
         resumed, repeated = position.cursor != FIRST_CURSOR, self.client.repeated
@@ -115,7 +119,7 @@ class Harvest:
             ids = [ascii(at(record, self.api.record.id)) for record in page.records]
             bookmark.turn_page(ids, page.next_cursor or position.cursor)
             self.progress(f"Fetching {query[:40]}", position.seen, page.total)
-            if position.seen >= page.total and (mending or len(ids) < listing.size):
+            if position.seen >= page.total and (again or len(ids) < listing.size):
                 return True
             if not ids or not page.next_cursor or ids == previous:
                 break
@@ -134,13 +138,13 @@ class Harvest:
             days = (str(at(record, refresh.date) or "")[:10] for record in page.records)
             bookmark.position.newest = max([bookmark.position.newest, *days])
 
-    def _keep(self, arrivals: Iterable[tuple[Record, bool]]) -> None:
+    def _keep(self, received: Iterable[tuple[Record, bool]]) -> None:
         """Store records, with a cut one made whole. What arrived before a failure is kept too."""
         cut = self.api.cut
         records: list[Record] = []
         superseded: list[Record] = []
         try:
-            for record, listed in arrivals:
+            for record, listed in received:
                 whole = None
                 if cut and listed and cut.applies(record) and not self.folder.has(record):
                     short_id = str(at(record, self.api.record.id)).rpartition("/")[2]

@@ -1,16 +1,31 @@
-"""The SPARQL and Graph Store protocols, spoken to one server."""
+"""The SPARQL and Graph Store protocols, spoken to one server, and where it keeps each service."""
 
 import re
+from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
 import httpx
 
 from biblift.errors import ServiceError
-from biblift.pushing.conventions import Addresses
+from biblift.web.addresses import parse_url
 from biblift.web.login import HOW_TO_LOG_IN, find_login
 from biblift.web.session import NoAnswerError, Session, is_transient
 from biblift.web.sparql import query_post, update_post
+
+# RDF4J and GraphDB would otherwise answer with inferred triples, and with all graphs as default.
+_ONLY_WHAT_WAS_SENT = {
+    "infer": "false",
+    "default-graph-uri": "http://www.openrdf.org/schema/sesame#nil",
+}
+
+_SIBLINGS = {
+    # Last segment of the update URL: those of the query and Graph Store URLs; "" is the parent.
+    "update": (("query", "sparql", ""), ("store", "data")),  # Oxigraph, Fuseki
+    "sparql-auth": (("sparql-auth",), ("sparql-graph-crud-auth",)),  # Virtuoso
+    "sparql": (("sparql",), ("sparql-graph-crud", "store")),  # Virtuoso without login, Oxigraph
+    "statements": (("",), ("rdf-graphs/service",)),  # GraphDB, RDF4J
+}
 
 _TIMEOUT = 900
 _LARGE_BODY = 1 << 16
@@ -19,6 +34,41 @@ _TOO_LARGE = re.compile(
     r"|(size|length)\b.{0,40}\b(exceed|limit)|exceed.{0,40}\b(size|length|limit)",
     re.IGNORECASE,
 )
+
+
+@dataclass(frozen=True)
+class Addresses:
+    """An endpoint's update URL, and the URLs to try, in order, for its other two services."""
+
+    update: httpx.URL
+    queries: list[httpx.URL]
+    stores: list[httpx.URL]
+    store_is_guessed: bool
+
+
+def addresses(to: str, query_url: str | None = None, store_url: str | None = None) -> Addresses:
+    """An endpoint's URLs, by convention where the user names none. `store_url` may be "none".
+
+    >>> found = addresses("http://localhost:7200/repositories/papers/statements")
+    >>> found.queries[0].path, found.stores[0].path
+    ('/repositories/papers', '/repositories/papers/rdf-graphs/service')
+    """
+    update = parse_url(to, "--to")
+    parent, _, last = update.raw_path.partition(b"?")[0].decode().rstrip("/").rpartition("/")
+
+    def sibling(name: str) -> httpx.URL:
+        return update.copy_with(path=f"{parent}/{name}" if name else parent or "/")
+
+    queries, stores = ([sibling(name) for name in names] for names in _SIBLINGS.get(last, ((), ())))
+    if last == "statements":
+        queries = [url.copy_merge_params(_ONLY_WHAT_WAS_SENT) for url in queries]
+    elif update not in queries:
+        queries.append(update)
+    if query_url is not None:
+        queries = [parse_url(query_url, "--query-url")]
+    if store_url is not None:
+        stores = [] if store_url == "none" else [parse_url(store_url, "--store-url")]
+    return Addresses(update, queries, stores, store_url is None)
 
 
 class TooLargeError(ServiceError):

@@ -74,12 +74,12 @@ class State:
         return Counter({term.encode(): count for term, count in self._fact("counts", {}).items()})
 
     @property
-    def harmless(self) -> set[str]:
-        """The ruins in the input that cost no triple before, and so cannot now."""
+    def harmless_files(self) -> set[str]:
+        """The suspect files whose loss deleted no triple before, and so cannot now."""
         return set(self._fact("harmless", []))
 
-    def note_harmless(self, ruins: Iterable[str]) -> None:
-        self.note({"harmless": sorted(ruins)})
+    def note_harmless_files(self, suspect_files: Iterable[str]) -> None:
+        self.note({"harmless": sorted(suspect_files)})
 
     @property
     def staging_graph(self) -> str | None:

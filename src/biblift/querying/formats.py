@@ -1,8 +1,11 @@
-"""Writing an answer in the format that was asked for."""
+"""Writing an answer in the format that was asked for, or as a table for a terminal."""
 
 import csv
 import io
-from typing import IO
+import re
+from itertools import islice
+from pathlib import Path
+from typing import IO, TextIO
 
 from pyoxigraph import (
     Literal,
@@ -11,6 +14,7 @@ from pyoxigraph import (
     QueryResultsFormat,
     QuerySolutions,
     RdfFormat,
+    parse_query_results,
     serialize,
 )
 from pyoxigraph import QuadParser as Parsed
@@ -36,6 +40,10 @@ GRAPH_FORMATS = {
 TRIPLE_COLUMNS = ("subject", "predicate", "object")
 
 _NUMBERS = {XSD + name for name in ("integer", "decimal", "double", "float")}
+
+_BLOCK_ROWS = 1000
+_UNLIMITED = 10_000
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def write_answer(answer: Answer, format: str, out: IO[bytes]) -> None:
@@ -66,3 +74,34 @@ def plain(term: object) -> str:
 def is_number(term: object) -> bool:
     """Whether a term belongs in a column that is aligned to the right."""
     return isinstance(term, Literal) and term.datatype.value in _NUMBERS
+
+
+def print_table(tsv: Path, out: TextIO) -> None:
+    """Print SPARQL results. A long answer comes in blocks, as a table is laid out whole."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    answer = parse_query_results(path=tsv, format=QueryResultsFormat.TSV)
+    if isinstance(answer, QueryBoolean):
+        print("true" if answer else "false", file=out)
+        return
+    console = Console(file=out, width=None if out.isatty() else _UNLIMITED)
+    count = 0
+    while (rows := [tuple(row) for row in islice(answer, _BLOCK_ROWS)]) or not count:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for index, variable in enumerate(answer.variables):
+            numbers = bool(rows) and all(is_number(row[index]) for row in rows)
+            table.add_column(
+                variable.value, justify="right" if numbers else "left", overflow="fold"
+            )
+        for row in rows:
+            table.add_row(*(Text(_CONTROLS.sub("\ufffd", plain(term))) for term in row))
+        with console.capture() as captured:
+            console.print(table)
+        print(captured.get(), file=out)
+        count += len(rows)
+        if not rows:
+            break
+    print(f"{count:,} {'row' if count == 1 else 'rows'}", file=out)

@@ -11,7 +11,7 @@ from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Store
 from biblift import workers
 from biblift.errors import ServiceError, UsageError
 from biblift.querying.formats import Answer, write_answer
-from biblift.querying.syntax import check_start, refuse_service, syntax_error
+from biblift.querying.syntax import check_start, fails_on_any_graph, refuse_service, syntax_error
 from biblift.querying.tokens import PREDECLARED, form_of
 from biblift.store.snapshot import Snapshot
 
@@ -54,12 +54,12 @@ def evaluated(graph: Store, base: str, query: Query) -> Iterator[Answer]:
                 default_graph=default if dataset else None,
                 named_graphs=_graphs(query.named_graphs) if dataset else None,
             )
-        except SyntaxError as error:
+        except SyntaxError:
             form_of(query.text)  # An update is no mistake of syntax, and is refused as such.
-            raise syntax_error(query.text, query.name, base, str(error)) from None
+            raise syntax_error(query.text, query.name, base) from None
         yield answer
     except (RuntimeError, OSError, SyntaxError) as error:
-        if "is not supported" in str(error) or "unbound" in str(error):
+        if isinstance(error, RuntimeError) and fails_on_any_graph(query.text, base):
             raise UsageError(f"{query.name}: {error}") from None
         raise ServiceError(f"{query.name}: failed: {error}") from None
 

@@ -1,17 +1,16 @@
 """What Oxigraph's parser can tell about a query without running it: faults, and SERVICE."""
 
 import re
+from bisect import bisect_left
 from contextlib import suppress
 
 from pyoxigraph import Store
 
 from biblift.errors import UsageError, did_you_mean
+from biblift.querying.hints import select_fault
 from biblift.querying.tokens import PREDECLARED, RefusedError, Token, tokens
 
 _SERVICE = re.compile(r"(servi)(c)(e)", re.IGNORECASE | re.ASCII)
-_PLACE = re.compile(r"error at (\d+):(\d+)")
-# Among the tokens that it expected, the parser lists its objections as sentences.
-_OBJECTION = re.compile(r"(?:expected|one of|,) ([A-Z][A-Za-z]*(?: [\w*'-]+){2,})")
 _PADDING = 40
 _TOKENS_BACK = 24
 _SHOWN = 100
@@ -40,38 +39,59 @@ def refuse_service(text: str, name: str, base: str) -> None:
         ) from None
 
 
+def fails_on_any_graph(text: str, base: str) -> bool:
+    """Whether a query that failed is itself at fault, and not the store or another server."""
+    local = text
+    for token in reversed(list(tokens(text))):
+        if token[0].upper() == "SERVICE":
+            rest = tokens(text[token.end() :])
+            name = next(each for each in rest if each[0].upper() != "SILENT")
+            if name.lastgroup == "variable":  # Oxigraph binds it only in rare cases.
+                return True
+            local = f"{local[: token.start()]}GRAPH {local[token.end() + name.start() :]}"
+    try:
+        with suppress(OSError, SyntaxError):
+            Store().query(local, base_iri=base, prefixes=PREDECLARED)
+    except RuntimeError:  # Such as a function that Oxigraph does not have.
+        return True
+    return False
+
+
 def check_start(text: str, name: str, base: str) -> None:
     """Raise unless the text is a query, or the start of one."""
-    if complaint := _complaint(text, base):
-        raise syntax_error(text, name, base, complaint) from None
+    if not _can_continue(text, base):
+        raise syntax_error(text, name, base) from None
 
 
-def syntax_error(text: str, name: str, base: str, complaint: str) -> UsageError:
-    """The parser's complaint as `name:line:column: cause`, above the line with the place marked."""
-    culprit = _culprit(text, base, complaint)
+def syntax_error(text: str, name: str, base: str) -> UsageError:
+    """`name:line:column: cause`, above the line with the place marked.
+
+    Oxigraph's error has no fields, so the place is found by having it parse starts of the text.
+    """
+    culprit = _culprit(text, base)
     start = culprit.start() if culprit else len(text.rstrip())
     line_start = text.rfind("\n", 0, start) + 1
     line = text[line_start:].partition("\n")[0].replace("\t", " ").rstrip()
     number, column = text.count("\n", 0, start) + 1, start - line_start
     skip = max(0, column - _SHOWN * 2 // 3) if len(line) > _SHOWN else 0
     return UsageError(
-        f"{name}:{number}:{column + 1}: {_cause(text, culprit, complaint)}\n"
+        f"{name}:{number}:{column + 1}: {_cause(text, culprit)}\n"
         f"  {line[skip : skip + _SHOWN]}\n  {' ' * (column - skip)}^"
     )
 
 
-def _cause(text: str, culprit: Token | None, complaint: str) -> str:
+def _cause(text: str, culprit: Token | None) -> str:
     if culprit and culprit.lastgroup == "name":
         prefix = culprit[0].partition(":")[0]
         if prefix not in {"_", *PREDECLARED} and not re.search(
             rf"(?i:PREFIX)\s*{re.escape(prefix)}:", text
         ):
             return f'unknown prefix "{prefix}:"{did_you_mean(prefix, PREDECLARED)}'
-    for objection in _OBJECTION.findall(complaint):
-        if "variable that is unbound" in objection:
-            return "a selected variable is neither in GROUP BY nor inside an aggregate"
-        if objection != "Prefix not found":
-            return f"syntax error: {objection}"
+    # The parser checks a SELECT clause only at the end of its query or subquery.
+    if culprit is None and (fault := select_fault(text)):
+        return fault
+    if culprit and culprit[0] == "}" and (fault := select_fault(text[: culprit.start()])):
+        return fault
     if culprit is None:
         return "syntax error: the query ends too early" if text.strip() else "the query is empty"
     if culprit[0] in "\"'":
@@ -79,28 +99,32 @@ def _cause(text: str, culprit: Token | None, complaint: str) -> str:
     return f'syntax error: unexpected "{culprit[0][:40]}"'
 
 
-def _culprit(text: str, base: str, complaint: str) -> Token | None:
-    """The first token that cannot continue the query; None if all can.
-
-    The parser reports the furthest place that it looked at, often some tokens too late.
-    """
-    place = _PLACE.match(complaint)
-    line, column = (int(place[1]), int(place[2])) if place else (1, 1)
-    reach = sum(len(each) + 1 for each in text.split("\n")[: line - 1]) + column
+def _culprit(text: str, base: str) -> Token | None:
+    """The first token that cannot continue the query; None if all can."""
+    every = list(tokens(text))
+    if not every or _can_continue(text, base):
+        return None
+    # A start of the text fails as the whole does once it holds all that the parser looked at,
+    # which is often some tokens too many.
+    whole = _parser_message(text, base)
+    last = bisect_left(every, True, key=lambda t: _parser_message(text[: t.end()], base) == whole)
     culprit = None
-    for token in reversed([t for t in tokens(text) if t.start() < reach][-_TOKENS_BACK:]):
-        if not _complaint(text[: token.end()], base):
+    for token in reversed(every[: last + 1][-_TOKENS_BACK:]):
+        if _can_continue(text[: token.end()], base):
             break
         culprit = token
     return culprit
 
 
-def _complaint(start: str, base: str) -> str | None:
-    """Why no query can begin so. The last character never parses, so nothing is run."""
+def _can_continue(start: str, base: str) -> bool:
+    """Whether a query can begin so: then the parser's error moves when the end does."""
+    return _parser_message(start, base) != _parser_message(f"{start}\n", base)
+
+
+def _parser_message(start: str, base: str) -> str:
+    """The error for a text that ends, some lines on, in a character that no query has."""
     try:
         Store().query(start + "\n" * _PADDING + "\0", base_iri=base, prefixes=PREDECLARED)
     except SyntaxError as error:
-        place = _PLACE.match(str(error))
-        if not place or int(place[1]) <= start.count("\n") + _PADDING:
-            return str(error)
-    return None
+        return str(error)
+    return ""

@@ -1,4 +1,4 @@
-"""The document at a thing's address: its statements as RDF, or its page."""
+"""The document at a resource's address: its statements as RDF, or its page."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -8,72 +8,70 @@ from pyoxigraph import BlankNode, NamedNode, Quad, serialize
 from biblift.errors import UsageError
 from biblift.querying.formats import GRAPH_FORMATS
 from biblift.rdf.terms import PREFIXES
-from biblift.serving.addresses import iris_at, root_of
+from biblift.serving.graph import Resource, iris_at, named, root_of
+from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, redirect
 from biblift.serving.negotiation import MEDIA_TYPES, choose
 from biblift.serving.pages.resources import resource_page
-from biblift.serving.replies import Bounded, NotFoundError, Reply, redirect
-from biblift.serving.things import Thing, named
-from biblift.serving.visit import Visit
 from biblift.store.snapshot import Snapshot
 
 _PARTS = {named(key) for key in ("dblp:hasSignature", "datacite:hasIdentifier")}
 _FIRST_FRAGMENTS = ("#doi", "#a1", "#e1")
 
 
-def at_path(visit: Visit, snapshot: Snapshot) -> Reply:
-    """The thing whose IRI has the request's path."""
-    if visit.path == root_of(snapshot.base):
-        return redirect(f"{visit.path}/")
-    return _document(iris_at(visit.path, snapshot.base, visit.root), visit, snapshot)
+def at_path(request: Request, snapshot: Snapshot) -> Reply:
+    """The resource whose IRI has the request's path."""
+    if request.path == root_of(snapshot.base):
+        return redirect(f"{request.path}/")
+    return _document(iris_at(request.path, snapshot.base, request.root), request, snapshot)
 
 
-def describe(visit: Visit, snapshot: Snapshot) -> Reply:
-    """The thing that the field `iri` names, wherever that IRI lies."""
+def describe(request: Request, snapshot: Snapshot) -> Reply:
+    """The resource that the field `iri` names, wherever that IRI lies."""
     try:
-        iri = NamedNode(visit.field("iri") or "")
+        iri = NamedNode(request.field("iri") or "")
     except ValueError:
         raise UsageError("describe?iri= takes an absolute IRI") from None
-    return _document([iri], visit, snapshot)
+    return _document([iri], request, snapshot)
 
 
-def _document(iris: Iterable[NamedNode], visit: Visit, snapshot: Snapshot) -> Reply:
-    thing = next(filter(None, (_known(Thing(snapshot.graph, iri)) for iri in iris)), None)
-    if thing is None:
+def _document(iris: Iterable[NamedNode], request: Request, snapshot: Snapshot) -> Reply:
+    resource = next(filter(None, (_known(Resource(snapshot.graph, iri)) for iri in iris)), None)
+    if resource is None:
         raise NotFoundError("the graph has nothing at this address")
-    format = choose((*GRAPH_FORMATS, "html"), visit.accept, visit.field("format"))
+    format = choose((*GRAPH_FORMATS, "html"), request.accept, request.field("format"))
     if format == "html":
-        return resource_page(thing, visit, snapshot)
-    out = Bounded(visit.limits.max_result)
-    serialize(_description(thing), out, GRAPH_FORMATS[format], prefixes=PREFIXES)
+        return resource_page(resource, request, snapshot)
+    out = Bounded(request.limits.max_result)
+    serialize(_description(resource), out, GRAPH_FORMATS[format], prefixes=PREFIXES)
     return Reply(out.getvalue(), MEDIA_TYPES[format][0])
 
 
-def _known(thing: Thing) -> Thing | None:
-    if thing.has() or thing.is_mentioned():
-        return thing
+def _known(resource: Resource) -> Resource | None:
+    if resource.has() or resource.is_mentioned():
+        return resource
     # A publication that took dblp's IRI has left its parts at its old address.
     for fragment in _FIRST_FRAGMENTS:
         with suppress(ValueError):
-            for quad in thing.other(NamedNode(thing.iri + fragment)).mentions():
+            for quad in resource.other(NamedNode(resource.iri + fragment)).mentions():
                 if quad.predicate in _PARTS and isinstance(quad.subject, NamedNode):
-                    return thing.other(quad.subject)
+                    return resource.other(quad.subject)
     return None
 
 
-def _description(thing: Thing) -> Iterator[Quad]:
+def _description(resource: Resource) -> Iterator[Quad]:
     """Its statements and those of its parts; and for a creator or a bare name, what leads on."""
-    waiting, seen = [thing], {thing.node}
+    waiting, seen = [resource], {resource.node}
     for each in waiting:
         for quad in each.statements():
             yield quad
             part = quad.object
             if isinstance(part, NamedNode | BlankNode) and part not in seen:
-                is_fragment = part.value.startswith(f"{thing.iri}#")
+                is_fragment = part.value.startswith(f"{resource.iri}#")
                 if is_fragment or isinstance(part, BlankNode) or quad.predicate in _PARTS:
                     seen.add(part)
-                    waiting.append(thing.other(part))
-    if not thing.has():
-        yield from thing.mentions()
+                    waiting.append(resource.other(part))
+    if not resource.has():
+        yield from resource.mentions()
     else:
-        yield from thing.mentions("dblp:authoredBy")
-        yield from thing.mentions("dblp:editedBy")
+        yield from resource.mentions("dblp:authoredBy")
+        yield from resource.mentions("dblp:editedBy")

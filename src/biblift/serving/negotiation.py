@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from biblift.serving.replies import NotAcceptableError
+from biblift.serving.messages import NotAcceptableError
 
 MEDIA_TYPES = {
     "html": ("text/html", "application/xhtml+xml"),

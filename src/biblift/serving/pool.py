@@ -11,7 +11,7 @@ from typing import Any
 from biblift import workers
 from biblift.errors import BibliftError
 from biblift.querying.local import CRASH_CAUSES
-from biblift.serving.replies import Reply, TooLargeError, UnavailableError
+from biblift.serving.messages import Reply, TooLargeError, UnavailableError
 
 _WATCH_AFTER_SECONDS = 0.25
 # A worker keeps the memory of its largest task, so it is replaced after a heavy one.
@@ -79,19 +79,19 @@ class Pool:
     async def run(self, task: Callable[[], Reply], gone: Callable[[], Awaitable[None]]) -> Reply:
         """A task's reply. It is stopped at the timeout, or once `gone` says the client has left."""
         loop = asyncio.get_running_loop()
-        async with self.lend() as lent:
+        async with self.acquire() as worker:
 
             async def watch() -> None:
                 await gone()
-                lent.stop(UnavailableError("the client has left"))
+                worker.stop(UnavailableError("the client has left"))
 
             def expire() -> None:
-                lent.stop(workers.TimedOutError.after(self._timeout))
+                worker.stop(workers.TimedOutError.after(self._timeout))
 
-            if lent.is_new:  # Starting Python and importing the task do not count as its time.
-                lent.is_new = False
-                lent.send(partial(callable, task))
-                await lent.receive()
+            if worker.is_new:  # Starting Python and importing the task do not count as its time.
+                worker.is_new = False
+                worker.send(partial(callable, task))
+                await worker.receive()
             started = loop.time()
             pending: list[asyncio.TimerHandle | asyncio.Task[None]] = [
                 loop.call_later(self._timeout, expire),
@@ -100,17 +100,17 @@ class Pool:
                 ),
             ]
             try:
-                lent.send(task)
-                reply: Reply = await lent.receive()
+                worker.send(task)
+                reply: Reply = await worker.receive()
             finally:
                 for each in pending:
                     each.cancel()
-                lent.reusable &= loop.time() - started < _HEAVY_SECONDS
-            lent.reusable &= len(reply.body) < _HEAVY_BYTES
+                worker.reusable &= loop.time() - started < _HEAVY_SECONDS
+            worker.reusable &= len(reply.body) < _HEAVY_BYTES
             return reply
 
     @asynccontextmanager
-    async def lend(self) -> AsyncIterator[Worker]:
+    async def acquire(self) -> AsyncIterator[Worker]:
         """A worker for one task."""
         if self._admitted >= self._capacity:
             raise UnavailableError("too many requests are waiting; try again shortly")
@@ -118,15 +118,15 @@ class Pool:
         try:
             await self._take_slot()
             try:
-                lent = await self._take_worker()
+                worker = await self._take_worker()
                 try:
-                    yield lent
+                    yield worker
                 except BaseException as error:
                     # After anything but an error reply, its pipe may hold half a message.
-                    lent.reusable &= isinstance(error, BibliftError)
+                    worker.reusable &= isinstance(error, BibliftError)
                     raise
                 finally:
-                    await self._take_back(lent)
+                    await self._release(worker)
             finally:
                 self._slots.release()
         finally:
@@ -174,9 +174,9 @@ class Pool:
             raise UnavailableError(f"no worker process can be started: {error}") from error
         return Worker(process)
 
-    async def _take_back(self, lent: Worker) -> None:
-        self._busy.remove(lent)
-        if lent.reusable:
-            self._idle.append(lent)
+    async def _release(self, worker: Worker) -> None:
+        self._busy.remove(worker)
+        if worker.reusable:
+            self._idle.append(worker)
         else:
-            await lent.close()
+            await worker.close()

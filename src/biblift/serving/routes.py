@@ -6,21 +6,20 @@ from urllib.parse import unquote
 
 from starlette.applications import Starlette
 from starlette.middleware.cors import CORSMiddleware
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import ClientDisconnect
+from starlette.requests import Request as HttpRequest
 from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from biblift.errors import BibliftError
-from biblift.serving import dataset, linked_data, sparql
-from biblift.serving.downloads import Download
+from biblift.serving import dataset, linked_data
+from biblift.serving.messages import Handler, Reply, redirect, status_of
 from biblift.serving.negotiation import choose, wants_page
 from biblift.serving.pages import editor, overview
 from biblift.serving.pages.rendering import error_page
-from biblift.serving.replies import Reply, redirect, status_of
-from biblift.serving.site import Site, response
-from biblift.serving.visit import Handler
+from biblift.serving.site import Download, Site, response
 
 _HOME_FORMATS = ("html", "turtle", "ntriples", "jsonld", "rdfxml")
 
@@ -28,37 +27,37 @@ _HOME_FORMATS = ("html", "turtle", "ntriples", "jsonld", "rdfxml")
 def application(site: Site) -> ASGIApp:
     """The site, at `/` and again under the path of the base IRI."""
 
-    def page(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
-        async def endpoint(request: Request) -> Response:
-            return await site.reply(site.pages, handler, await site.visit(request), request)
+    def page(handler: Handler) -> Callable[[HttpRequest], Awaitable[Response]]:
+        async def endpoint(http: HttpRequest) -> Response:
+            return await site.reply(site.pages, handler, await site.read(http), http)
 
         return endpoint
 
-    async def home(request: Request) -> Response:
-        visit = await site.visit(request)
-        is_page = choose(_HOME_FORMATS, visit.accept, visit.field("format")) == "html"
+    async def home(http: HttpRequest) -> Response:
+        request = await site.read(http)
+        is_page = choose(_HOME_FORMATS, request.accept, request.field("format")) == "html"
         return await site.reply(
-            site.pages, overview.home if is_page else dataset.void, visit, request
+            site.pages, overview.home if is_page else dataset.void, request, http
         )
 
-    async def protocol(request: Request) -> Response:
-        visit = await site.visit(request)
-        if request.method == "POST" or visit.values("query") or visit.values("update"):
-            return await site.reply(site.queries, sparql.answer, visit, request)
-        if wants_page(visit.accept) and not visit.field("format"):
-            return response(redirect(f"{visit.root}/query"))
-        return await site.reply(site.pages, dataset.service_description, visit, request)
+    async def protocol(http: HttpRequest) -> Response:
+        request = await site.read(http)
+        if http.method == "POST" or request.values("query") or request.values("update"):
+            return await site.reply(site.queries, dataset.answer, request, http)
+        if wants_page(request.accept) and not request.field("format"):
+            return response(redirect(f"{request.root}/query"))
+        return await site.reply(site.pages, dataset.service_description, request, http)
 
-    async def query_page(request: Request) -> Response:
-        visit = await site.visit(request)
+    async def query_page(http: HttpRequest) -> Response:
+        request = await site.read(http)
         try:
-            pool = site.queries if visit.fields else site.pages
-            return await site.reply(pool, editor.query_page, visit, request)
+            pool = site.queries if request.fields else site.pages
+            return await site.reply(pool, editor.query_page, request, http)
         except BibliftError as error:  # Shown on the same page, so that the query is not lost.
-            return response(editor.failed_page(visit, error))
+            return response(editor.failed_page(request, error))
 
-    async def download(request: Request) -> Response:
-        return Download(site.downloads, await site.visit(request), head=request.method == "HEAD")
+    async def download(http: HttpRequest) -> Response:
+        return Download(site.downloads, await site.read(http), head=http.method == "HEAD")
 
     routes = Starlette(
         routes=[
@@ -83,11 +82,11 @@ def application(site: Site) -> ASGIApp:
             scope["path"] = site.root + scope["path"].removeprefix(unquote(site.root))
         if scope["path"] == f"{scope['root_path']}/sparql" and scope["method"] in ("GET", "POST"):
             # Past the router and its layers, which would cost as much as a small query does.
-            request = Request(scope, receive)
+            http = HttpRequest(scope, receive)
             try:
-                answer = await protocol(request)
+                answer = await protocol(http)
             except (BibliftError, ClientDisconnect) as error:
-                answer = await _failure(request, error)
+                answer = await _failure(http, error)
             await answer(scope, receive, send)
         else:
             await routes(scope, receive, send)
@@ -97,12 +96,12 @@ def application(site: Site) -> ASGIApp:
     )
 
 
-async def _failure(request: Request, error: Exception) -> Response:
+async def _failure(http: HttpRequest, error: Exception) -> Response:
     if not isinstance(error, BibliftError):  # The client has left.
         return Response(status_code=400)
     status = status_of(error)
-    if wants_page(request.headers.get("accept", "")):
-        failure = response(error_page(request.scope["root_path"], status, str(error)))
+    if wants_page(http.headers.get("accept", "")):
+        failure = response(error_page(http.scope["root_path"], status, str(error)))
     else:
         failure = response(Reply(f"{error}\n".encode(), status=status))
     if status == 503:

@@ -9,8 +9,8 @@ from pathlib import Path
 import uvicorn
 
 from biblift.errors import ServiceError, UsageError
+from biblift.serving import Limits
 from biblift.serving.routes import application
-from biblift.serving.settings import Limits
 from biblift.serving.site import Site
 from biblift.store.snapshot import Snapshot
 

@@ -6,17 +6,24 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qsl
 
-from starlette.requests import Request
-from starlette.responses import Response
+from starlette.requests import Request as HttpRequest
+from starlette.responses import Response, StreamingResponse
+from starlette.types import Send
 
 from biblift.errors import BibliftError, UsageError
-from biblift.serving.addresses import root_of
-from biblift.serving.pool import Pool
-from biblift.serving.replies import MediaTypeError, QueryTooLongError, Reply
-from biblift.serving.settings import DEFAULTS, DOWNLOADS, MEBIBYTE, QUERY_BYTES, WAITING, Limits
-from biblift.serving.visit import Handler, Visit, handle
+from biblift.serving import DEFAULTS, DOWNLOADS, MEBIBYTE, QUERY_BYTES, WAITING, Limits, dataset
+from biblift.serving.graph import root_of
+from biblift.serving.messages import (
+    Handler,
+    MediaTypeError,
+    QueryTooLongError,
+    Reply,
+    Request,
+    handle,
+)
+from biblift.serving.pool import Pool, Worker
 from biblift.store import layout
-from biblift.workers import cores
+from biblift.workers import Step, cores
 
 HEADERS = {
     "Vary": "Accept",
@@ -27,6 +34,8 @@ HEADERS = {
 _POLL_SECONDS = 1
 _MOST_FIELDS = 1000
 _BODY_FIELDS = {"application/sparql-query": "query", "application/sparql-update": "update"}
+
+_STALLED_SECONDS = 120
 
 
 class Site:
@@ -61,16 +70,15 @@ class Site:
         for pool in self._pools:
             await pool.close()
 
-    async def visit(self, request: Request) -> Visit:
-        """What a worker needs to know of a request."""
-        scope = request.scope
+    async def read(self, http: HttpRequest) -> Request:
+        scope = http.scope
         fields = _fields(scope["query_string"])
-        if request.method == "POST":
-            fields += await _posted(request)
+        if http.method == "POST":
+            fields += await _posted(http)
         headers = scope["headers"]
         host = next((value for name, value in headers if name == b"host"), b"localhost")
         accept = b",".join(value for name, value in headers if name == b"accept")
-        return Visit(
+        return Request(
             store=str(self.store),
             limits=self.limits,
             origin=f"{scope['scheme']}://{host.decode('latin-1')}",
@@ -80,24 +88,26 @@ class Site:
             accept=accept.decode("latin-1"),
         )
 
-    async def reply(self, pool: Pool, handler: Handler, visit: Visit, request: Request) -> Response:
+    async def reply(
+        self, pool: Pool, handler: Handler, request: Request, http: HttpRequest
+    ) -> Response:
         """Have a worker of the pool answer."""
-        return response(await pool.run(partial(handle, handler, visit), partial(_gone, request)))
+        return response(await pool.run(partial(handle, handler, request), partial(_gone, http)))
 
 
 def response(reply: Reply) -> Response:
     return Response(reply.body, reply.status, HEADERS | (reply.headers or {}), reply.media_type)
 
 
-async def _gone(request: Request) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
+async def _gone(http: HttpRequest) -> None:
+    while (await http.receive())["type"] != "http.disconnect":
         pass
 
 
-async def _posted(request: Request) -> list[tuple[str, str]]:
-    media_type = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+async def _posted(http: HttpRequest) -> list[tuple[str, str]]:
+    media_type = http.headers.get("content-type", "").partition(";")[0].strip().lower()
     body = b""
-    async for chunk in request.stream():
+    async for chunk in http.stream():
         body += chunk
         if len(body) > QUERY_BYTES:
             raise QueryTooLongError(f"a request may have at most {QUERY_BYTES // MEBIBYTE} MiB")
@@ -120,3 +130,42 @@ def _fields(encoded: bytes) -> list[tuple[str, str]]:
         )
     except ValueError:
         raise UsageError(f"the request must be UTF-8, with at most {_MOST_FIELDS} fields") from None
+
+
+class Download(StreamingResponse):
+    """The whole graph, streamed such that a download that breaks off does not look finished."""
+
+    def __init__(self, pool: Pool, request: Request, *, head: bool) -> None:
+        disposition = {"Content-Disposition": 'attachment; filename="graph.ttl"'}
+        super().__init__((), headers=HEADERS | disposition, media_type="text/turtle")
+        self._pool = pool
+        self._request = request
+        self._head = head
+
+    async def stream_response(self, send: Send) -> None:
+        if self._head:
+            await super().stream_response(send)
+            return
+        async with self._pool.acquire() as worker:
+            worker.reusable = False
+            worker.send(partial(handle, dataset.download, self._request))
+            first = await worker.receive()  # Until here, a failure still gets its own status.
+            await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
+            with suppress(TimeoutError):
+                await _relay(first, worker, send)
+
+
+async def _relay(message: object, worker: Worker, send: Send) -> None:
+    async def emit(body: bytes, *, more: bool = True) -> None:
+        async with asyncio.timeout(_STALLED_SECONDS):
+            await send({"type": "http.response.body", "body": body, "more_body": more})
+
+    try:
+        while isinstance(message, Step):
+            await emit(message.value)
+            message = await worker.receive()
+    except (BibliftError, RuntimeError):
+        # The response stays unfinished, and for a client that misses that, no Turtle either.
+        await emit(b"\n!!! The download broke off here.\n")
+    else:
+        await emit(b"", more=False)

@@ -19,8 +19,7 @@ from biblift.files.scratch import scratch_folder, whole_file
 from biblift.rdf.terms import PREFIXES
 from biblift.store import layout
 from biblift.store.search import build_index
-from biblift.store.snapshot import GRAPH, SEARCH, SUMMARY
-from biblift.store.summary import Summary, summarise
+from biblift.store.snapshot import GRAPH, SEARCH, SUMMARY, Summary, summarise
 
 CHUNK_BYTES = 40 * 2**20
 """Oxigraph keeps all that one call loads in memory, at about six times its size. Smaller chunks

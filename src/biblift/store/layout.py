@@ -1,7 +1,7 @@
 """A store's folder: a manifest that names one snapshot, and snapshots that are still being read.
 
 Replacing the manifest is the one step that changes a store. Whoever reads or builds a snapshot
-holds a lease on it, a shared lock; a snapshot that is neither named nor leased is rubbish.
+holds a lease on it, a shared lock; a snapshot that is neither named nor leased can be removed.
 """
 
 import json
@@ -123,8 +123,8 @@ def _remove(snapshot: Path) -> bool:
         if not _is_current(snapshot):
             if os.name != "posix":
                 holder.close()
-            with scratch_folder(snapshot.parent) as rubbish:
-                snapshot.rename(rubbish / snapshot.name)
+            with scratch_folder(snapshot.parent) as scratch:
+                snapshot.rename(scratch / snapshot.name)
     return True
 
 

@@ -4,15 +4,12 @@ from collections.abc import Iterable
 
 from pyoxigraph import BlankNode, Literal, NamedNode
 
-from biblift.querying.parameters import KINDS as PARAMETER_KINDS
-from biblift.serving.addresses import local_address
-from biblift.serving.pages.chart import year_chart
-from biblift.serving.pages.paging import Page, page_number, paged_stream
+from biblift.querying.preparing import KINDS as PARAMETER_KINDS
+from biblift.serving.graph import Resource, local_address, named
+from biblift.serving.messages import NotFoundError, Reply, Request, redirect
+from biblift.serving.pages.lists import Page, page_number, paged_stream, year_chart
 from biblift.serving.pages.publications import KINDS, natural
 from biblift.serving.pages.rendering import graph_page
-from biblift.serving.replies import NotFoundError, Reply, redirect
-from biblift.serving.things import Thing, named
-from biblift.serving.visit import Visit
 from biblift.store.search import fold
 from biblift.store.snapshot import Snapshot
 
@@ -28,7 +25,7 @@ _SORTED = 10_000
 _IDENTIFIERS = {"work": "dblp:doi", "person": "dblp:orcid", "venue": "dblp:issn"}
 
 
-def home(visit: Visit, snapshot: Snapshot) -> Reply:
+def home(request: Request, snapshot: Snapshot) -> Reply:
     summary = snapshot.summary
     kinds = [
         (f"dblp:{kind}", name, _count(snapshot, f"dblp:{kind}")) for kind, name in KINDS.items()
@@ -36,40 +33,44 @@ def home(visit: Visit, snapshot: Snapshot) -> Reply:
     context = {
         "summary": summary,
         "base": snapshot.base,
-        "endpoint": f"{visit.origin}{visit.root}/sparql",
+        "endpoint": f"{request.origin}{request.root}/sparql",
         "totals": [(key, name, _count(snapshot, key)) for key, name in _TOTALS.items()],
         "kinds": sorted((kind for kind in kinds if kind[2]), key=lambda kind: -kind[2]),
-        "venues": [(Thing(snapshot.graph, NamedNode(iri)), n) for iri, n in summary.venues.items()],
+        "venues": [
+            (Resource(snapshot.graph, NamedNode(iri)), n) for iri, n in summary.venues.items()
+        ],
         "years": sorted(summary.years.items(), key=lambda pair: natural(pair[0]), reverse=True),
         "chart": year_chart(summary.years),
     }
-    return graph_page("home", visit, snapshot, context)
+    return graph_page("home", request, snapshot, context)
 
 
-def search(visit: Visit, snapshot: Snapshot) -> Reply:
-    """Things by the words of their titles and names; a DOI, ORCID iD or ISSN leads straight on."""
-    text = (visit.field("q") or "").strip()
+def search(request: Request, snapshot: Snapshot) -> Reply:
+    """Search the words of titles and names. A DOI, ORCID iD or ISSN leads straight to its page."""
+    text = (request.field("q") or "").strip()
     if iri := _identified(text, snapshot):
-        return redirect(local_address(iri, snapshot.base, visit.root))
-    results = [_found(kind, text, visit, snapshot) for kind in _RESULTS]
-    return graph_page("search", visit, snapshot, {"text": text, "results": results})
+        return redirect(local_address(iri, snapshot.base, request.root))
+    results = [_found(kind, text, request, snapshot) for kind in _RESULTS]
+    return graph_page("search", request, snapshot, {"text": text, "results": results})
 
 
-def _found(kind: str, text: str, visit: Visit, snapshot: Snapshot) -> Page[Thing]:
-    size, number = _RESULTS[kind], page_number(visit, kind)
+def _found(kind: str, text: str, request: Request, snapshot: Snapshot) -> Page[Resource]:
+    size, number = _RESULTS[kind], page_number(request, kind)
     offset = (number - 1) * size
     # Among the best matches of a name, whoever has published most is likeliest meant.
     ranked = kind == "people" and offset < _RANKED
     iris, total = snapshot.search.find(kind, text, *((0, _RANKED) if ranked else (offset, size)))
-    things = [Thing(snapshot.graph, NamedNode(iri)) for iri in iris]
+    resources = [Resource(snapshot.graph, NamedNode(iri)) for iri in iris]
     if ranked:
-        things = sorted(things, key=lambda each: -each.count("dblp:createdBy"))[offset:][:size]
-    return Page(kind, number, size, things, total)
+        resources = sorted(resources, key=lambda each: -each.count("dblp:createdBy"))[offset:][
+            :size
+        ]
+    return Page(kind, number, size, resources, total)
 
 
-def browse(visit: Visit, snapshot: Snapshot) -> Reply:
+def browse(request: Request, snapshot: Snapshot) -> Reply:
     """All of a class or of a year, sorted unless there are too many: then in the store's order."""
-    year, key = visit.field("year"), visit.field("type") or "dblp:Publication"
+    year, key = request.field("year"), request.field("type") or "dblp:Publication"
     value: Literal | NamedNode
     if year is not None:
         heading, total = f"Publications of {year}", snapshot.summary.years.get(year, 0)
@@ -80,18 +81,18 @@ def browse(visit: Visit, snapshot: Snapshot) -> Reply:
     else:
         raise NotFoundError("there is no such list")
     subjects = (q.subject for q in snapshot.graph.quads_for_pattern(None, named(predicate), value))
-    things: Iterable[Thing] = (
-        Thing(snapshot.graph, s) for s in subjects if isinstance(s, NamedNode | BlankNode)
+    resources: Iterable[Resource] = (
+        Resource(snapshot.graph, s) for s in subjects if isinstance(s, NamedNode | BlankNode)
     )
-    things = (each for each in things if not each.is_bare_volume)
+    resources = (each for each in resources if not each.is_bare_volume)
     if total <= _SORTED:
-        things = sorted(things, key=lambda each: (-natural(each.year)[0], fold(each.label)))
+        resources = sorted(resources, key=lambda each: (-natural(each.year)[0], fold(each.label)))
     context = {
         "heading": heading,
         "shows": _TOTALS.get(key, "publications") if year is None else "publications",
-        "page": paged_stream(visit, "list", things, total),
+        "page": paged_stream(request, "list", resources, total),
     }
-    return graph_page("browse", visit, snapshot, context)
+    return graph_page("browse", request, snapshot, context)
 
 
 def _count(snapshot: Snapshot, key: str) -> int:
@@ -102,7 +103,7 @@ def _count(snapshot: Snapshot, key: str) -> int:
 def _identified(text: str, snapshot: Snapshot) -> str | None:
     for kind, key in _IDENTIFIERS.items() if any(map(str.isdigit, text)) else ():
         if isinstance(term := PARAMETER_KINDS[kind].read(text), NamedNode):
-            for thing in Thing(snapshot.graph, term).referrers(key):
-                if isinstance(thing.node, NamedNode):
-                    return thing.iri
+            for resource in Resource(snapshot.graph, term).referrers(key):
+                if isinstance(resource.node, NamedNode):
+                    return resource.iri
     return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
 
-from biblift.serving.things import Thing
+from biblift.serving.graph import Resource
 
 KINDS = {
     "Withdrawn": "Withdrawn",
@@ -25,8 +25,8 @@ KINDS = {
 @dataclass(frozen=True)
 class Creator:
     name: str
-    thing: Thing | None
-    signature: Thing | None
+    resource: Resource | None
+    signature: Resource | None
 
 
 @dataclass(frozen=True)
@@ -36,32 +36,34 @@ class Creators:
     are_editors: bool
 
 
-def kind(publication: Thing) -> tuple[str, str]:
+def kind(publication: Resource) -> tuple[str, str]:
     """A publication's class in dblp, and its name for readers."""
     found = (each for each in KINDS.items() if publication.is_a(f"dblp:{each[0]}"))
     return next(found, ("Publication", "Publication"))
 
 
-def creators(publication: Thing, limit: int | None = None) -> Creators:
+def creators(publication: Resource, limit: int | None = None) -> Creators:
     """A publication's first creators, in their order."""
     are_editors = publication.has("dblp:editedBy") and not publication.has("dblp:authoredBy")
     count = natural(publication.text("dblp:numberOfCreators"))[0]
     if limit and count == limit + 1:  # The last name is no longer than "and 1 more".
         limit = count
     first = _numbered(publication, limit) if limit and count > limit else None
-    signatures = first or sorted(publication.things("dblp:hasSignature"), key=_ordinal)
+    signatures = first or sorted(publication.objects("dblp:hasSignature"), key=_ordinal)
     if not signatures:
-        people = publication.things("dblp:editedBy" if are_editors else "dblp:authoredBy")
+        people = publication.objects("dblp:editedBy" if are_editors else "dblp:authoredBy")
         shown = [Creator(person.label or person.iri, person, None) for person in people[:limit]]
         return Creators(shown, len(people) - len(shown), are_editors)
     shown = [
-        Creator(each.text("dblp:signatureDblpName"), each.thing("dblp:signatureCreator"), each)
+        Creator(
+            each.text("dblp:signatureDblpName"), each.first_object("dblp:signatureCreator"), each
+        )
         for each in signatures[:limit]
     ]
     return Creators(shown, (count if first else len(signatures)) - len(shown), are_editors)
 
 
-def _numbered(publication: Thing, limit: int) -> list[Thing] | None:
+def _numbered(publication: Resource, limit: int) -> list[Resource] | None:
     """The first signatures, found by their IRIs: a paper can have thousands to sort otherwise."""
     some = next(publication.statements("dblp:hasSignature"), None)
     match = some and re.fullmatch(r"<(.*#[ae])[0-9]+>", str(some.object))
@@ -72,7 +74,7 @@ def _numbered(publication: Thing, limit: int) -> list[Thing] | None:
     return signatures if [*map(_ordinal, signatures)] == [*ordinals] else None
 
 
-def _ordinal(signature: Thing) -> int:
+def _ordinal(signature: Resource) -> int:
     return natural(signature.text("dblp:signatureOrdinal"))[0]
 
 
@@ -86,11 +88,11 @@ def natural(text: str) -> tuple[int, str]:
     return int(number[0]) if number else 0, text
 
 
-def newest_first(publications: Iterable[Thing]) -> list[Thing]:
+def newest_first(publications: Iterable[Resource]) -> list[Resource]:
     return sorted(publications, key=lambda each: (-natural(each.year)[0], each.iri))
 
 
-def as_printed(publications: Iterable[Thing]) -> list[Thing]:
+def as_printed(publications: Iterable[Resource]) -> list[Resource]:
     """In the order of a table of contents: the volume itself, then by issue and page."""
     return sorted(
         publications,

@@ -13,16 +13,14 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 from biblift.errors import counted
 from biblift.querying.formats import is_number
 from biblift.rdf.terms import XSD, key_of
-from biblift.serving.addresses import local_address
+from biblift.serving.graph import Resource, local_address
+from biblift.serving.messages import Reply, Request
 from biblift.serving.pages import publications
-from biblift.serving.replies import Reply
-from biblift.serving.things import Thing
-from biblift.serving.visit import Visit
 from biblift.store.snapshot import Snapshot
 
 
 @dataclass(frozen=True)
-class Shown:
+class TermView:
     """A term as a page shows it."""
 
     text: str
@@ -37,33 +35,37 @@ class Shown:
 class Links:
     """The addresses that a page links to."""
 
-    visit: Visit
+    request: Request
     snapshot: Snapshot
 
-    def to(self, thing: Thing) -> str | None:
-        """Our own page for a thing if we can say anything about it, else its web address."""
-        if isinstance(thing.node, BlankNode):
+    def to(self, resource: Resource) -> str | None:
+        """Our own page for a resource if we can say anything about it, else its web address."""
+        if isinstance(resource.node, BlankNode):
             return None
         base = self.snapshot.base
-        if thing.iri.startswith(base) or thing.has() or thing.is_mentioned("dblp:listedOnTocPage"):
-            return local_address(thing.iri, base, self.visit.root)
-        return web_address(thing.iri)
+        if (
+            resource.iri.startswith(base)
+            or resource.has()
+            or resource.is_mentioned("dblp:listedOnTocPage")
+        ):
+            return local_address(resource.iri, base, self.request.root)
+        return web_address(resource.iri)
 
     def here(self, name: str, value: object) -> str:
         """This page with one field changed."""
-        fields = [field for field in self.visit.fields if field[0] != name]
+        fields = [field for field in self.request.fields if field[0] != name]
         return f"?{urlencode([*fields, (name, str(value))])}"
 
-    def term(self, term: object) -> Shown:
+    def term(self, term: object) -> TermView:
         if isinstance(term, NamedNode):
-            thing = Thing(self.snapshot.graph, term)
+            resource = Resource(self.snapshot.graph, term)
             short = key_of(term.value).strip("<>").removeprefix(self.snapshot.base) or term.value
-            return Shown(short, self.to(thing), thing.label, is_iri=True)
+            return TermView(short, self.to(resource), resource.label, is_iri=True)
         if isinstance(term, Literal):
             typed = "" if term.datatype.value == f"{XSD}string" else key_of(term.datatype.value)
             note = f"@{term.language}" if term.language else typed
-            return Shown(term.value, None, note, is_number=is_number(term))
-        return Shown("" if term is None else str(term))
+            return TermView(term.value, None, note, is_number=is_number(term))
+        return TermView("" if term is None else str(term))
 
 
 def web_address(iri: str) -> str | None:
@@ -78,10 +80,10 @@ def render(template: str, root: str, context: dict[str, object], status: int = 2
 
 
 def graph_page(
-    template: str, visit: Visit, snapshot: Snapshot, context: dict[str, object]
+    template: str, request: Request, snapshot: Snapshot, context: dict[str, object]
 ) -> Reply:
-    """A page that links to things in the graph."""
-    return render(template, visit.root, {"links": Links(visit, snapshot), **context})
+    """A page that links to resources in the graph."""
+    return render(template, request.root, {"links": Links(request, snapshot), **context})
 
 
 def error_page(root: str, status: int, message: str) -> Reply:

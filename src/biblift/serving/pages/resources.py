@@ -1,4 +1,4 @@
-"""The page of a thing: a publication, a creator, a stream, a table of contents or any other."""
+"""The page of a resource: a publication, a creator, a stream, a table of contents or any other."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -8,15 +8,12 @@ from pyoxigraph import NamedNode
 
 from biblift.querying.formats import plain
 from biblift.rdf.terms import key_of
-from biblift.serving.pages.chart import year_chart
-from biblift.serving.pages.paging import paged, paged_stream
+from biblift.serving.graph import Resource
+from biblift.serving.messages import Reply, Request
+from biblift.serving.pages.lists import paged, paged_stream, year_chart
 from biblift.serving.pages.publications import as_printed, creators, natural, newest_first
 from biblift.serving.pages.rendering import graph_page
-from biblift.serving.replies import Reply
-from biblift.serving.things import Thing
-from biblift.serving.visit import Visit
-from biblift.store.snapshot import Snapshot
-from biblift.store.summary import BARE_VOLUME
+from biblift.store.snapshot import BARE_VOLUME, Snapshot
 
 Context = dict[str, object]
 
@@ -29,8 +26,8 @@ _CREATED = ("dblp:createdBy", "dblp:authoredBy", "dblp:editedBy")
 class Volume:
     """A table of contents. The graph does not describe one, so its papers must tell."""
 
-    thing: Thing
-    sample: Thing
+    resource: Resource
+    sample: Resource
     year: str
     size: int
 
@@ -43,79 +40,79 @@ class Volume:
         return f"{self.sample.text('dblp:publishedIn')} {year}".strip() or "Contents"
 
     @property
-    def book(self) -> Thing | None:
+    def book(self) -> Resource | None:
         is_book = self.sample.is_a("dblp:Editorship")
-        return self.sample if is_book else self.sample.thing("dblp:publishedAsPartOf")
+        return self.sample if is_book else self.sample.first_object("dblp:publishedAsPartOf")
 
 
-def resource_page(thing: Thing, visit: Visit, snapshot: Snapshot) -> Reply:
-    """The page that suits the thing, above the listing of its properties."""
-    template, gather = _page_for(thing)
+def resource_page(resource: Resource, request: Request, snapshot: Snapshot) -> Reply:
+    """The page that suits the resource, above the listing of its properties."""
+    template, gather = _page_for(resource)
     statements = sorted(
-        ((key_of(quad.predicate.value), quad.object) for quad in thing.statements()),
+        ((key_of(quad.predicate.value), quad.object) for quad in resource.statements()),
         key=lambda pair: (pair[0], len(str(pair[1])), str(pair[1])),
     )
     # Thousands of references or authors should not push the other properties off the first page.
     sizes = Counter(key for key, _ in statements)
     statements.sort(key=lambda pair: sizes[pair[0]] > _MANY_VALUES)
-    context = {"thing": thing, "statements": paged(visit, "properties", statements, 200)}
-    return graph_page(template, visit, snapshot, context | gather(thing, visit))
+    context = {"resource": resource, "statements": paged(request, "properties", statements, 200)}
+    return graph_page(template, request, snapshot, context | gather(resource, request))
 
 
-def _page_for(thing: Thing) -> tuple[str, Callable[[Thing, Visit], Context]]:
-    if thing.is_a("dblp:Publication") or thing.has("dblp:title"):
+def _page_for(resource: Resource) -> tuple[str, Callable[[Resource, Request], Context]]:
+    if resource.is_a("dblp:Publication") or resource.has("dblp:title"):
         return "publication", _publication
-    if thing.is_a("dblp:Creator") or any(map(thing.is_mentioned, _CREATED)):
+    if resource.is_a("dblp:Creator") or any(map(resource.is_mentioned, _CREATED)):
         return "creator", _creator
-    if thing.is_a("dblp:Stream") or thing.is_mentioned("dblp:publishedInStream"):
+    if resource.is_a("dblp:Stream") or resource.is_mentioned("dblp:publishedInStream"):
         return "stream", _stream
-    if thing.is_mentioned("dblp:listedOnTocPage"):
+    if resource.is_mentioned("dblp:listedOnTocPage"):
         return "contents", _contents
     return "other", _other
 
 
-def _publication(thing: Thing, visit: Visit) -> Context:
-    everyone = creators(thing)
-    authors = paged(visit, "authors", everyone.shown, 200)
+def _publication(resource: Resource, request: Request) -> Context:
+    everyone = creators(resource)
+    authors = paged(request, "authors", everyone.shown, 200)
     affiliations = [
-        each.signature.things("schema:affiliation") if each.signature else []
+        each.signature.objects("schema:affiliation") if each.signature else []
         for each in authors.items
     ]
     organisations = dict.fromkeys(each for own in affiliations for each in own)
     marks = {organisation: mark for mark, organisation in enumerate(organisations, 1)}
-    cited = thing.things("cito:cites")
+    cited = resource.objects("cito:cites")
     cited.sort(key=lambda each: (not each.has("dblp:title"), -natural(each.year)[0], each.iri))
     return {
         "authors": authors,
         "are_editors": everyone.are_editors,
         "organisations": list(organisations),
         "marks": [sorted(marks[each] for each in own) for own in affiliations],
-        "parts": paged(visit, "parts", as_printed(thing.referrers("dblp:publishedAsPartOf"))),
-        "references": paged(visit, "references", cited),
-        "citing": paged(visit, "citing", newest_first(thing.referrers("cito:cites"))),
+        "parts": paged(request, "parts", as_printed(resource.referrers("dblp:publishedAsPartOf"))),
+        "references": paged(request, "references", cited),
+        "citing": paged(request, "citing", newest_first(resource.referrers("cito:cites"))),
     }
 
 
-def _creator(thing: Thing, visit: Visit) -> Context:
-    works = thing.referrers(*_CREATED)
-    together = Counter(other for work in works for other in work.things("dblp:authoredBy"))
-    del together[thing]
+def _creator(resource: Resource, request: Request) -> Context:
+    works = resource.referrers(*_CREATED)
+    together = Counter(other for work in works for other in work.objects("dblp:authoredBy"))
+    del together[resource]
     ranked = sorted(together.items(), key=lambda pair: (-pair[1], pair[0].iri))
     return {
-        "papers": paged(visit, "papers", newest_first(works)),
-        "coauthors": paged(visit, "coauthors", ranked, 25),
+        "papers": paged(request, "papers", newest_first(works)),
+        "coauthors": paged(request, "coauthors", ranked, 25),
         "chart": year_chart(Counter(work.year for work in works)),
     }
 
 
-def _stream(thing: Thing, visit: Visit) -> Context:
+def _stream(resource: Resource, request: Request) -> Context:
     """Counted by the store, since a journal can have a million papers."""
-    in_stream = f"?s dblp:publishedInStream {thing.node}"
-    if not thing.is_a("dblp:Series"):  # A series has nothing but volumes.
+    in_stream = f"?s dblp:publishedInStream {resource.node}"
+    if not resource.is_a("dblp:Series"):  # A series has nothing but volumes.
         in_stream += f" MINUS {{ {in_stream} . {BARE_VOLUME} }}"
     volumes: dict[NamedNode, Volume] = {}
     years: Counter[str] = Counter()
-    for contents, year, sample, count in thing.select(
+    for contents, year, sample, count in resource.select(
         f"""SELECT ?contents ?year (SAMPLE(?s) AS ?sample) (COUNT(*) AS ?count) {{
             {in_stream}
             OPTIONAL {{ ?s dblp:listedOnTocPage ?contents }}
@@ -124,37 +121,39 @@ def _stream(thing: Thing, visit: Visit) -> Context:
     ):
         years[plain(year)] += int(count.value)
         if isinstance(contents, NamedNode):
-            first = Volume(thing.other(contents), thing.other(sample), plain(year), 0)
+            first = Volume(resource.other(contents), resource.other(sample), plain(year), 0)
             volumes.setdefault(contents, first).size += int(count.value)
     if years.total() > _LISTED_WITH_VOLUMES:
         in_stream += " OPTIONAL { ?s dblp:listedOnTocPage ?c } FILTER (!BOUND(?c))"
-    works = [thing.other(paper) for (paper,) in thing.select(f"SELECT ?s {{ {in_stream} }}")]
-    latest = sorted(volumes.values(), key=lambda v: (natural(v.year), natural(v.name), v.thing.iri))
+    works = [resource.other(paper) for (paper,) in resource.select(f"SELECT ?s {{ {in_stream} }}")]
+    latest = sorted(
+        volumes.values(), key=lambda v: (natural(v.year), natural(v.name), v.resource.iri)
+    )
     return {
         "total": years.total(),
-        "volumes": paged(visit, "volumes", latest[::-1], 48),
-        "papers": paged(visit, "papers", newest_first(works)),
+        "volumes": paged(request, "volumes", latest[::-1], 48),
+        "papers": paged(request, "papers", newest_first(works)),
         "chart": year_chart(years),
     }
 
 
-def _contents(thing: Thing, visit: Visit) -> Context:
-    works = as_printed(thing.referrers("dblp:listedOnTocPage"))
+def _contents(resource: Resource, request: Request) -> Context:
+    works = as_printed(resource.referrers("dblp:listedOnTocPage"))
     works = [work for work in works if not work.is_bare_volume] or works
     year = min(filter(None, (work.year for work in works)), default="")
-    volume = Volume(thing, works[-1], year, len(works))
-    return {"volume": volume, "papers": paged(visit, "papers", works)}
+    volume = Volume(resource, works[-1], year, len(works))
+    return {"volume": volume, "papers": paged(request, "papers", works)}
 
 
-def _other(thing: Thing, visit: Visit) -> Context:
-    signatures = thing.referrers("schema:affiliation")
-    works = {work for each in signatures for work in each.things("dblp:signaturePublication")}
-    works.update(thing.referrers("schema:funder", "schema:about", "cito:cites"))
+def _other(resource: Resource, request: Request) -> Context:
+    signatures = resource.referrers("schema:affiliation")
+    works = {work for each in signatures for work in each.objects("dblp:signaturePublication")}
+    works.update(resource.referrers("schema:funder", "schema:about", "cito:cites"))
     # The papers say more than the statements that lead to them.
-    total = 0 if works else thing.count()
-    mentions = ((key_of(quad.predicate.value), quad.subject) for quad in thing.mentions())
+    total = 0 if works else resource.count()
+    mentions = ((key_of(quad.predicate.value), quad.subject) for quad in resource.mentions())
     return {
-        "papers": paged(visit, "papers", newest_first(works)),
+        "papers": paged(request, "papers", newest_first(works)),
         "chart": year_chart(Counter(work.year for work in works)),
-        "mentions": paged_stream(visit, "mentions", mentions, total),
+        "mentions": paged_stream(request, "mentions", mentions, total),
     }

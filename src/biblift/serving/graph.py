@@ -1,14 +1,24 @@
-"""Walking the graph from node to node."""
+"""The graph's resources: walking from one to the next, and where the server describes each."""
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QuerySolutions, Store
 
-from biblift.rdf.terms import PREFIXES, term_of, text_of
+from biblift.rdf.terms import PREFIXES, encode_path, term_of, text_of
 
 _LABELS = ("dblp:title", "dblp:primaryCreatorName", "schema:name", "rdfs:label")
+
+DBLP = "https://dblp.org/"
+
+_DBLP_RESOURCE = re.compile(rf"{re.escape(DBLP)}(?:rec|pid|streams|db)/")
+_OWN_PATHS = {"browse", "describe", "graph.ttl", "query", "search", "sparql", "void"}
+# A browser would rewrite these before it asks.
+_FRAGILE = re.compile(r"^/|\?|(?:^|/)(?:\.|%2e){1,2}(?:/|#|$)", re.IGNORECASE)
 
 
 @cache
@@ -18,7 +28,7 @@ def named(key: str) -> NamedNode:
 
 
 @dataclass(frozen=True)
-class Thing:
+class Resource:
     """A node of a graph. Properties are named by keys such as `dblp:title`."""
 
     graph: Store = field(compare=False, repr=False)
@@ -58,7 +68,7 @@ class Thing:
 
     @property
     def is_bare_volume(self) -> bool:
-        """Whether it matches `store.summary.BARE_VOLUME`."""
+        """Whether it matches `store.snapshot.BARE_VOLUME`."""
         return (
             self.is_a("dblp:Editorship")
             and self.text("dblp:numberOfCreators") == "0"
@@ -73,14 +83,14 @@ class Thing:
     def text(self, key: str) -> str:
         return next(iter(self.texts(key)), "")
 
-    def things(self, key: str) -> list["Thing"]:
+    def objects(self, key: str) -> list["Resource"]:
         return self._wrap(quad.object for quad in self.statements(key))
 
-    def thing(self, key: str) -> "Thing | None":
-        return next(iter(self.things(key)), None)
+    def first_object(self, key: str) -> "Resource | None":
+        return next(iter(self.objects(key)), None)
 
-    def referrers(self, *keys: str) -> list["Thing"]:
-        """The things that have it as the object of any of these properties, each once."""
+    def referrers(self, *keys: str) -> list["Resource"]:
+        """The resources that have it as the object of any of these properties, each once."""
         return self._wrap(quad.subject for key in keys for quad in self.mentions(key))
 
     def select(self, query: str) -> QuerySolutions:
@@ -89,9 +99,47 @@ class Thing:
         assert isinstance(rows, QuerySolutions)
         return rows
 
-    def other(self, node: NamedNode | BlankNode) -> "Thing":
-        return Thing(self.graph, node)
+    def other(self, node: NamedNode | BlankNode) -> "Resource":
+        return Resource(self.graph, node)
 
-    def _wrap(self, terms: Iterator[object]) -> list["Thing"]:
+    def _wrap(self, terms: Iterator[object]) -> list["Resource"]:
         nodes = (term for term in dict.fromkeys(terms) if isinstance(term, NamedNode | BlankNode))
-        return [Thing(self.graph, node) for node in nodes]
+        return [Resource(self.graph, node) for node in nodes]
+
+
+def root_of(base: str) -> str:
+    """The path of the base IRI, under which the whole site answers as well.
+
+    >>> root_of("https://example.org/biblift/"), root_of("https://example.org/"), root_of("urn:a:")
+    ('/biblift', '', '')
+    """
+    path = urlsplit(base).path
+    return quote(path.rstrip("/"), "%/:@!$&'()*+,;=") if re.match("/[^/]", path) else ""
+
+
+def local_address(iri: str, base: str, root: str) -> str:
+    """Where the server describes an IRI.
+
+    >>> local_address("https://a.example/g/pid/1#x", "https://a.example/g/", "")
+    '/pid/1#x'
+    >>> local_address("https://ror.org/0", "https://a.example/g/", "/g")
+    '/g/describe?iri=https%3A%2F%2Fror.org%2F0'
+    """
+    stem = base if iri.startswith(base) else DBLP if _DBLP_RESOURCE.match(iri) else None
+    if stem is not None:
+        rest = iri.removeprefix(stem)
+        if rest not in _OWN_PATHS and not _FRAGILE.search(rest):
+            return f"{root}/{rest}"
+    return f"{root}/describe?{urlencode({'iri': iri})}"
+
+
+def iris_at(path: str, base: str, root: str) -> Iterator[NamedNode]:
+    """The IRIs that a path may stand for, the likeliest first. Clients encode differently."""
+    for rest in dict.fromkeys([path.removeprefix(root)[1:], path[1:]]):
+        decoded = unquote(rest)
+        spellings = dict.fromkeys(
+            [rest, encode_path(decoded), decoded, encode_path(decoded.lower())]
+        )
+        for iri in (stem + spelling for stem in (base, DBLP) for spelling in spellings):
+            with suppress(ValueError):
+                yield NamedNode(iri)

@@ -1,17 +1,43 @@
-"""What a worker hands back for a request, and the status of each kind of failure."""
+"""What passes between the server and a worker: a request, its reply, and each failure's status."""
 
 import io
 import string
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 from urllib.parse import quote
 
 from biblift.errors import BibliftError, ServiceError, UsageError
 from biblift.querying.tokens import RefusedError
-from biblift.serving.settings import MEBIBYTE
-from biblift.workers import TimedOutError
+from biblift.serving import MEBIBYTE, Limits
+from biblift.store.snapshot import Snapshot, current
+from biblift.workers import TimedOutError, limit_memory
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
+
+
+class Request(NamedTuple):
+    """What a worker needs to know of an HTTP request."""
+
+    store: str
+    limits: Limits
+    origin: str
+    """The server's scheme and host, as the client knows them."""
+    root: str
+    """What precedes our own paths: nothing, or the base IRI's path."""
+    path: str
+    """The whole path, still percent-encoded."""
+    fields: list[tuple[str, str]]
+    """The query string's and the form's."""
+    accept: str
+
+    def field(self, name: str) -> str | None:
+        return next((value for each, value in self.fields if each == name), None)
+
+    def values(self, name: str) -> list[str]:
+        return [value for each, value in self.fields if each == name]
 
 
 class Reply(NamedTuple):
@@ -19,6 +45,23 @@ class Reply(NamedTuple):
     media_type: str = "text/plain"
     status: int = 200
     headers: dict[str, str] | None = None
+
+
+Handler = Callable[[Request, Snapshot], Reply]
+
+
+def handle(handler: Handler, request: Request) -> Reply:
+    """In a worker: answer from the store's newest snapshot."""
+    limit_memory(request.limits.max_memory * MEBIBYTE)
+    try:
+        snapshot = current(_path(request.store))
+    except BibliftError as error:
+        cause = str(error).removeprefix(f"{request.store}: ")
+        raise UnavailableError(f"the graph cannot be read: {cause}") from None
+    return handler(request, snapshot)
+
+
+_path = cache(Path)
 
 
 class NotFoundError(UsageError):

@@ -1,0 +1,94 @@
+"""Long lists: a page at a time, and as a bar chart by year."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import islice
+from typing import Generic, TypeVar
+
+from biblift.serving.messages import Request
+
+T = TypeVar("T")
+
+PAGE_SIZE = 50
+
+_MOST_YEARS = 50
+_FEWEST_YEARS = 8
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    """A page of one list. Each list of a web page has its own field in the address."""
+
+    name: str
+    """The field that holds the page's number, and the list's anchor."""
+    number: int
+    size: int
+    items: Sequence[T]
+    total: int
+
+    @property
+    def offset(self) -> int:
+        return (self.number - 1) * self.size
+
+    @property
+    def last(self) -> int:
+        return max(1, -(-self.total // self.size))
+
+
+def page_number(request: Request, name: str) -> int:
+    asked = request.field(name) or ""
+    return max(1, int(asked)) if re.fullmatch("[0-9]{1,9}", asked) else 1
+
+
+def paged(request: Request, name: str, items: Sequence[T], size: int = PAGE_SIZE) -> Page[T]:
+    """The page of a list that the request asks for."""
+    return paged_stream(request, name, items, len(items), size)
+
+
+def paged_stream(
+    request: Request, name: str, items: Iterable[T], total: int, size: int = PAGE_SIZE
+) -> Page[T]:
+    """The same for a list of known length that is too long to hold."""
+    number = min(page_number(request, name), max(1, -(-total // size)))
+    return Page(name, number, size, list(islice(items, (number - 1) * size, number * size)), total)
+
+
+@dataclass(frozen=True)
+class Bar:
+    year: int
+    count: int
+    centre: float
+    height: float
+    is_labelled: bool
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Its measures are in per cent, so that it fits any width."""
+
+    bars: list[Bar]
+    bar_width: float
+    most: int
+    outside: int
+    """Publications of the years that are not drawn."""
+
+
+def year_chart(counts: Mapping[str, int]) -> Chart | None:
+    """A bar for each of the latest years. A few mistyped years far ahead do not stretch it."""
+    by_year = {int(year): n for year, n in counts.items() if year.isascii() and year.isdigit()}
+    known = [year for year in by_year if year <= date.today().year + 2]
+    if not known:
+        return None
+    last = max(known)
+    first = min(year for year in known if year > last - _MOST_YEARS)
+    years = range(min(first, last - _FEWEST_YEARS + 1), last + 1)
+    heights = [by_year.get(year, 0) for year in years]
+    step = next(step for step in (2, 5, 10) if len(years) <= 5 * step)
+    slot, most = 100 / len(years), max(heights)
+    bars = [
+        Bar(year, n, slot * (index + 0.5), max(1.5, 100 * n / most) if n else 0, year % step == 0)
+        for index, (year, n) in enumerate(zip(years, heights, strict=True))
+    ]
+    return Chart(bars, slot * 0.74, most, sum(by_year.values()) - sum(heights))
