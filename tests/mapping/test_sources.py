@@ -98,6 +98,30 @@ def test_facts_have_the_agreed_form(tmp_path):
     assert notes == [("an ill-formed IRI was dropped", "https://shelf.example/a b")]
 
 
+def test_rules_that_meet_in_one_subject_share_its_node(tmp_path):
+    again = """
+  again:
+    sources: work
+    s: fn:concat("shelf/", $(alias))
+    po:
+      - [lift:volume, $(tome)]
+      - [lift:issue, $(issue)]
+      - [lift:cites, $(cites)]
+      - [dblp:title, [$(heading), $(subtitle)]]
+"""
+    record = {"mark": 1, "alias": 1, "volume": "4", "tome": "5", "issue": "6", "cites": ["a"]}
+    record |= {"title": "T", "heading": "T", "subtitle": "U"}
+    assert sources(tmp_path, SHELF + again)["shelf"].lift(record).facts == {
+        WORK: {
+            "lift:id": "1",
+            "lift:volume": "4",
+            "lift:issue": "6",
+            "lift:cites": ["a", "a"],
+            "dblp:title": ['"T"', '"U"'],
+        }
+    }
+
+
 def test_extras_and_skipped_types(tmp_path):
     record = {"mark": 1, "keyword": ["k", "l"], "form": "map"}
     facts, version, skipped, _ = sources(tmp_path, extras=True)["shelf"].lift(record)

@@ -11,7 +11,7 @@ import pytest
 from biblift.api.map import as_rml
 from biblift.errors import BibliftError, UsageError
 from biblift.mapping.loading import read_mapping
-from biblift.mapping.model import Field, Link, Origin
+from biblift.mapping.model import Argument, Field, JoinKey, Link, Origin
 from tests.mapping.helpers import canonical, graph_of, lines_of
 from tests.support import SHARED, needs_shared
 
@@ -100,6 +100,8 @@ def meaning(value, rules):
     if isinstance(value, Link):
         other = rules[value.rule]
         return meaning((other.source, other.subject, frozenset(value.keys)), rules)
+    if isinstance(value, Argument | JoinKey):
+        return meaning(tuple(value), rules)
     if type(value) in (tuple, frozenset):
         return type(value)(meaning(each, rules) for each in value)
     if dataclasses.is_dataclass(value):
@@ -123,7 +125,7 @@ def rules_of(file, change_origin=lambda origin: origin):
 def test_yarrrml_and_its_turtle_twin_give_the_same_rules(file):
     twin = file.with_name(file.name.partition(".")[0] + ".rml.ttl")
     ours, theirs = rules_of(file), rules_of(twin)
-    if read_mapping(twin).doubts:
+    if read_mapping(twin).mistakes:
         # One twin has lost a CSV source, so is no valid RML. All else about it must agree.
         lost = repr(next(rule[1][1] for rule in ours - theirs))
         assert "csv" in lost

@@ -122,6 +122,7 @@ def test_long_hostile_text_is_cleaned(value):
         (text.clean_text, "soft\xadware e\ufb03cient", "software efficient"),
         (titles.title, "Ring Closure in Ferns<sup>1</sup>", "Ring Closure in Ferns"),
         (titles.title, "Ferns -- A Survey : Part 1", "Ferns - A Survey: Part 1"),
+        (titles.title, "Ferns — a “Survey”—Part 1–2", 'Ferns - a "Survey" - Part 1-2'),
         (titles.title, "ACM SIGFERN 2020 REPORT", "ACM SIGFERN 2020 REPORT"),
         (creators.person_name, "ADA DE EXAMPLE", "Ada De Example"),
         (creators.person_name, "Example, Ada, Jr.", "Ada Example Jr."),

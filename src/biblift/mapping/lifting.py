@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from biblift.errors import UsageError
 from biblift.mapping.compiler.code import Program
 from biblift.mapping.compiler.facts import Facts, FactsCompiler, Trace
-from biblift.mapping.compiler.usage import Reading, Usage
+from biblift.mapping.compiler.usage import Usage, UsedPath
 from biblift.mapping.header import Header
 from biblift.mapping.model import Constant, Document, within_depth
-from biblift.mapping.runtime import Note, SeveralError, pending
+from biblift.mapping.runtime import Note, SeveralValuesError, pending
 from biblift.rdf.terms import LIFT
 
 
@@ -50,7 +50,7 @@ class Source:
         pending.notes = notes
         try:
             facts, version, kind = self._usual(record)
-        except SeveralError:
+        except SeveralValuesError:
             notes.clear()
             facts, version, kind = self._general(record)
         finally:
@@ -97,8 +97,8 @@ class Source:
         return Usage(compiler.binder, compiler.actions, *compiler.results)
 
     @cached_property
-    def _paths(self) -> Mapping[str, Reading]:
-        return self.usage.readings()
+    def _paths(self) -> Mapping[str, UsedPath]:
+        return self.usage.used_paths()
 
     @cached_property
     def _compiler(self) -> FactsCompiler:

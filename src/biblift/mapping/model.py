@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from biblift.errors import UsageError
 from biblift.mapping.header import Header
 from biblift.mapping.paths import JsonPath, parse_path
-from biblift.mapping.vocabulary import RML, RR
+from biblift.mapping.vocabulary import FN, RML, RR
 
 TermKind = Literal["iri", "uri", "unsafe", "blank", "literal"]
 """A "uri" is an IRI kept to ASCII; an "unsafe" one is neither encoded nor checked."""
@@ -68,11 +68,23 @@ class Template:
     """How the parts other than constants are percent-encoded."""
 
 
+class Argument(NamedTuple):
+    label: str | None
+    """Its parameter's name or IRI, or None if it is positional."""
+    value: "Expression"
+
+
+class JoinKey(NamedTuple):
+    """Two values that must be equal: this source's, and the other's."""
+
+    ours: "Expression"
+    theirs: "Expression"
+
+
 @dataclass(eq=False, repr=False)
 class Call:
     function: str
-    arguments: "tuple[tuple[str | None, Expression], ...]"
-    """Each with its parameter's name or IRI, or with None if it is positional."""
+    arguments: tuple[Argument, ...]
     place: str
     output: str | None = None
 
@@ -82,8 +94,7 @@ class Join:
     """For each row of another source that matches, the list of its `values`."""
 
     source: Field
-    keys: "tuple[tuple[Expression, Expression], ...]"
-    """Pairs that must be equal: ours, and the other source's."""
+    keys: tuple[JoinKey, ...]
     values: "tuple[Expression, ...]"
 
 
@@ -107,7 +118,7 @@ class Link:
     """An object that is the subject of another rule."""
 
     rule: str
-    keys: tuple[tuple[Expression, Expression], ...]
+    keys: tuple[JoinKey, ...]
     conditions: tuple[Expression, ...] = ()
 
 
@@ -150,13 +161,13 @@ class Document:
     bundled: bool = False
     names_venues: bool = False
     """It has a table of venues, which is another stage's to read."""
-    doubts: list[str] = field(default_factory=list)
+    mistakes: list[str] = field(default_factory=list)
     """Mistakes that leave the rules readable, but that must stop a run."""
 
     def checked(self) -> "Document":
         """Itself, if it is fit to be run."""
-        if self.doubts:
-            raise UsageError("\n".join(dict.fromkeys(self.doubts)))
+        if self.mistakes:
+            raise UsageError("\n".join(dict.fromkeys(self.mistakes)))
         if not any(rule.statements for rule in self.rules):
             raise UsageError(f"{self.name}: has no rule with a predicate and an object")
         if self.header.skip and self.type is None:
@@ -179,6 +190,11 @@ def reference(field: Field, path: str, place: str) -> Reference:
         return Reference(field, parse_path(path), place)
     except ValueError as error:
         raise UsageError(f'{place}: "{path}" is not a JSONPath: {error}') from error
+
+
+def positional_call(name: str, *arguments: Expression, place: str) -> Call:
+    """A call of a ``fn:`` function that a reader or a writer adds to what the user wrote."""
+    return Call(FN + name, tuple(Argument(None, each) for each in arguments), place)
 
 
 def leaves(expression: Expression | None) -> Iterator[Reference | Position]:

@@ -13,7 +13,7 @@ from biblift.errors import DataError, UsageError
 from biblift.mapping.compiler.quads import Plan, file_named_by, plan
 from biblift.mapping.compiler.usage import decoder
 from biblift.mapping.model import Document, Field, within_depth
-from biblift.mapping.runtime import Note, SeveralError, is_iri, pending
+from biblift.mapping.runtime import Note, SeveralValuesError, is_iri, pending
 from biblift.mapping.vocabulary import YARRRML_PREFIXES
 from biblift.rdf.terms import PREFIXES
 from biblift.reading.contents import opened
@@ -76,10 +76,10 @@ class Run:
         matched: set[tuple[str, Path]] = set()
         for number, file in enumerate(self.files()):
             usage = self._plan.passes[number].usage
-            waiting = usage.readings()
-            places |= {(path, file): reading.place for path, reading in waiting.items()}
+            waiting = usage.used_paths()
+            places |= {(path, file): used.place for path, used in waiting.items()}
             for lines, value in self._mapped(number, file, decoder(usage.values, usage.loops)):
-                for path in [path for path, reading in waiting.items() if reading.matches(value)]:
+                for path in [path for path, used in waiting.items() if used.matches(value)]:
                     matched.add((path, file))
                     del waiting[path]
                 if len(seen) > REMEMBERED_LINES:
@@ -104,7 +104,7 @@ class Run:
             try:
                 try:
                     run(value, lines.append)
-                except SeveralError:
+                except SeveralValuesError:
                     notes.clear()
                     run = self._general_plan.passes[number].program.run
                     run(value, lines.append)

@@ -49,7 +49,7 @@ def note(cause: str, detail: str = "") -> None:
         pending.notes.append(Note(cause, detail))
 
 
-class SeveralError(Exception):
+class SeveralValuesError(Exception):
     """Code that expected one value met a list; the general code must map this record."""
 
 
@@ -101,7 +101,7 @@ def text(value: Any) -> str | None:
         return value[0]
     found = texts(value)
     if len(found) > 1:
-        raise SeveralError
+        raise SeveralValuesError
     return found[0] if found else None
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -18,6 +18,13 @@ from biblift.mapping.runtime import texts
 from biblift.mapping.yarrrml.inline import Inline
 
 _QUOTED_AT_MOST = 300
+
+
+class _Recogniser(NamedTuple):
+    key: str
+    """A key that the test requires; most records of other sources lack it."""
+    test: Test
+    source: Source
 
 
 class Sources:
@@ -45,15 +52,20 @@ class Sources:
         self.names = tuple(sorted(self._sources))
         headers = [source.header for source in self._sources.values()]
         self.envelopes = tuple(dict.fromkeys(path for each in headers for path in each.envelopes))
-        tests = [(test, each) for each in self._sources.values() for test in each.header.recognise]
-        tests.sort(key=lambda pair: (pair[1].name in bundled, -pair[0].priority, pair[1].name))
-        self._tests = [(test.required[0][0].text, test.holds, source) for test, source in tests]
+        self._recognisers = sorted(
+            (
+                _Recogniser(test.required[0][0].text, test, source)
+                for source in self._sources.values()
+                for test in source.header.recognise
+            ),
+            key=lambda each: (each.source.name in bundled, -each.test.priority, each.source.name),
+        )
         self._diagnoses = sorted(
             (test for each in headers for test in each.diagnose), key=lambda test: -test.priority
         )
         for source in own.values():
             for test in source.header.diagnose:
-                _say(test, {})
+                _diagnosis(test, {})
         self._decoders: dict[Source, Callable[[bytes], Any]] = {}
         self._expected: Source | None = None
         self._decode: Callable[[bytes], Any] = msgspec.json.decode
@@ -63,8 +75,8 @@ class Sources:
 
     def recognise(self, value: Any) -> Source | None:
         if type(value) is dict:
-            for key, holds, source in self._tests:
-                if key in value and holds(value):
+            for key, test, source in self._recognisers:
+                if key in value and test.holds(value):
                     return source
         return None
 
@@ -86,12 +98,14 @@ class Sources:
         """What a value of no source is instead, if a mapping knows."""
         if type(value) is not dict:
             return None
-        return next((_say(test, value) for test in self._diagnoses if test.holds(value)), None)
+        return next(
+            (_diagnosis(test, value) for test in self._diagnoses if test.holds(value)), None
+        )
 
     def _expect(self, source: Source) -> None:
         """Parse the next lines for this source, and for telling it from the others."""
         if source not in self._decoders:
-            tests = [test for each in self._sources.values() for test in each.header.recognise]
+            tests = [each.test for each in self._recognisers]
             shapes = [path for test in tests for path in (*test.required, *test.lacks)]
             self._decoders[source] = decoder(source.usage.values, [*shapes, *source.usage.loops])
         self._expected, self._decode = source, self._decoders[source]
@@ -115,7 +129,7 @@ class Sources:
                     raise UsageError(f'{addition.name}: no source has a table "{name}"{hint}')
 
 
-def _say(test: Test, value: dict[str, Any]) -> str:
+def _diagnosis(test: Test, value: dict[str, Any]) -> str:
     resolve = partial(reference, Field("value", test.place))
     said = ""
     for part in Inline(test.say, test.place, {}, resolve).parts():

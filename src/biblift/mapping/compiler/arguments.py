@@ -1,5 +1,7 @@
 """A call's function, and which of its arguments goes to which parameter."""
 
+from typing import NamedTuple
+
 from biblift.errors import UsageError, did_you_mean
 from biblift.mapping import registry
 from biblift.mapping.compiler.nodes import Node
@@ -7,6 +9,12 @@ from biblift.mapping.functions.published import OUTPUTS, PARAMETERS
 from biblift.mapping.model import Call, Expression
 from biblift.mapping.signatures import Function, Parameter
 from biblift.mapping.vocabulary import IDLAB, OLD_IDLAB, function_name, local_name
+
+
+class BoundParameter(NamedTuple):
+    parameter: Parameter
+    arguments: list[Expression]
+    """A parameter that is left out has none, and only a list has several."""
 
 
 def function_of(call: Call, *, bundled_only: bool = False) -> Function:
@@ -22,11 +30,8 @@ def function_of(call: Call, *, bundled_only: bool = False) -> Function:
     return function
 
 
-def arrange(call: Call, function: Function) -> list[tuple[Parameter, list[Expression]]]:
-    """The parameters up to the last one given, each with its arguments.
-
-    A parameter that is left out has none, and only a list has several.
-    """
+def arrange(call: Call, function: Function) -> list[BoundParameter]:
+    """The parameters up to the last one given, each with its arguments."""
     given: dict[str, list[tuple[int, Expression]]] = {each.name: [] for each in function.parameters}
     for position, (label, argument) in enumerate(call.arguments):
         if label is not None:
@@ -34,20 +39,20 @@ def arrange(call: Call, function: Function) -> list[tuple[Parameter, list[Expres
         elif position < len(given) or any(each.variadic for each in function.parameters):
             name, rank = function.parameter_at(position).name, 0
         else:
-            raise _misfit(call, function, "has too many arguments")
+            raise _call_error(call, function, "has too many arguments")
         given[name].append((rank, argument))
-    arranged: list[tuple[Parameter, list[Expression]]] = []
+    arranged: list[BoundParameter] = []
     for parameter in function.parameters:
         arguments = [each for _, each in sorted(given[parameter.name], key=lambda each: each[0])]
         if parameter.variadic:
-            arranged += [(parameter, [argument]) for argument in arguments]
+            arranged += [BoundParameter(parameter, [argument]) for argument in arguments]
         elif not arguments and not parameter.omissible:
-            raise _misfit(call, function, f'lacks the argument "{parameter.name}"')
+            raise _call_error(call, function, f'lacks the argument "{parameter.name}"')
         elif len(arguments) > 1 and parameter.takes != "list":
-            raise _misfit(call, function, f'has "{parameter.name}" twice')
+            raise _call_error(call, function, f'has "{parameter.name}" twice')
         else:
-            arranged.append((parameter, arguments))
-    while arranged and not arranged[-1][1]:
+            arranged.append(BoundParameter(parameter, arguments))
+    while arranged and not arranged[-1].arguments:
         arranged.pop()
     return arranged
 
@@ -72,11 +77,11 @@ def _named(label: str, call: Call, function: Function) -> tuple[str, int]:
     if name is None:
         name = next((each for each in PARAMETERS.get(written, ()) if each in names.values()), None)
     if name is None:
-        raise _misfit(call, function, f'has the unknown parameter "{written}"')
+        raise _call_error(call, function, f'has the unknown parameter "{written}"')
     return name, int(rank) if rank.isdecimal() and len(rank) < 9 else 0
 
 
-def _misfit(call: Call, function: Function, fault: str) -> UsageError:
+def _call_error(call: Call, function: Function, fault: str) -> UsageError:
     takes = ", ".join(
         f"{each.name}..." if each.variadic else f"[{each.name}]" if each.omissible else each.name
         for each in function.parameters

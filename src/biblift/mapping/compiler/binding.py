@@ -14,8 +14,8 @@ from biblift.mapping.compiler.nodes import (
     Nodes,
     Operation,
     Passing,
+    PythonObject,
     Selection,
-    Shared,
 )
 from biblift.mapping.functions import control
 from biblift.mapping.model import (
@@ -25,6 +25,7 @@ from biblift.mapping.model import (
     Expression,
     Field,
     Join,
+    JoinKey,
     Position,
     Reference,
     Template,
@@ -41,7 +42,7 @@ _KINDS: dict[str, Kind] = {"number": "number", "boolean": "boolean"}
 class Index(NamedTuple):
     """The parent's side of a join: its entries by their keys."""
 
-    table: Shared
+    table: PythonObject
     source: Field
     keys: tuple[Node, ...]
     entry: Node
@@ -51,7 +52,7 @@ class Binder(Nodes):
     """The nodes of one document.
 
     Few references ever meet a list, so unless `general` is set, the code takes each for one value
-    and raises SeveralError where that is wrong.
+    and raises SeveralValuesError where that is wrong.
     """
 
     def __init__(self, document: Document, *, strict: bool, general: bool) -> None:
@@ -63,7 +64,7 @@ class Binder(Nodes):
         self.places: dict[Node, str] = {}
         self._fields: dict[Field, Node] = {}
         self._calls: dict[int, Node] = {}
-        self._tables: dict[str, Shared] = {}
+        self._tables: dict[str, PythonObject] = {}
         self._guards: dict[Function, Callable[..., Any]] = {}
 
     def value(self, expression: Expression) -> Node:
@@ -103,7 +104,7 @@ class Binder(Nodes):
         if node.kind == "json" and (spread or self.general) and not (self.strict and not spread):
             text = self.make("texts", node, many=True)
         else:
-            text = self.make("text", node, detail=self._blame(node), many=node.many)
+            text = self.make("text", node, detail=self._error_place(node), many=node.many)
         return self._without_nulls(runtime.unless, text, node)
 
     def as_natural(self, node: Node) -> Node:
@@ -111,10 +112,10 @@ class Binder(Nodes):
         if self.general and not self.strict:
             terms = self.call(Callee(runtime.naturals, ("required",), listing=True), [node], "text")
         else:
-            terms = self.make("natural", node, detail=self._blame(node), many=node.many)
+            terms = self.make("natural", node, detail=self._error_place(node), many=node.many)
         return self._without_nulls(runtime.unless_literal, terms, node)
 
-    def _blame(self, node: Node) -> str | None:
+    def _error_place(self, node: Node) -> str | None:
         strict = self.strict and node.operation == "path"
         return f"{self.places[node]}: {spell(node.detail.path)}" if strict else None
 
@@ -135,16 +136,14 @@ class Binder(Nodes):
         node = self.value(expression)
         return node if node.kind == "boolean" else self.as_text(node)
 
-    def matches(
-        self, source: Field, keys: tuple[tuple[Expression, Expression], ...], entry: Node
-    ) -> Node:
+    def matches(self, source: Field, keys: tuple[JoinKey, ...], entry: Node) -> Node:
         """The entries of the rows of another source whose keys equal ours."""
-        theirs = tuple(self.text(key) for _, key in keys)
+        theirs = tuple(self.text(key.theirs) for key in keys)
         index = self.indexes.setdefault(
             (source, theirs, entry),
-            Index(Shared(f"{source.name}_index", {}), source, theirs, entry),
+            Index(PythonObject(f"{source.name}_index", {}), source, theirs, entry),
         )
-        ours = (self.text(key) for key, _ in keys)
+        ours = (self.text(key.ours) for key in keys)
         table = self.make("python", detail=index.table)
         return self.make("matches", table, *ours, kind=entry.kind, many=True)
 
@@ -200,7 +199,7 @@ class Binder(Nodes):
         function = function_of(call, bundled_only=self.document.bundled)
         arranged = arrange(call, function)
         if function.python.__module__ == control.__name__:
-            arguments = [each for _, arguments in arranged for each in arguments]
+            arguments = [each for bound in arranged for each in bound.arguments]
             fewest = 2 if function.python is control.equal else 1
             if not fewest <= len(arguments) <= len(arranged):
                 name = function_name(function.iri)
@@ -218,7 +217,7 @@ class Binder(Nodes):
 
     def _argument(self, parameter: Parameter, arguments: list[Expression], place: str) -> Node:
         if not arguments:
-            return self.make("python", detail=Shared(parameter.name, parameter.default))
+            return self.make("python", detail=PythonObject(parameter.name, parameter.default))
         if parameter.takes == "table":
             return self._table(arguments[0], place)
         nodes = [self.value(each) for each in arguments]
@@ -246,7 +245,7 @@ class Binder(Nodes):
         if name.text not in tables:
             hint = did_you_mean(name.text, tables) or '; declare it under "tables" in the header'
             raise UsageError(f'{place}: unknown table "{name.text}"{hint}')
-        table = self._tables.setdefault(name.text, Shared(name.text, tables[name.text]))
+        table = self._tables.setdefault(name.text, PythonObject(name.text, tables[name.text]))
         return self.make("python", detail=table)
 
     def _control(self, name: str, arguments: list[Expression], place: str) -> Node:

@@ -233,7 +233,9 @@ class Evaluator:
         code.line(f"{name} = {'[]' if node.many else 'None'}")
         with code.block():
             if node.operation == "call" and node.detail.listing:
-                code.line(f"{name} += filter(None, {self._call(node)} or ())")
+                results = code.assign(hint(node), self._call(node))
+                code.open(f"if {results}")
+                code.line(f"{name} += filter(None, {results})")
             elif node.many:
                 code.line(f"{name}.append({self.each(node)})")
             if node.many:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyoxigraph
 
@@ -13,7 +13,7 @@ from biblift.mapping.compiler.binding import Binder
 from biblift.mapping.compiler.code import Code, Program, Value
 from biblift.mapping.compiler.loops import RECORD, Action, Loops, action
 from biblift.mapping.compiler.nodes import Node
-from biblift.mapping.compiler.terms import Quad, Speller
+from biblift.mapping.compiler.terms import Quad, TermCompiler
 from biblift.mapping.model import Document, Expression, Term
 from biblift.mapping.runtime import record_text, record_texts
 from biblift.rdf.terms import LIFT, PREFIXES, key_of, text_of
@@ -21,11 +21,20 @@ from biblift.rdf.terms import LIFT, PREFIXES, key_of, text_of
 Facts = dict[str, dict[str, Any]]
 """Subject term -> key -> distinct terms; a ``lift:`` key has bare texts, or one if functional."""
 
-Trace = list[tuple[str, str, str, str]]
-"""Subject, key, value and the place of the rule."""
 
 _FUNCTIONAL = PREFIXES["owl"] + "FunctionalProperty"
 _PROPERTY = re.compile(r"#(Functional)?Property$")
+
+
+class TracedFact(NamedTuple):
+    subject: str
+    key: str
+    value: str
+    place: str
+    """Of the rule that states it."""
+
+
+Trace = list[TracedFact]
 
 
 @cache
@@ -74,14 +83,14 @@ class FactsCompiler(Loops):
         self.evaluator.to_text, self.evaluator.to_texts = record_text, record_texts
         self.document = document
         self.tracing = tracing
-        self.speller = Speller(binder, base)
+        self.terms = TermCompiler(binder, base)
         self.facts, self.trace, self.node = map(self.code.fresh, ("facts", "trace", "node"))
         self._certain: set[Action] = set()
         self._subjects: set[Node] = set()
         self._keys: set[str | None] = set()
         """The keys that the current node may have by now; None is any key."""
         rules = [rule for rule in document.rules if extras or not rule.extras]
-        self.actions = [self._action(quad) for rule in rules for quad in self.speller.quads(rule)]
+        self.actions = [self._action(quad) for rule in rules for quad in self.terms.quads(rule)]
         self.results = [self._result(each) for each in (document.version, document.type)]
         fills = [self.indexing(index) for index in binder.indexes.values()]
         self.actions = [*fills, *self.actions]
@@ -150,7 +159,7 @@ class FactsCompiler(Loops):
             if key not in core_keys():
                 hint = did_you_mean(key, core_keys()) or "; see ontology/core.ttl"
                 raise UsageError(f'{statement.place}: unknown core fact "{key}"{hint}')
-            value = self.speller.bare(statement.object, rule, statement.place)
+            value = self.terms.bare(statement.object, rule, statement.place)
 
         def write() -> None:
             depth = self.code.depth
@@ -196,5 +205,6 @@ class FactsCompiler(Loops):
         stating = f"{code.refer(state)}({self.node}, {key}, {found})"
         if self.tracing:
             code.open(f"if {stating}")
-            stating = f"{self.trace}.append(({self.subject}, {key}, {found}, {place!r}))"
+            fact = f"{code.refer(TracedFact)}({self.subject}, {key}, {found}, {place!r})"
+            stating = f"{self.trace}.append({fact})"
         code.line(stating)

@@ -10,7 +10,7 @@ from biblift.mapping.paths import JsonPath
 
 Operation = Literal[
     "constant",  # detail: the text
-    "python",  # a table, a default or an index; detail: its `Shared`
+    "python",  # a table, a default or an index; detail: its `PythonObject`
     "path",  # detail: `Selection`
     "position",  # detail: the field
     "text",  # of one JSON value; detail: the place to blame for a list, if that is an error
@@ -53,7 +53,7 @@ class Callee(NamedTuple):
     """The result is a list of values."""
 
 
-class Shared:
+class PythonObject:
     """A Python object that the generated code refers to by name."""
 
     def __init__(self, name: str, value: Any) -> None:

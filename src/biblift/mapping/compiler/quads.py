@@ -7,7 +7,7 @@ from biblift.errors import UsageError
 from biblift.mapping.compiler.binding import Binder
 from biblift.mapping.compiler.code import Code, Program
 from biblift.mapping.compiler.loops import Action, Loops, action
-from biblift.mapping.compiler.terms import Quad, Speller
+from biblift.mapping.compiler.terms import Quad, TermCompiler
 from biblift.mapping.compiler.usage import Usage
 from biblift.mapping.model import DEFAULT_GRAPHS, Document, Field
 from biblift.mapping.runtime import unsafe_iri
@@ -33,11 +33,11 @@ class Plan(NamedTuple):
 def plan(document: Document, base: str, *, general: bool) -> Plan:
     """The passes that run a mapping: one for each join's index, then one for each file."""
     binder = Binder(document, strict=document.strict, general=general)
-    speller = Speller(binder, base)
+    terms = TermCompiler(binder, base)
     by_file: dict[str | None, list[Quad]] = {}
     needs_quads = False
     for rule in document.rules:
-        for quad in speller.quads(rule):
+        for quad in terms.quads(rule):
             by_file.setdefault(file_named_by(rule.source), []).append(quad)
             needs_quads |= any(graph.detail not in DEFAULT_GRAPHS for graph in quad.graphs)
     nodes = list(binder.made.values())

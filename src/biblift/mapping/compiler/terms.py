@@ -42,7 +42,7 @@ class Quad(NamedTuple):
     graphs: tuple[Node, ...]
 
 
-class Speller:
+class TermCompiler:
     """The terms of one document."""
 
     def __init__(self, binder: Binder, base: str) -> None:
@@ -140,19 +140,19 @@ class Speller:
 
     def _typed(self, quoted: Node, datatype: Node, place: str) -> Node:
         if datatype.operation != "constant":
-            return self.binder.helper(runtime.typed, quoted, datatype, self._blame(place))
+            return self.binder.helper(runtime.typed, quoted, datatype, self._error_place(place))
         if (suffix := runtime.typed("", datatype.detail, None)) is None:
             raise UsageError(f"{place}: rdf:langString needs a language; give that instead")
         return self.binder.concat(quoted, suffix)
 
     def _language(self, tag: Node, place: str) -> Node:
         if tag.operation != "constant":
-            return self.binder.helper(runtime.language, tag, self._blame(place))
+            return self.binder.helper(runtime.language, tag, self._error_place(place))
         if not runtime.is_language(tag.detail):
             raise UsageError(f'{place}: "{tag.detail}" is not a language tag like "en" or "pt-BR"')
         return tag
 
-    def _blame(self, place: str) -> Node:
+    def _error_place(self, place: str) -> Node:
         return self.binder.make(
             "constant", detail=f"{place}: the rule" if self.binder.strict else None
         )
@@ -171,7 +171,7 @@ class Speller:
             whole_iri = self._iri(text.inputs[0].inputs[0], kind, rule, place)
             stem = binder.helper(runtime.stem, whole_iri, certain=True)
             return binder.concat(stem, *text.inputs[1:])
-        return binder.helper(runtime.iri, text, base, self._blame(place))
+        return binder.helper(runtime.iri, text, base, self._error_place(place))
 
 
 def _calls(node: Node, *helpers: object) -> bool:

@@ -1,5 +1,6 @@
 """Which parts of a record the compiled rules read, so that no other part need be parsed."""
 
+import sys
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, NamedTuple, TypedDict
@@ -16,7 +17,7 @@ from biblift.mapping.runtime import texts
 _SCALARS: Any = str | int | float | bool | None
 
 
-class Reading(NamedTuple):
+class UsedPath(NamedTuple):
     """A path that a mapping reads."""
 
     path: JsonPath
@@ -57,10 +58,10 @@ class Usage:
                 if part.operation == "path":
                     self._add(self._raw, part)
 
-    def readings(self) -> dict[str, Reading]:
+    def used_paths(self) -> dict[str, UsedPath]:
         """All the paths, by how a user would write them."""
         return {
-            spell(path): Reading(path, place, path not in self.loops and path not in self._raw)
+            spell(path): UsedPath(path, place, path not in self.loops and path not in self._raw)
             for path, place in (self.loops | self.values).items()
             if path
         }
@@ -78,20 +79,27 @@ class Usage:
         return None if start is None else start + path
 
 
+class _Wanted(NamedTuple):
+    path: JsonPath
+    whole: bool
+    """All that is there is kept, and not only what kind of JSON it is."""
+
+
 def decoder(values: Iterable[JsonPath], shapes: Iterable[JsonPath]) -> Callable[[bytes], Any]:
     """A JSON parser that keeps all that is at `values`, and of `shapes` only what kind it is.
 
     Every key can hold any kind of JSON, so it fails only on what is not JSON.
     """
-    wanted = {(path, True) for path in values} | {(path, False) for path in shapes}
+    wanted = {_Wanted(path, whole=True) for path in values}
+    wanted |= {_Wanted(path, whole=False) for path in shapes}
     return msgspec.json.Decoder(_type_of(frozenset(wanted))).decode
 
 
 @cache
-def _type_of(paths: frozenset[tuple[JsonPath, bool]]) -> Any:
+def _type_of(paths: frozenset[_Wanted]) -> Any:
     wanted = set(paths)
-    keys: dict[str, set[tuple[JsonPath, bool]]] = {}
-    items: set[tuple[JsonPath, bool]] = set()
+    keys: dict[str, set[_Wanted]] = {}
+    items: set[_Wanted] = set()
     every_key = False
     while wanted:
         path, whole = wanted.pop()
@@ -99,21 +107,24 @@ def _type_of(paths: frozenset[tuple[JsonPath, bool]]) -> Any:
             return Any
         if not path:
             continue
-        step, rest = path[0], (path[1:], whole)
+        step, rest = path[0], _Wanted(path[1:], whole)
         if step.kind == "key":
             keys.setdefault(step.text, set()).add(rest)
             continue
         items.add(rest)
         every_key |= step.kind in ("all", "where")
         if step.kind == "where":
-            items.add(((Step("key", step.key),), True))
+            items.add(_Wanted((Step("key", step.key),), whole=True))
         elif step.kind == "items":
             wanted.add(rest)
     if every_key:
         item = _type_of(frozenset(items.union(*keys.values())))
         return dict[str, item] | list[item] | _SCALARS  # type: ignore[valid-type]
     item = _type_of(frozenset(items)) if items else Any
-    fields = {key: _type_of(frozenset(each)) for key, each in keys.items() if _is_plain(key)}
+    # The generated code's keys are interned too, so a look-up need not compare characters.
+    fields = {
+        sys.intern(key): _type_of(frozenset(each)) for key, each in keys.items() if _is_plain(key)
+    }
     if len(fields) < len(keys):
         return Any
     kept = TypedDict("Kept", fields, total=False)  # type: ignore[misc]

@@ -5,9 +5,19 @@ from collections.abc import Callable
 from typing import Literal
 
 from biblift.errors import UsageError
-from biblift.mapping.model import Call, Constant, Expression, Template, leaves, template_of
+from biblift.mapping.model import (
+    Argument,
+    Call,
+    Constant,
+    Expression,
+    JoinKey,
+    Template,
+    leaves,
+    positional_call,
+    template_of,
+)
 from biblift.mapping.rml.graph import Resource, shown
-from biblift.mapping.vocabulary import FN, local_name
+from biblift.mapping.vocabulary import local_name
 
 KEYS = ("constant", "reference", "template", "functionExecution", "functionValue")
 ENCODINGS: dict[str, Literal["iri", "uri"]] = {"iri": "iri", "uri": "uri"}
@@ -52,7 +62,7 @@ class Expressions:
         if found is None:
             raise node.lacks("reference", "a map without a constant, template or function")
         for condition in self.conditions(node):
-            found = Call(FN + "if", ((None, condition), (None, found)), node.place)
+            found = positional_call("if", condition, found, place=node.place)
         return found
 
     def conditions(self, node: Resource) -> tuple[Expression, ...]:
@@ -76,9 +86,7 @@ class Expressions:
             return self.resolve(shortcut.text, shortcut.place)
         return self.constant(shortcut) if shortcut else None
 
-    def keys(
-        self, node: Resource, other: "Expressions"
-    ) -> tuple[tuple[Expression, Expression], ...]:
+    def keys(self, node: Resource, other: "Expressions") -> tuple[JoinKey, ...]:
         """The join conditions on a node."""
         pairs = []
         for each in node.all("joinCondition"):
@@ -88,7 +96,7 @@ class Expressions:
             child, parent = self.either(each, "child"), other.either(each, "parent")
             if child is None or parent is None:
                 raise each.lacks("parent" if child else "child", "a join condition")
-            pairs.append((child, parent))
+            pairs.append(JoinKey(child, parent))
         return tuple(pairs)
 
     def constant(self, value: Resource) -> Constant:
@@ -102,8 +110,8 @@ class Expressions:
             raise node.error(f"{shown(name)}Map is supported only with a constant", f"{name}Map")
         return found.text if found else None
 
-    def _execution(self, node: Resource) -> tuple[str, list[tuple[str | None, Expression]]]:
-        arguments: list[tuple[str | None, Expression]] = []
+    def _execution(self, node: Resource) -> tuple[str, list[Argument]]:
+        arguments: list[Argument] = []
         for each in node.all("input"):
             parameter, full = self._named(each, "parameter"), each.one("inputValueMap")
             if parameter is None:
@@ -111,24 +119,28 @@ class Expressions:
             value = (
                 self.argument(full) if full else self.constant(each.need("inputValue", "an input"))
             )
-            arguments.append((parameter, value))
+            arguments.append(Argument(parameter, value))
         if (function := self._named(node, "function")) is None:
             raise node.lacks("function", "a function execution")
         return function, arguments
 
-    def _old_execution(self, node: Resource) -> tuple[str, list[tuple[str | None, Expression]]]:
+    def _old_execution(self, node: Resource) -> tuple[str, list[Argument]]:
         """In the older FNML an execution is a triples map whose predicates are parameters."""
         node.asked |= {"logicalSource", "subjectMap"}
         function = None
-        arguments: list[tuple[str | None, Expression]] = []
+        arguments: list[Argument] = []
         for pair in node.all("predicateObjectMap"):
             if (parameter := self._named(pair, "predicate")) is None:
                 raise pair.lacks("predicate", "a function's parameter")
             if local_name(parameter) == "executes":
                 function = self._named(pair, "object")
             else:
-                arguments += [(parameter, self.constant(each)) for each in pair.all("object")]
-                arguments += [(parameter, self.argument(each)) for each in pair.all("objectMap")]
+                arguments += [
+                    Argument(parameter, self.constant(each)) for each in pair.all("object")
+                ]
+                arguments += [
+                    Argument(parameter, self.argument(each)) for each in pair.all("objectMap")
+                ]
         if function is None:
             raise node.error("a function value needs fno:executes")
         return function, arguments
@@ -166,14 +178,14 @@ class _OldJoin(Expressions):
         self.theirs |= set(map(id, leaves(found)))
         return found
 
-    def key(self, execution: Resource) -> tuple[Expression, Expression]:
+    def key(self, execution: Resource) -> JoinKey:
         function, arguments = self._old_execution(execution)
         if local_name(function) == "equal" and len(arguments) == 2:
             for (_, ours), (_, theirs) in (arguments, arguments[::-1]):
                 if self.theirs.isdisjoint(map(id, leaves(ours))) and self.theirs.issuperset(
                     map(id, leaves(theirs))
                 ):
-                    return ours, theirs
+                    return JoinKey(ours, theirs)
         raise execution.error("only equal with one parameter from each side is supported in a join")
 
 

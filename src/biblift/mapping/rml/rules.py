@@ -57,7 +57,7 @@ def read_rml(file: Path, text: str) -> Document:
     header = read_header(outline.block(written, "the header", HEADER_KEYS, "include"), outline)
     document = Document(file, str(file), header, graph.prefixes)
     document.rules = [reader.rule(node) for node in reader.names]
-    document.doubts = reader.doubts
+    document.mistakes = reader.mistakes
     document.strict = graph.modern and not (about and about.one("biblift:lenient"))
     if about and (source := about.one("biblift:record")):
         expressions = reader.views.of(source).expressions
@@ -73,7 +73,7 @@ class _Reader:
     def __init__(self, graph: Graph) -> None:
         self.modern = graph.modern
         self.views = Views()
-        self.doubts: list[str] = []
+        self.mistakes: list[str] = []
         executions = {
             value
             for each in graph.having("functionValue")
@@ -124,7 +124,7 @@ class _Reader:
             return self.views.of(source)
         if node.one("logicalTable"):
             raise node.error("rr:logicalTable is not supported, only JSON sources", "logicalTable")
-        self.doubts.append(str(node.lacks("logicalSource", "a triples map")))
+        self.mistakes.append(str(node.lacks("logicalSource", "a triples map")))
         return View(Field("item", node.place, Origin(None)), fielded=False)
 
     def _statements(self, pair: Resource, read: Expressions) -> list[Statement]:

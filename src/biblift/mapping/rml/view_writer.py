@@ -21,10 +21,11 @@ from biblift.mapping.model import (
     Reference,
     Template,
     leaves,
+    positional_call,
 )
 from biblift.mapping.paths import JsonPath, is_singular, spell
 from biblift.mapping.runtime import unsafe_iri
-from biblift.mapping.vocabulary import FN, PARAMETER
+from biblift.mapping.vocabulary import PARAMETER
 from biblift.rdf.terms import literal
 
 Block = list[tuple[str, "str | Block"]]
@@ -247,7 +248,7 @@ class ViewWriter:
 
 
 def _call(name: str, *arguments: Expression) -> Call:
-    return Call(FN + name, tuple((None, each) for each in arguments), "")
+    return positional_call(name, *arguments, place="")
 
 
 def _labelled(call: Call) -> list[tuple[str, Expression]]:

@@ -5,21 +5,22 @@ from pathlib import Path
 
 from biblift.errors import UsageError, did_you_mean
 from biblift.mapping.model import (
-    Call,
     Constant,
     Expression,
     Field,
     Join,
+    JoinKey,
     Origin,
     Position,
     Reference,
     Template,
+    positional_call,
     reference,
 )
 from biblift.mapping.paths import Step, is_singular
 from biblift.mapping.rml.expressions import Expressions
 from biblift.mapping.rml.graph import Resource
-from biblift.mapping.vocabulary import FN, RDF_TYPE, local_name
+from biblift.mapping.vocabulary import RDF_TYPE, local_name
 
 _WEB_OF_THINGS = "https://www.w3.org/2019/wot/"
 
@@ -98,8 +99,8 @@ class Views:
         other = self.of(node.need("parentLogicalView", "a join"))
         keys = view.expressions.keys(node, other.expressions)
         for condition in other.conditions:
-            holds = Call(FN + "if", ((None, condition), (None, Constant("true"))), node.place)
-            keys += ((Constant("true"), holds),)
+            holds = positional_call("if", condition, Constant("true"), place=node.place)
+            keys += (JoinKey(Constant("true"), holds),)
         values = tuple(other.expressions.need(each) for each in node.all("field"))
         rows = Field("match", node.place, parent=view.root, value=Join(other.root, keys, values))
         for at, each in enumerate(node.all("field")):

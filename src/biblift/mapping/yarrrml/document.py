@@ -89,7 +89,7 @@ def read_yarrrml(file: Path) -> Document:
     document.version, document.type = (
         _of_record(header.written.get(key), sources, main.values) for key in ("version", "type")
     )
-    document.doubts = [doubt for each in files for doubt in each.values.doubts]
+    document.mistakes = [mistake for each in files for mistake in each.values.mistakes]
     return document
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 
 from biblift.errors import UsageError, did_you_mean
 from biblift.mapping.model import (
+    Argument,
     Call,
     Constant,
     Expression,
@@ -117,7 +118,7 @@ class Inline:
         if depth > _MAX_DEPTH:
             raise self._error("calls are nested too deeply; give some of them a field")
         self.at = start.end()
-        arguments: list[tuple[str | None, Expression]] = []
+        arguments: list[Argument] = []
         while not self._take(")"):
             if self.at == len(self.text):
                 raise self._error(
@@ -130,7 +131,7 @@ class Inline:
             name = expand(label[1], self.prefixes) if label else None
             if name and ":" not in name and start[1] != "fn":
                 name = self.prefixes[start[1]] + name
-            arguments.append((name, self._argument(depth)))
+            arguments.append(Argument(name, self._argument(depth)))
         return Call(self.prefixes[start[1]] + start[2], tuple(arguments), self.place)
 
     def _argument(self, depth: int) -> Expression:

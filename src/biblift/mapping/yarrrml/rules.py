@@ -5,7 +5,15 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from biblift.errors import did_you_mean
-from biblift.mapping.model import Constant, Expression, Link, Rule, Statement, Term, TermKind
+from biblift.mapping.model import (
+    Constant,
+    JoinKey,
+    Link,
+    Rule,
+    Statement,
+    Term,
+    TermKind,
+)
 from biblift.mapping.outline import several
 from biblift.mapping.vocabulary import FUNCTION_PREFIXES, RDF_TYPE, local_name
 from biblift.mapping.yarrrml.inline import Scope
@@ -169,19 +177,19 @@ class _RuleReader:
             keys = (self._key(each, other.scope) for each in several(block.get("condition")))
             yield Link(other.name, tuple(keys))
 
-    def _key(self, condition: Any, other: Scope) -> tuple[Expression, Expression]:
+    def _key(self, condition: Any, other: Scope) -> JoinKey:
         if isinstance(condition, dict):
             block = self.outline.block(condition, "a join condition", CALL_KEYS)
             parameters = self.values.parameters(block.get("parameters"))
             if local_name(str(block.get("function"))) == "equal" and len(parameters) == 2:
                 # Unless they say whose they are, the first is ours and the second the other's.
-                parameters.sort(key=lambda each: each[0].endswith("2"))
+                parameters.sort(key=lambda each: each.name.endswith("2"))
                 for (_, ours, side), (_, theirs, other_side) in (parameters, parameters[::-1]):
                     if "o" not in self._sides(ours, side) and "s" not in self._sides(
                         theirs, other_side
                     ):
                         read = self.values.expression
-                        return read(ours, self.head.scope), read(theirs, other)
+                        return JoinKey(read(ours, self.head.scope), read(theirs, other))
         raise self.outline.error(
             condition,
             'only "function: equal" with one parameter from each side is supported in a join',

@@ -5,9 +5,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from biblift.errors import did_you_mean
-from biblift.mapping.model import Call, Constant, Expression, Field, Origin, Reference, reference
+from biblift.mapping.model import (
+    Constant,
+    Expression,
+    Field,
+    Origin,
+    Reference,
+    positional_call,
+    reference,
+)
 from biblift.mapping.outline import several
-from biblift.mapping.vocabulary import FN, FUNCTION_PREFIXES
+from biblift.mapping.vocabulary import FUNCTION_PREFIXES
 from biblift.mapping.yarrrml.inline import Scope, expand
 from biblift.mapping.yarrrml.values import Values
 
@@ -111,4 +119,4 @@ def _iterator(text: str, scope: Scope, values: Values) -> Expression:
     if "$(" not in text and text.partition(":")[0] not in FUNCTION_PREFIXES:
         return reference(scope.field, text, place)
     found = values.expression(text, scope)
-    return Call(FN + "items", ((None, found),), place) if isinstance(found, Reference) else found
+    return positional_call("items", found, place=place) if isinstance(found, Reference) else found

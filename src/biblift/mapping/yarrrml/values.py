@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from biblift.errors import did_you_mean
 from biblift.mapping.model import (
+    Argument,
     Call,
     Constant,
     Expression,
     Template,
     Term,
     TermKind,
+    positional_call,
     template_of,
 )
 from biblift.mapping.outline import Outline, several
-from biblift.mapping.vocabulary import FN, GREL, IDLAB, LANG_STRING
+from biblift.mapping.vocabulary import GREL, IDLAB, LANG_STRING
 from biblift.mapping.yarrrml.inline import Inline, Scope, expand
 
 TARGETS = "targets target"
@@ -38,6 +40,13 @@ _SIDES = (None, "s", "subject", "o", "object")
 _SCHEMES = {"ark", "data", "did", "doi", "file", "geo", "info", "mailto", "tag", "tel", "urn"}
 
 
+class WrittenParameter(NamedTuple):
+    name: str
+    value: Any
+    side: str | None
+    """In a join, "s" or "o" for the source that it reads."""
+
+
 class Values:
     """A reader of the values in one file."""
 
@@ -48,7 +57,7 @@ class Values:
         self.prefixes = prefixes
         self.expand_literals = expand_literals
         self.external: Mapping[str, str] = {}
-        self.doubts: list[str] = []
+        self.mistakes: list[str] = []
 
     def term(self, value: Any, scope: Scope, kind: TermKind, near: Any = None) -> Term:
         """A term, of the given kind unless it says otherwise."""
@@ -99,7 +108,7 @@ class Values:
             raise self.outline.error(value, "a value is missing")
         found = term.value
         for condition in term.conditions:
-            found = Call(FN + "if", ((None, condition), (None, found)), self.outline.place(value))
+            found = positional_call("if", condition, found, place=self.outline.place(value))
         return found
 
     def conditions(self, value: Any, scope: Scope) -> tuple[Expression, ...]:
@@ -113,8 +122,8 @@ class Values:
             raise self.outline.error(value, cause)
         return found
 
-    def parameters(self, value: Any) -> list[tuple[str, Any, str | None]]:
-        """Those of a long-form call: name, value, and "s" or "o" for the side of a join."""
+    def parameters(self, value: Any) -> list[WrittenParameter]:
+        """Those of a long-form call."""
         found = []
         for each in several(value):
             if isinstance(each, list) and len(each) in (2, 3):
@@ -130,7 +139,7 @@ class Values:
             if side not in _SIDES:
                 cause = 'only a join\'s side, "s" or "o", can follow the value of a parameter'
                 raise self.outline.error(each, cause)
-            found.append((name, argument, side and side[0]))
+            found.append(WrittenParameter(name, argument, side and side[0]))
         return found
 
     def _call(self, block: dict[str, Any], scope: Scope, near: Any) -> Expression:
@@ -138,7 +147,7 @@ class Values:
         if "(" in name and "parameters" not in block:
             return self._parse(name, scope, "literal")
         arguments = tuple(
-            (_OF_EQUAL.get(label, label), self.expression(each, scope))
+            Argument(_OF_EQUAL.get(label, label), self.expression(each, scope))
             for label, value, _ in self.parameters(block.get("parameters"))
             for each in several(value)
         )
@@ -171,4 +180,4 @@ class Values:
         start = _PREFIXED.match(text)
         if start and start[1] not in self.prefixes and start[1] not in _SCHEMES:
             hint = did_you_mean(start[1], self.prefixes) or '; declare it under "prefixes"'
-            self.doubts.append(f'{place}: unknown prefix "{start[1]}"{hint}')
+            self.mistakes.append(f'{place}: unknown prefix "{start[1]}"{hint}')
