@@ -11,11 +11,9 @@ import msgspec
 
 from biblift.errors import DataError, UsageError
 from biblift.reading import limits
-from biblift.reading.documents import values
 from biblift.reading.items import Problem
 from biblift.reading.pieces import Piece, plan
-from biblift.reading.records import records
-from biblift.reading.rereading import whole_records
+from biblift.reading.records import records, values, whole_records
 from fuzz.edits import edited
 from tests.reading.notes import Notes
 from tests.reading.test_forms import ALL, PACKINGS, SHAPES

@@ -10,7 +10,7 @@ from pyoxigraph import RdfFormat, parse, serialize
 
 import biblift
 from biblift.errors import DataError
-from biblift.reading import limits, ntriples
+from biblift.reading import limits, rdf
 from tests.support import EXAMPLES
 
 LINE = b'<https://a.example/s> <urn:p> "v" .\n'
@@ -34,13 +34,13 @@ def round_trip(text):
 def rewritten(folder, content, label_prefix=""):
     (folder / "a").write_bytes(content)
     output = io.BytesIO()
-    ntriples.write_ntriples(folder / "a", "a", output, label_prefix)
+    rdf.write_ntriples(folder / "a", "a", output, label_prefix)
     return output.getvalue()
 
 
 def is_settled(text):
     try:
-        return ntriples._is_settled(text)
+        return rdf._is_settled(text)
     except UnicodeDecodeError:
         return False
 

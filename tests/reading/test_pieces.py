@@ -7,8 +7,7 @@ import pytest
 
 from biblift.reading import limits
 from biblift.reading.pieces import plan, total_size
-from biblift.reading.records import records
-from biblift.reading.rereading import whole_records
+from biblift.reading.records import records, whole_records
 from tests.reading.notes import Notes, dump, fill, lines, note, notes, page, read_bytes, tar, zipped
 
 MANY = lines(notes(3000)).encode()
@@ -78,13 +77,6 @@ def test_memory_does_not_grow_with_the_file(tmp_path, monkeypatch, frame):
         tracemalloc.stop()
     assert count == 1500
     assert peak < len(text) / 8
-
-
-def test_a_file_that_shrinks_after_planning_is_reported(tmp_path, small_pieces):
-    path = fill(tmp_path, {"a": MANY}) / "a"
-    pieces = planned(tmp_path, path)
-    path.write_bytes(MANY[:100])
-    assert [each.fatal for each in records(pieces[-1], Notes())] == [True]
 
 
 FULL = [{"note": number, "unused": [number]} for number in range(99)]

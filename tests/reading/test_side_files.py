@@ -1,6 +1,7 @@
 """Text, YAML, RDF and plain JSON documents."""
 
 import gzip
+import io
 
 import pytest
 import yaml
@@ -10,8 +11,8 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
 
 from biblift.errors import DataError, UsageError
 from biblift.reading import limits
-from biblift.reading.documents import values
-from biblift.reading.rdf import quads, rdf_syntax
+from biblift.reading.rdf import quads, rdf_syntax, write_ntriples
+from biblift.reading.records import values
 from biblift.reading.text import read_text
 from biblift.reading.yaml_file import line_of, parse_yaml, plain
 from tests.reading.notes import dump, lines, notes
@@ -172,12 +173,54 @@ def test_turtle_that_starts_like_n_triples(saved):
         (f'<!DOCTYPE r [<!ENTITY a0 "x">{ENTITIES}]><r/>', "XML entity of more than"),
         (b'<?xml version="1.0" encoding="runes"?><a/>', 'declared encoding "runes"'),
         ('{"note": 1}', "is JSON, but not JSON-LD"),
+        ('{"@context": [{"a": "urn:a"}, "urn:elsewhere"], "a": 1}', "@context is remote"),
     ],
     ids=lambda value: ascii(value)[:24],
 )
 def test_rdf_refusals(saved, data, message):
     with pytest.raises(DataError, match=message):
         list(quads(saved(data)))
+
+
+def triple_terms(depth):
+    return f"<urn:s> <urn:p> {'<<( <urn:s> <urn:p> ' * depth}1{' )>>' * depth} .\n"
+
+
+NESTED = {
+    "Turtle": lambda depth: "@prefix a: <urn:a> .\n" + triple_terms(depth),
+    "N-Triples": lambda depth: triple_terms(depth).replace("1", "<urn:o>"),
+    "JSON-LD": lambda depth: '{"@type": "urn:\\u0041", "urn:p": ' * depth + "1" + "}" * depth,
+    "RDF/XML": lambda depth: rdf_xml("a").replace(
+        "/>",
+        ">"
+        + '<rdf:value rdf:parseType="Triple" rdf:version="1.2"><rdf:Description>' * depth
+        + "<rdf:value>1</rdf:value>"
+        + "</rdf:Description></rdf:value>" * depth
+        + "</rdf:Description>",
+    ),
+}
+
+
+@pytest.mark.parametrize("syntax", NESTED)
+def test_deeply_nested_rdf_is_refused(saved, any_piece_size, syntax):
+    assert list(quads(saved(NESTED[syntax](limits.RDF_NESTING))))
+    for depth in (limits.RDF_NESTING + 20, 20_000):
+        with pytest.raises(DataError, match="a: is nested more than 200 levels deep"):
+            write_ntriples(saved(NESTED[syntax](depth)), "a", io.BytesIO())
+
+
+def test_brackets_in_strings_are_no_nesting(saved):
+    text = '\\"<<( [{' * 300 + "\\"
+    for document in (
+        f"<urn:s> <urn:p> {dump(text)} .",
+        dump({"@id": "urn:s", "urn:p": [text] * 200}),
+    ):
+        assert {quad.object.value for quad in quads(saved(document))} == {text}
+
+
+def test_a_stray_byte_spoils_no_other_string(saved):
+    data = b'a: "\x93Das Ma\xdf\x94", b: "%b"' % "Łódź".encode()
+    assert read_text(saved(data)) == 'a: "“Das Maß”", b: "Łódź"'
 
 
 def test_documents_are_given_whole(saved, small_pieces):

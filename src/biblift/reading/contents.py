@@ -1,4 +1,7 @@
-"""What a file holds, decided by its first bytes; and its JSON, if that is what it holds."""
+"""What a file holds, decided by its first bytes; and its JSON, if that is what it holds.
+
+A name never makes a file readable. It only keeps a ruined file from going unnoticed.
+"""
 
 import re
 from collections.abc import Iterator
@@ -6,17 +9,14 @@ from itertools import islice
 from typing import Any
 
 from biblift.reading import limits
-from biblift.reading.compression import decompressed
-from biblift.reading.cursor import Cursor
-from biblift.reading.diagnosis import BINARY, PLAIN_TEXT, describe, is_html
-from biblift.reading.encoding import decode, narrowed
-from biblift.reading.items import PassedOver, Problem
-from biblift.reading.names import is_manifest, may_be_empty, promises_records
+from biblift.reading.items import Block, Damage, PassedOver, Problem, Value
 from biblift.reading.rdf import rdf_syntax
 from biblift.reading.recognising import UNKNOWN, Reader, bears_doi
-from biblift.reading.scanner import Scanner
+from biblift.reading.scanner import Cursor, Scanner
 from biblift.reading.streams import Stream
-from biblift.reading.units import Block, Damage, Value
+from biblift.reading.syntax import BINARY, PLAIN_TEXT, MalformedError, describe, is_html, value_end
+from biblift.reading.text import decode
+from biblift.reading.text import opened as opened
 
 _BLANK = re.compile(rb"(?>\s|\xef\xbb\xbf)*+")
 _JSON = re.compile(
@@ -35,12 +35,13 @@ _OTHER_FILES = {
     b"Rar!": "a RAR archive, which biblift cannot open",
 }
 _SAMPLE_ITEMS = 20
-_BYTES_PER_NAME = 500
 
+_OBJECT = re.compile(rb'\{\s*"')
 
-def opened(stored: Stream) -> Stream:
-    """The text of a file; the very same stream if it is stored as plain text."""
-    return narrowed(decompressed(stored))
+_JSON_NAME = re.compile(r"(?i)\.(?:nd)?jsonl?(?:\.\w{2,4})?$")
+_LINES_NAME = re.compile(r"(?i)\.(?:ndjson|jsonl)$")
+_PACKED_NAME = re.compile(r"(?i)\.(?:t?gz|zstd?|t?xz|bz2|zip|tar)$")
+_MANIFEST_NAME = re.compile(r"(?i)manifest(?![a-z])")
 
 
 def rdf_in(stream: Stream, reader: Reader[Any]) -> str | None:
@@ -67,7 +68,7 @@ def contents(
         known = next((v for magic, v in _OTHER_FILES.items() if stream.head.startswith(magic)), "")
         what = known or describe(decode(stream.head).lstrip("\ufeff"))
         junk = what == BINARY and name.count(".") == 1
-        ruined = promises_records(name, packed and not junk) or not stream.head.strip(b"\0")
+        ruined = _promises_records(name, packed and not junk) or not stream.head.strip(b"\0")
         if found and not ruined:
             # Not quoted: a folder may hold files with secrets, and reports are handed round.
             passed = PassedOver(file, what.partition(" (")[0])
@@ -78,7 +79,7 @@ def contents(
             yield Damage(file, 1, str(stream.failure or f"is not JSON but {what}"))
     elif _is_blank(stream.peek(len(stream.head) + 1)) and _has_ended(stream):
         # A download that failed leaves an empty file, but so does a search that found nothing.
-        if not packed and promises_records(name, packed) and not may_be_empty(name):
+        if not packed and _promises_records(name, packed) and not _LINES_NAME.search(name):
             yield Damage(file, 1, "is empty")
         else:
             yield PassedOver(file, "empty").suspected()
@@ -86,6 +87,13 @@ def contents(
         yield foreign
     else:
         yield from _units(file, stream, reader)
+
+
+def _promises_records(name: str, packed: bool) -> bool:
+    """Whether a file must be JSON, or must be compressed though it is not `packed`."""
+    if name.startswith("."):
+        return False
+    return bool(_JSON_NAME.search(name) or (not packed and _PACKED_NAME.search(name)))
 
 
 def _units(file: str, stream: Stream, reader: Reader[Any]) -> Iterator[Block | Value | Damage]:
@@ -101,15 +109,32 @@ def _has_ended(stream: Stream) -> bool:
 
 
 def _is_json(head: bytes) -> bool:
-    """It starts as JSON, or only its start is damaged."""
+    """Whether a text is JSON, of which the start may be damaged.
+
+    | It starts with | It is JSON                                                |
+    | `{` or `[`     | always                                                    |
+    | a web page     | if records follow, which a script appended on a later try |
+    | binary data    | never                                                     |
+    | other text     | if the parser accepts two thirds, and not just an example |
+    """
     if _JSON.match(head):
         return True
     if is_html(head):
-        # After an error page, a script may have appended the records of its next try.
         return _AFTER_PAGE.search(head) is not None
-    lines = head.replace(b"\0", b"").split(b"\n")
-    dense = sum(len(line) for line in lines if line.count(b'":') * _BYTES_PER_NAME > len(line))
-    return dense * 3 > sum(map(len, lines)) * 2
+    text = head.lstrip(b"\0")
+    if b"\0" in text:
+        return False
+    accepted = end = 0
+    while match := _OBJECT.search(text, end):
+        start = match.start()
+        try:
+            end = value_end(text, start)
+        except MalformedError as error:
+            if error.cause == limits.TOO_DEEP:
+                return True
+            end = len(text) if error.cut else start + error.offset
+        accepted += end - start
+    return accepted * 3 > len(text) * 2
 
 
 def _starts_with_record(text: bytes, reader: Reader[Any]) -> bool:
@@ -141,7 +166,7 @@ def _foreign(file: str, stream: Stream, reader: Reader[Any]) -> PassedOver | Non
         return PassedOver(file, f"each entry is {reason}")
     if unnamed and bears_doi(value):
         return None
-    if is_manifest(file.rpartition("/")[2]):
+    if _MANIFEST_NAME.match(file.rpartition("/")[2]):
         return PassedOver(file, "a manifest")
     if isinstance(value, dict) and not unnamed:
         return None

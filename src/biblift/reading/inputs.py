@@ -1,4 +1,4 @@
-"""The inputs as the user gave them: paths, standard input and dicts."""
+"""The inputs as the user gave them: files, folders, standard input and dicts."""
 
 import json
 import os
@@ -12,19 +12,18 @@ from typing import Any
 import msgspec
 
 from biblift.errors import UsageError
+from biblift.files.scratch import is_scratch
 from biblift.reading import limits
-from biblift.reading.contents import opened
-from biblift.reading.folders import name_of, walk
+from biblift.reading.items import Damage, PassedOver, Value, WholeFile
 from biblift.reading.recognising import Reader
 from biblift.reading.records import unit_records
-from biblift.reading.streams import Stream, UnreadableError, chunks_of, file_chunks
-from biblift.reading.text import require_path
-from biblift.reading.units import Damage, Extent, Value, WholeFile
+from biblift.reading.streams import Extent, Stream, UnreadableError, file_chunks, name_of
+from biblift.reading.text import opened, require_path
 
 Input = str | os.PathLike[str] | Mapping[str, Any]
-
 IN_MEMORY = "<records>"
 _REJECTS = re.compile(rb'\W*"file"\s*:')
+_STORE_MARK = "biblift-store.json"
 
 
 def check_inputs(inputs: Sequence[Input]) -> None:
@@ -62,7 +61,7 @@ def refuse_to_overwrite(
 
 def holds_records(path: Path, reader: Reader[Any]) -> bool:
     """Whether there is a record in a file."""
-    whole = WholeFile(name_of(path), extent_of(path), found=True)
+    whole = WholeFile(name_of(path), Extent.of(path), found=True)
     return any(type(item) is tuple for item in unit_records(whole, reader))
 
 
@@ -73,30 +72,18 @@ def total_size(inputs: Sequence[Input]) -> int | None:
         if isinstance(each, Mapping) or each == "-":
             return None
         if os.path.isdir(each):
-            total += sum(_size(path) for path in walk(Path(each), ()) if isinstance(path, Path))
+            total += sum(Extent.of(path).size for path in files_in(Path(each), ()))
         elif os.path.isfile(each):
-            total += _size(Path(each))
+            total += Extent.of(Path(each)).size
         else:
             return None
     return total
 
 
-def _size(path: Path) -> int:
-    try:
-        return path.stat().st_size
-    except OSError:
-        return 0
-
-
-def extent_of(path: Path) -> Extent:
-    """All of a file."""
-    return Extent(os.fsencode(path.absolute()), 0, _size(path))
-
-
 def standard_input() -> Iterator[bytes]:
     try:
-        if sys.stdin is not None:
-            yield from chunks_of(sys.stdin.buffer)
+        while sys.stdin is not None and (chunk := sys.stdin.buffer.read(limits.CHUNK_BYTES)):
+            yield chunk
     except OSError as error:
         raise UnreadableError(f"cannot be read: {error.strerror}") from error
 
@@ -119,3 +106,56 @@ def _plain(value: object) -> object:
     if isinstance(value, Mapping):
         return dict(value)
     return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def own_file(name: str) -> str | None:
+    """Why a file of this name is passed over unseen in a folder or archive, if it is."""
+    if name.endswith(".rejects.jsonl"):
+        return "a rejects file; name it to read it"
+    return None
+
+
+def walk(folder: Path, ignore: Collection[Path]) -> Iterator[Path | PassedOver | Damage]:
+    """The regular files under a folder. Links are followed, but no folder is entered twice."""
+    return _walk(folder, {os.path.realpath(path) for path in ignore}, set())
+
+
+def files_in(folder: Path, ignore: Collection[Path]) -> Iterator[Path]:
+    return (each for each in walk(folder, ignore) if isinstance(each, Path))
+
+
+def _walk(folder: Path, ignore: set[str], seen: set[str]) -> Iterator[Path | PassedOver | Damage]:
+    real = os.path.realpath(folder)
+    seen.add(real)
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        yield Damage(name_of(folder), 1, f"cannot be read: {error.strerror}")
+        return
+    for entry in entries:
+        path = folder / entry.name
+        target = os.path.realpath(path) if entry.is_symlink() else os.path.join(real, entry.name)
+        if is_scratch(path):
+            continue
+        if target in ignore:
+            yield PassedOver(name_of(path), "an output of this run")
+        elif os.path.isdir(path):
+            if reason := "a folder read already" if target in seen else _own_folder(path):
+                yield PassedOver(name_of(path), reason)
+            else:
+                yield from _walk(path, ignore, seen)
+        elif reason := own_file(entry.name):
+            yield PassedOver(name_of(path), reason)
+        elif os.path.isfile(path):
+            yield path
+        elif os.path.exists(path) or entry.name.startswith("."):
+            yield PassedOver(name_of(path), "no regular file")
+        else:
+            # What a broken link led to may have been records, on a disk that is not mounted.
+            yield Damage(name_of(path), 1, "cannot be read: it leads to nothing that can be opened")
+
+
+def _own_folder(path: Path) -> str | None:
+    if path.name.startswith(".") or path.name == "__MACOSX":
+        return "a hidden folder"
+    return "a store of biblift's" if os.path.exists(path / _STORE_MARK) else None

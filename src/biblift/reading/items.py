@@ -1,16 +1,25 @@
-"""What reading gives, and what it needs to be told about the sources."""
+"""What reading gives, and the units of input that a piece of work is made of."""
 
+import re
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from biblift.reading.names import may_be_data
+from msgspec import Struct, msgpack
+
+from biblift.errors import ServiceError
+from biblift.reading.streams import Extent, compression_of, zstd
 
 S = TypeVar("S")
 S_co = TypeVar("S_co", covariant=True)
-
 Record = tuple[S, dict[str, Any], str, int]
 """The source, the record, its file and its line. Always an exact tuple, unlike the others."""
+SUSPECT = "; perhaps a failed download"
+"""Tells the user, at the end of its reason, that a file is `PassedOver.suspect`."""
+
+_COMPRESSION = re.compile(r"(?i)\.(?:gz|zstd?|xz|bz2)$")
+_DATA_SUFFIX = re.compile(r"(?i)|\.(?:(?:nd)?json(?:l|ld)?|txt|n[tq3]|ttl|trig|rdf|zip|tar|t[gx]z)")
 
 
 class Problem(NamedTuple):
@@ -25,10 +34,6 @@ class Problem(NamedTuple):
     value: Any = None
     """The parsed value, if it is of no known source."""
     fatal: bool = False
-
-
-SUSPECT = "; perhaps a failed download"
-"""Tells the user, at the end of its reason, that a file is `PassedOver.suspect`."""
 
 
 class PassedOver(NamedTuple):
@@ -53,6 +58,18 @@ class RdfFile(NamedTuple):
     name: str
 
 
+def may_be_data(file: str) -> bool:
+    """Whether records or RDF might have this name.
+
+    >>> names = ["a.jsonl", "part_0.gz", "W12.json", "ids.csv.gz", "README.txt", ".gitkeep"]
+    >>> list(filter(may_be_data, names))
+    ['a.jsonl', 'part_0.gz', 'W12.json']
+    """
+    path = PurePosixPath(_COMPRESSION.sub("", file))
+    is_note = path.name.startswith(".") or (path.stem.isupper() and path.suffix in ("", ".txt"))
+    return not is_note and _DATA_SUFFIX.fullmatch(path.suffix) is not None
+
+
 class Recogniser(Protocol[S_co]):
     """Tells records from other JSON."""
 
@@ -68,3 +85,73 @@ class Recogniser(Protocol[S_co]):
 
     def diagnose(self, value: Any) -> str | None:
         """What a value that is no record is instead, if that is known."""
+
+
+class _Unit(Struct, frozen=True, array_like=True, tag=True, gc=False):
+    file: str
+
+
+class WholeFile(_Unit, frozen=True):
+    """A file as it is stored, of any kind but an archive."""
+
+    data: Extent | bytes
+    found: bool
+    """It was found in a folder or archive, so it may be passed over."""
+
+
+class Block(_Unit, frozen=True):
+    """A run of JSON values that stand inside no other; mostly JSON Lines."""
+
+    line: int
+    data: Extent | bytes
+    offset: int = 0
+    """Where it starts in the text of its file."""
+    last: bool = False
+    failure: str | None = None
+    """Why the file could not be read beyond this block."""
+
+
+class Value(_Unit, frozen=True):
+    """One whole JSON value."""
+
+    line: int
+    data: bytes
+    aside: bool = False
+    """It stands beside the records of an envelope, and counts only if it holds records too."""
+
+
+class Damage(_Unit, frozen=True):
+    """Text that is no JSON or, without a text, the reason why a file was not read to its end."""
+
+    line: int
+    reason: str
+    text: str | None = None
+
+
+Unit = WholeFile | Block | Value | Damage
+_unpack = msgpack.Decoder(list[Unit]).decode
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Some of the input, which any process can read, again and again."""
+
+    size: int
+    """The bytes of the input, as it is stored, that this piece accounts for."""
+    weight: int
+    """About how many bytes of JSON it holds."""
+    content: bytes | Path
+    """The packed units, or the spooled file that holds them."""
+
+    def units(self) -> list[Unit]:
+        content = self.content
+        try:
+            packed = content if isinstance(content, bytes) else content.read_bytes()
+        except OSError as error:
+            raise ServiceError(f"{error.filename}: cannot be read: {error.strerror}") from error
+        return _unpack(zstd.decompress(packed) if compression_of(packed) else packed)
+
+    def discard(self) -> None:
+        """Free the disk space of a piece that nobody will read again."""
+        if isinstance(self.content, Path):
+            self.content.unlink(missing_ok=True)

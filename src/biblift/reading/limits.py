@@ -16,6 +16,8 @@ WRAPPINGS = 8
 
 DOCUMENT_BYTES = 256 * MIB
 TEXT_BYTES = 256 * MIB
+RDF_NESTING = 200
+"""Oxigraph recurses, and a few thousand levels end the process."""
 XML_ENTITY_BYTES = 10_000
 YAML_NESTING = 100
 YAML_ALIASED_VALUES = 1_000_000

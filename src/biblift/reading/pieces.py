@@ -8,37 +8,59 @@ from typing import Any
 
 import msgspec
 
+from biblift.errors import ServiceError
 from biblift.reading import limits
 from biblift.reading.archives import archive_of, tar_members, zip_members
-from biblift.reading.compression import compression_of, decompressed
 from biblift.reading.contents import contents, rdf_in
-from biblift.reading.encoding import narrowed
-from biblift.reading.folders import name_of, own_file, walk
 from biblift.reading.inputs import (
     Input,
     check_inputs,
-    extent_of,
+    files_in,
     holds_records,
     in_memory,
+    own_file,
     refuse_to_overwrite,
     standard_input,
     total_size,
+    walk,
 )
-from biblift.reading.items import PassedOver, RdfFile, Recogniser
-from biblift.reading.piece import Packer, Piece
+from biblift.reading.items import (
+    Block,
+    Damage,
+    PassedOver,
+    Piece,
+    RdfFile,
+    Recogniser,
+    Unit,
+    Value,
+    WholeFile,
+)
 from biblift.reading.recognising import Reader
-from biblift.reading.streams import Stream, UnreadableError, file_chunks
-from biblift.reading.units import Block, Damage, Extent, Value, WholeFile, chunks, size_of
+from biblift.reading.streams import (
+    Extent,
+    Stream,
+    UnreadableError,
+    chunks,
+    compression_of,
+    decompressed,
+    file_chunks,
+    name_of,
+    size_of,
+    zstd,
+)
+from biblift.reading.text import narrowed
 
 __all__ = ["Piece", "plan", "total_size"]
-
 Planned = Iterator[Piece | RdfFile | PassedOver]
-
 STANDARD_INPUT = "<stdin>"
 _COMPRESSION_RATIO = 8
 # A compressed file that is at most this share of the input is left whole: there is enough
 # other work beside it.
 _SMALL_SHARE = 16
+_CARRIED_BYTES = limits.MIB // 4
+_PLAIN_SPOOLS = 4
+# Opening a file costs about as much as reading this many bytes of records.
+_LEAST_WEIGHT = 256
 
 
 def plan(
@@ -53,14 +75,60 @@ def plan(
     reader = Reader(sources)
     check_inputs(inputs)
     refuse_to_overwrite(inputs, ignore, reader)
-    return _Planner(inputs, Packer(spool), reader, rdf, [spool, *ignore]).run()
+    return _Planner(inputs, _Packer(spool), reader, rdf, [spool, *ignore]).run()
+
+
+class _Packer:
+    """Gathers units until they make a piece."""
+
+    def __init__(self, spool: Path) -> None:
+        self.spool = spool
+        self.reached = 0
+        """How many bytes of all the input the units added so far account for."""
+        self._reported = 0
+        self._units: list[Unit] = []
+        self._weight = 0
+        self._spooled = 0
+
+    def add(self, unit: Unit, weight: int) -> Iterator[Piece]:
+        """Take a unit that stands for about `weight` bytes of JSON."""
+        self._units.append(unit)
+        self._weight += max(weight, _LEAST_WEIGHT)
+        if self._weight >= limits.PIECE_BYTES * 3 // 4:
+            yield from self.flush()
+
+    def flush(self) -> Iterator[Piece]:
+        if not self._units:
+            return
+        content: bytes | Path
+        content = packed = msgspec.msgpack.encode(self._units)
+        weight, self._units, self._weight = self._weight, [], 0
+        if len(packed) > _CARRIED_BYTES:
+            if self._spooled >= _PLAIN_SPOOLS:
+                packed = zstd.compress(packed, level=-1)
+            content = self.keep(iter([packed]))
+        del packed
+        size, self._reported = self.reached - self._reported, self.reached
+        yield Piece(size, weight, content)
+
+    def keep(self, chunks: Iterator[bytes]) -> Path:
+        """Write to a new file in the spool."""
+        path = self.spool.absolute() / f"input-{self._spooled}"
+        self._spooled += 1
+        try:
+            self.spool.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as file:
+                file.writelines(chunks)
+        except OSError as error:
+            raise ServiceError(f"{self.spool}: cannot be written: {error.strerror}") from error
+        return path
 
 
 class _Planner:
     def __init__(
         self,
         inputs: Sequence[Input],
-        packer: Packer,
+        packer: _Packer,
         reader: Reader[Any],
         rdf: bool,
         ignore: Collection[Path],
@@ -107,16 +175,14 @@ class _Planner:
                 if isinstance(item, RdfFile) and _is_export(item.path):
                     # Beside its records, an earlier export would bring back what was deleted.
                     if has_json is None:
-                        paths = (
-                            each for each in walk(folder, self.ignore) if isinstance(each, Path)
-                        )
+                        paths = files_in(folder, self.ignore)
                         has_json = any(holds_records(path, self.reader) for path in paths)
                     if has_json:
                         item = PassedOver(item.name, "an export of biblift's; name it to read it")
                 yield item
 
     def on_disk(self, path: Path, *, found: bool) -> Planned:
-        self.stored, self.before = extent_of(path), self.packer.reached
+        self.stored, self.before = Extent.of(path), self.packer.reached
         yield from self.file(name_of(path), self.stored, found=found)
         self.packer.reached = self.before + self.stored.size
         self.stored = None
@@ -182,8 +248,7 @@ class _Planner:
                 continue
             weight = len(unit.text or "") if isinstance(unit, Damage) else size_of(unit.data)
             if extent and isinstance(unit, Block):
-                place = Extent(extent.path, extent.start + unit.offset, weight)
-                unit = msgspec.structs.replace(unit, data=place)
+                unit = msgspec.structs.replace(unit, data=extent.part(unit.offset, weight))
             yield from self.packer.add(unit, weight)
 
     def rdf_file(self, name: str, text: Stream, source: Extent | Iterable[bytes]) -> Planned:
@@ -206,10 +271,10 @@ class _Planner:
             if kind == "tar":
                 members = tar_members(stream, extent)
             elif extent and extent is self.stored:
-                members = zip_members(extent.path)
+                members = zip_members(extent)
             else:
                 # A zip archive is read from its end.
-                members = zip_members(os.fsencode(self.packer.keep(iter(stream))))
+                members = zip_members(Extent.of(self.packer.keep(iter(stream))))
             empty = True
             for member, source in members:
                 empty = False
@@ -218,6 +283,8 @@ class _Planner:
                     yield PassedOver(file, reason)
                 else:
                     yield from self.file(file, source, found=True, depth=depth + 1)
+            if extent:
+                extent.check_unchanged()
             if empty:
                 yield PassedOver(name, "an empty archive").suspected()
         except UnreadableError as error:

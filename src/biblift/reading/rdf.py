@@ -1,22 +1,27 @@
-"""RDF files of any syntax, streamed. The syntax is decided by content."""
+"""RDF files of any syntax, as quads or as N-Triples. The syntax is decided by content."""
 
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Any
 
 from biblift.errors import DataError
 from biblift.reading import limits
-from biblift.reading.compression import decompressed
-from biblift.reading.diagnosis import describe, is_html
-from biblift.reading.encoding import decode, narrowed
-from biblift.reading.streams import ChunkFile, Stream, UnreadableError, file_chunks
-from biblift.reading.text import require_file
+from biblift.reading.streams import (
+    ChunkFile,
+    Extent,
+    Stream,
+    UnreadableError,
+    decompressed,
+    file_chunks,
+)
+from biblift.reading.syntax import describe, is_html
+from biblift.reading.text import decode, opened, require_file
 
 if TYPE_CHECKING:
-    from pyoxigraph import Quad
+    from pyoxigraph import Quad, Triple
 
 _LEAD = re.compile(rb"(?>\xef\xbb\xbf|\s++|#[^\n]*+)*+")
 _IRI = rb"<[^<>\s]*+>"
@@ -42,7 +47,30 @@ _XML_ENCODING = re.compile(rb"\A(<\?xml[^>]*?)\sencoding\s*=\s*[\"']([^\"']*)[\"
 _TOLD_BY_CONTENT = re.compile(rb"(?i)utf.*|ucs.*|(?:us-)?ascii|iso-8859-1|latin-?1|\w+-?1252")
 _ENTITY = re.compile(rb"(?s)<!ENTITY\s++%?\s*+(\S++)\s++([\"'])(.*?)\2")
 _REFERENCE = re.compile(rb"&([^&;\s]++);")
-_PLACE = re.compile(r"^Parser error (?:at|between) line[^:]*: ")
+_REMOTE_CONTEXT = re.compile(rb'"@(?:context|import)"\s*:\s*(?:\[\s*(?:\{[^{}]*\}\s*,\s*)*)?"')
+
+_TOO_DEEP = f"is nested more than {limits.RDF_NESTING} levels deep, the limit for RDF"
+_NO_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_STEPS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
+# What opens and closes a triple term, beside what may hide the like: IRIs, strings and comments.
+_TURTLE_TERMS = re.compile(
+    rb"""(?P<open><<\()|(?P<close>\)>>)|<[^<>\s]*+>|#.*|\\."""
+    rb"""|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
+)
+_XML_TERMS = re.compile(rb"""(?P<open>parseType\s*=\s*["']Triple)|(?P<close></)""")
+
+# Lines that are valid, and that Oxigraph would write back unchanged. Recognising them takes a
+# third of the time of that round trip, which `push` and `load` would wait for.
+_PATH = rb"%(plain)b(?>%%[0-9A-Fa-f]{2}%(plain)b)*+" % {
+    b"plain": rb"[A-Za-z0-9._~!$&'()*+,;=:@/?-]*+"
+}
+_PLAIN_IRI = rb"<(?:https?://[a-z0-9.-]++(?::[0-9]++)?/|urn:)%b(?:#%b)?>" % (_PATH, _PATH)
+_TEXT = rb'"%(plain)b(?>\\["\\n]%(plain)b)*+"' % {b"plain": rb'[^"\\\x00-\x1f\x7f]*+'}
+_DATATYPE = rb"\^\^<http://www\.w3\.org/2001/XMLSchema#(?!string>)[A-Za-z]++>"
+_LITERAL = rb"%b(?:@[a-z]{2}|%b)?" % (_TEXT, _DATATYPE)
+_SETTLED = re.compile(
+    rb"(?>%b %b (?:%b|%b) \.\n)*+" % (_PLAIN_IRI, _PLAIN_IRI, _PLAIN_IRI, _LITERAL)
+)
 
 
 def rdf_syntax(head: bytes) -> str | None:
@@ -61,7 +89,7 @@ def quads(path: Path, name: str | None = None) -> Iterator["Quad"]:
 
     require_file(path)
     name = name or str(path)
-    stream = _opened(path)
+    first_seen, stream = Extent.of(path), _opened(path)
     start = _start(stream.head)
     if is_html(start):
         raise DataError(f"{name}: is not RDF but {describe(decode(start))}")
@@ -82,9 +110,14 @@ def quads(path: Path, name: str | None = None) -> Iterator["Quad"]:
     for format in formats:
         if errors and not path.is_file():
             break
-        source = ChunkFile(_as_utf8(_opened(path) if errors else stream))
+        text = _as_utf8(_opened(path) if errors else stream)
+        first_seen.check_unchanged()
+        is_json, is_xml = format == RdfFormat.JSON_LD, format == RdfFormat.RDF_XML
+        source: Any = ChunkFile(
+            _shallow_json(text) if is_json else _shallow_terms(text, xml=is_xml)
+        )
         try:
-            parsed = parse(source, format, base_iri=path.absolute().as_uri())  # type: ignore[arg-type]
+            parsed = parse(source, format, base_iri=path.absolute().as_uri())
             for quad in islice(parsed, given, None):
                 given += 1
                 yield quad
@@ -95,7 +128,10 @@ def quads(path: Path, name: str | None = None) -> Iterator["Quad"]:
             raise DataError(f"{name}: {error}") from error
     furthest = max(errors, key=lambda error: (error.lineno or 0, error.offset or 0))
     place = f"{name}:{furthest.lineno}" if furthest.lineno else name
-    raise DataError(f"{place}: is not valid RDF: {_cause(furthest)}") from furthest
+    cause = furthest.msg[:300]
+    if formats == [RdfFormat.JSON_LD] and _REMOTE_CONTEXT.search(start):
+        cause = "its @context is remote, and none is fetched; put the context into the file"
+    raise DataError(f"{place}: is not valid RDF: {cause}") from furthest
 
 
 def _check_entities(head: bytes, name: str) -> None:
@@ -113,7 +149,7 @@ def _start(head: bytes) -> bytes:
 
 
 def _opened(path: Path) -> Stream:
-    stream = narrowed(decompressed(Stream(file_chunks(path))))
+    stream = opened(Stream(file_chunks(path)))
     declared = _XML_ENCODING.match(stream.head)
     if declared and not _TOLD_BY_CONTENT.fullmatch(declared[2]):
         return Stream(_from_encoding(stream, declared[2].decode("latin-1")))
@@ -126,13 +162,6 @@ def _from_encoding(chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
         yield from (text.encode() for text in codecs.iterdecode(chunks, encoding))
     except (LookupError, ValueError) as error:
         raise UnreadableError(f'cannot be read in its declared encoding "{encoding}"') from error
-
-
-def _cause(error: SyntaxError) -> str:
-    cause = _PLACE.sub("", error.msg)
-    if "LoadDocumentCallback" in cause:
-        return "its @context is remote, and none is fetched; put the context into the file"
-    return cause[:300]
 
 
 def _as_utf8(chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -149,3 +178,94 @@ def _as_utf8(chunks: Iterable[bytes]) -> Iterator[bytes]:
         held = chunk[len(whole) :]
         yield whole if whole.isascii() else decode(whole).encode()
     yield decode(held).encode()
+
+
+def _shallow_json(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same chunks, up to one in which objects and arrays are nested past the limit."""
+    depth, in_string, escape = 0, False, b""
+    for chunk in chunks:
+        text = (escape + chunk).replace(b"\\\\", b"").replace(b'\\"', b"")
+        escape = b"\\" if text.endswith(b"\\") else b""
+        parts = text.translate(None, _NO_STRUCTURE).split(b'"')
+        brackets = b"".join(parts[in_string::2])
+        depths = list(accumulate(map(_STEPS.__getitem__, brackets), initial=depth))
+        if max(depths) > limits.RDF_NESTING:
+            raise UnreadableError(_TOO_DEEP)
+        depth, in_string = depths[-1], in_string != (len(parts) % 2 == 0)
+        yield chunk
+
+
+def _shallow_terms(chunks: Iterable[bytes], *, xml: bool = False) -> Iterator[bytes]:
+    """The same for triple terms. One nests only in another's object, so all close together."""
+    tokens, mark = (_XML_TERMS, b"Triple") if xml else (_TURTLE_TERMS, b"<<(")
+    depth = 0
+    for chunk in chunks:
+        for token in tokens.finditer(chunk) if depth or mark in chunk else ():
+            if token.lastgroup:
+                depth = depth + 1 if token.lastgroup == "open" else 0
+            if depth > limits.RDF_NESTING:
+                raise UnreadableError(_TOO_DEEP)
+        yield chunk
+
+
+def write_ntriples(path: Path, name: str, output: IO[bytes], label_prefix: str = "") -> None:
+    """Write a file's triples, its blank nodes' labels prefixed. Errors begin with `name`."""
+    from pyoxigraph import RdfFormat, parse
+
+    if path.is_file():
+        try:
+            for block in _blocks_of_lines(path):
+                if _is_settled(block):
+                    output.write(block)
+                else:
+                    _write(
+                        parse(next(_shallow_terms([block])), RdfFormat.N_TRIPLES),
+                        output,
+                        label_prefix,
+                    )
+            return
+        except (SyntaxError, UnicodeDecodeError, UnreadableError, MemoryError):
+            # It is another syntax or encoding, or it is damaged; the general reader tells which.
+            output.seek(0)
+            output.truncate()
+    _write(quads(path, name), output, label_prefix)
+
+
+def _is_settled(block: bytes) -> bool:
+    if not _SETTLED.fullmatch(block):
+        return False
+    text = block.decode()
+    return "\ufffe" not in text and "\uffff" not in text
+
+
+def _blocks_of_lines(path: Path) -> Iterator[bytes]:
+    held = b""
+    for chunk in decompressed(Stream(file_chunks(path))):
+        lines, newline, rest = chunk.rpartition(b"\n")
+        if not newline and len(held) > limits.CHUNK_BYTES:
+            raise UnreadableError("is not made of lines")
+        if newline:
+            yield held + lines + newline
+            held = b""
+        held += rest
+    yield held
+
+
+def _write(statements: Iterable["Quad"], output: IO[bytes], label_prefix: str) -> None:
+    from pyoxigraph import RdfFormat, serialize
+
+    triples = (quad.triple for quad in statements)
+    labelled = _relabelled(triples, label_prefix) if label_prefix else triples
+    serialize(labelled, output, RdfFormat.N_TRIPLES)
+
+
+def _relabelled(triples: Iterable["Triple"], prefix: str) -> Iterator["Triple"]:
+    from pyoxigraph import BlankNode, Triple
+
+    def own(term: Any) -> Any:
+        return BlankNode(prefix + term.value) if type(term) is BlankNode else term
+
+    for triple in triples:
+        subject, predicate, value = triple
+        blank = type(subject) is BlankNode or type(value) is BlankNode
+        yield Triple(own(subject), predicate, own(value)) if blank else triple

@@ -10,12 +10,10 @@ from typing import Any, Generic
 from msgspec import Raw
 
 from biblift.reading import limits
-from biblift.reading.cursor import Cursor
-from biblift.reading.items import Problem, Recogniser, Record, S
-from biblift.reading.scanner import IDENTIFIER, Keys, Scanner
-from biblift.reading.streams import UnreadableError
+from biblift.reading.items import Block, Damage, Problem, Recogniser, Record, S, Value
+from biblift.reading.scanner import IDENTIFIER, Cursor, Keys, Scanner
+from biblift.reading.streams import UnreadableError, chunks
 from biblift.reading.syntax import MalformedError, elements_of, members_of, parse
-from biblift.reading.units import Block, Damage, Value, chunks
 
 UNKNOWN = "is no record of a known source"
 _DOI = re.compile(r"(?i)(?:doi:|https?://(?:dx\.)?doi\.org/)?10\.\d{4,9}/")

@@ -1,28 +1,56 @@
-"""Where a JSON value ends, and what it is.
+"""Where a JSON value ends, what it is, and what is wrong with a text that is none.
 
 Besides strict JSON this takes what common tools write: NaN and Infinity (as null), control
 characters in strings, lone surrogates (as U+FFFD) and Windows-1252.
 """
 
+import html
 import json
 import math
 import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 
 from biblift.reading import limits
-from biblift.reading.encoding import decode
+from biblift.reading.text import decode
+
+BINARY = "binary data"
+PLAIN_TEXT = "plain text"
+INVALID = "is not valid JSON"
+OVERRUN = "more follows the end of the value"
 
 _skip = msgspec.json.Decoder(msgspec.Raw).decode
 _parse = msgspec.json.Decoder().decode
 _members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 _elements = msgspec.json.Decoder(list[msgspec.Raw]).decode
-_TRAILING = re.compile(r"trailing characters \(byte (\d+)\)")
-_HALF_TOKEN = re.compile(r"[-+.\w\\]{0,12}\s*\Z")
 _SURROGATE = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
 _LONGEST_INTEGER = 4000
 _FIRST_WINDOW = 4096
+_HALF_TOKEN = re.compile(r'(?s)(?:[-+.\w\\]{0,12}\s*|"(?:[^"\\]++|\\.)*+\\?)\Z')
+_GUESSED_BYTES = 1 << 18
+# Paired braces, 16 deep, even if they stand in strings. An object that starts a line is taken
+# for the next record, so that one with a lost brace does not reach far.
+_BRACES = re.compile(rb"\{[^{}]*+" + rb"(?:(?<!\n)\{[^{}]*+" * 16 + rb"\}[^{}]*+)*+" * 16 + rb"\}")
+
+_HTML = re.compile(
+    r"(?is)\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)?<(?:!doctype html|html|head|body|h1)[\s>]"
+)
+_HEADING = re.compile(r"(?is)<(title|h1)\b[^<>]*>([^<]+)")
+_WIDE_PUNCTUATION = "｛｝［］：，"
+_DOI = re.compile(r"10\.\d{4,9}\\?/(?:\\/|(?!'[,:\]}])[!#-\[\]-~])+")
+_OWN_DOI = re.compile(rf"(?i)\bdoi\W{{1,8}}(?:https?:[\\/\w.]*?/)?({_DOI.pattern})")
+_EXCERPT = 30
+# What is missing at a fault is the first of these with which the parser gets further.
+_MISSING = {
+    '\\n"': "a backslash starts no valid escape",
+    ":": "a colon is missing",
+    ",": "a comma or a closing bracket is missing",
+    "0": "a value is missing or misspelt",
+}
 
 
 class MalformedError(Exception):
@@ -36,49 +64,60 @@ class MalformedError(Exception):
         """The text ends before the value does."""
 
 
-def value_end(text: bytes, start: int, *, complete: bool = True) -> int:
-    """Where the value at `start` ends. Unless `text` is `complete`, more of it may follow.
+def value_end(text: bytes, start: int, stop: int | None = None) -> int:
+    """Where the value at `start` ends. The text counts as ending at `stop`.
 
     >>> value_end(b'[{"a": "}"} , 2]', 1), value_end(b'{"a": NaN}{}', 0)
     (11, 10)
     """
-    try:
-        end = start + len(_skip(memoryview(text)[start:]))
-        if complete or end < len(text):
-            return end
-        message = "truncated, if it is a number"
-    except RecursionError:
-        raise MalformedError(limits.TOO_DEEP) from None
-    except msgspec.DecodeError as error:
-        message = str(error)
-    # msgspec skips a value several times faster than anything parses it, but tells where it
-    # ended only in this message. If the wording changes, the way below gives the same answer.
-    if match := _TRAILING.search(message):
-        end = start + int(match[1]) - 1
-        return start + len(text[start:end].rstrip()) if text[end - 1] <= 0x20 else end
-    if not complete and "truncated" in message:
-        raise MalformedError("ends too early", len(text) - start, cut=True)
-    return _lenient_end(text, start)
-
-
-def _lenient_end(text: bytes, start: int) -> int:
+    # msgspec checks a value many times faster than `json` finds its end, so it is given guesses.
+    stop = min(stop or len(text), len(text))
+    for guess in _likely_ends(text, start, stop):
+        with suppress(msgspec.DecodeError, RecursionError):
+            return start + len(_skip(memoryview(text)[start:guess]))
     size = _FIRST_WINDOW
     while True:
         # In Latin-1 a character's index is its byte's.
-        window = text[start : start + size].decode("latin-1")
-        whole = start + size >= len(text)
+        window = text[start : min(start + size, stop)].decode("latin-1")
+        is_all = start + size >= stop
         try:
             end = _SKIPPER.raw_decode(window)[1]
-            if whole or end < size - 2:
+            if is_all or end < size - 2:
                 return start + end
         except RecursionError:
             raise MalformedError(limits.TOO_DEEP) from None
         except json.JSONDecodeError as error:
-            cut = "Unterminated" in error.msg or bool(_HALF_TOKEN.match(window, error.pos))
-            if whole or not cut:
+            cut = _HALF_TOKEN.match(window, error.pos) is not None
+            if is_all or not cut:
                 cut = cut and window.startswith(("{", "[", '"'))
-                raise MalformedError(error.msg, error.pos, cut=cut) from None
+                raise MalformedError(INVALID, error.pos, cut=cut) from None
         size *= 8
+
+
+def _likely_ends(text: bytes, start: int, stop: int) -> Iterator[int]:
+    starts_line = start == 0 or text[start - 1] == ord("\n")
+    if starts_line and text.startswith((b"{\n", b"{\r\n"), start):
+        yield text.find(b"\n}", start, start + _GUESSED_BYTES) + 2
+    elif starts_line:
+        yield text.find(b"\n", start, stop) + 1 or stop
+    if braces := _BRACES.match(text, start, start + _GUESSED_BYTES):
+        yield braces.end()
+    elif starts_line:
+        yield stop
+
+
+def element_sizes(text: bytes, start: int, end: int) -> list[int]:
+    """The sizes of a list's elements from the object at `start` on, as far as is quickly told.
+
+    >>> element_sizes(b'[{}, {"a": {}}, null, {"b": {', 1, 29)
+    [2, 9, 4]
+    """
+    depth = text.count(b"{", start, end) - text.count(b"}", start, end)
+    while True:
+        brace = text.rfind(b"{", start, end)
+        depth, end = depth + text.count(b"}", brace, end) - 1, brace
+        if depth == 0:
+            return list(map(len, elements_of(b"[%b{}]" % text[start:end])))[:-1]
 
 
 def members_of(raw: bytes | msgspec.Raw) -> dict[str, msgspec.Raw]:
@@ -111,7 +150,7 @@ def parse(raw: bytes) -> Any:
     except RecursionError:
         raise MalformedError(limits.TOO_DEEP) from None
     except json.JSONDecodeError as error:
-        raise MalformedError(error.msg, error.pos) from None
+        raise MalformedError(INVALID, error.pos) from None
     if raw.count(b"[") + raw.count(b"{") > limits.NESTING and _too_deep(value):
         raise MalformedError(limits.TOO_DEEP)
     return value
@@ -143,3 +182,92 @@ _LENIENT = json.JSONDecoder(
     strict=False, parse_constant=_finite, parse_float=_finite, parse_int=_integer
 )
 _SKIPPER = json.JSONDecoder(strict=False, object_pairs_hook=len, parse_int=len)
+
+
+def explain(raw: bytes, error: MalformedError, line: int) -> str:
+    """Why `raw`, which starts on `line`, is no JSON."""
+    if error.cause == limits.TOO_DEEP:
+        return error.cause
+    sample = decode(raw[: limits.MIB])
+    wide = sum(map(sample.count, _WIDE_PUNCTUATION)) > sample.count(":") + 1
+    if wide and sample[:1] in "{[｛［":
+        found = " ".join(mark for mark in _WIDE_PUNCTUATION + "“”" if mark in sample)
+        cause = f"has full-width punctuation ({found}), as machine translation leaves it"
+    elif sample[:1] not in ("{", "["):
+        return f"is not JSON but {describe(sample)}"
+    else:
+        cause = _syntax_fault(raw, error, line)
+    doi = _legible_doi(sample)
+    return f"is not valid JSON: it {cause}" + (f"; fetch {doi} again" if doi else "")
+
+
+def is_html(head: bytes) -> bool:
+    """Whether a text starts as an HTML page."""
+    return _HTML.match(head[:1000].decode("utf-8-sig", "replace")) is not None
+
+
+def describe(text: str) -> str:
+    """What a text is that is no JSON.
+
+    >>> describe("<html><title>504 Gateway Time-out</title>")
+    'an HTML page ("504 Gateway Time-out")'
+    """
+    if _HTML.match(text):
+        heading = _HEADING.search(text)
+        return (
+            f'an HTML page ("{_short(html.unescape(heading[2]))}")' if heading else "an HTML page"
+        )
+    if text.lstrip().startswith("<?xml"):
+        return "XML"
+    if "\0" in text:
+        return BINARY
+    first = _short(text.strip().partition("\n")[0])
+    return f'{PLAIN_TEXT} ("{first}")'
+
+
+def _short(text: str, size: int = 60) -> str:
+    text = "".join(char if char.isprintable() else " " for char in text[: size * 4])
+    text = " ".join(text.split())
+    return text if len(text) <= size else f"{text[:size]}…"
+
+
+def _syntax_fault(raw: bytes, error: MalformedError, line: int) -> str:
+    if error.cut or error.offset >= len(raw):
+        return "ends in the middle of a value"
+    before = decode(raw[: error.offset])
+    after = decode(raw[error.offset : error.offset + 4 * _EXCERPT])[:_EXCERPT]
+    if after[:1] == "'":
+        cause = "strings need double quotes, not single ones"
+    elif after[:1] in "“”„":
+        cause = "strings need straight quotes, not typographic ones"
+    elif re.match(r",\s*[}\]]", before.rstrip()[-1:] + after) or re.match(r",\s*[}\]]", after):
+        cause = "a comma is left over"
+    elif after[:2] in ("//", "/*"):
+        cause = "JSON has no comments"
+    elif error.cause != INVALID:
+        cause = error.cause
+    else:
+        missing = (cause for token, cause in _MISSING.items() if _may_follow(token, before))
+        cause = next(missing, "a name in double quotes is missing")
+    place = f"column {len(before) - before.rfind(chr(10))}"
+    if "\n" in before:
+        place = f"line {line + before.count(chr(10))}, {place}"
+    return f"fails at {place}, before `{_short(after)}`: {cause}"
+
+
+def _may_follow(token: str, before: str) -> bool:
+    try:
+        _SKIPPER.raw_decode(f"{before} {token}")
+    except json.JSONDecodeError as error:
+        return error.pos > len(before) + 1
+    return True
+
+
+def _legible_doi(text: str) -> str | None:
+    """The record's own DOI: one that it repeats in its links, unlike those that it cites."""
+    counts = Counter(_DOI.findall(text))
+    labelled = _OWN_DOI.findall(text)
+    best = max(labelled, key=counts.__getitem__, default=None)
+    if best is None or (counts[best] == 1 and len(counts) > 1) or text.endswith(best):
+        return None
+    return _short(best.replace("\\/", "/"), 200)

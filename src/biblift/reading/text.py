@@ -1,12 +1,69 @@
-"""Small text files that people write: mappings, corrections, lists of DOIs, queries, shapes."""
+"""Text as editors, Windows and PowerShell save it; and the small files that people write."""
 
+import codecs
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from biblift.errors import UsageError
 from biblift.reading import limits
-from biblift.reading.compression import decompressed
-from biblift.reading.encoding import decode, wide_encoding
-from biblift.reading.streams import Stream, file_chunks
+from biblift.reading.streams import Stream, UnreadableError, decompressed, file_chunks
+
+# A byte-order mark, or else two ASCII characters. Each group is named after its codec.
+_WIDE = re.compile(
+    rb"(?P<utf_32_le>\xff\xfe\0\0)|(?P<utf_32_be>\0\0\xfe\xff)"
+    rb"|(?P<utf_16_le>\xff\xfe|(?:[\t-~]\0){2})|(?P<utf_16_be>\xfe\xff|(?:\0[\t-~]){2})"
+)
+# Windows reads the five bytes that its code page leaves undefined as Latin-1.
+_WINDOWS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+_REST_OF_STRING = re.compile(rb'[^"\n]+')
+
+
+def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    rest = _REST_OF_STRING.match(error.object, error.start)
+    assert rest
+    return rest[0].decode("latin-1").translate(_WINDOWS), rest.end()
+
+
+codecs.register_error("biblift.windows-1252", _as_windows_1252)
+
+
+def decode(data: bytes) -> str:
+    r"""UTF-8; from a byte that is none, the rest of that string or line is Windows-1252.
+
+    >>> decode(b"\x93Ma\xdf\x94"), decode("Ångström ".encode() + b"\xe9")
+    ('“Maß”', 'Ångström é')
+    """
+    return data.decode("utf-8", "biblift.windows-1252")
+
+
+def wide_encoding(head: bytes) -> str | None:
+    """The UTF-16 or UTF-32 codec of a text that starts so, if it has one."""
+    match = _WIDE.match(head)
+    return match and str(match.lastgroup).replace("_", "-")
+
+
+def opened(stored: Stream) -> Stream:
+    """The text of a file; the very same stream if it is stored as plain text."""
+    return narrowed(decompressed(stored))
+
+
+def narrowed(stream: Stream) -> Stream:
+    """The stream with UTF-16 and UTF-32 as UTF-8, and lines ended by line feeds."""
+    if name := wide_encoding(stream.head):
+        stream = Stream(_transcoded(stream, name))
+    if b"\n" not in stream.head and b"\r" in stream.head[:-1]:
+        stream = Stream(chunk.replace(b"\r", b"\n") for chunk in stream)
+    return stream
+
+
+def _transcoded(chunks: Iterable[bytes], name: str) -> Iterator[bytes]:
+    decoder = codecs.getincrementaldecoder(name)("replace")
+    for chunk in chunks:
+        yield decoder.decode(chunk).encode()
+    if decoder.decode(b"", final=True):
+        raise UnreadableError(f"is cut off in the middle of a {name[:6].upper()} character")
 
 
 def read_text(path: Path) -> str:

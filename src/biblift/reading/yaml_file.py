@@ -114,7 +114,7 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
         cause += f" ({error.context} that starts on line {error.context_mark.line + 1})"
     if re.match(r" *\t", lines[number - 1]):
         return f"{cause}; indent with spaces, not tabs"
-    if "mapping values are not allowed" in cause:
+    if error.problem_mark and lines[number - 1].startswith(":", error.problem_mark.column):
         return f'{cause}; check the indentation, and put quotes around a value that holds ": "'
     return cause
 
