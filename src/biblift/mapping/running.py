@@ -16,11 +16,10 @@ from biblift.mapping.model import Document, Field, within_depth
 from biblift.mapping.runtime import Note, SeveralValuesError, is_iri, pending
 from biblift.mapping.vocabulary import YARRRML_PREFIXES
 from biblift.rdf.terms import PREFIXES
-from biblift.reading.contents import opened
-from biblift.reading.documents import values
 from biblift.reading.limits import PIECE_BYTES
+from biblift.reading.records import values
 from biblift.reading.streams import Stream, UnreadableError, file_chunks
-from biblift.reading.text import require_file
+from biblift.reading.text import opened, require_file
 
 REMEMBERED_LINES = 50_000
 """A line is not written again as long as it is among about this many."""
