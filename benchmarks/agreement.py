@@ -18,7 +18,7 @@ from urllib.parse import unquote
 import pyoxigraph
 
 import biblift
-from biblift.completion.venues import tables
+from biblift.merging.venues import tables
 from tests.support import SHARED
 
 DBLP = "https://dblp.org/rdf/schema#"
@@ -110,12 +110,12 @@ def measure(comparisons=None):
 
 def table(shares):
     """The figures as a Markdown table."""
-    rows = ["| Source | Field | All pairs | Tuning | Held out | Target |", "|---" * 6 + "|"]
+    rows = ["| Source | Field | All pairs | Tuning | Held out |", "|---" * 5 + "|"]
     for source, targets in TARGETS.items():
-        for field, target in targets.items():
+        for field in targets:
             parts = (shares[source, field, part] for part in PARTS)
             cells = [f"{share.percent:.1f}% of {share.compared}" for share in parts]
-            rows.append(f"| {source} | {field} | {' | '.join(cells)} | {target}% |")
+            rows.append(f"| {source} | {field} | {' | '.join(cells)} |")
     return "\n".join(rows)
 
 

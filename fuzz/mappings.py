@@ -40,7 +40,7 @@ def attempt(chance: Random, folder: Path) -> None:
     file.write_bytes(data)
     try:
         if kind == "corrections":
-            load_corrections(file)
+            load_corrections(file, "urn:base:")
             return
         sources = Sources([file], base="https://example.org/", extras=True)
         for record in SAMPLES.values():

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import biblift
 from biblift.files.bundled import SHAPES
-from biblift.pipeline import shuffle
+from biblift.pipeline import tables
 from tests.invented import (
     Exported,
     assert_closed,
@@ -90,7 +90,7 @@ def test_the_bytes_depend_on_the_set_of_records_alone(records, random):
     doubled = random.sample(records * 2, 2 * len(records))
     cut = random.randrange(len(doubled))
     tiny = {"SLICE_BYTES": 150, "_SMALLEST_PARTITION": 100, "_BUFFER_BYTES": 2000}
-    with tempfile.TemporaryDirectory() as folder, mock.patch.multiple(shuffle, **tiny):
+    with tempfile.TemporaryDirectory() as folder, mock.patch.multiple(tables, **tiny):
         files = [write_lines(Path(folder, "b.jsonl"), doubled[:cut]), *doubled[cut:]]
         assert Exported(files).bytes == graph.bytes
 

@@ -1,6 +1,6 @@
 import pytest
 
-from biblift.merging.names import compatible
+from biblift.spelling import compatible
 from tests.invented import BASE, Exported, author, authorship, crossref, openalex, person, work
 
 

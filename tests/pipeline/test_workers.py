@@ -116,7 +116,7 @@ def test_a_killed_run_resumes(works, tmp_path):
     file, expected = works
     arguments = ["export", file, "-o", "graph.ttl", "--work-dir", "work", "--jobs", "2"]
     with subprocess.Popen([*BIBLIFT, *arguments], cwd=tmp_path, stderr=subprocess.PIPE) as process:
-        while not list(tmp_path.glob("work/*/*/merge_works-*.done")):
+        while not list(tmp_path.glob("work/*/*/*-merging-*.done")):
             assert process.poll() is None
             time.sleep(0.01)
         process.kill()
@@ -154,7 +154,7 @@ def test_a_dask_cluster_gives_the_same_bytes_even_if_a_worker_is_killed(works, t
         assert (tmp_path / "calm.ttl").read_bytes() == expected
 
         export = start(*BIBLIFT, "export", file, "-o", "rough.ttl", *flags, cwd=tmp_path)
-        while not list(tmp_path.glob("work/*/*/merge_works-*.done")):
+        while not list(tmp_path.glob("work/*/*/*-merging-*.done")):
             assert export.poll() is None
             time.sleep(0.01)
         workers[0].kill()

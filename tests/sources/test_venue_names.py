@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from biblift.completion.venues import VenueNames
 from biblift.errors import UsageError
+from biblift.merging.venues import VenueNames
 from tests.sources.invented import SOURCES, Exported, Work
 
 NAMES = VenueNames([])

@@ -10,12 +10,12 @@ from pyoxigraph import NamedNode
 from biblift.errors import DataError, UsageError
 from biblift.files.output import check_output
 from biblift.pipeline.accounts import Accounts
-from biblift.pipeline.build import accept_works, graph_parts
+from biblift.pipeline.build import build
 from biblift.pipeline.options import FilePath, Inputs, Options
-from biblift.pipeline.parts import copy_parts
 from biblift.pipeline.report import Report
 from biblift.pipeline.run import listed, started
 from biblift.pipeline.setup import Target, setup_of
+from biblift.pipeline.workfolder import copy_files
 from biblift.rdf.terms import PREFIXES
 from biblift.writing.formats import choose_format
 from biblift.writing.shards import check_shard_folder, write_shards
@@ -57,13 +57,12 @@ def export(
 
     setup = setup_of(options, target)
     with started(items, setup, options, rdf=False, outputs=accounts.outputs) as run:
-        accept_works(run)
+        parts = build(run).parts
         accounts.keep_rejects(run)
         failure = accounts.failure(run)
         if failure and (options.strict or not run.tally.number("records", "exported")):
             failure += "; nothing was written"
         else:
-            parts = graph_parts(run)
             if path and shards:
                 write_shards(parts, path, target.format, keep_parts=bool(options.work_dir))
             else:
@@ -71,8 +70,7 @@ def export(
                     output_stream(path, options.jobs) as stream,
                     document(run.tools.syntax, stream) as write,
                 ):
-                    run.offer_output(write)
-                    copy_parts(parts if options.work_dir else _used_once(parts), write)
+                    copy_files(parts if options.work_dir else _used_once(parts), write)
             accounts.forget_old_rejects(run)
         report = accounts.report(run, failure)
     if failure:

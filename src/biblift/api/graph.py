@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from biblift.errors import DataError
-from biblift.pipeline import rejects
-from biblift.pipeline.accounts import Accounts
-from biblift.pipeline.build import accept_works, graph_parts
+from biblift.pipeline.accounts import Accounts, suspect_files
+from biblift.pipeline.build import build
 from biblift.pipeline.options import Inputs, Options
+from biblift.pipeline.rejects import Reject
 from biblift.pipeline.report import Report
 from biblift.pipeline.run import Run, listed, started
 from biblift.pipeline.setup import Target, setup_of
-from biblift.pipeline.shuffle import Shuffle
+from biblift.pipeline.tables import Table
 from biblift.pipeline.workfolder import new_file
 from biblift.reading.ntriples import write_ntriples
 
@@ -25,11 +25,13 @@ class Assembled:
     """Those of the files that came from RDF inputs."""
     base: str
     report: Report
-    _rejects: Shuffle
+    suspect_files: list[str]
+    """A sentence about each file that may be a failed download."""
+    _rejects: Table[Reject]
 
     def rejected_works(self) -> Iterator[str]:
         """The terms that the rejected works would have had."""
-        return (term for _, _, _, term in rejects.in_order(self._rejects) if term)
+        return (each.term for each in self._rejects if each.term)
 
 
 @contextmanager
@@ -48,16 +50,16 @@ def assembled(
         setup_of(options, Target()), keep_findings=keep_findings, bundled_shapes=bundled_shapes
     )
     with started(items, setup, options, rdf=True, outputs=accounts.outputs) as run:
-        accept_works(run)
+        built = build(run).parts
         accounts.keep_rejects(run)
         failure = accounts.failure(run)
         if failure and not tolerant:
             raise DataError(accounts.report(run, f"{failure}; nothing was changed").summary())
         converted = list(_converted(run))
-        built = list(graph_parts(run)) if run.tally.number("records", "exported") else []
         run.dismiss_workers()
         report = accounts.report(run, failure)
-        yield Assembled(built + converted, converted, setup.base, report, run.shuffle("rejects"))
+        suspect = list(suspect_files(run))
+        yield Assembled(built + converted, converted, setup.base, report, suspect, run.rejects)
 
 
 def _converted(run: Run) -> Iterator[Path]:

@@ -12,7 +12,7 @@ from biblift.pipeline.options import DEFAULT_BASE, FilePath, Options
 from biblift.store.building import build_store
 from biblift.store.layout import check_target
 
-_MOST_RUINS = 10
+_MOST_SUSPECT_FILES = 10
 
 
 @dataclass(frozen=True)
@@ -39,15 +39,14 @@ def load(inputs: list[str], store: FilePath, options: Options | None = None) -> 
             return Loaded(build(files, base=DEFAULT_BASE, guess_base=True, checked=False).triples)
 
     from biblift.api.graph import assembled
-    from biblift.api.ruins import possible_ruins
 
     with assembled(inputs, options) as graph:
         # RDF files were named under a base of their own, which need not be said again.
         guess = options.base == DEFAULT_BASE and not graph.report.exported
         summary = build(graph.files, base=graph.base, guess_base=guess)
         records = [graph.report.summary()] if graph.report.read else []
-        ruins = possible_ruins(graph.report)[:_MOST_RUINS]
-        return Loaded(summary.triples, "\n".join([*ruins, *records]))
+        suspect = graph.suspect_files[:_MOST_SUSPECT_FILES]
+        return Loaded(summary.triples, "\n".join([*suspect, *records]))
 
 
 def are_default(options: Options) -> bool:

@@ -9,7 +9,6 @@ from platformdirs import user_state_path
 from pyoxigraph import NamedNode
 
 from biblift.api.graph import assembled
-from biblift.api.ruins import possible_ruins
 from biblift.errors import DataError, UsageError
 from biblift.files.scratch import scratch_folder
 from biblift.pipeline.options import FilePath, Inputs, Options
@@ -74,7 +73,7 @@ def push(
             files=[path for path in built.files if path not in built.rdf_files]
             + without_blank_nodes(built.rdf_files, built.base, scratch),
             unparsable=built.report.unparsable,
-            ruins=possible_ruins(built.report),
+            ruins=built.suspect_files,
             rejected=_with_doi_nodes(built.rejected_works()),
         )
         try:

@@ -1,1 +1,1 @@
-"""Merge: the newest version per source, then one work from all its records."""
+"""Merge: the records of one work become a `Work`, with dblp's values and the user's corrections."""

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from pyoxigraph import NamedNode
 
+from biblift.iris import creator_named
 from biblift.mapping.functions.identifiers import doi, isbn, issn, orcid
 from biblift.mapping.functions.text import clean_text
-from biblift.merging.model import Creator, Work
+from biblift.model import Affiliation, Creator, Work
 from biblift.rdf.terms import XSD, literal, term_of, typed
 
 DROPPED = "dropped by a correction"
@@ -75,11 +76,11 @@ def _literal(text: str) -> str:
     return literal(_text(text))
 
 
-def person_named(text: str) -> Creator:
+def person_named(base: str, text: str) -> Creator:
     """Whom a text names: by ORCID, by a source's author id, by an IRI of the graph, or by name."""
     if "/pid/" in text or ":pid/" in text:
         try:
-            return Creator("", dblp=str(NamedNode(text)))
+            return creator_named(base, NamedNode(text).value)
         except ValueError:
             raise ValueError("a person's whole IRI") from None
     if _LIKE_ORCID.search(text):
@@ -196,8 +197,8 @@ def correct_creator(creator: Creator, field: Field, values: list[str], *, remove
         creator.ids = tuple(kept if remove else values)
     elif remove:
         creator.affiliations = tuple(
-            each for each in creator.affiliations if values and each[0] not in values
+            each for each in creator.affiliations if values and each.name not in values
         )
     else:
-        creator.affiliations = tuple((name, None) for name in values)
+        creator.affiliations = tuple(Affiliation(name, None) for name in values)
     return not remove or before != (creator.orcid, creator.ids, creator.affiliations)

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from biblift.errors import UsageError, did_you_mean
 from biblift.merging.correctable import (
@@ -18,7 +20,7 @@ from biblift.merging.correctable import (
     person_named,
     work_named,
 )
-from biblift.merging.model import Creator, Work
+from biblift.model import Creator, Work
 from biblift.reading.yaml_file import check_format_version, line_of, load_yaml
 
 FORMAT_VERSION = "1"
@@ -39,23 +41,31 @@ class Correction:
     removes: list[tuple[Field, list[str]]] = field(default_factory=list)
     """No values: remove them all."""
 
+    @property
+    def unmatched(self) -> str:
+        """The message for when it takes no effect."""
+        return f"{self.place}: the correction of {self.work} matches nothing"
+
+
+class NamedPerson(NamedTuple):
+    """One of the people whom an entry declares the same."""
+
+    who: Creator
+    unmatched: str
+    """The message for when nobody is found."""
+
 
 @dataclass
 class Corrections:
     by_work: dict[str, list[Correction]] = field(default_factory=dict)
-    same: list[list[tuple[str, Creator]]] = field(default_factory=list)
-    """People who are one, each with the message for when nobody is found."""
+    same: list[list[NamedPerson]] = field(default_factory=list)
 
     def about(self, work: Work) -> list[Correction]:
         """The entries that name the work by its DOI or by the id of one of its records."""
-        keys = dict.fromkeys([work.key, *(f"{each.source}/{each.id}" for each in work.versions)])
+        keys = dict.fromkeys([work.key, *work.records])
         return [entry for key in keys for entry in self.by_work.get(key, ())]
 
-    def apply(self, work: Work, matched: set[str]) -> None:
-        """Correct the work. `matched` gains the entries that took effect."""
-        matched.update(map(_unmatched_message, self.steps(work)))
-
-    def steps(self, work: Work) -> Iterator[Correction]:
+    def apply(self, work: Work) -> Iterator[Correction]:
         """Correct the work entry by entry, and give each one that took effect."""
         # Ordinals are those that the user saw, whatever an earlier entry drops.
         listed = list(work.creators)
@@ -74,20 +84,16 @@ class Corrections:
                 if venue:
                     correct_work(work, *venue[-1], remove=False)
             if changed:
-                work.corrected = True
+                work.unlisted = ()
                 if work.stated:
                     work.stated.pop("rdfs:label", None)
                 yield entry
 
     def unmatched(self, matched: set[str]) -> Iterator[str]:
         """A message for each entry that took no effect."""
-        entries = (entry for entries in self.by_work.values() for entry in entries)
-        messages = [*map(_unmatched_message, entries), *(m for one in self.same for m, _ in one)]
+        messages = [entry.unmatched for entry in chain(*self.by_work.values())]
+        messages += [person.unmatched for person in chain(*self.same)]
         return (message for message in messages if message not in matched)
-
-
-def _unmatched_message(entry: Correction) -> str:
-    return f"{entry.place}: the correction of {entry.work} matches nothing"
 
 
 def _change_work(entry: Correction, work: Work) -> bool:
@@ -105,7 +111,7 @@ def _change_creator(entry: Correction, work: Work, creator: Creator) -> bool:
     return any(changes)
 
 
-def load_corrections(path: Path | None) -> Corrections:
+def load_corrections(path: Path | None, base: str) -> Corrections:
     """Read the file, or refuse it with all of its faults at once."""
     corrections = Corrections()
     if path is None:
@@ -126,7 +132,7 @@ def load_corrections(path: Path | None) -> Corrections:
     faults = []
     for entry in entries:
         try:
-            _read_entry(entry, path, corrections)
+            _read_entry(entry, path, base, corrections)
         except _FaultError as fault:
             faults.append(f"{path}:{line_of(fault.at) or line_of(entries)}: {fault}")
     if faults:
@@ -140,7 +146,7 @@ class _FaultError(Exception):
         self.at = at
 
 
-def _read_entry(entry: Any, path: Path, corrections: Corrections) -> None:
+def _read_entry(entry: Any, path: Path, base: str, corrections: Corrections) -> None:
     if not isinstance(entry, dict):
         raise _FaultError(entry, 'an entry starts with "work:" or "same:"')
     for key in entry:
@@ -151,8 +157,9 @@ def _read_entry(entry: Any, path: Path, corrections: Corrections) -> None:
         people = _texts(entry["same"])
         if len(people) < 2 or entry.keys() - {"same", "why"}:
             raise _FaultError(entry, "same takes a list of two or more people, in its own entry")
+        read = partial(person_named, base)
         corrections.same.append(
-            [(f"{place}: {text} matches nobody", _read(person_named, text)) for text in people]
+            [NamedPerson(_read(read, text), f"{place}: {text} matches nobody") for text in people]
         )
         return
     if not isinstance(entry.get("work"), str):

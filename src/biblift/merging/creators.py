@@ -1,12 +1,11 @@
 """A work's list of creators: tidied, then enriched from the lists of other sources."""
 
 from collections.abc import Iterable
-from itertools import combinations
 
 from msgspec.structs import replace
 
-from biblift.merging.model import Creator, Note
-from biblift.merging.names import compatible
+from biblift.model import Affiliation, Creator, Note
+from biblift.spelling import compatible, one_person
 
 
 def tidy(creators: list[Creator], notes: list[Note]) -> list[Creator]:
@@ -21,7 +20,11 @@ def tidy(creators: list[Creator], notes: list[Note]) -> list[Creator]:
     if not repeated:
         return creators
 
-    doubtful = {identifier for identifier, held in holders.items() if not one_person(held)}
+    doubtful = {
+        identifier
+        for identifier, held in holders.items()
+        if not one_person(each.name for each in held)
+    }
     notes += [
         ("one id stands for two names, so it identifies neither", i) for i in sorted(doubtful)
     ]
@@ -45,13 +48,6 @@ def tidy(creators: list[Creator], notes: list[Note]) -> list[Creator]:
 
 def _identifiers(creator: Creator) -> tuple[str, ...]:
     return (creator.orcid, *creator.ids) if creator.orcid else creator.ids
-
-
-def one_person(held: list[Creator]) -> bool:
-    """Whether the names can all be one person's."""
-    # Each with each: "Y. Li" agrees with both "Yi Li" and "Yu Li".
-    names = dict.fromkeys(creator.name for creator in held)
-    return all(compatible(*pair) for pair in combinations(names, 2))
 
 
 def enrich(
@@ -79,11 +75,11 @@ def enrich(
 
 
 def _better(
-    own: tuple[tuple[str, str | None], ...], other: tuple[tuple[str, str | None], ...]
-) -> tuple[tuple[str, str | None], ...]:
+    own: tuple[Affiliation, ...], other: tuple[Affiliation, ...]
+) -> tuple[Affiliation, ...]:
     """Own affiliations and the identified ones that they lack: "our papers" needs ROR ids."""
     if not own:
         return other
-    known = {ror for _, ror in own}
-    added = {name: ror for name, ror in other if ror and ror not in known}
-    return (*(each for each in own if each[1] or each[0] not in added), *added.items())
+    known = {each.ror for each in own}
+    added = {each.name: each for each in other if each.ror and each.ror not in known}
+    return (*(each for each in own if each.ror or each.name not in added), *added.values())

@@ -5,7 +5,8 @@ from operator import itemgetter
 
 from msgspec import msgpack
 
-from biblift.merging.model import OWN, SELF, Creator, Facts, Note, Origin, Version
+from biblift.mapping.lifting import Lifted
+from biblift.model import OWN, SELF, Affiliation, Creator, Facts, Note, Origin, Version
 from biblift.rdf.terms import Description
 
 _CREATOR_KEYS = frozenset(
@@ -17,15 +18,16 @@ _FIRST = itemgetter(0)
 
 def version_of(
     source: str,
-    lifted: tuple[dict[str, Facts], str, str | None, list[Note]],
+    lifted: Lifted,
     origin: Origin,
 ) -> Version | None:
     """Gather a record's subjects around its work; None if the record has no id."""
-    subjects, stamp, skipped, notes = lifted
+    subjects, stamp, skipped, _ = lifted
+    notes: list[Note] = [*lifted[3]]
     work = handle = None
     authors: list[tuple[int, str, Facts]] = []
     editors: list[tuple[int, str, Facts]] = []
-    affiliations: dict[str, dict[tuple[str, str | None], None]] = {}
+    affiliations: dict[str, dict[Affiliation, None]] = {}
     others: dict[str, Facts] = {}
     for subject, facts in subjects.items():
         if "lift:authorOf" in facts:
@@ -33,7 +35,8 @@ def version_of(
         elif "lift:affiliationOf" in facts:
             ror = facts.get("lift:ror")
             if name := facts.get("lift:name") or ror:
-                affiliations.setdefault(f"<{facts['lift:affiliationOf']}>", {})[name, ror] = None
+                held = affiliations.setdefault(f"<{facts['lift:affiliationOf']}>", {})
+                held[Affiliation(name, ror)] = None
         elif "lift:editorOf" in facts:
             editors.append((_position(facts), subject, facts))
         elif work is None and "lift:id" in facts:
@@ -53,8 +56,9 @@ def version_of(
         edited = bool(creators)
     nodes = _further_nodes(handle, work, others) if others else None
     identity = work.pop("lift:id")
+    key = work.get("lift:doi") or f"{source}/{identity}"
     return Version(
-        source, identity, stamp, work, creators, [origin], edited, skipped, tuple(notes), nodes
+        key, source, identity, stamp, work, creators, [origin], edited, skipped, tuple(notes), nodes
     )
 
 
@@ -70,7 +74,7 @@ def _creators(
     listed: list[tuple[int, str, Facts]],
     key: str,
     work: str,
-    affiliations: dict[str, dict[tuple[str, str | None], None]],
+    affiliations: dict[str, dict[Affiliation, None]],
     notes: list[Note],
 ) -> list[Creator]:
     """`key` ties a creator to the IRI `work`."""
@@ -87,15 +91,14 @@ def _creators(
         creator = Creator(name)
         if subject in affiliations:
             creator.affiliations = tuple(affiliations[subject])
-        if len(facts) > 3 or "lift:position" not in facts:
-            if "lift:group" in facts:
-                creator.group = True
-            else:
-                creator.orcid = facts.get("lift:orcid")
-                if "lift:authorId" in facts:
-                    creator.ids = (f"{source}/{facts['lift:authorId']}",)
-            if not facts.keys() <= _CREATOR_KEYS:
-                creator.statements = _statements(facts) or None
+        if "lift:group" in facts:
+            creator.group = True
+        else:
+            creator.orcid = facts.get("lift:orcid")
+            if "lift:authorId" in facts:
+                creator.ids = (f"{source}/{facts['lift:authorId']}",)
+        if not _CREATOR_KEYS.issuperset(facts):
+            creator.statements = _statements(facts) or None
         creators.append(creator)
     return creators
 
@@ -145,9 +148,9 @@ def newest(versions: list[Version]) -> list[Version]:
     """The best version of each record, which takes over the origins of those it replaces."""
     if len(versions) == 1:
         return versions
-    winners: dict[tuple[str, str], Version] = {}
+    winners: dict[str, Version] = {}
     for version in sorted(versions, key=standing, reverse=True):
-        winner = winners.setdefault((version.source, version.id), version)
+        winner = winners.setdefault(version.record, version)
         if winner is not version:
             winner.origins += version.origins
     return list(winners.values())

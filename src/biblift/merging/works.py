@@ -1,50 +1,64 @@
 """The records of one work become one set of facts."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from biblift.merging.creators import enrich, tidy
-from biblift.merging.model import Facts, Note, Version, Work
-from biblift.merging.names import fold
 from biblift.merging.policy import CREATORS, Policy
 from biblift.merging.versions import newest
+from biblift.model import Creator, Facts, Note, Version, Work
 from biblift.rdf.terms import Description, key_of, text_of
+from biblift.spelling import comparable
 
 _CUT = "lift:creatorsCut"
-_NOT_LETTERS = re.compile(r"[\W_]+")
 
 
-def merge(key: str, versions: list[Version], policy: Policy) -> Work:
-    """One work from all the versions of all its records."""
-    if len(versions) > 1:
-        versions = policy.ordered(newest(versions))
+def preferred(versions: list[Version], policy: Policy) -> list[Version]:
+    """The newest version of each of a work's records, that of the preferred source first."""
+    return policy.ordered(newest(versions)) if len(versions) > 1 else versions
+
+
+def merge(versions: list[Version], policy: Policy) -> Work:
+    """One work from its `preferred` versions."""
     notes: list[Note] = []
     for version in versions:
         notes += version.notes
         if len(version.creators) > 1:
             version.creators = tidy(version.creators, notes)
-    if len(versions) == 1:
-        only = versions[0]
-        return Work(
-            key, versions, only.facts, only.creators, only.edited, notes, only.nodes, only.skipped
-        )
+    first = versions[0]
+    work = Work(
+        first.key,
+        [first.record],
+        first.origins,
+        first.facts,
+        first.creators,
+        first.edited,
+        notes,
+        nodes=first.nodes,
+        skipped=first.skipped,
+    )
+    if len(versions) > 1:
+        _add_other_records(work, versions, policy)
+    return work
 
+
+def _add_other_records(work: Work, versions: list[Version], policy: Policy) -> None:
+    work.records = [version.record for version in versions]
+    work.origins = [origin for version in versions for origin in version.origins]
     keys = dict.fromkeys(name for version in versions for name in version.facts)
-    facts = {name: value for name in keys if (value := _merged(name, versions, policy))}
+    work.facts = {name: value for name in keys if (value := _merged(name, versions, policy))}
     lister, *others = creator_lists(versions, policy)
     if _CUT not in lister.facts:
-        facts.pop(_CUT, None)
-    creators = enrich(lister.creators, (other.creators for other in others), notes)
-    return Work(
-        key,
-        versions,
-        facts,
-        creators,
-        lister.edited,
-        notes,
-        _nodes(facts, versions),
-        versions[0].skipped,
+        work.facts.pop(_CUT, None)
+    work.creators = enrich(lister.creators, (other.creators for other in others), work.notes)
+    work.edited = lister.edited
+    work.nodes = _nodes(work.facts, versions)
+    work.conflicts = tuple(_conflicts(versions, policy))
+    work.unlisted = tuple(
+        Creator(each.name, each.orcid, each.ids)
+        for version in versions
+        for each in version.creators
+        if each.orcid and each.ids
     )
 
 
@@ -92,29 +106,20 @@ def _nodes(facts: Facts, versions: list[Version]) -> Description | None:
     return reached or None
 
 
-def conflicts(work: Work, policy: Policy) -> Iterator[Note]:
+def _conflicts(versions: list[Version], policy: Policy) -> Iterator[Note]:
     """What the sources of a work disagree on, and what each of them says."""
     said = {
-        name: [
-            (each.source, shown(key, each.facts[key]))
-            for each in work.versions
-            if key in each.facts
-        ]
+        name: [(each.source, shown(key, each.facts[key])) for each in versions if key in each.facts]
         for key, name in policy.compare.items()
     }
     said["number of creators"] = [
         (each.source, str(len(each.creators)))
-        for each in work.versions
+        for each in versions
         if each.creators and _CUT not in each.facts
     ]
     for name, values in said.items():
         if len({comparable(value) for _, value in values}) > 1:
-            yield name, "; ".join(f"{source}: {value}" for source, value in values)
-
-
-def comparable(text: str) -> str:
-    """A text without case, accents, spaces and punctuation."""
-    return _NOT_LETTERS.sub("", fold(text))
+            yield name, "; ".join(f"{source}: {value}" for source, value in values)[:1000]
 
 
 def shown(key: str, value: str | list[str]) -> str:

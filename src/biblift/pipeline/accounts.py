@@ -1,6 +1,7 @@
 """Closing a run's accounts: its verdict, its rejects file and its report."""
 
 from collections.abc import Iterator, Sequence
+from heapq import nsmallest
 from itertools import count, islice
 from pathlib import Path
 
@@ -9,12 +10,12 @@ import orjson
 from biblift.errors import UsageError, counted, did_you_mean
 from biblift.files.output import check_output, whole_file
 from biblift.pipeline import rejects
-from biblift.pipeline.build import rejected_parts
 from biblift.pipeline.options import Options
-from biblift.pipeline.parts import copy_parts
 from biblift.pipeline.report import FATES, Report
 from biblift.pipeline.run import Listed, Run
-from biblift.pipeline.tally import shown
+from biblift.pipeline.tally import OTHER_CAUSES, shown
+from biblift.pipeline.workfolder import copy_files
+from biblift.reading.items import SUSPECT
 from biblift.writing.formats import EXTENSIONS
 from biblift.writing.streams import output_stream
 
@@ -55,14 +56,18 @@ class Accounts:
             return f"{counted(unreadable, 'file')} could not be read to the end"
         if rejected and self._options.strict:
             return f"--strict: {counted(rejected, 'record')} rejected"
+        if (violations := _remarked(run, "violation")) and self._options.strict:
+            return f"--strict: {counted(violations, 'violation')} outside the works"
         if rejected == read and (read or not run.rdf_files):
             return "every record was rejected" if read else "the input holds no records"
         return None
 
     def keep_rejects(self, run: Run) -> None:
         if self._rejects and (run.tally.number("records", "rejected") or self._options.rejects):
+            shares = rejects.by_piece(run.rejects, run.planned)
+            parts = run.over_each("Keeping rejects", rejects.write_rejects, shares)
             with output_stream(self._rejects) as write:
-                copy_parts(rejected_parts(run), write)
+                copy_files(rejects.in_order(parts.table(rejects.RejectedLines)), write)
 
     def forget_old_rejects(self, run: Run) -> None:
         """Once the graph is replaced, the rejects of the one before would mislead."""
@@ -72,8 +77,8 @@ class Accounts:
     def report(self, run: Run, failure: str | None) -> Report:
         """The report, written too if it was asked for."""
         tally = run.tally
-        idle = list(_idle_rules(run))
-        for message in idle:
+        unused = list(_unused_rules(run))
+        for message in unused:
             tally.remark("idle rule", "matches nothing", ("", message, ""))
         fates = {fate: tally.number("records", fate) for fate in FATES}
         things = sum(tally.counts.get("things", {}).values())
@@ -88,7 +93,12 @@ class Accounts:
             checked=fates["exported"] + tally.number("descriptions", "rejected") + things,
             violations=tally.number("findings", "violation"),
             failure=failure,
-            messages=[*self._reject_messages(run), *_file_messages(run), *_first(idle, len(idle))],
+            messages=[
+                *self._reject_messages(run),
+                *(_violation_messages(run) if self._options.strict else ()),
+                *file_messages(run),
+                *_first(unused, len(unused)),
+            ],
             findings=tally.findings,
             _tally=tally,
         )
@@ -100,13 +110,8 @@ class Accounts:
     def _reject_messages(self, run: Run) -> Iterator[str]:
         rejected = run.tally.number("records", "rejected")
         kept = f" (kept in {self._rejects})" if self._rejects else ""
-        yield from _first(
-            (
-                f"{file}:{line}: {reason}{kept}"
-                for _, (_, _, file, line), reason, _ in rejects.in_order(run.shuffle("rejects"))
-            ),
-            rejected,
-        )
+        first = nsmallest(_MOST_MESSAGES, run.rejects, key=lambda each: each.origin)
+        yield from _first([f"{each.origin}: {each.reason}{kept}" for each in first], rejected)
         if rejected and not self._rejects:
             yield "--rejects FILE keeps the rejected records, to be corrected and read again"
 
@@ -136,7 +141,26 @@ def _first(messages: Iterator[str] | list[str], total: int) -> Iterator[str]:
         yield f"… and {total - _MOST_MESSAGES:,} more"
 
 
-def _file_messages(run: Run) -> Iterator[str]:
+def _violation_messages(run: Run) -> Iterator[str]:
+    groups = run.tally.remarks.get("violation", {}).items()
+    messages = [f"{node} {cause}" for cause, group in groups for node, _, _ in shown(group)]
+    return _first(messages, _remarked(run, "violation"))
+
+
+def suspect_files(run: Run) -> Iterator[str]:
+    """A sentence about each file that may be what a failed download left of records or RDF."""
+    for cause in sorted(run.tally.suspect):
+        passed = run.tally.remarks["passed over"]
+        group = passed.get(cause) or passed[OTHER_CAUSES]
+        files = [file for file, _, _ in shown(group)]
+        # A push state remembers these sentences, so their wording is part of its format.
+        cause = cause.removesuffix(SUSPECT)
+        yield from (f"{file} was passed over ({cause})" for file in files)
+        if group.count > len(files):
+            yield f"{group.count:,} files were passed over ({cause})"
+
+
+def file_messages(run: Run) -> Iterator[str]:
     remarks = run.tally.remarks
     for group in remarks.get("unreadable", {}).values():
         yield from _first([f"{place}: {cause}" for place, cause, _ in shown(group)], group.count)
@@ -146,7 +170,7 @@ def _file_messages(run: Run) -> Iterator[str]:
         yield from _first(messages, _remarked(run, "passed over"))
 
 
-def _idle_rules(run: Run) -> Iterator[str]:
+def _unused_rules(run: Run) -> Iterator[str]:
     """Users' shapes, corrections, merged sources and mapped paths that have no effect."""
     yield from run.tools.checker.notes
     matched = run.tally.matched

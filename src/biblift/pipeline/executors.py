@@ -11,7 +11,6 @@ from typing import Any
 from biblift.errors import ServiceError, UsageError
 from biblift.pipeline.setup import Setup
 from biblift.pipeline.task import Outcome, Step, run_task
-from biblift.workers import cores as cores
 from biblift.workers import in_order
 
 Call = tuple[Step, str, object]

@@ -1,22 +1,30 @@
 """Where each value of one work came from, and which values lost."""
 
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from biblift.linking.dblp.adoption import adopt_facts, adopt_venue
-from biblift.linking.dblp.harvest import harvest
-from biblift.linking.dblp.index import DblpIndex
+from biblift.describing.publication import Described, describe
+from biblift.mapping.lifting import Source
 from biblift.merging.correctable import VENUE
-from biblift.merging.model import Creator, Facts, Version, Work
-from biblift.merging.works import creator_lists, merge, shown, winners
-from biblift.pipeline.setup import Setup, Tools
-from biblift.rdf.terms import Node, text_of
+from biblift.merging.corrections import Correction
+from biblift.merging.dblp.index import DblpIndex
+from biblift.merging.versions import standing, version_of
+from biblift.merging.works import creator_lists, shown, winners
+from biblift.model import Creator, DblpRecord, Facts, Origin, Version, Work
+from biblift.pipeline.build import Built
+from biblift.pipeline.run import Run
+from biblift.pipeline.setup import Tools
+from biblift.pipeline.stages.resolve import Linker
+from biblift.pipeline.tables import partition_with
+from biblift.rdf.terms import text_of
+from biblift.reading.items import PassedOver, Problem
+from biblift.reading.records import records
 
+_CREATOR_KEYS = ("lift:authorOf", "lift:editorOf")
 _DERIVED = (
     *("rdf:type", "rdfs:label", "dblp:bibtexType", "dblp:numberOfCreators", "dblp:yearOfEvent"),
     *("dblp:publishedIn", "dblp:publishedInSeries", "dblp:doi"),
@@ -32,9 +40,8 @@ class Traced:
     """A key of the work, or "creators" -> the places of its rules."""
 
     def place(self, key: str | None = None) -> str:
-        _, _, file, line = self.version.origins[0]
         rules = ", ".join(self.rules.get(key or "", ()))
-        return f"{file}:{line}" + (f", rule {rules}" if rules else "")
+        return str(self.version.origins[0]) + (f", rule {rules}" if rules else "")
 
 
 class _Change(NamedTuple):
@@ -45,29 +52,69 @@ class _Change(NamedTuple):
     creators: list[Creator]
 
 
-def _change(place: str, work: Work) -> _Change:
-    venue = {VENUE: work.stated[VENUE]} if work.stated and VENUE in work.stated else {}
-    return _Change(place, deepcopy(work.facts | venue), deepcopy(work.creators))
+def explanation(name: str, run: Run, built: Built) -> list[str]:
+    """The lines that explain a work, named by its key or a record's; none if it is unknown."""
+    key = next((each.key for each in built.versions if name in (each.key, each.record)), None)
+    if key is None:
+        return []
+    versions = [row for row in partition_with(key, built.versions).rows(Version) if row.key == key]
+    traced = _traced({origin for version in versions for origin in version.origins}, run)
+    changes: list[_Change] = []
+
+    def watch(work: Work, cause: DblpRecord | Correction | None) -> None:
+        place = cause.place if isinstance(cause, Correction) else ""
+        if isinstance(cause, DblpRecord):
+            place = f"dblp's record {text_of(cause.term)}"
+        venue = {VENUE: work.stated[VENUE]} if work.stated and VENUE in work.stated else {}
+        changes.append(_Change(place, deepcopy(work.facts | venue), deepcopy(work.creators)))
+
+    with closing(DblpIndex(built.dblp)) if built.dblp else nullcontext() as dblp:
+        work = run.tools.merger.work_of(versions, dblp, watch)
+    with closing(Linker(built.resolved, run.setup.base, run.tools.corrections.same)) as linker:
+        linker.load(partition_with(key, *built.resolved.tables), [work])
+        made = describe(work, linker.links(work), run.setup.base)
+    return [_fate(work, made, run), *_details_of(work, made, traced, changes, run.tools)]
 
 
-def explanation(traced: list[Traced], setup: Setup, tools: Tools) -> Iterator[str]:
-    """The lines that explain the work of these records, which are all the versions of each."""
-    copies = [deepcopy(each.version) for each in traced]
-    work = merge(copies[0].work_key, copies, tools.policy)
-    chosen = [next(t for t, c in zip(traced, copies, strict=True) if c is v) for v in work.versions]
-    changes = [_change("", work)]
-    record = _change_by_dblp(work, setup, changes)
-    changes += (_change(entry.place, work) for entry in tools.corrections.steps(work))
+def _traced(origins: set[Origin], run: Run) -> list[Traced]:
+    """Read and map some records again, the best version of each record first."""
+    traced = []
+    for number in sorted({origin.piece for origin in origins}):
+        for ordinal, item in enumerate(records(run.planned[number], run.tools.sources)):
+            if not isinstance(item, Problem | PassedOver):
+                source, record, file, line = item
+                origin = Origin(number, ordinal, file, line)
+                if origin in origins and (
+                    v := version_of(source.name, source.lift(record), origin)
+                ):
+                    traced.append(Traced(v, _rules(source, record)))
+    return sorted(traced, key=lambda each: standing(each.version), reverse=True)
 
-    completed = tools.completer.complete(work, 0)
-    if record:
-        with closing(DblpIndex(_dblp_file(setup))) as index:
-            adopt_venue(completed, record, index)
-    subject, node = next(iter(completed.description.items()))
-    findings = tools.checker.check(completed.description, completed.types)
-    causes = " and ".join(sorted({each.message for each in findings if each.is_violation}))
-    fate = f"rejected: it {causes}" if causes else f"exported as {subject}"
-    yield f"{work.key} is {f'skipped: {work.skipped}' if work.skipped else fate}"
+
+def _rules(source: Source, record: dict[str, Any]) -> dict[str, list[str]]:
+    trace = source.trace(record)
+    work = next(subject for subject, key, _, _ in trace if key == "lift:id")
+    rules: dict[str, list[str]] = {}
+    for subject, key, _, rule in trace:
+        if subject == work or key in _CREATOR_KEYS:
+            places = rules.setdefault(key if subject == work else "creators", [])
+            if rule not in places:
+                places.append(rule)
+    return rules
+
+
+def _fate(work: Work, made: Described, run: Run) -> str:
+    if work.skipped:
+        return f"{work.key} is skipped: {work.skipped}"
+    cause = next((each.cause for each in run.rejects if each.origin == work.origins[0]), None)
+    return f"{work.key} is {f'rejected: it {cause}' if cause else f'exported as {made.subject}'}"
+
+
+def _details_of(
+    work: Work, made: Described, traced: list[Traced], changes: list[_Change], tools: Tools
+) -> Iterator[str]:
+    chosen = [next(each for each in traced if each.version.record == name) for name in work.records]
+    node, findings = made.node, tools.checker.check(made.description, made.types)
     yield "\nrecords"
     for each in chosen + [each for each in traced if not _among(each, chosen)]:
         version = each.version
@@ -81,7 +128,9 @@ def explanation(traced: list[Traced], setup: Setup, tools: Tools) -> Iterator[st
     yield from _creators(work, chosen, traced, changes, tools)
     yield "\nderived from these by dblp's conventions" + (", or stated" if work.stated else "")
     yield from (f"  {key}: {shown(key, node[key])}" for key in _DERIVED if key in node)
-    remarks = [f"{cause}{f': {detail}' if detail else ''}" for cause, detail in work.notes]
+    remarks = [
+        f"{cause}{f': {detail}' if detail else ''}" for cause, detail in work.notes + made.notes
+    ]
     if remarks := remarks + [each.message for each in findings if not each.is_violation]:
         yield "\nnotes"
         yield from (f"  {remark}" for remark in dict.fromkeys(remarks))
@@ -89,21 +138,6 @@ def explanation(traced: list[Traced], setup: Setup, tools: Tools) -> Iterator[st
 
 def _among(traced: Traced, others: list[Traced]) -> bool:
     return any(traced is other for other in others)
-
-
-def _dblp_file(setup: Setup) -> Path:
-    return setup.folder / "explained.dblp"
-
-
-def _change_by_dblp(work: Work, setup: Setup, changes: list[_Change]) -> Node | None:
-    if not setup.link_dblp:
-        return None
-    harvest(setup.link_dblp, [work.key], _dblp_file(setup))
-    with closing(DblpIndex(_dblp_file(setup))) as index:
-        record = adopt_facts(work, index)
-    if work.term:
-        changes.append(_change(f"dblp's record {text_of(work.term)}", work))
-    return record
 
 
 def _values(
@@ -168,7 +202,8 @@ def _near(version: Version, ordinal: int) -> list[Creator]:
 def _details(creator: Creator) -> list[str]:
     orcid = [f"ORCID {creator.orcid}"] if creator.orcid else []
     affiliations = [
-        f"at {name}" + (f" (ROR {ror})" if ror else "") for name, ror in creator.affiliations
+        f"at {each.name}" + (f" (ROR {each.ror})" if each.ror else "")
+        for each in creator.affiliations
     ]
     return [*orcid, *(f"id {each}" for each in creator.ids), *affiliations]
 

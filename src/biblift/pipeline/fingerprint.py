@@ -7,7 +7,7 @@ from pathlib import Path
 
 from biblift.errors import UsageError
 from biblift.files.bundled import MAPPINGS, ONTOLOGY, SHAPES
-from biblift.linking.dblp.harvest import is_endpoint
+from biblift.merging.dblp.harvest import is_endpoint
 from biblift.pipeline.setup import Setup
 from biblift.reading.yaml_file import load_yaml
 

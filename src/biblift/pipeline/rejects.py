@@ -1,55 +1,99 @@
 """Rejected records: noted by their place, then read again whole for the rejects file."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import groupby
-from operator import itemgetter
+from collections.abc import Iterator
+from pathlib import Path
 
-from msgspec import json, msgpack
+from msgspec import json
 
-from biblift.merging.model import Origin
-from biblift.pipeline.shuffle import Shuffle, slices
+from biblift.iris import work_stem
+from biblift.model import Origin, Row, Work
+from biblift.pipeline.tables import Partition, Table, grouped
 from biblift.pipeline.task import Task
 from biblift.pipeline.workfolder import new_file
+from biblift.rdf.terms import text_of
 from biblift.reading.pieces import Piece
 from biblift.reading.rereading import whole_records
+from biblift.validation.findings import Finding
 
-Reject = tuple[int, Origin, str, str]
-"""A number that keeps the input's order, the record's place, the reason, and its work's term."""
-
-_REJECTS = msgpack.Decoder(list[Reject])
 _PARTICULARS = re.compile(r' \(.*|"[^"]*"|\b10\.\d{4,}/\S+|\d+')
 
 
+class Reject(Row):
+    """A record, under the number of its piece of the input."""
+
+    origin: Origin
+    name: str
+    cause: str
+    term: str
+    """That its work would have had, if it has one."""
+
+    @property
+    def reason(self) -> str:
+        """Without a name, the cause is a sentence of its own."""
+        return f"{self.name} {self.cause}, so it was left out" if self.name else self.cause
+
+
+class RejectedLines(Row):
+    """A part of the rejects file, under the number of its piece."""
+
+    path: str
+
+
 def reject(task: Task, origins: list[Origin], name: str, cause: str, term: str = "") -> None:
-    """Leave out the records of a work. Without a name, the cause is a sentence of its own."""
-    reason = f"{name} {cause}, so it was left out" if name else cause
-    task.spill("rejects").extend((origin[0] << 8, origin, reason, term) for origin in origins)
+    task.emit(Reject(str(origin.piece), origin, name, cause, term) for origin in origins)
     task.tally.count("records", "rejected", len(origins))
-    for _, _, file, line in origins:
+    for place in map(str, origins):
         if name:
-            task.tally.remark("rejected", cause, (name, "", f"{file}:{line}"))
+            task.tally.remark("rejected", cause, (name, "", place))
         else:
-            general = _PARTICULARS.sub("…", cause)[:80]
-            task.tally.remark("rejected", general, ("", cause, f"{file}:{line}"))
+            task.tally.remark("rejected", _PARTICULARS.sub("…", cause)[:80], ("", cause, place))
 
 
-def in_order(rejects: Shuffle) -> Iterator[Reject]:
-    for items in slices(rejects.between(), _REJECTS):
-        yield from sorted(items)
+def reject_work(task: Task, work: Work, findings: list[Finding]) -> None:
+    """Leave out a work that breaks a shape."""
+    _count(task, findings)
+    causes = sorted({each.message for each in findings if each.is_violation})
+    term = f"{work_stem(task.setup.base, work)}>"
+    reject(task, work.origins, work.key, " and ".join(causes), term)
+    task.tally.count("descriptions", "rejected")
 
 
-def by_piece(rejects: Shuffle, pieces: list[Piece]) -> Iterator[tuple[Piece, list[Reject]]]:
-    for number, group in groupby(in_order(rejects), key=itemgetter(0)):
-        yield pieces[number >> 8], list(group)
+def remark_on(task: Task, findings: list[Finding], work: Work | None = None) -> None:
+    """Enter findings that reject nothing: warnings, and violations outside the works."""
+    _count(task, findings)
+    for finding in findings:
+        kind = "violation" if finding.is_violation else "warning"
+        detail = text_of(finding.value)[:200] if finding.value else ""
+        about, place = (work.key, str(work.origins[0])) if work else (text_of(finding.focus), "")
+        task.tally.remark(kind, finding.message, (about, detail, place))
 
 
-def write_rejects(task: Task, share: tuple[Piece, Iterable[Reject]]) -> None:
+def _count(task: Task, findings: list[Finding]) -> None:
+    violations = sum(finding.is_violation for finding in findings)
+    task.tally.count("findings", "violation", violations)
+    if violations and task.setup.keep_findings:
+        task.tally.findings += findings
+
+
+def by_piece(rejects: Table[Reject], pieces: list[Piece]) -> Iterator[tuple[Piece, list[Reject]]]:
+    for part in Partition([rejects]).slices():
+        for number, group in grouped(part.rows(Reject)):
+            yield pieces[int(number)], sorted(group, key=lambda each: each.origin)
+
+
+def write_rejects(task: Task, share: tuple[Piece, list[Reject]]) -> None:
     """Mapping reads only some fields, and keeping every record whole would double the disk."""
     piece, rejects = share
-    places = {origin[1]: origin[2:] for _, origin, _, _ in rejects}
+    places = {each.origin.ordinal: (each.origin.file, each.origin.line) for each in rejects}
     whole = whole_records(piece, task.tools.sources, places)
-    with new_file(task.path("rejected")) as lines:
-        for _, (_, ordinal, file, line), reason, _ in rejects:
-            entry = {"file": file, "line": line, "reason": reason, "record": whole[ordinal]}
-            lines.write(json.encode(entry) + b"\n")
+    with new_file(path := task.path("rejected")) as lines:
+        for each in rejects:
+            entry = {"file": each.origin.file, "line": each.origin.line, "reason": each.reason}
+            lines.write(json.encode(entry | {"record": whole[each.origin.ordinal]}) + b"\n")
+    task.emit([RejectedLines(rejects[0].key, str(path))])
+
+
+def in_order(parts: Table[RejectedLines]) -> list[Path]:
+    """The parts of the rejects file, in the order of the input."""
+    return [Path(each.path) for each in sorted(parts, key=lambda each: int(each.key))]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment, StrictUndefined
 
-from biblift.completion.iris import doi_term
+from biblift.iris import doi_term
 
 _TEMPLATE = Path(__file__).with_name("report_page.html")
 _MOST_COLUMNS = 40

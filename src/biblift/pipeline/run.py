@@ -2,25 +2,31 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import replace
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+from msgspec.structs import replace as replace_fields
 
 from biblift.errors import UsageError
+from biblift.iris import slug
 from biblift.pipeline import executors
 from biblift.pipeline.fingerprint import fingerprint
 from biblift.pipeline.options import Inputs, Options
+from biblift.pipeline.rejects import Reject
 from biblift.pipeline.setup import Setup, tools_of
-from biblift.pipeline.shuffle import Shuffle
+from biblift.pipeline.tables import Partition, R, Table, partitions
 from biblift.pipeline.tally import Tally
-from biblift.pipeline.task import Outcome, Step
+from biblift.pipeline.task import Outcome, Step, Task
 from biblift.pipeline.workfolder import work_folder
 from biblift.reading.items import PassedOver, RdfFile
 from biblift.reading.pieces import Piece, plan, total_size
+from biblift.workers import cores
 
+S = TypeVar("S")
 Listed = list[str | Path | Mapping[str, Any]]
 
 _BYTES_WORTH_A_POOL = 4 << 20
@@ -42,6 +48,28 @@ def listed(inputs: Inputs, *, absolute: bool = False) -> Listed:
     return items
 
 
+@dataclass
+class Results:
+    """What the tasks of one stage gave, in their order."""
+
+    tally: Tally = field(default_factory=Tally)
+    _outcomes: list[Outcome] = field(default_factory=list)
+
+    def add(self, outcome: Outcome) -> None:
+        self.tally.add(outcome.tally)
+        self._outcomes.append(replace_fields(outcome, tally=Tally()))
+
+    def table(self, row: type[R]) -> Table[R]:
+        table = Table(row)
+        for outcome in self._outcomes:
+            if spilled := outcome.spilled.get(row.__name__):
+                table.add(spilled)
+        return table
+
+    def files(self, kind: str) -> list[Path]:
+        return [Path(each.files[kind]) for each in self._outcomes if kind in each.files]
+
+
 class Run:
     def __init__(self, setup: Setup, inputs: Listed, options: Options, stack: ExitStack) -> None:
         self.setup = setup
@@ -49,14 +77,13 @@ class Run:
         self.tally = Tally()
         self.planned: list[Piece] = []
         self.rdf_files: list[RdfFile] = []
+        self.rejects = Table(Reject)
         self._inputs = inputs
         self._options = options
         self._stack = stack
         self._execute = executors.inline(setup)
-        self._has_workers = False
         self._plan: Iterator[Piece] = iter(())
-        self._shuffles: dict[str, Shuffle] = {}
-        self._files: dict[str, list[Path]] = {}
+        self._stages = count()
 
     def start(self, *, rdf: bool, ignore: Sequence[Path]) -> None:
         """Look at the start of the input, and engage as many workers as it is worth."""
@@ -64,26 +91,18 @@ class Run:
         spool.mkdir(exist_ok=True)
         found = plan(self._inputs, spool, sources=self.tools.sources, rdf=rdf, ignore=ignore)
         self._plan = pieces = self._only_pieces(found)
-        jobs = self._options.jobs or executors.cores()
+        jobs = self._options.jobs or cores()
         if address := self._options.scheduler:
-            self._engage(executors.cluster(self.setup, address))
+            self._execute = self._stack.enter_context(executors.cluster(self.setup, address))
         elif jobs > 1:
             first: list[Piece] = []
             for piece in pieces:
                 first.append(piece)
                 if sum(each.weight for each in first) >= _BYTES_WORTH_A_POOL:
-                    self._engage(executors.process_pool(self.setup, jobs))
+                    pool = executors.process_pool(self.setup, jobs)
+                    self._execute = self._stack.enter_context(pool)
                     break
             self._plan = chain(first, pieces)
-
-    def _engage(self, workers: AbstractContextManager[executors.Executor]) -> None:
-        self._execute = self._stack.enter_context(workers)
-        self._has_workers = True
-
-    def offer_output(self, write: Callable[[bytes], object]) -> None:
-        """Let the tasks write the graph themselves if they can, which saves copying the parts."""
-        if not self._has_workers and not self._options.work_dir:
-            self._execute = executors.inline(replace(self.setup, output=write))
 
     def dismiss_workers(self) -> None:
         """End the pool early, for a caller who goes on to use the files."""
@@ -94,55 +113,59 @@ class Run:
             if isinstance(item, RdfFile):
                 self.rdf_files.append(item)
             elif isinstance(item, PassedOver):
-                self.tally.remark("passed over", item.reason, (item.file, "", ""))
+                self.tally.pass_over(item)
             else:
                 self.planned.append(item)
                 yield item
 
-    def pieces(self) -> Iterator[tuple[int, Piece]]:
-        return enumerate(self._plan)
+    def over_input(self, title: str, step: Callable[[Task, tuple[int, Piece]], None]) -> Results:
+        """A task for each piece of the input, with the piece's number."""
+        total = total_size(self._inputs) if self._options.progress else None
+        shares = enumerate(self._plan)
+        return self._stage(title, step, shares, total, lambda number: self.planned[number].size)
 
-    def shuffle(self, name: str) -> Shuffle:
-        return self._shuffles.setdefault(name, Shuffle())
+    def over(
+        self, title: str, step: Callable[[Task, Partition], None], *tables: Table[Any]
+    ) -> Results:
+        """A task for each partition of the tables."""
+        return self.over_each(title, step, partitions(*tables))
 
-    def files(self, kind: str) -> list[Path]:
-        """The files of a kind that the tasks so far wrote, in the tasks' order."""
-        return self._files.get(kind, [])
-
-    def stage(self, title: str, step: Step, shares: Iterable[object]) -> None:
-        for _ in self._outcomes(title, step, shares):
-            pass
-
-    def parts(self, title: str, step: Step, shares: Iterable[object], kind: str) -> Iterator[Path]:
-        """Run a stage, and give each task's file of a kind as soon as it is its turn."""
-        return (Path(outcome.files[kind]) for outcome in self._outcomes(title, step, shares))
-
-    def _outcomes(self, title: str, step: Step, shares: Iterable[object]) -> Iterator[Outcome]:
-        progress = self._options.progress
-        reading = not self._shuffles and not isinstance(shares, Sized)
+    def over_each(
+        self, title: str, step: Callable[[Task, S], None], shares: Iterable[S]
+    ) -> Results:
         total = len(shares) if isinstance(shares, Sized) else None
-        if reading and progress:
-            total = total_size(self._inputs)
-        if progress and total != 0:
-            progress(title, 0, total)
-        done = 0
-        calls = ((step, f"{step.__name__}-{number}", each) for number, each in enumerate(shares))
-        for number, outcome in enumerate(self._execute(calls)):
-            self._add(outcome)
-            done += self.planned[number].size if reading else 1
-            if progress:
-                progress(title, done, total)
-            yield outcome
-        if progress and done != total:
-            progress(title, done, done)
+        return self._stage(title, step, shares, total, lambda _: 1)
 
-    def _add(self, outcome: Outcome) -> None:
-        self.tally.add(outcome.tally)
-        self.tally.count("tasks", "resumed" if outcome.resumed else "run")
-        for name, spilled in outcome.spilled.items():
-            self.shuffle(name).add(spilled)
-        for kind, path in outcome.files.items():
-            self._files.setdefault(kind, []).append(Path(path))
+    def _stage(
+        self,
+        title: str,
+        step: Step,
+        shares: Iterable[object],
+        total: int | None,
+        weight: Callable[[int], int],
+    ) -> Results:
+        progress = (total != 0 and self._options.progress) or (lambda *_: None)
+        progress(title, done := 0, total)
+        name, results = f"{next(self._stages)}-{slug(title)}", Results()
+        calls = ((step, f"{name}-{number}", each) for number, each in enumerate(shares))
+        for number, outcome in enumerate(self._execute(calls)):
+            results.add(outcome)
+            self.tally.count("tasks", "resumed" if outcome.resumed else "run")
+            progress(title, done := done + weight(number), total)
+        if done != total:
+            progress(title, done, done)
+        return results
+
+    def book(self, results: Results) -> Results:
+        """Enter a stage's counts, remarks and rejects in the run's accounts."""
+        self.tally.add(results.tally)
+        self.rejects += results.table(Reject)
+        return results
+
+    def discard(self, *tables: Table[Any]) -> None:
+        """Free the disk of tables that no later stage reads."""
+        for table in () if self.setup.keep_tables else tables:
+            table.discard()
 
 
 @contextmanager

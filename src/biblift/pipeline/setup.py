@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from biblift.completion.iris import checked_base
-from biblift.completion.publication import Completer
-from biblift.completion.venues import VenueNames
 from biblift.errors import UsageError
-from biblift.linking.dblp.harvest import is_endpoint
+from biblift.iris import checked_base
 from biblift.mapping import registry
 from biblift.mapping.sources import Sources
 from biblift.merging.corrections import load_corrections
+from biblift.merging.dblp.harvest import is_endpoint
+from biblift.merging.merger import Merger
 from biblift.merging.policy import load_policy
+from biblift.merging.venues import VenueNames
 from biblift.pipeline.options import FilePath, Options
 from biblift.reading.yaml_file import load_yaml
 from biblift.validation.checker import Checker
@@ -44,8 +44,8 @@ class Setup:
     keep_findings: bool = False
     functions: dict[str, Callable[..., Any]] = field(default_factory=registry.user_functions)
     folder: Path = Path()
-    output: Callable[[bytes], object] | None = None
-    """Takes the graph's text in the place of the parts, when tasks run in turn in this process."""
+    keep_tables: bool = False
+    """Whether the caller goes on to read the tables that the stages have used."""
     run: str = field(default_factory=lambda: os.urandom(8).hex())
     """Tells this run from the others that a long-lived worker has served."""
 
@@ -88,9 +88,9 @@ class Tools:
             extras=setup.extras,
         )
         self.policy = load_policy([path for path, keys in sections.items() if "merge" in keys])
-        self.corrections = load_corrections(setup.corrections)
+        self.corrections = load_corrections(setup.corrections, setup.base)
         names = VenueNames([path for path, keys in sections.items() if "venues" in keys])
-        self.completer = Completer(setup.base, names)
+        self.merger = Merger(self.policy, self.corrections, names)
         self.checker = Checker(setup.shapes, bundled=setup.bundled_shapes)
         self.syntax = syntax_of(setup.target.format, graph=setup.target.graph)
 

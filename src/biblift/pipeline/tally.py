@@ -2,9 +2,11 @@
 
 from msgspec import Struct
 
+from biblift.reading.items import PassedOver
 from biblift.validation.findings import Finding
 
 MOST_EXAMPLES = 200
+OTHER_CAUSES = "other causes"
 
 Example = tuple[str, str, str]
 """The work or node, a detail, and the file and line."""
@@ -24,6 +26,8 @@ class Tally(Struct):
     """Kind -> cause -> its remarks."""
     matched: set[str] = set()
     """The corrections that took effect, and the paths of users' mappings that gave a value."""
+    suspect: set[str] = set()
+    """The causes for which a file that was passed over may be a failed download."""
     findings: list[Finding] = []
     """Those of the descriptions that have a violation, if findings are kept."""
 
@@ -37,10 +41,15 @@ class Tally(Struct):
     def remark(self, kind: str, cause: str, example: Example, number: int = 1) -> None:
         self._add(kind, cause, number, [example])
 
+    def pass_over(self, file: PassedOver) -> None:
+        self.remark("passed over", file.reason, (file.file, "", ""))
+        if file.suspect:
+            self.suspect.add(file.reason)
+
     def _add(self, kind: str, cause: str, number: int, examples: list[Example]) -> None:
         groups = self.remarks.setdefault(kind, {})
         if cause not in groups and len(groups) >= MOST_EXAMPLES:
-            cause = "other causes"
+            cause = OTHER_CAUSES
         group = groups.get(cause) or groups.setdefault(cause, Group())
         group.count += number
         group.examples += examples
@@ -55,6 +64,7 @@ class Tally(Struct):
             for cause, group in groups.items():
                 self._add(kind, cause, group.count, group.examples)
         self.matched |= other.matched
+        self.suspect |= other.suspect
         self.findings += other.findings
 
 

@@ -1,15 +1,16 @@
 """One task of a stage: what it is given, what it gives back, and running it at most once."""
 
 import gc
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from msgspec import DecodeError, Struct, msgpack
 
+from biblift.model import Row
 from biblift.pipeline.setup import Setup, tools_of
-from biblift.pipeline.shuffle import Spill, Spilled
+from biblift.pipeline.tables import Spill, Spilled
 from biblift.pipeline.tally import Tally
 from biblift.pipeline.workfolder import new_file
 
@@ -17,6 +18,7 @@ from biblift.pipeline.workfolder import new_file
 class Outcome(Struct):
     tally: Tally
     spilled: dict[str, Spilled]
+    """By the name of the rows' type."""
     files: dict[str, str]
     resumed: bool = False
 
@@ -32,10 +34,16 @@ class Task:
         self._spills: dict[str, Spill] = {}
         self._files: dict[str, str] = {}
 
-    def spill(self, shuffle: str) -> Spill:
-        if shuffle not in self._spills:
-            self._spills[shuffle] = Spill(self.setup.folder / f"{self._name}.{shuffle}")
-        return self._spills[shuffle]
+    def emit(self, rows: Iterable[Row]) -> None:
+        """Add each row to the stage's table of its type. They are held in memory meanwhile."""
+        listed = list(rows)
+        kinds = set(map(type, listed))
+        for kind in kinds:
+            name = kind.__name__
+            if name not in self._spills:
+                self._spills[name] = Spill(self.setup.folder / f"{self._name}.{name}")
+            own = listed if len(kinds) == 1 else [row for row in listed if type(row) is kind]
+            self._spills[name].extend(own)
 
     def path(self, kind: str) -> Path:
         """Where this task's file of a kind goes."""
@@ -72,7 +80,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
 
 @contextmanager
 def _rare_collections() -> Iterator[None]:
-    """Descriptions hold no cycles, so searching them for cycles is time lost."""
+    """Rows and descriptions hold no cycles, so searching them for cycles is time lost."""
     before = gc.get_threshold()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, *before[1:])
     try:

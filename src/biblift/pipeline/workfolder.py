@@ -3,7 +3,7 @@
 import os
 import shutil
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -11,9 +11,11 @@ from typing import BinaryIO
 from biblift.errors import ServiceError, UsageError
 from biblift.files.scratch import scratch_folder, try_lock
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 NAME = ".biblift-work"
 """The only thing that we create in, or remove from, the user's --work-dir."""
+
+_COPY_BYTES = 256 << 10
 
 
 @contextmanager
@@ -36,6 +38,13 @@ def draft_of(path: Path) -> Iterator[Path]:
 def new_file(path: Path) -> Iterator[BinaryIO]:
     with draft_of(path) as draft, draft.open("wb") as file:
         yield file
+
+
+def copy_files(files: Iterable[Path], write: Callable[[bytes], object]) -> None:
+    for path in files:
+        with path.open("rb", buffering=0) as file:
+            while data := file.read(_COPY_BYTES):
+                write(data)
 
 
 @contextmanager

@@ -53,7 +53,7 @@ def _person(text: str) -> Term:
 
 
 def _work(text: str) -> Term | None:
-    from biblift.completion.iris import doi_term
+    from biblift.iris import doi_term
     from biblift.mapping.functions.identifiers import doi
 
     found = doi(text) if "/rec/" not in text else None

@@ -1,1 +1,0 @@
-"""Complete: a work's core facts become dblp's statements."""

@@ -1,0 +1,1 @@
+"""Describe: a work and its links become dblp's statements. Nothing changes them afterwards."""

@@ -1,0 +1,183 @@
+"""The statements on where a work appeared, and its account of the streams and the volume."""
+
+from dataclasses import dataclass, field
+
+from biblift.describing.entities import Mention
+from biblift.describing.statements import label, number, with_stop, year_term
+from biblift.model import DblpRecord, DblpStream, Stream, StreamLink, VenueKey, VenueLinks, Volume
+from biblift.ontology import (
+    EDITORSHIP,
+    INFORMAL,
+    INPROCEEDINGS,
+    PROCEEDINGS,
+    add_superproperties,
+    ontology,
+    with_wider,
+)
+from biblift.rdf.terms import Node, encode_path, literal, text_of
+
+_FROM_DBLP, _OURS_IN_DBLP, _BY_NAME_ALONE, _UNTITLED = (-1, 0), (-1, 1), (999, 0), (1000, 0)
+"""The ranks of mentions beside those by a source's precedence."""
+
+_VOLUME_IN_DBLP = (
+    *("dblp:bibtexType", "dblp:yearOfPublication", "dblp:publishedBy", "dblp:isbn"),
+    *("dblp:publishedInBook", "dblp:publishedInSeries", "dblp:publishedInSeriesVolume"),
+)
+
+
+@dataclass(slots=True, eq=False)
+class Placement:
+    """Shared between the works of one venue, so nobody changes it once it is made."""
+
+    statements: Node = field(default_factory=dict)
+    types: dict[str, list[str]] = field(default_factory=dict)
+    """Of the streams and the volume."""
+    streams: dict[VenueKey, Mention] = field(default_factory=dict)
+    volume: Mention | None = None
+
+    def mentions(self) -> list[Mention]:
+        return [*self.streams.values(), self.volume] if self.volume else [*self.streams.values()]
+
+
+def placement_of(links: VenueLinks) -> Placement:
+    venue, placement = links.venue, Placement()
+    node = placement.statements
+    if venue.volume and not links.volume:
+        node |= _volume_statements(placement, venue.volume, links)
+        add_superproperties(node)
+    elif venue.volume and links.volume:
+        _name(
+            node, "dblp:publishedInBook", venue.stream.name if venue.stream else venue.volume.title
+        )
+        volume = _volume_node(venue.volume.title, venue.event_year or venue.volume.year)
+        if venue.kind != INPROCEEDINGS:
+            volume["dblp:bibtexType"] = ontology().bibtex[EDITORSHIP]
+        if venue.volume.year:
+            volume["dblp:yearOfPublication"] = [year_term(venue.volume.year)]
+        volume |= _volume_statements(placement, venue.volume, links)
+        if links.stream:
+            node["dblp:publishedInStream"] = [links.stream.term]
+        node["dblp:listedOnTocPage"] = volume["dblp:listedOnTocPage"] = [links.volume.toc]
+        node["dblp:publishedAsPartOf"] = [links.volume.term]
+        placement.volume = Mention(
+            links.volume.term, (venue.rank, 0), volume, placement.types.copy()
+        )
+        placement.types[links.volume.term] = list(links.volume.types) or volume["rdf:type"]
+    elif venue.stream and links.stream:
+        in_journal = venue.stream.kind == "Journal" or venue.kind == INFORMAL
+        _name(
+            node, "dblp:publishedInJournal" if in_journal else "dblp:publishedIn", venue.stream.name
+        )
+        node["dblp:publishedInStream"] = [
+            _mention(placement, venue.stream, links.stream, venue.rank)
+        ]
+    return placement
+
+
+def _name(node: Node, key: str, name: str | None) -> None:
+    if name:
+        node.update(dict.fromkeys(reversed(with_wider(key)), [literal(name)]))  # noqa: RUF024
+
+
+def _mention(placement: Placement, stream: Stream, link: StreamLink, rank: int) -> str:
+    node = _stream_node(f"dblp:{stream.kind}", [literal(stream.title or f"ISSN {stream.issns[0]}")])
+    if not stream.title:
+        # An ISSN stands in for the title, and is not collected among the titles of other works.
+        del node["dblp:streamTitle"]
+    if stream.issns:
+        node["dblp:issn"] = [f"<urn:issn:{issn}>" for issn in stream.issns]
+    placement.types[link.term] = node["rdf:type"]
+    order = (rank, -stream.year) if stream.title else _UNTITLED
+    placement.streams[stream.keys[0]] = Mention(link.term, order, node)
+    return link.term
+
+
+def _stream_node(kind: str, title: list[str]) -> Node:
+    node = {"rdf:type": ontology().types_of(kind), "rdfs:label": title}
+    return node | dict.fromkeys(with_wider("dblp:primaryStreamTitle"), title)
+
+
+def _volume_node(title: str, year: str | None) -> Node:
+    term = with_stop(literal(title))
+    return {
+        "rdf:type": ontology().types[EDITORSHIP],
+        "rdfs:label": [label([], term, year)],
+        "dblp:title": [term],
+        "dblp:bibtexType": ontology().bibtex[PROCEEDINGS],
+        "dblp:numberOfCreators": number(0),
+    }
+
+
+def _volume_statements(placement: Placement, volume: Volume, links: VenueLinks) -> Node:
+    venue = links.venue
+    node: Node = {}
+    streams = []
+    if venue.stream and links.stream:
+        node["dblp:publishedInBook"] = [literal(venue.stream.name or "")]
+        streams.append(_mention(placement, venue.stream, links.stream, venue.rank))
+    if venue.series and links.series:
+        node["dblp:publishedInSeries"] = [literal(venue.series.name or "")]
+        if volume.series_volume:
+            node["dblp:publishedInSeriesVolume"] = [literal(volume.series_volume)]
+        streams.append(_mention(placement, venue.series, links.series, venue.rank))
+    if streams:
+        node["dblp:publishedInStream"] = list(dict.fromkeys(streams))
+    if volume.publisher:
+        node["dblp:publishedBy"] = [literal(volume.publisher)]
+    if volume.isbns:
+        node["dblp:isbn"] = [f"<urn:isbn:{encode_path(isbn)}>" for isbn in volume.isbns]
+    return node
+
+
+def place_as_in_dblp(node: Node, record: DblpRecord, ours: Placement) -> list[Mention]:
+    """Give a work's node dblp's streams, table of contents and volume, and mention them."""
+    stated = record.statements
+    names = stated.get("dblp:publishedIn") or node.get("dblp:publishedIn") or []
+    mentions = [_dblp_stream(stream, ours, names) for stream in record.streams]
+    for key in ("dblp:publishedInStream", "dblp:listedOnTocPage"):
+        if key in stated:
+            node[key] = stated[key]
+    if volumes := stated.get("dblp:publishedAsPartOf"):
+        volume = _dblp_volume(volumes[0], record.volume, ours.volume, node, names)
+        volume.types = ours.types | {each.key: each.node["rdf:type"] for each in mentions}
+        mentions.append(volume)
+        node["dblp:publishedAsPartOf"] = volumes[:1]
+    elif "dblp:publishedInJournal" in stated:
+        node.pop("dblp:publishedAsPartOf", None)
+    return mentions
+
+
+def _dblp_stream(stream: DblpStream, ours: Placement, names: list[str]) -> Mention:
+    stated = stream.statements
+    titles = stated.get("dblp:primaryStreamTitle") or stated.get("rdfs:label")
+    if stream.ours and not titles:
+        account = ours.streams[stream.ours]
+        return Mention(stream.term, account.rank, account.node)
+    kinds = [kind for kind in stated.get("rdf:type", ()) if len(ontology().types.get(kind, ())) > 1]
+    title = (titles or names or [literal(text_of(stream.term))])[:1]
+    node = _stream_node(kinds[0] if kinds else f"dblp:{stream.kind}", title)
+    if "dblp:iso4" in stated:
+        node["dblp:iso4"] = stated["dblp:iso4"]
+    if issns := [issn for issn in stated.get("dblp:issn", ()) if issn.startswith("<urn:issn:")]:
+        node["dblp:issn"] = issns
+    return Mention(stream.term, _FROM_DBLP if titles else _BY_NAME_ALONE, node)
+
+
+def _dblp_volume(
+    term: str, stated: Node, ours: Mention | None, part: Node, names: list[str]
+) -> Mention:
+    """dblp's proceedings, without its editors; our account of it where dblp's is not at hand."""
+    if "dblp:title" in stated or not ours:
+        years = stated.get("dblp:yearOfPublication") or part.get("dblp:yearOfEvent")
+        titles = stated.get("dblp:title") or names
+        node = _volume_node(
+            text_of(titles[0]) if titles else "Proceedings", text_of(years[0]) if years else None
+        )
+        node |= {key: stated[key] for key in _VOLUME_IN_DBLP if key in stated}
+        rank = _FROM_DBLP if "dblp:title" in stated else _BY_NAME_ALONE
+    else:
+        node, rank = ours.node.copy(), _OURS_IN_DBLP
+    for key in ("dblp:publishedInBook", "dblp:publishedInStream", "dblp:listedOnTocPage"):
+        if key in part:
+            node[key] = part[key]
+    return Mention(term, rank, node)

@@ -1,1 +1,0 @@
-"""Moved to biblift.files.database."""

@@ -1,1 +1,0 @@
-"""Link: people, streams and citations are joined across works, and with dblp."""

@@ -1,0 +1,112 @@
+"""Fill the index from a SPARQL endpoint that holds dblp, asking about many DOIs at a time."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from itertools import count, islice
+from urllib.parse import unquote
+
+from pyoxigraph import NamedNode
+
+from biblift.iris import doi_term
+from biblift.merging.dblp.index import KEYS_BY_IRI, IndexBuilder, Statement
+from biblift.rdf.terms import PREFIXES, literal, term_of, text_of, typed
+from biblift.web.addresses import parse_url
+from biblift.web.login import Password
+from biblift.web.session import Session
+from biblift.web.sparql import query_post
+
+_BATCH = 100
+_KEPT = ", ".join(f"<{iri}>" for iri in KEYS_BY_IRI)
+
+Row = dict[str, str]
+
+
+def harvest_endpoint(address: str, builder: IndexBuilder) -> None:
+    with closing(_Endpoint(address)) as endpoint:
+        rows = endpoint.rows(_records_query, builder.wanted())
+        builder.offer((row["s"], row["o"]) for row in rows)
+        builder.add(_statements(endpoint.rows(_publications_query, builder.records())))
+        neighbours = (term for term in builder.find_neighbours() if term[0] == "<")
+        builder.add(_statements(endpoint.rows(_neighbours_query, neighbours)))
+
+
+def _records_query(dois: list[str]) -> str:
+    spellings = " ".join(term for doi in dois for term in _spellings(doi))
+    return f"SELECT ?s ?o {{ VALUES ?o {{ {spellings} }} ?s {term_of('dblp:doi')} ?o }}"
+
+
+def _spellings(doi: str) -> set[str]:
+    """dblp's own, and those of its older data."""
+    upper = doi_term(doi)
+    lower = upper.lower() if unquote(upper) == upper else upper
+    return {upper, lower, upper.replace("<https://", "<http://dx.", 1)}
+
+
+def _publications_query(records: list[str]) -> str:
+    # One query for both, since a blank node's label holds only within one answer.
+    values = " ".join(records)
+    return (
+        f"SELECT ?s ?p ?o {{ {{ VALUES ?s {{ {values} }} ?s ?p ?o }} UNION "
+        f"{{ VALUES ?r {{ {values} }} ?r {term_of('dblp:hasSignature')} ?s . ?s ?p ?o }} }}"
+    )
+
+
+def _neighbours_query(terms: list[str]) -> str:
+    return (
+        f"SELECT ?s ?p ?o {{ VALUES ?s {{ {' '.join(terms)} }} ?s ?p ?o FILTER(?p IN ({_KEPT})) }}"
+    )
+
+
+def _statements(rows: Iterable[Row]) -> Iterator[Statement]:
+    for row in rows:
+        if key := KEYS_BY_IRI.get(text_of(row["p"])):
+            yield row["s"], key, row["o"]
+
+
+class _Endpoint:
+    def __init__(self, address: str) -> None:
+        self._url = parse_url(address, "--link-dblp")
+        # The login in the environment is for the user's own endpoint, so it is not sent here.
+        login = Password(self._url.username, self._url.password) if self._url.password else None
+        self._session = Session({self._url: login}, retries=4, timeout=300)
+        self._answers = count()
+
+    def close(self) -> None:
+        self._session.close()
+
+    def rows(self, query: Callable[[list[str]], str], items: Iterable[str]) -> Iterator[Row]:
+        remaining = iter(items)
+        while batch := list(islice(remaining, _BATCH)):
+            yield from self._select(query, batch)
+
+    def _select(self, query: Callable[[list[str]], str], batch: list[str]) -> list[Row]:
+        response = self._session.send(self._url, *query_post(query(batch).encode()))
+        # Virtuoso cuts an answer and still says 200.
+        cut = "x-sparql-maxrows" in response.headers or "x-sql-state" in response.headers
+        if (cut or response.status_code == 413) and len(batch) > 1:
+            half = len(batch) // 2
+            return self._select(query, batch[:half]) + self._select(query, batch[half:])
+        if cut or not response.is_success:
+            raise self._session.failure(response, "the answer was cut short" if cut else "")
+        answer = next(self._answers)
+        try:
+            return [
+                {name: _term(value, answer) for name, value in row.items()}
+                for row in response.json()["results"]["bindings"]
+            ]
+        except (ValueError, LookupError, TypeError, AttributeError):
+            advice = "that is no SPARQL answer; --link-dblp takes an endpoint or a local file"
+            raise self._session.failure(response, advice) from None
+
+
+def _term(binding: dict[str, str], answer: int) -> str:
+    value = binding["value"]
+    if binding["type"] == "bnode":
+        return f"_:{answer}.{value}"
+    if binding["type"] != "uri":
+        return typed(value, binding.get("datatype", f"{PREFIXES['xsd']}string"))
+    try:
+        # The term goes into our next query and our output, so it has to be an IRI.
+        return str(NamedNode(value))
+    except ValueError:
+        return literal(value)

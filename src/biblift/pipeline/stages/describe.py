@@ -1,0 +1,200 @@
+"""Describe, validate and write: first the works, then the entities that they mention."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from biblift.describing import entities
+from biblift.describing.entities import CreatorMention, Mention
+from biblift.describing.publication import Described, describe
+from biblift.model import Row, Work
+from biblift.pipeline.rejects import reject_work, remark_on
+from biblift.pipeline.run import Results, Run
+from biblift.pipeline.stages.resolve import Linker, Resolved
+from biblift.pipeline.tables import Partition, Table, ordered
+from biblift.pipeline.tally import Tally
+from biblift.pipeline.task import Task
+from biblift.pipeline.workfolder import new_file
+from biblift.rdf.terms import Description, key_of, term_of, text_of
+from biblift.validation.findings import Finding
+from biblift.writing.formats import syntax_of
+from biblift.writing.streams import document, gzipped
+
+T = TypeVar("T")
+
+_BATCH = 32
+"""Each step runs over so many works at a time, which keeps its code in the processor's caches."""
+_ENTITIES_AT_ONCE = 128
+_UNTYPED = [term_of("rdfs:Resource")]
+
+
+class InvalidWork(Row):
+    findings: list[Finding]
+
+
+class DescribedWorks(NamedTuple):
+    """They count only if no work is invalid."""
+
+    results: Results
+    invalid: Table[InvalidWork]
+
+
+def describe_works(run: Run, works: Table[Work], resolved: Resolved) -> DescribedWorks:
+    step = partial(_write_works, resolved=resolved)
+    results = run.over("Writing works", step, works, *resolved.tables)
+    run.discard(*resolved.tables)
+    return DescribedWorks(results, results.table(InvalidWork))
+
+
+def _write_works(task: Task, partition: Partition, resolved: Resolved) -> None:
+    base, check = task.setup.base, task.tools.checker.check
+    linker = Linker(resolved, base, task.tools.corrections.same)
+    with closing(linker), _part(task) as write:
+        for part in partition.slices():
+            works = {work.key: work for work in part.rows(Work)}
+            linker.load(part, list(works.values()))
+            creators: list[CreatorMention] = []
+            mentions: list[Mention] = []
+            profiles: list[_Profile] = []
+            for keys in _batches(ordered(works), _BATCH):
+                batch = [works.pop(key) for key in keys]
+                links = [linker.links(work) for work in batch]
+                described = [describe(*each, base) for each in zip(batch, links, strict=True)]
+                findings = [check(each.description, each.types) for each in described]
+                write([each.description for each in described])
+                for work, made, found in zip(batch, described, findings, strict=True):
+                    creators += made.creators
+                    mentions += made.mentions
+                    profiles.append(_account_for(task, work, made, found))
+            task.emit(entities.combined_creators(creators).values())
+            task.emit(entities.combined(mentions).values())
+            _count_profiles(task.tally, profiles)
+    task.tally.matched |= linker.people.matched
+
+
+class _Profile(NamedTuple):
+    """What the report counts of a work."""
+
+    year: str
+    kind: str
+    keys: tuple[str, ...]
+
+
+def _account_for(task: Task, work: Work, made: Described, findings: list[Finding]) -> _Profile:
+    tally, node = task.tally, made.node
+    if findings and any(each.is_violation for each in findings):
+        task.emit([InvalidWork(work.key, findings)])
+    elif findings:
+        remark_on(task, findings, work)
+    if len(work.origins) > 1:
+        tally.count("records", "merged", len(work.origins) - 1)
+    if work.dblp:
+        tally.count("works", "in dblp")
+    notes = work.notes + made.notes
+    if "lift:creatorsCut" in work.facts:
+        notes.append(("the source cut the list of authors short", ""))
+    for cause, detail in dict.fromkeys(notes) if notes else ():
+        tally.remark("note", cause, (work.key, detail[:200], str(work.origins[0])))
+    for name, values in work.conflicts:
+        tally.remark("conflict", name, (work.key, values, str(work.origins[0])))
+    return _Profile(made.year or "none", node["rdf:type"][-1], tuple(node))
+
+
+def _count_profiles(tally: Tally, profiles: list[_Profile]) -> None:
+    tally.count("records", "exported", len(profiles))
+    for year, count in Counter([each.year for each in profiles]).items():
+        tally.count("years", year, count)
+    for kind, count in Counter([each.kind for each in profiles]).items():
+        tally.count("types", key_of(text_of(kind)).removeprefix("dblp:"), count)
+    coverage = tally.counts.setdefault("coverage", {})
+    for keys, count in Counter([each.keys for each in profiles]).items():
+        for key in keys:
+            coverage[key] = coverage.get(key, 0) + count
+
+
+def withdraw(run: Run, works: Table[Work], described: DescribedWorks) -> Table[Work]:
+    """Reject the invalid works, and forget all that was written with them."""
+    results = described.results
+    for file in (*results.files("part"), *results.files("triples")):
+        file.unlink(missing_ok=True)
+    run.discard(results.table(CreatorMention), results.table(Mention))
+    kept = run.book(run.over("Withdrawing invalid works", _withdraw, works, described.invalid))
+    run.discard(works)
+    return kept.table(Work)
+
+
+def _withdraw(task: Task, partition: Partition) -> None:
+    for part in partition.slices():
+        works = {work.key: work for work in part.rows(Work)}
+        for invalid in part.rows(InvalidWork):
+            reject_work(task, works.pop(invalid.key), invalid.findings)
+        task.emit(works.values())
+
+
+def describe_entities(run: Run, described: DescribedWorks) -> list[Path]:
+    """All parts of the graph. A violation here is about no one record, so it rejects none."""
+    works = run.book(described.results)
+    mentions = works.table(CreatorMention), works.table(Mention)
+    others = run.book(run.over("Writing creators and venues", _write_entities, *mentions))
+    run.discard(*mentions)
+    # Whoever keeps the findings checks the whole graph anyway.
+    if works.files("triples") and not run.setup.keep_findings:
+        triples = works.files("triples") + others.files("triples")
+        run.book(run.over_each("Checking the graph", _check_graph, [triples]))
+    return works.files("part") + others.files("part")
+
+
+def _write_entities(task: Task, partition: Partition) -> None:
+    kinds: Counter[str] = Counter()
+    with _part(task) as write:
+        for part in partition.slices():
+            creators = entities.combined_creators(part.rows(CreatorMention))
+            others = entities.combined(part.rows(Mention))
+            for terms in _batches(ordered(creators.keys() | others.keys()), _ENTITIES_AT_ONCE):
+                nodes: Description = {}
+                types: dict[str, list[str]] = {}
+                for term in terms:
+                    if term in creators:
+                        nodes[term] = entities.describe_creator(creators[term])
+                    elif (mention := others[term]).node:
+                        nodes[term] = entities.describe_entity(mention)
+                        types.update(mention.types or ())
+                if findings := task.tools.checker.check(nodes, types):
+                    remark_on(task, findings)
+                write([{term: node} for term, node in nodes.items()])
+                kinds.update([node.get("rdf:type", _UNTYPED)[-1] for node in nodes.values()])
+    for kind, count in kinds.items():
+        task.tally.count("things", key_of(text_of(kind)), count)
+
+
+def _check_graph(task: Task, files: list[Path]) -> None:
+    """Run those of the user's shapes that look beyond one description."""
+    remark_on(task, task.tools.checker.check_graph(files))
+
+
+@contextmanager
+def _part(task: Task) -> Iterator[Callable[[list[Description]], None]]:
+    """Writes the task's part, and a copy as N-Triples if shapes will check the whole graph."""
+    syntax, ntriples = task.tools.syntax, syntax_of("ntriples")
+    with ExitStack() as stack:
+        part: Callable[[bytes], object] = stack.enter_context(new_file(task.path("part"))).write
+        if task.setup.target.shards:
+            part = stack.enter_context(document(syntax, stack.enter_context(gzipped(part))))
+        needs_graph = task.tools.checker.needs_graph
+        copy = stack.enter_context(new_file(task.path("triples"))) if needs_graph else None
+
+        def write(descriptions: list[Description]) -> None:
+            data, triples = syntax.encode(descriptions)
+            part(data)
+            task.tally.count("graph", "triples", triples)
+            if copy:
+                copy.write(ntriples.encode(descriptions)[0])
+
+        yield write
+
+
+def _batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))

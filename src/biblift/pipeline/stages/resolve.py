@@ -1,0 +1,158 @@
+"""Resolve: the works give their rows, the rows meet by key, and each work gets its links."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from biblift.merging.corrections import NamedPerson
+from biblift.model import Links, StreamLink, VolumeLink, Work
+from biblift.pipeline.run import Run
+from biblift.pipeline.tables import Partition, R, Table, partition_with
+from biblift.pipeline.task import Task
+from biblift.pipeline.workfolder import draft_of
+from biblift.resolving import citations, people, venues
+from biblift.resolving.citations import Citable, Citation, CitedWork
+from biblift.resolving.clusters import Lookup, connected, write_lookup
+from biblift.resolving.people import (
+    GroupName,
+    IdentifiedAuthor,
+    People,
+    PersonInDblp,
+    RevealedOrcid,
+    UnidentifiedAuthor,
+)
+from biblift.resolving.venues import StreamClaim, Venues, VolumeClaim
+
+
+@dataclass
+class Resolved:
+    """All decisions. Those about one work are in tables under its key, the others in look-ups."""
+
+    tables: Sequence[Table[Any]] = ()
+    streams: Path | None = None
+    volumes: Path | None = None
+    groups: Path | None = None
+    dblp_people: Path | None = None
+    declared_orcids: dict[str, str] = field(default_factory=dict)
+
+
+def resolve(run: Run, works: Table[Work]) -> Resolved:
+    given = run.over("Gathering evidence", _gather, works)
+    references = given.table(Citable), given.table(Citation)
+    cited = run.over("Resolving citations", _resolve_citations, *references)
+    author_ids = given.table(IdentifiedAuthor), given.table(UnidentifiedAuthor)
+    revealed = run.over("Resolving people", _resolve_author_ids, *author_ids)
+    run.discard(*references, *author_ids)
+    orcids = revealed.table(RevealedOrcid)
+    declared = partition_with(people.DECLARED, orcids).rows(RevealedOrcid)
+    in_dblp = given.table(PersonInDblp) + revealed.table(PersonInDblp)
+    return Resolved(
+        tables=(cited.table(CitedWork), orcids),
+        streams=look_up(run, "Joining streams", _join_streams, given.table(StreamClaim)),
+        volumes=look_up(run, "Joining volumes", _join_volumes, given.table(VolumeClaim)),
+        groups=look_up(run, "Listing groups", _list_groups, given.table(GroupName)),
+        dblp_people=look_up(run, "Joining dblp's people", _join_dblp_people, in_dblp),
+        declared_orcids={
+            row.author_id: row.orcid for row in declared if row.key == people.DECLARED
+        },
+    )
+
+
+def _gather(task: Task, partition: Partition) -> None:
+    base = task.setup.base
+    task.emit(people.declared_rows(task.tools.corrections.same))
+    for part in partition.slices():
+        works = part.rows(Work)
+        task.emit(citations.citables(works, base))
+        task.emit(citations.citations(works))
+        task.emit(people.person_rows(works, base))
+        task.emit(venues.venue_rows(works, base))
+
+
+def _resolve_citations(task: Task, partition: Partition) -> None:
+    for part in partition.slices():
+        task.emit(citations.cited_works(part.rows(Citable), part.rows(Citation)))
+
+
+def _resolve_author_ids(task: Task, partition: Partition) -> None:
+    for part in partition.slices():
+        known, asked = part.rows(IdentifiedAuthor), part.rows(UnidentifiedAuthor)
+        task.emit(people.author_ids(known, asked, task.setup.base))
+
+
+Entries = Iterator[tuple[str, object]]
+
+
+def look_up(
+    run: Run, title: str, entries: Callable[[Task, Table[R]], Entries], rows: Table[R]
+) -> Path | None:
+    """The file of a `Lookup`, which one task makes from all the rows; None if there are none."""
+    if not rows:
+        return None
+    return run.over_each(title, partial(_write_lookup, entries), [rows]).files("lookup")[0]
+
+
+def _write_lookup(entries: Callable[[Task, Table[R]], Entries], task: Task, rows: Table[R]) -> None:
+    with draft_of(task.path("lookup")) as draft:
+        write_lookup(draft, entries(task, rows))
+
+
+def _join_streams(task: Task, claims: Table[StreamClaim]) -> Entries:
+    for cluster in connected(claims, StreamClaim, venues.keys_of, task.setup.folder):
+        yield from venues.one_stream(cluster, task.setup.base)
+
+
+def _join_volumes(task: Task, claims: Table[VolumeClaim]) -> Entries:
+    for cluster in connected(claims, VolumeClaim, venues.keys_of, task.setup.folder):
+        yield from venues.one_volume(cluster, task.setup.base)
+
+
+def _list_groups(task: Task, names: Table[GroupName]) -> Entries:
+    return ((each.key, True) for each in names)
+
+
+def _join_dblp_people(task: Task, rows: Table[PersonInDblp]) -> Entries:
+    for cluster in connected(
+        rows, PersonInDblp, lambda row: (row.key, row.dblp), task.setup.folder
+    ):
+        yield from people.dblp_people(cluster)
+
+
+class Linker:
+    """Gives each work its share of the decisions."""
+
+    def __init__(self, resolved: Resolved, base: str, declared: list[list[NamedPerson]]) -> None:
+        streams, volumes = (
+            Lookup(resolved.streams, StreamLink),
+            Lookup(resolved.volumes, VolumeLink),
+        )
+        in_dblp, self._all_groups = Lookup(resolved.dblp_people, str), Lookup(resolved.groups, bool)
+        self._lookups: Iterable[Lookup[Any]] = (streams, volumes, in_dblp, self._all_groups)
+        self._venues = Venues(base, streams, volumes)
+        self.people = People(base, in_dblp, declared, resolved.declared_orcids)
+        self._cited: dict[str, dict[str, str]] = {}
+        self._orcids: dict[str, dict[str, str]] = {}
+        self._groups: dict[str, bool] = {}
+
+    def load(self, part: Partition, works: list[Work]) -> None:
+        """Read the decisions about the works of a slice of `Resolved.tables`."""
+        self._cited, self._orcids = {}, {}
+        for cited in part.rows(CitedWork):
+            self._cited.setdefault(cited.key, {})[cited.reference] = cited.term
+        for revealed in part.rows(RevealedOrcid):
+            self._orcids.setdefault(revealed.key, {})[revealed.author_id] = revealed.orcid
+        self._groups = self._all_groups.among([c.name for work in works for c in work.creators])
+
+    def links(self, work: Work) -> Links:
+        orcids = self._orcids.get(work.key, {})
+        return Links(
+            self.people.signatures(work.creators, orcids, self._groups),
+            self._venues.links(work.venue),
+            self._cited.get(work.key, {}),
+        )
+
+    def close(self) -> None:
+        for lookup in self._lookups:
+            lookup.close()

@@ -1,0 +1,242 @@
+"""Tables of typed rows on disk, which are read back grouped by key in bounded memory.
+
+Rows go to buckets by the hash of their key. Buckets, partitions and slices are all ranges of
+hashes, so tables can be read side by side, and reading them in turn gives one order however they
+are cut.
+"""
+
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+from zlib import crc32
+
+from msgspec import Struct, msgpack
+
+from biblift.files.scratch import scratch_folder
+from biblift.model import Row
+from biblift.pipeline.workfolder import new_file
+
+R = TypeVar("R", bound=Row)
+Grouped = tuple[str, list[R]]
+
+BUCKETS = 256
+SLICE_BYTES = 2 << 20
+"""How much of its tables a task has in memory at once, as encoded."""
+
+_BUFFER_BYTES = 8 << 20
+_OVERHEAD = 48
+"""What a bytes object in a list costs beside its content."""
+_SMALLEST_PARTITION = 256 << 10
+_WANTED_PARTITIONS = 24
+_INDEX_BYTES = 2 * (BUCKETS + 1) * 8
+_FIRST_BYTE = 24
+
+
+def hash_of(key: str) -> int:
+    return crc32(key.encode())
+
+
+def ordered(keys: Iterable[str]) -> list[str]:
+    """Keys in the order of the tables, which is the order of the graph."""
+    return sorted(sorted(keys), key=hash_of)
+
+
+def grouped(rows: Iterable[R]) -> Iterator[Grouped[R]]:
+    """The rows of each key, in that order."""
+    groups = by_key(rows)
+    return ((key, groups.pop(key)) for key in ordered(groups))
+
+
+def by_key(rows: Iterable[R]) -> dict[str, list[R]]:
+    groups: dict[str, list[R]] = {}
+    for row in rows:
+        groups.setdefault(row.key, []).append(row)
+    return groups
+
+
+class Chunk(Struct, array_like=True):
+    """A file with an index of its buckets, and the range of those that hold rows."""
+
+    path: str
+    start: int
+    stop: int
+
+
+class Spilled(Struct):
+    """What one task added to one table."""
+
+    chunks: list[Chunk]
+    sizes: list[int]
+
+
+class Spill:
+    """Writes rows to files that are named after `stem`."""
+
+    def __init__(self, stem: Path, shift: int = _FIRST_BYTE) -> None:
+        self._stem = stem
+        self._shift = shift
+        self._encode = msgpack.Encoder().encode
+        self._buckets: list[list[bytes]] = [[] for _ in range(BUCKETS)]
+        self._held = 0
+        self._spilled = Spilled([], [0] * BUCKETS)
+
+    def extend(self, rows: Iterable[Row]) -> None:
+        """The rows of one bucket are encoded in one call, which makes small rows cheap."""
+        shift = self._shift
+        groups: list[list[Row]] = [[] for _ in range(BUCKETS)]
+        for row in rows:
+            groups[crc32(row.key.encode()) >> shift & 255].append(row)
+        for bucket, group in zip(self._buckets, groups, strict=True):
+            if group:
+                bucket.append(data := self._encode(group))
+                self._held += len(data) + _OVERHEAD
+        if self._held > _BUFFER_BYTES:
+            self._flush()
+
+    def close(self) -> Spilled:
+        self._flush()
+        return self._spilled
+
+    def _flush(self) -> None:
+        filled = [number for number, bucket in enumerate(self._buckets) if bucket]
+        if not filled:
+            return
+        sizes = [sum(map(len, bucket)) for bucket in self._buckets]
+        index = array("Q", accumulate(sizes, initial=_INDEX_BYTES))
+        index.extend(accumulate(map(len, self._buckets), initial=0))
+        path = f"{self._stem}.{len(self._spilled.chunks)}"
+        with new_file(Path(path)) as file:
+            file.write(index)
+            file.writelines(map(b"".join, self._buckets))
+        self._spilled.chunks.append(Chunk(path, filled[0], filled[-1] + 1))
+        for number in filled:
+            self._spilled.sizes[number] += sizes[number]
+            self._buckets[number].clear()
+        self._held = 0
+
+
+@dataclass
+class Table(Generic[R]):
+    """The rows of one type that the tasks of a stage wrote."""
+
+    row: type[R]
+    chunks: list[Chunk] = field(default_factory=list)
+    sizes: list[int] = field(default_factory=lambda: [0] * BUCKETS)
+
+    def __bool__(self) -> bool:
+        return bool(self.chunks)
+
+    def __iter__(self) -> Iterator[R]:
+        """All rows, in no useful order."""
+        blocks = self.blocks(0, BUCKETS)
+        return chain.from_iterable(_decoded(self.row, [block]) for block in blocks)
+
+    def __add__(self, other: "Table[R]") -> "Table[R]":
+        both = Table(self.row, list(self.chunks), self.sizes)
+        both.add(Spilled(other.chunks, other.sizes))
+        return both
+
+    def add(self, spilled: Spilled) -> None:
+        self.chunks += spilled.chunks
+        self.sizes = [one + other for one, other in zip(self.sizes, spilled.sizes, strict=True)]
+
+    def blocks(self, start: int, stop: int) -> Iterator["_Block"]:
+        """From each file, the rows of a range of buckets."""
+        for chunk in self.chunks:
+            if chunk.start < stop and start < chunk.stop:
+                with open(chunk.path, "rb", buffering=0) as file:
+                    index = array("Q", file.read(_INDEX_BYTES))
+                    if count := index[BUCKETS + 1 + stop] - index[BUCKETS + 1 + start]:
+                        file.seek(index[start])
+                        yield _Block(count, file.read(index[stop] - index[start]))
+
+    def discard(self) -> None:
+        for chunk in self.chunks:
+            Path(chunk.path).unlink(missing_ok=True)
+
+
+class _Block(NamedTuple):
+    lists: int
+    data: bytes
+
+
+@cache
+def _decoder(row: Any) -> "msgpack.Decoder[Any]":
+    return msgpack.Decoder(list[list[row]])
+
+
+def _decoded(row: type[R], blocks: list[_Block]) -> list[R]:
+    header = b"\xdd" + sum(block.lists for block in blocks).to_bytes(4)
+    lists = _decoder(row).decode(b"".join([header, *(block.data for block in blocks)]))
+    return list(chain.from_iterable(lists))
+
+
+class Partition(NamedTuple):
+    """A range of the buckets of some tables: the share of one task, or a slice of that."""
+
+    tables: Sequence[Table[Any]]
+    start: int = 0
+    stop: int = BUCKETS
+
+    def rows(self, row: type[R]) -> list[R]:
+        """The rows of one type. They fit in memory if this is one of `slices`."""
+        tables = [table for table in self.tables if table.row is row]
+        return _decoded(row, [b for table in tables for b in table.blocks(self.start, self.stop)])
+
+    def slices(self, shift: int = _FIRST_BYTE) -> Iterator["Partition"]:
+        """Ranges that fit in memory. The rows of one key are never in two."""
+        sizes = _sizes(self.tables)
+        for start, stop in _ranges(sizes, self.start, self.stop, SLICE_BYTES):
+            if sum(sizes[start:stop]) <= SLICE_BYTES or not shift:
+                yield Partition(self.tables, start, stop)
+                continue
+            # One bucket is too large, so it is spilled again by the next byte of the hash.
+            first = next(table.chunks[0] for table in self.tables if table)
+            with scratch_folder(Path(first.path).parent) as folder:
+                finer = [
+                    _respilled(table, start, stop, Spill(folder / str(number), shift - 8))
+                    for number, table in enumerate(self.tables)
+                ]
+                yield from Partition(finer).slices(shift - 8)
+
+
+def partitions(*tables: Table[Any]) -> list[Partition]:
+    """They depend on the sizes alone, so a resumed run has the same tasks."""
+    sizes = _sizes(tables)
+    wanted = max(sum(sizes) // _WANTED_PARTITIONS, _SMALLEST_PARTITION)
+    return [
+        Partition(tables, *each) for each in _ranges(sizes, 0, BUCKETS, min(wanted, SLICE_BYTES))
+    ]
+
+
+def partition_with(key: str, *tables: Table[Any]) -> Partition:
+    """The one bucket that has the rows of a key."""
+    bucket = hash_of(key) >> _FIRST_BYTE
+    return Partition(tables, bucket, bucket + 1)
+
+
+def _sizes(tables: Sequence[Table[Any]]) -> list[int]:
+    return list(map(sum, zip(*(table.sizes for table in tables), strict=True)))
+
+
+def _ranges(sizes: list[int], start: int, stop: int, most: int) -> Iterator[tuple[int, int]]:
+    held = 0
+    for bucket in range(start, stop):
+        if held and held + sizes[bucket] > most:
+            yield start, bucket
+            start, held = bucket, 0
+        held += sizes[bucket]
+    if held:
+        yield start, stop
+
+
+def _respilled(table: Table[R], start: int, stop: int, spill: Spill) -> Table[R]:
+    for block in table.blocks(start, stop):
+        spill.extend(_decoded(table.row, [block]))
+    finer = Table(table.row)
+    finer.add(spill.close())
+    return finer
