@@ -13,7 +13,7 @@ import pyoxigraph
 import biblift
 from benchmarks.environments import released_python
 from benchmarks.measuring import Figure, cost, median_ratio, real_lines
-from biblift.files.bundled import SHAPES
+from biblift.files import SHAPES
 from tests.support import BIBLIFT, EXAMPLES
 
 ROUNDS = 5

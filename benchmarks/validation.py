@@ -10,7 +10,7 @@ import rdflib
 
 import biblift
 from benchmarks.measuring import Figure, cost, real_lines
-from biblift.files.bundled import SHAPES
+from biblift.files import SHAPES
 from tests.support import BIBLIFT
 
 PEER_EVERY = 100

@@ -7,7 +7,7 @@ from random import Random
 
 from biblift.api.map import as_rml
 from biblift.errors import BibliftError
-from biblift.files.bundled import MAPPINGS
+from biblift.files import MAPPINGS
 from biblift.mapping.sources import Sources
 from biblift.merging.corrections import load_corrections
 from fuzz.edits import edited

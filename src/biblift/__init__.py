@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from biblift.mapping.registry import function
     from biblift.pipeline.options import Options
     from biblift.pipeline.report import Report
-    from biblift.pushing.outcome import Pushed
+    from biblift.pushing.sync import Pushed
 
 __version__ = "0.1.0"
 
@@ -39,7 +39,7 @@ __all__ = [
 # Imported on first use, so that a command pays only for the stages that it runs.
 _HOMES = {
     "Options": "pipeline.options",
-    "Pushed": "pushing.outcome",
+    "Pushed": "pushing.sync",
     "Report": "pipeline.report",
     "export": "api.export",
     "function": "mapping.registry",

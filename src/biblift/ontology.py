@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pyoxigraph import RdfFormat, parse
 
-from biblift.files.bundled import ONTOLOGY
+from biblift.files import ONTOLOGY
 from biblift.model import Work
 from biblift.rdf.terms import LIFT, PREFIXES, Node, key_of, term_of
 

@@ -10,7 +10,7 @@ import pytest
 
 from biblift.api.map import as_rml
 from biblift.errors import UsageError
-from biblift.files.bundled import MAPPINGS
+from biblift.files import MAPPINGS
 from biblift.mapping.sources import Sources
 from tests.mapping.helpers import BASE, write
 from tests.support import EXAMPLES, SHARED, needs_shared

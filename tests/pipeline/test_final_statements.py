@@ -42,7 +42,13 @@ def test_an_author_is_checked_with_the_orcid_that_another_work_reveals(tmp_path)
 
 def test_a_withdrawn_work_is_no_evidence_and_may_take_others_with_it(tmp_path):
     shapes = shape(tmp_path, "dblp:Publication", "cito:cites", 'sh:pattern "/rec/"')
-    records = [cites("a", "b"), cites("b", "c"), cites("c", "elsewhere"), cites("d", "e"), cites("e")]
+    records = [
+        cites("a", "b"),
+        cites("b", "c"),
+        cites("c", "elsewhere"),
+        cites("d", "e"),
+        cites("e"),
+    ]
     graph = Exported(records, shapes=shapes)
     assert graph.of_type("Publication") == [work("d"), work("e")]
     assert (graph.report.read, graph.report.exported, graph.report.rejected) == (5, 2, 3)

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import biblift
-from biblift.files.bundled import SHAPES
+from biblift.files import SHAPES
 from biblift.pipeline import tables
 from tests.invented import (
     Exported,

@@ -7,7 +7,7 @@ import pyshacl
 import pytest
 import rdflib
 
-from biblift.files.bundled import SHAPES
+from biblift.files import SHAPES
 from biblift.rdf.terms import encode_path
 from tests.invented import BASE, Exported, assert_closed
 from tests.support import SHARED, needs_shared, shared_records

@@ -9,7 +9,7 @@ import pyshacl
 import rdflib
 from rdflib.namespace import SH
 
-from biblift.files.bundled import SHAPES
+from biblift.files import SHAPES
 from biblift.rdf.terms import PREFIXES, key_of, term_of
 
 SAMPLE = Path(__file__).with_name("sample.ttl")

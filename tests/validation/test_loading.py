@@ -5,7 +5,7 @@ import re
 import pytest
 
 from biblift import UsageError
-from biblift.files.bundled import SHAPES
+from biblift.files import SHAPES
 from biblift.validation.checker import Checker
 from biblift.validation.loading import Shapes
 from tests.validation.samples import HEAD, turtle

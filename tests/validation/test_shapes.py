@@ -7,7 +7,7 @@ import pytest
 import rdflib
 from rdflib.namespace import RDF, RDFS, SH
 
-from biblift.files.bundled import ONTOLOGY
+from biblift.files import ONTOLOGY
 from biblift.rdf.terms import PREFIXES, XSD, term_of
 from biblift.validation.checker import Checker
 from tests.support import SHARED, needs_shared

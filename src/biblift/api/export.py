@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pyoxigraph import NamedNode
 
 from biblift.errors import DataError, UsageError
-from biblift.files.output import check_output
+from biblift.files.scratch import check_output
 from biblift.pipeline.accounts import Accounts
 from biblift.pipeline.build import build
 from biblift.pipeline.options import FilePath, Inputs, Options

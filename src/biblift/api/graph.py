@@ -15,7 +15,7 @@ from biblift.pipeline.run import Run, listed, started
 from biblift.pipeline.setup import Target, setup_of
 from biblift.pipeline.tables import Table
 from biblift.pipeline.workfolder import new_file
-from biblift.reading.ntriples import write_ntriples
+from biblift.reading.rdf import write_ntriples
 
 
 @dataclass

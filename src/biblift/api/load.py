@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from biblift.errors import DataError
-from biblift.files.output import check_output
+from biblift.files.scratch import check_output
 from biblift.pipeline.options import DEFAULT_BASE, FilePath, Options
 from biblift.store.building import build_store
 from biblift.store.layout import check_target

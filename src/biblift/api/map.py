@@ -4,7 +4,7 @@ from itertools import chain
 from pathlib import Path
 
 from biblift.errors import UsageError
-from biblift.files.output import check_output
+from biblift.files.scratch import check_output
 from biblift.mapping.loading import read_mapping
 from biblift.mapping.running import Run
 from biblift.mapping.runtime import is_iri

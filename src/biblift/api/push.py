@@ -13,12 +13,10 @@ from biblift.errors import DataError, UsageError
 from biblift.files.scratch import scratch_folder
 from biblift.pipeline.options import FilePath, Inputs, Options
 from biblift.pushing.blank_nodes import without_blank_nodes
-from biblift.pushing.conventions import addresses
-from biblift.pushing.endpoint import Endpoint
-from biblift.pushing.outcome import Pushed
+from biblift.pushing.endpoint import Endpoint, addresses
 from biblift.pushing.remote import RemoteGraph
 from biblift.pushing.state import open_state
-from biblift.pushing.syncing import Manner, Wanted, sync
+from biblift.pushing.sync import Pushed, PushOptions, Wanted, sync
 from biblift.web.addresses import shown
 
 
@@ -48,13 +46,13 @@ def push(
     _check_graph_name(graph)
     folder = user_state_path("biblift") / "push" if state is None else Path(state)
     _check_outside_inputs(folder, inputs)
-    manner = Manner(
+    push_options = PushOptions(
         replace=replace,
         dry_run=dry_run,
         allow_deletes=allow_deletes,
         verify=verify,
         on_change=on_change,
-        progress=options.progress or Manner.progress,
+        progress=options.progress or PushOptions.progress,
     )
     with (
         open_state(folder, shown(urls.update), graph, create=not dry_run) as sent,
@@ -73,11 +71,11 @@ def push(
             files=[path for path in built.files if path not in built.rdf_files]
             + without_blank_nodes(built.rdf_files, built.base, scratch),
             unparsable=built.report.unparsable,
-            ruins=built.suspect_files,
+            suspect_files=built.suspect_files,
             rejected=_with_doi_nodes(built.rejected_works()),
         )
         try:
-            pushed = sync(wanted, RemoteGraph(endpoint, graph), sent, manner, scratch)
+            pushed = sync(wanted, RemoteGraph(endpoint, graph), sent, push_options, scratch)
         except (DataError, UsageError) as refusal:
             raise type(refusal)("\n".join([*built.report.messages, str(refusal)])) from None
         if built.report.read:

@@ -13,8 +13,7 @@ from biblift.errors import UsageError
 from biblift.files.scratch import scratch_folder
 from biblift.pipeline.options import FilePath, Inputs, Options
 from biblift.querying import local
-from biblift.querying.catalog import resolve
-from biblift.querying.parameters import Value, bind
+from biblift.querying.preparing import Value, bind, resolve
 from biblift.querying.tokens import GRAPH_FORMS, form_of
 
 if TYPE_CHECKING:

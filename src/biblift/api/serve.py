@@ -8,8 +8,8 @@ from pathlib import Path
 from biblift.errors import UsageError
 from biblift.files.scratch import scratch_folder
 from biblift.pipeline.options import Options
+from biblift.serving import Limits
 from biblift.serving.running import listen, run
-from biblift.serving.settings import Limits
 
 
 def serve(

@@ -13,10 +13,9 @@ from biblift.errors import counted
 from biblift.files.scratch import scratch_folder
 from biblift.pipeline.options import FilePath, Inputs, Options
 from biblift.rdf.terms import term_of
-from biblift.validation.findings import Finding
-from biblift.validation.graphs import GraphCheck
+from biblift.validation.checker import GraphCheck
+from biblift.validation.findings import Finding, Validation, tallied
 from biblift.validation.loading import Shapes
-from biblift.validation.outcome import Validation, tallied
 
 if TYPE_CHECKING:
     from rdflib import Graph

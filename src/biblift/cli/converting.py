@@ -49,7 +49,7 @@ def validate_command(
 ) -> None:
     """Check records or RDF files against the bundled SHACL shapes, or against --shapes alone."""
     from biblift.api.validate import validating
-    from biblift.files.output import check_output, whole_file
+    from biblift.files.scratch import check_output, whole_file
     from biblift.validation import reports
 
     if output is not None:
@@ -107,7 +107,7 @@ def map_command(
 ) -> None:
     """Run a YARRRML or RML mapping on the JSON that it names."""
     from biblift.api.map import as_python, as_rml, run_mapping
-    from biblift.files.output import check_output
+    from biblift.files.scratch import check_output
     from biblift.writing.streams import output_stream
 
     if not (to_rml or show_python):

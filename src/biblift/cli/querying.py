@@ -10,7 +10,7 @@ from biblift.cli.console import say
 from biblift.cli.flags import builds_graph, inputs_argument
 from biblift.errors import UsageError
 from biblift.pipeline.options import Options
-from biblift.serving.settings import DEFAULTS, Limits
+from biblift.serving import DEFAULTS, Limits
 
 
 @click.command("load")
@@ -36,7 +36,7 @@ def _note_unused_flags(inputs: tuple[str, ...], options: Options) -> None:
 
 def _list(context: click.Context, _flag: click.Parameter, asked: bool) -> None:
     if asked:
-        from biblift.querying.catalog import bundled
+        from biblift.querying.preparing import bundled
 
         for query in bundled().values():
             print(f"{query.name:<18}{query.question}")
@@ -93,7 +93,7 @@ def query_command(
     QUERY is a query's text, a file, or the name of a bundled query.
     """
     from biblift.api.query import Target, answered, prepare
-    from biblift.files.output import whole_file
+    from biblift.files.scratch import whole_file
     from biblift.querying.hints import hints
     from biblift.querying.tokens import GRAPH_FORMS, form_of, with_prefixes
 
@@ -117,7 +117,7 @@ def query_command(
     written = {"table": "tsv", "json": "jsonld" if is_graph else "json"}.get(format, format)
     with answered(text, name, written, target, say) as answer:
         if format == "table":
-            from biblift.querying.table import print_table
+            from biblift.querying.formats import print_table
 
             print_table(answer, sys.stdout)
         else:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from biblift.errors import UsageError
-from biblift.files.bundled import MAPPINGS
+from biblift.files import MAPPINGS
 from biblift.mapping.header import HEADER_KEYS, Header, read_header
 from biblift.mapping.model import Document, within_depth
 from biblift.mapping.outline import Outline

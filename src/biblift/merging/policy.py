@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from biblift.errors import UsageError, did_you_mean
-from biblift.files.bundled import MAPPINGS
+from biblift.files import MAPPINGS
 from biblift.model import Version
 from biblift.reading.yaml_file import check_format_version, line_of, load_yaml, plain
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import orjson
 
 from biblift.errors import UsageError, counted, did_you_mean
-from biblift.files.output import check_output, whole_file
+from biblift.files.scratch import check_output, whole_file
 from biblift.pipeline import rejects
 from biblift.pipeline.options import Options
 from biblift.pipeline.report import FATES, Report

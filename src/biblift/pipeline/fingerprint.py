@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from biblift.errors import UsageError
-from biblift.files.bundled import MAPPINGS, ONTOLOGY, SHAPES
+from biblift.files import MAPPINGS, ONTOLOGY, SHAPES
 from biblift.merging.dblp.harvest import is_endpoint
 from biblift.pipeline.setup import Setup
 from biblift.reading.yaml_file import load_yaml

@@ -13,7 +13,7 @@ from biblift.pipeline.task import Task
 from biblift.pipeline.workfolder import new_file
 from biblift.rdf.terms import text_of
 from biblift.reading.pieces import Piece
-from biblift.reading.rereading import whole_records
+from biblift.reading.records import whole_records
 from biblift.validation.findings import Finding
 
 _PARTICULARS = re.compile(r' \(.*|"[^"]*"|\b10\.\d{4,}/\S+|\d+')

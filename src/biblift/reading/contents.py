@@ -16,7 +16,6 @@ from biblift.reading.scanner import Cursor, Scanner
 from biblift.reading.streams import Stream
 from biblift.reading.syntax import BINARY, PLAIN_TEXT, MalformedError, describe, is_html, value_end
 from biblift.reading.text import decode
-from biblift.reading.text import opened as opened
 
 _BLANK = re.compile(rb"(?>\s|\xef\xbb\xbf)*+")
 _JSON = re.compile(

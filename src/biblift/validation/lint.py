@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 import pyoxigraph
 
 from biblift.errors import did_you_mean
-from biblift.files.bundled import ONTOLOGY
+from biblift.files import ONTOLOGY
 from biblift.rdf.terms import PREFIXES
 from biblift.validation.model import Shape
 from biblift.validation.shape_graph import ShapeGraph, brief

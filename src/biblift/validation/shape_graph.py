@@ -9,7 +9,7 @@ from pathlib import Path
 import pyoxigraph
 
 from biblift.errors import BibliftError, DataError, UsageError
-from biblift.files.bundled import SHAPES
+from biblift.files import SHAPES
 from biblift.rdf.terms import Description, key_of, term_of
 from biblift.validation.findings import SH
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from biblift.files.output import whole_file
+from biblift.files.scratch import whole_file
 from biblift.writing.formats import Syntax
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pyoxigraph
 
 from biblift.errors import UsageError, did_you_mean
-from biblift.files.bundled import ONTOLOGY
+from biblift.files import ONTOLOGY
 from biblift.mapping.compiler.binding import Binder
 from biblift.mapping.compiler.code import Code, Program, Value
 from biblift.mapping.compiler.loops import RECORD, Action, Loops, action

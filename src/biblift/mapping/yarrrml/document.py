@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from biblift.files.bundled import MAPPINGS
+from biblift.files import MAPPINGS
 from biblift.mapping.header import FORMAT_VERSION, HEADER_KEYS, read_header
 from biblift.mapping.model import Document, Expression
 from biblift.mapping.outline import Outline

@@ -1,5 +1,0 @@
-"""Moved to biblift.files."""
-
-from biblift.files import MAPPINGS, ONTOLOGY, SHAPES
-
-__all__ = ["MAPPINGS", "ONTOLOGY", "SHAPES"]

@@ -1,5 +1,0 @@
-"""Moved to biblift.querying.preparing."""
-
-from biblift.querying.preparing import bundled, resolve
-
-__all__ = ["bundled", "resolve"]

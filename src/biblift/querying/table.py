@@ -1,5 +1,0 @@
-"""Moved to biblift.querying.formats."""
-
-from biblift.querying.formats import print_table
-
-__all__ = ["print_table"]

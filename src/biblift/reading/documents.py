@@ -1,3 +1,0 @@
-"""Moved to `records`."""
-
-from biblift.reading.records import values as values

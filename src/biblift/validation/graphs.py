@@ -1,1 +1,0 @@
-from biblift.validation.checker import GraphCheck as GraphCheck
