@@ -143,7 +143,9 @@ def _sign(
         if creator.statements:
             signature |= creator.statements | signature
     node = made.node
-    node.update(dict.fromkeys(keys, list(dict.fromkeys(terms))))  # noqa: RUF024
+    distinct = list(dict.fromkeys(terms))
+    for key in keys:
+        node[key] = distinct
     node["dblp:hasSignature"] = names
 
 

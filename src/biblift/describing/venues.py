@@ -76,7 +76,8 @@ def placement_of(links: VenueLinks) -> Placement:
 
 def _name(node: Node, key: str, name: str | None) -> None:
     if name:
-        node.update(dict.fromkeys(reversed(with_wider(key)), [literal(name)]))  # noqa: RUF024
+        terms = [literal(name)]
+        node.update(dict.fromkeys(reversed(with_wider(key)), terms))
 
 
 def _mention(placement: Placement, stream: Stream, link: StreamLink, rank: int) -> str:

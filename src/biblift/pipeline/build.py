@@ -24,13 +24,13 @@ def build(run: Run) -> Built:
     """read -> map -> merge -> resolve -> describe -> validate -> write"""
     versions = read_and_map(run)
     dblp = harvest_dblp(run, versions)
-    works = merge(run, versions, dblp)
+    admitted = merge(run, versions, dblp)
     while True:
-        resolved = resolve(run, works)
-        described = describe_works(run, works, resolved)
+        resolved = resolve(run, admitted)
+        described = describe_works(run, admitted.works, resolved)
         if not described.invalid:
             break
         # A rejected work is no evidence, so the others are resolved again without it.
-        works = withdraw(run, works, described)
-    run.discard(works)
+        admitted = withdraw(run, admitted.works, described)
+    run.discard(admitted.works)
     return Built(describe_entities(run, described), versions, dblp, resolved)

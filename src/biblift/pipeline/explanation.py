@@ -19,7 +19,7 @@ from biblift.pipeline.build import Built
 from biblift.pipeline.run import Run
 from biblift.pipeline.setup import Tools
 from biblift.pipeline.stages.resolve import Linker
-from biblift.pipeline.tables import partition_with
+from biblift.pipeline.tables import slice_with
 from biblift.rdf.terms import text_of
 from biblift.reading.items import PassedOver, Problem
 from biblift.reading.records import records
@@ -57,7 +57,7 @@ def explanation(name: str, run: Run, built: Built) -> list[str]:
     key = next((each.key for each in built.versions if name in (each.key, each.record)), None)
     if key is None:
         return []
-    versions = [row for row in partition_with(key, built.versions).rows(Version) if row.key == key]
+    versions = [row for row in slice_with(key, built.versions).rows(Version) if row.key == key]
     traced = _traced({origin for version in versions for origin in version.origins}, run)
     changes: list[_Change] = []
 
@@ -71,7 +71,7 @@ def explanation(name: str, run: Run, built: Built) -> list[str]:
     with closing(DblpIndex(built.dblp)) if built.dblp else nullcontext() as dblp:
         work = run.tools.merger.work_of(versions, dblp, watch)
     with closing(Linker(built.resolved, run.setup.base, run.tools.corrections.same)) as linker:
-        linker.load(partition_with(key, *built.resolved.tables), [work])
+        linker.load(slice_with(key, *built.resolved.tables), [work])
         made = describe(work, linker.links(work), run.setup.base)
     return [_fate(work, made, run), *_details_of(work, made, traced, changes, run.tools)]
 

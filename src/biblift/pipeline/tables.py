@@ -27,6 +27,8 @@ BUCKETS = 256
 SLICE_BYTES = 2 << 20
 """How much of its tables a task has in memory at once, as encoded."""
 
+_CACHED_BYTES = 128 << 10
+"""How much is decoded at once, if buckets allow: rows that stay in the cache are faster."""
 _BUFFER_BYTES = 8 << 20
 _OVERHEAD = 48
 """What a bytes object in a list costs beside its content."""
@@ -133,7 +135,7 @@ class Table(Generic[R]):
     def __iter__(self) -> Iterator[R]:
         """All rows, in no useful order."""
         blocks = self.blocks(0, BUCKETS)
-        return chain.from_iterable(_decoded(self.row, [block]) for block in blocks)
+        return chain.from_iterable(_decoded(self.row, [block], 0, BUCKETS) for block in blocks)
 
     def __add__(self, other: "Table[R]") -> "Table[R]":
         both = Table(self.row, list(self.chunks), self.sizes)
@@ -150,9 +152,10 @@ class Table(Generic[R]):
             if chunk.start < stop and start < chunk.stop:
                 with open(chunk.path, "rb", buffering=0) as file:
                     index = array("Q", file.read(_INDEX_BYTES))
-                    if count := index[BUCKETS + 1 + stop] - index[BUCKETS + 1 + start]:
+                    if index[start] < index[stop]:
                         file.seek(index[start])
-                        yield _Block(count, file.read(index[stop] - index[start]))
+                        data = memoryview(file.read(index[stop] - index[start]))
+                        yield _Block(index, data, index[start])
 
     def discard(self) -> None:
         for chunk in self.chunks:
@@ -160,8 +163,12 @@ class Table(Generic[R]):
 
 
 class _Block(NamedTuple):
-    lists: int
-    data: bytes
+    """A part of a file, in memory."""
+
+    index_: "array[int]"
+    """Where each bucket starts in the file, then how many lists of rows lie before each."""
+    data: memoryview
+    offset: int
 
 
 @cache
@@ -169,30 +176,40 @@ def _decoder(row: Any) -> "msgpack.Decoder[Any]":
     return msgpack.Decoder(list[list[row]])
 
 
-def _decoded(row: type[R], blocks: list[_Block]) -> list[R]:
-    header = b"\xdd" + sum(block.lists for block in blocks).to_bytes(4)
-    lists = _decoder(row).decode(b"".join([header, *(block.data for block in blocks)]))
-    return list(chain.from_iterable(lists))
+def _decoded(row: type[R], blocks: list[_Block], start: int, stop: int) -> list[R]:
+    lists, parts = 0, []
+    for index, data, offset in blocks:
+        lists += index[BUCKETS + 1 + stop] - index[BUCKETS + 1 + start]
+        parts.append(data[index[start] - offset : index[stop] - offset])
+    header = b"\xdd" + lists.to_bytes(4)
+    return list(chain.from_iterable(_decoder(row).decode(b"".join([header, *parts]))))
+
+
+class Slice(NamedTuple):
+    """All rows of some keys, from several tables."""
+
+    blocks: dict[type[Row], list[_Block]]
+    start: int
+    stop: int
+
+    def rows(self, row: type[R]) -> list[R]:
+        return _decoded(row, self.blocks.get(row, []), self.start, self.stop)
 
 
 class Partition(NamedTuple):
-    """A range of the buckets of some tables: the share of one task, or a slice of that."""
+    """A range of the buckets of some tables: the share of one task."""
 
     tables: Sequence[Table[Any]]
     start: int = 0
     stop: int = BUCKETS
 
-    def rows(self, row: type[R]) -> list[R]:
-        """The rows of one type. They fit in memory if this is one of `slices`."""
-        tables = [table for table in self.tables if table.row is row]
-        return _decoded(row, [b for table in tables for b in table.blocks(self.start, self.stop)])
-
-    def slices(self, shift: int = _FIRST_BYTE) -> Iterator["Partition"]:
+    def slices(self, shift: int = _FIRST_BYTE) -> Iterator[Slice]:
         """Ranges that fit in memory. The rows of one key are never in two."""
         sizes = _sizes(self.tables)
         for start, stop in _ranges(sizes, self.start, self.stop, SLICE_BYTES):
             if sum(sizes[start:stop]) <= SLICE_BYTES or not shift:
-                yield Partition(self.tables, start, stop)
+                blocks = _read(self.tables, start, stop)
+                yield from (Slice(blocks, *r) for r in _ranges(sizes, start, stop, _CACHED_BYTES))
                 continue
             # One bucket is too large, so it is spilled again by the next byte of the hash.
             first = next(table.chunks[0] for table in self.tables if table)
@@ -204,6 +221,13 @@ class Partition(NamedTuple):
                 yield from Partition(finer).slices(shift - 8)
 
 
+def _read(tables: Sequence[Table[Any]], start: int, stop: int) -> dict[type[Row], list[_Block]]:
+    blocks: dict[type[Row], list[_Block]] = {}
+    for table in tables:
+        blocks.setdefault(table.row, []).extend(table.blocks(start, stop))
+    return blocks
+
+
 def partitions(*tables: Table[Any]) -> list[Partition]:
     """They depend on the sizes alone, so a resumed run has the same tasks."""
     sizes = _sizes(tables)
@@ -213,10 +237,10 @@ def partitions(*tables: Table[Any]) -> list[Partition]:
     ]
 
 
-def partition_with(key: str, *tables: Table[Any]) -> Partition:
+def slice_with(key: str, *tables: Table[Any]) -> Slice:
     """The one bucket that has the rows of a key."""
     bucket = hash_of(key) >> _FIRST_BYTE
-    return Partition(tables, bucket, bucket + 1)
+    return Slice(_read(tables, bucket, bucket + 1), bucket, bucket + 1)
 
 
 def _sizes(tables: Sequence[Table[Any]]) -> list[int]:
@@ -236,7 +260,7 @@ def _ranges(sizes: list[int], start: int, stop: int, most: int) -> Iterator[tupl
 
 def _respilled(table: Table[R], start: int, stop: int, spill: Spill) -> Table[R]:
     for block in table.blocks(start, stop):
-        spill.extend(_decoded(table.row, [block]))
+        spill.extend(_decoded(table.row, [block], start, stop))
     finer = Table(table.row)
     finer.add(spill.close())
     return finer

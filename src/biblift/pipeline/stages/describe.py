@@ -13,7 +13,7 @@ from biblift.describing.publication import Described, describe
 from biblift.model import Row, Work
 from biblift.pipeline.rejects import reject_work, remark_on
 from biblift.pipeline.run import Results, Run
-from biblift.pipeline.stages.resolve import Linker, Resolved
+from biblift.pipeline.stages.resolve import Admitted, Linker, Resolved, admit
 from biblift.pipeline.tables import Partition, Table, ordered
 from biblift.pipeline.tally import Tally
 from biblift.pipeline.task import Task
@@ -115,7 +115,7 @@ def _count_profiles(tally: Tally, profiles: list[_Profile]) -> None:
             coverage[key] = coverage.get(key, 0) + count
 
 
-def withdraw(run: Run, works: Table[Work], described: DescribedWorks) -> Table[Work]:
+def withdraw(run: Run, works: Table[Work], described: DescribedWorks) -> Admitted:
     """Reject the invalid works, and forget all that was written with them."""
     results = described.results
     for file in (*results.files("part"), *results.files("triples")):
@@ -123,7 +123,7 @@ def withdraw(run: Run, works: Table[Work], described: DescribedWorks) -> Table[W
     run.discard(results.table(CreatorMention), results.table(Mention))
     kept = run.book(run.over("Withdrawing invalid works", _withdraw, works, described.invalid))
     run.discard(works)
-    return kept.table(Work)
+    return Admitted(kept.table(Work), kept)
 
 
 def _withdraw(task: Task, partition: Partition) -> None:
@@ -131,7 +131,7 @@ def _withdraw(task: Task, partition: Partition) -> None:
         works = {work.key: work for work in part.rows(Work)}
         for invalid in part.rows(InvalidWork):
             reject_work(task, works.pop(invalid.key), invalid.findings)
-        task.emit(works.values())
+        admit(task, list(works.values()))
 
 
 def describe_entities(run: Run, described: DescribedWorks) -> list[Path]:

@@ -14,7 +14,7 @@ from biblift.reading.items import PassedOver, Problem
 from biblift.reading.pieces import Piece
 from biblift.reading.records import records
 
-_BATCH = 256
+_BATCH = 64
 
 
 class Revision(Row):

@@ -12,7 +12,7 @@ from biblift.merging.dblp.index import DblpIndex
 from biblift.model import Version, Work
 from biblift.pipeline.rejects import reject_work
 from biblift.pipeline.run import Run
-from biblift.pipeline.stages.resolve import Linker, Resolved
+from biblift.pipeline.stages.resolve import Admitted, Linker, Resolved, admit
 from biblift.pipeline.tables import Partition, Table, by_key
 from biblift.pipeline.task import Task
 from biblift.pipeline.workfolder import draft_of
@@ -37,10 +37,10 @@ def _harvest(task: Task, versions: Table[Version]) -> None:
             harvest(task.setup.link_dblp or "", dois(), draft)
 
 
-def merge(run: Run, versions: Table[Version], dblp: Path | None) -> Table[Work]:
+def merge(run: Run, versions: Table[Version], dblp: Path | None) -> Admitted:
     merged = run.book(run.over("Merging", partial(_merge, dblp_file=dblp), versions))
     run.discard(versions)
-    return merged.table(Work)
+    return Admitted(merged.table(Work), merged)
 
 
 def _merge(task: Task, partition: Partition, dblp_file: Path | None) -> None:
@@ -53,10 +53,10 @@ def _merge(task: Task, partition: Partition, dblp_file: Path | None) -> None:
         alone = Linker(Resolved(), task.setup.base, [])
         for part in partition.slices():
             works = (work_of(each, dblp, watch) for each in by_key(part.rows(Version)).values())
-            task.emit(work for work in works if _admitted(task, work, alone))
+            admit(task, [work for work in works if _admissible(task, work, alone)])
 
 
-def _admitted(task: Task, work: Work, alone: Linker) -> bool:
+def _admissible(task: Task, work: Work, alone: Linker) -> bool:
     """Whatever else breaks a shape is found later, and costs a second round."""
     if work.skipped:
         count, place = len(work.origins), str(work.origins[0])

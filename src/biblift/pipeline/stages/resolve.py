@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from biblift.merging.corrections import NamedPerson
 from biblift.model import Links, StreamLink, VolumeLink, Work
-from biblift.pipeline.run import Run
-from biblift.pipeline.tables import Partition, R, Table, partition_with
+from biblift.pipeline.run import Results, Run
+from biblift.pipeline.tables import Partition, R, Slice, Table, slice_with
 from biblift.pipeline.task import Task
 from biblift.pipeline.workfolder import draft_of
 from biblift.resolving import citations, people, venues
@@ -38,15 +38,37 @@ class Resolved:
     declared_orcids: dict[str, str] = field(default_factory=dict)
 
 
-def resolve(run: Run, works: Table[Work]) -> Resolved:
-    given = run.over("Gathering evidence", _gather, works)
+class Admitted(NamedTuple):
+    """The works of the graph, and the rows that they give to resolving."""
+
+    works: Table[Work]
+    rows: Results
+
+
+def admit(task: Task, works: list[Work]) -> None:
+    """Keep some works, and take their rows while they are in memory."""
+    base = task.setup.base
+    task.emit(works)
+    task.emit(citations.citables(works, base))
+    task.emit(citations.citations(works))
+    task.emit(people.person_rows(works, base))
+    task.emit(venues.venue_rows(works, base))
+
+
+def resolve(run: Run, admitted: Admitted) -> Resolved:
+    given = admitted.rows
     references = given.table(Citable), given.table(Citation)
     cited = run.over("Resolving citations", _resolve_citations, *references)
-    author_ids = given.table(IdentifiedAuthor), given.table(UnidentifiedAuthor)
+    same = run.tools.corrections.same
+    named = run.over_each("Reading declarations", _declare, [same] if same else [])
+    author_ids = (
+        given.table(IdentifiedAuthor),
+        given.table(UnidentifiedAuthor) + named.table(UnidentifiedAuthor),
+    )
     revealed = run.over("Resolving people", _resolve_author_ids, *author_ids)
     run.discard(*references, *author_ids)
     orcids = revealed.table(RevealedOrcid)
-    declared = partition_with(people.DECLARED, orcids).rows(RevealedOrcid)
+    declared = slice_with(people.DECLARED, orcids).rows(RevealedOrcid)
     in_dblp = given.table(PersonInDblp) + revealed.table(PersonInDblp)
     return Resolved(
         tables=(cited.table(CitedWork), orcids),
@@ -60,20 +82,13 @@ def resolve(run: Run, works: Table[Work]) -> Resolved:
     )
 
 
-def _gather(task: Task, partition: Partition) -> None:
-    base = task.setup.base
-    task.emit(people.declared_rows(task.tools.corrections.same))
-    for part in partition.slices():
-        works = part.rows(Work)
-        task.emit(citations.citables(works, base))
-        task.emit(citations.citations(works))
-        task.emit(people.person_rows(works, base))
-        task.emit(venues.venue_rows(works, base))
-
-
 def _resolve_citations(task: Task, partition: Partition) -> None:
     for part in partition.slices():
         task.emit(citations.cited_works(part.rows(Citable), part.rows(Citation)))
+
+
+def _declare(task: Task, declared: list[list[NamedPerson]]) -> None:
+    task.emit(people.declared_rows(declared))
 
 
 def _resolve_author_ids(task: Task, partition: Partition) -> None:
@@ -136,7 +151,7 @@ class Linker:
         self._orcids: dict[str, dict[str, str]] = {}
         self._groups: dict[str, bool] = {}
 
-    def load(self, part: Partition, works: list[Work]) -> None:
+    def load(self, part: Slice, works: list[Work]) -> None:
         """Read the decisions about the works of a slice of `Resolved.tables`."""
         self._cited, self._orcids = {}, {}
         for cited in part.rows(CitedWork):
