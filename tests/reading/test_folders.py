@@ -116,7 +116,9 @@ def test_what_may_have_been_records_is_reported(gather, name):
     assert {each.file for each in result.problems} == {f"{root}/{name}"}
 
 
-@pytest.mark.parametrize("start", ["junk\n", 'xt": "the end of a record"}\n', "\0" * 5000 + "\n"])
+@pytest.mark.parametrize(
+    "start", ["junk\n", "ju\0nk\n", 'xt": "the end of a record"}\n', "\0" * 5000 + "\n"]
+)
 def test_a_bad_first_line_hides_no_file(gather, start):
     result = read(gather({"part": start + lines(notes(3))}))
     assert (result.numbers, len(result.rejects)) == ([0, 1, 2], 1)

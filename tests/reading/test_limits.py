@@ -53,6 +53,13 @@ def test_a_line_far_past_the_limit_ends_the_file(low_limits, kind):
     assert "the limit for one record" in problem.reason
 
 
+@pytest.mark.parametrize("joint", ["\n", ""], ids=["lines", "one line"])
+def test_a_record_of_megabytes_is_found_in_a_long_stream(joint):
+    large = {"note": 1, "odd": float("nan"), "authors": [{"name": '"}' + "A" * 500}] * 25_000}
+    result = read_bytes(joint.join(map(dump, [note(0), large, note(2)])))
+    assert (result.numbers, result.problems) == ([0, 1, 2], [])
+
+
 def nested(depth):
     return '{"note": 1, "odd": NaN, "deep": ' + "[" * (depth - 1) + "]" * (depth - 1) + "}"
 

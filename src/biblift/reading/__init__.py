@@ -1,7 +1,7 @@
 """Read: files, folders, archives and standard input become JSON records with their places.
 
-`pieces` plans the work and `records` reads one piece of it. On the way, `streams` and `archives`
-give bytes, `text` decodes them, `scanner` cuts them into JSON values with the help of `syntax`,
+`pieces` cuts the inputs into work, and `records` reads one piece. On the way, `streams` and
+`archives` give bytes, `text` decodes them, `scanner` cuts them into JSON values by their `syntax`,
 and `recognising` finds the records in those. `items` has the types that pass between them.
 `rdf` and `yaml_file` read the files that hold no records.
 """

@@ -1,29 +1,21 @@
-"""The plan: inputs of every kind become pieces of work, lazily and always in the same way."""
+"""The plan: files, folders, pipes and dicts become pieces of work, lazily and always alike."""
 
+import json
 import os
+import re
+import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from biblift.errors import ServiceError
+from biblift.errors import ServiceError, UsageError
+from biblift.files.scratch import is_scratch
 from biblift.reading import limits
 from biblift.reading.archives import archive_of, tar_members, zip_members
-from biblift.reading.contents import contents, rdf_in
-from biblift.reading.inputs import (
-    Input,
-    check_inputs,
-    files_in,
-    holds_records,
-    in_memory,
-    own_file,
-    refuse_to_overwrite,
-    standard_input,
-    total_size,
-    walk,
-)
 from biblift.reading.items import (
     Block,
     Damage,
@@ -36,7 +28,9 @@ from biblift.reading.items import (
     WholeFile,
 )
 from biblift.reading.recognising import Reader
+from biblift.reading.records import contents, rdf_in, unit_records
 from biblift.reading.streams import (
+    ChangedError,
     Extent,
     Stream,
     UnreadableError,
@@ -46,13 +40,21 @@ from biblift.reading.streams import (
     file_chunks,
     name_of,
     size_of,
+    stamp_of,
     zstd,
 )
-from biblift.reading.text import narrowed
+from biblift.reading.text import narrowed, opened, require_path
 
 __all__ = ["Piece", "plan", "total_size"]
+
+Input = str | os.PathLike[str] | Mapping[str, Any]
+_STANDARD_INPUT = "<stdin>"
+_IN_MEMORY = "<records>"
+_REJECTS = re.compile(rb'\W*"file"\s*:')
+_STORE_MARK = "biblift-store.json"
+
+
 Planned = Iterator[Piece | RdfFile | PassedOver]
-STANDARD_INPUT = "<stdin>"
 _COMPRESSION_RATIO = 8
 # A compressed file that is at most this share of the input is left whole: there is enough
 # other work beside it.
@@ -73,8 +75,8 @@ def plan(
 ) -> Planned:
     """The pieces of the inputs. RDF files are given only if `rdf`; `ignore` are our outputs."""
     reader = Reader(sources)
-    check_inputs(inputs)
-    refuse_to_overwrite(inputs, ignore, reader)
+    _check_inputs(inputs)
+    _refuse_to_overwrite(inputs, ignore, reader)
     return _Planner(inputs, _Packer(spool), reader, rdf, [spool, *ignore]).run()
 
 
@@ -152,10 +154,10 @@ class _Planner:
         for each in self.inputs:
             if isinstance(each, Mapping):
                 count += 1
-                unit = in_memory(each, count)
+                unit = _in_memory(each, count)
                 yield from self.packer.add(unit, len(unit.data) if isinstance(unit, Value) else 0)
             elif each == "-":
-                yield from self.file(STANDARD_INPUT, self.counted(standard_input()), found=False)
+                yield from self.file(_STANDARD_INPUT, self.counted(_standard_input()), found=False)
             elif os.path.isdir(each):
                 yield from self.folder(Path(each))
             elif os.path.isfile(each):
@@ -175,8 +177,8 @@ class _Planner:
                 if isinstance(item, RdfFile) and _is_export(item.path):
                     # Beside its records, an earlier export would bring back what was deleted.
                     if has_json is None:
-                        paths = files_in(folder, self.ignore)
-                        has_json = any(holds_records(path, self.reader) for path in paths)
+                        paths = _files_in(folder, self.ignore)
+                        has_json = any(_holds_records(path, self.reader) for path in paths)
                     if has_json:
                         item = PassedOver(item.name, "an export of biblift's; name it to read it")
                 yield item
@@ -279,7 +281,7 @@ class _Planner:
             for member, source in members:
                 empty = False
                 file = f"{name}/{name_of(member).removeprefix('./')}"
-                if reason := own_file(member):
+                if reason := _own_file(member):
                     yield PassedOver(file, reason)
                 else:
                     yield from self.file(file, source, found=True, depth=depth + 1)
@@ -294,3 +296,142 @@ class _Planner:
 def _is_export(path: Path) -> bool:
     head = decompressed(Stream(file_chunks(path))).head
     return b"dblp.org/rdf/schema#" in head and b"wasDerivedFrom" in head
+
+
+def _check_inputs(inputs: Sequence[Input]) -> None:
+    """Refuse what is missing, or no input at all."""
+    for each in inputs:
+        if not isinstance(each, str | os.PathLike | Mapping):
+            kind = type(each).__name__
+            raise UsageError(f"an input is a path or a record as a dict, not of the type {kind}")
+        if each == "":
+            raise UsageError("an input's name is empty")
+        if isinstance(each, str) and each.startswith(("http://", "https://")):
+            raise UsageError(
+                f"{each}: is an address, not a file; download it, or use biblift fetch"
+            )
+        if not isinstance(each, Mapping) and each != "-":
+            require_path(Path(each))
+
+
+def _refuse_to_overwrite(
+    inputs: Sequence[Input], outputs: Collection[Path], reader: Reader[Any]
+) -> None:
+    """Refuse an output that is standard input too, or a file of records in an input folder."""
+    paths = [Path(each) for each in inputs if not isinstance(each, Mapping)]
+    for output in filter(os.path.isfile, outputs):
+        is_input = False
+        if "-" in inputs:
+            with suppress(OSError, ValueError, AttributeError):
+                is_input = os.path.samestat(os.fstat(sys.stdin.fileno()), output.stat())
+        if not is_input and any(output.resolve().is_relative_to(each.resolve()) for each in paths):
+            is_rejects = _REJECTS.match(opened(Stream(file_chunks(output))).head)
+            is_input = not is_rejects and _holds_records(output, reader)
+        if is_input:
+            raise UsageError(f"{output}: is both input and output; choose another output")
+
+
+def _holds_records(path: Path, reader: Reader[Any]) -> bool:
+    """Whether there is a record in a file."""
+    whole = WholeFile(name_of(path), Extent.of(path), found=True)
+    return any(type(item) is tuple for item in unit_records(whole, reader))
+
+
+def total_size(inputs: Sequence[Input]) -> int | None:
+    """The bytes of the inputs as they are stored; None if some come from a pipe or from memory."""
+    total = 0
+    for each in inputs:
+        if isinstance(each, Mapping) or each == "-":
+            return None
+        if os.path.isdir(each):
+            total += sum(Extent.of(path).size for path in _files_in(Path(each), ()))
+        elif os.path.isfile(each):
+            total += Extent.of(Path(each)).size
+        else:
+            return None
+    return total
+
+
+def _standard_input() -> Iterator[bytes]:
+    # It may be a file, which can be rewritten like any other.
+    stamp = stamp_of(0)
+    try:
+        while sys.stdin is not None and (chunk := sys.stdin.buffer.read(limits.CHUNK_BYTES)):
+            yield chunk
+    except OSError as error:
+        raise UnreadableError(f"cannot be read: {error.strerror}") from error
+    if stamp_of(0) != stamp:
+        raise ChangedError.of(_STANDARD_INPUT)
+
+
+def _in_memory(record: Mapping[str, Any], number: int) -> Value | Damage:
+    """A dict goes the way of a line of JSON, so that both give the same result."""
+    try:
+        try:
+            data = msgspec.json.encode(record, enc_hook=_plain)
+        except (TypeError, ValueError):
+            data = json.dumps(record, default=_plain).encode()
+    except (TypeError, ValueError, RecursionError) as error:
+        reason = limits.TOO_DEEP if isinstance(error, RecursionError) else f"is not JSON: {error}"
+        return Damage(_IN_MEMORY, number, reason, ascii(list(record)))
+    return Value(_IN_MEMORY, number, data)
+
+
+def _plain(value: object) -> object:
+    """What pandas and others put into dicts."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _own_file(name: str) -> str | None:
+    """Why a file of this name is passed over unseen in a folder or archive, if it is."""
+    if name.endswith(".rejects.jsonl"):
+        return "a rejects file; name it to read it"
+    return None
+
+
+def walk(folder: Path, ignore: Collection[Path]) -> Iterator[Path | PassedOver | Damage]:
+    """The regular files under a folder. Links are followed, but no folder is entered twice."""
+    return _walk(folder, {os.path.realpath(path) for path in ignore}, set())
+
+
+def _files_in(folder: Path, ignore: Collection[Path]) -> Iterator[Path]:
+    return (each for each in walk(folder, ignore) if isinstance(each, Path))
+
+
+def _walk(folder: Path, ignore: set[str], seen: set[str]) -> Iterator[Path | PassedOver | Damage]:
+    real = os.path.realpath(folder)
+    seen.add(real)
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except OSError as error:
+        yield Damage(name_of(folder), 1, f"cannot be read: {error.strerror}")
+        return
+    for entry in entries:
+        path = folder / entry.name
+        target = os.path.realpath(path) if entry.is_symlink() else os.path.join(real, entry.name)
+        if is_scratch(path):
+            continue
+        if target in ignore:
+            yield PassedOver(name_of(path), "an output of this run")
+        elif os.path.isdir(path):
+            if reason := "a folder read already" if target in seen else _own_folder(path):
+                yield PassedOver(name_of(path), reason)
+            else:
+                yield from _walk(path, ignore, seen)
+        elif reason := _own_file(entry.name):
+            yield PassedOver(name_of(path), reason)
+        elif os.path.isfile(path):
+            yield path
+        elif os.path.exists(path) or entry.name.startswith("."):
+            yield PassedOver(name_of(path), "no regular file")
+        else:
+            # What a broken link led to may have been records, on a disk that is not mounted.
+            yield Damage(name_of(path), 1, "cannot be read: it leads to nothing that can be opened")
+
+
+def _own_folder(path: Path) -> str | None:
+    if path.name.startswith(".") or path.name == "__MACOSX":
+        return "a hidden folder"
+    return "a store of biblift's" if os.path.exists(path / _STORE_MARK) else None

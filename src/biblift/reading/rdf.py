@@ -3,7 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, islice
+from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
@@ -17,7 +17,7 @@ from biblift.reading.streams import (
     decompressed,
     file_chunks,
 )
-from biblift.reading.syntax import describe, is_html
+from biblift.reading.syntax import describe, is_html, nesting
 from biblift.reading.text import decode, opened, require_file
 
 if TYPE_CHECKING:
@@ -50,8 +50,6 @@ _REFERENCE = re.compile(rb"&([^&;\s]++);")
 _REMOTE_CONTEXT = re.compile(rb'"@(?:context|import)"\s*:\s*(?:\[\s*(?:\{[^{}]*\}\s*,\s*)*)?"')
 
 _TOO_DEEP = f"is nested more than {limits.RDF_NESTING} levels deep, the limit for RDF"
-_NO_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
-_STEPS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 # What opens and closes a triple term, beside what may hide the like: IRIs, strings and comments.
 _TURTLE_TERMS = re.compile(
     rb"""(?P<open><<\()|(?P<close>\)>>)|<[^<>\s]*+>|#.*|\\."""
@@ -182,16 +180,9 @@ def _as_utf8(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 def _shallow_json(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """The same chunks, up to one in which objects and arrays are nested past the limit."""
-    depth, in_string, escape = 0, False, b""
-    for chunk in chunks:
-        text = (escape + chunk).replace(b"\\\\", b"").replace(b'\\"', b"")
-        escape = b"\\" if text.endswith(b"\\") else b""
-        parts = text.translate(None, _NO_STRUCTURE).split(b'"')
-        brackets = b"".join(parts[in_string::2])
-        depths = list(accumulate(map(_STEPS.__getitem__, brackets), initial=depth))
-        if max(depths) > limits.RDF_NESTING:
+    for chunk, levels in nesting(chunks):
+        if max(levels, default=0) > limits.RDF_NESTING:
             raise UnreadableError(_TOO_DEEP)
-        depth, in_string = depths[-1], in_string != (len(parts) % 2 == 0)
         yield chunk
 
 

@@ -202,7 +202,7 @@ class Scanner:
 
     def _whole_end(self, depth: int, stop: int | None) -> int:
         text, start = self.cursor.text, self.cursor.position
-        end = value_end(text, start, stop)
+        end = value_end(text, start, stop, complete=self.cursor.complete)
         if end in (stop, len(text)) and not self.cursor.complete:
             raise MalformedError("ends too early", end - start, cut=True)
         if depth:
@@ -240,7 +240,7 @@ class Scanner:
                 inward = leads_on and text.startswith(b"{", position)
                 if inward and (found := self._envelope(position, keys)):
                     return found
-                position = value_end(text, position)
+                position = value_end(text, position, complete=self.cursor.complete)
         except MalformedError:
             pass
         return None
@@ -382,7 +382,7 @@ def _top_level_end(text: bytes, start: int, *, is_list: bool, complete: bool) ->
         awaited = text[start] in b"{[" and _open_ended(text, candidate)
         if text[candidate] == ord("{"):
             try:
-                position = value_end(text, candidate)
+                position = value_end(text, candidate, complete=complete)
             except MalformedError as error:
                 if error.cut and not complete:
                     return None

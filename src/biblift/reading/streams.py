@@ -46,9 +46,7 @@ class ChangedError(DataError):
 
     @classmethod
     def of(cls, path: bytes | Path | str) -> "ChangedError":
-        return cls(
-            f"{name_of(path)}: changed while it was being read; run again once it is at rest"
-        )
+        return cls(f"{name_of(path)}: changed while it was being read; run the command again")
 
 
 class Extent(Struct, frozen=True, array_like=True):
@@ -67,19 +65,22 @@ class Extent(Struct, frozen=True, array_like=True):
     @classmethod
     def of(cls, path: Path) -> "Extent":
         """All of a file, as it is now."""
-        stamp = _stamp(path)
+        stamp = stamp_of(path)
         return cls(os.fsencode(path.absolute()), stamp, 0, stamp[0] if stamp else 0)
 
     def part(self, offset: int, size: int) -> "Extent":
         return Extent(self.path, self.stamp, self.start + offset, size)
 
     def check_unchanged(self) -> None:
-        if _stamp(self.path) != self.stamp:
+        if stamp_of(self.path) != self.stamp:
             raise ChangedError.of(self.path)
 
 
-def _stamp(path: Path | bytes) -> tuple[int, ...]:
-    """A copy can be given the old size and time of modification, but not the old time of change."""
+def stamp_of(path: Path | bytes | int) -> tuple[int, ...]:
+    """Tells one state of a file from the next, on every machine that has it mounted.
+
+    A copy can be given the old size and time of modification, but not the old time of change.
+    """
     with suppress(OSError):
         if stat.S_ISREG((status := os.stat(path)).st_mode):
             return status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -9,8 +9,9 @@ import json
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import accumulate
 from typing import Any
 
 import msgspec
@@ -30,6 +31,9 @@ _elements = msgspec.json.Decoder(list[msgspec.Raw]).decode
 _SURROGATE = re.compile(r"(?i)(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w")
 _LONGEST_INTEGER = 4000
 _FIRST_WINDOW = 4096
+_LONG_WINDOW = _FIRST_WINDOW * 8**3
+_NO_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_STEPS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 _HALF_TOKEN = re.compile(r'(?s)(?:[-+.\w\\]{0,12}\s*|"(?:[^"\\]++|\\.)*+\\?)\Z')
 _GUESSED_BYTES = 1 << 18
 # Paired braces, 16 deep, even if they stand in strings. An object that starts a line is taken
@@ -64,8 +68,8 @@ class MalformedError(Exception):
         """The text ends before the value does."""
 
 
-def value_end(text: bytes, start: int, stop: int | None = None) -> int:
-    """Where the value at `start` ends. The text counts as ending at `stop`.
+def value_end(text: bytes, start: int, stop: int | None = None, *, complete: bool = True) -> int:
+    """Where the value at `start` ends. Unless `text` is `complete`, more follows `stop`.
 
     >>> value_end(b'[{"a": "}"} , 2]', 1), value_end(b'{"a": NaN}{}', 0)
     (11, 10)
@@ -91,6 +95,8 @@ def value_end(text: bytes, start: int, stop: int | None = None) -> int:
             if is_all or not cut:
                 cut = cut and window.startswith(("{", "[", '"'))
                 raise MalformedError(INVALID, error.pos, cut=cut) from None
+        if size == _LONG_WINDOW and not complete and _stays_open(text, start, stop):
+            raise MalformedError(INVALID, stop - start, cut=True)
         size *= 8
 
 
@@ -104,6 +110,27 @@ def _likely_ends(text: bytes, start: int, stop: int) -> Iterator[int]:
         yield braces.end()
     elif starts_line:
         yield stop
+
+
+def _stays_open(text: bytes, start: int, stop: int) -> bool:
+    """Whether a long value goes on past `stop`. Parsing all of it would make a refusal slow."""
+    if any(text.find(lines, start, stop) > 0 for lines in (b"}\n{", b"}\r\n{")):
+        return False
+    parts = (text[at : min(at + limits.MIB, stop)] for at in range(start, stop, limits.MIB))
+    return text[start] in b"{[" and not any(0 in levels for _, levels in nesting(parts))
+
+
+def nesting(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, list[int]]]:
+    """Each chunk of a JSON text, with the depth after each bracket but the innermost."""
+    depth, in_string, escape = 0, False, b""
+    for chunk in chunks:
+        text = (escape + chunk).replace(b"\\\\", b"").replace(b'\\"', b"")
+        escape = b"\\" if text.endswith(b"\\") else b""
+        parts = text.translate(None, _NO_STRUCTURE).replace(b'""', b"").split(b'"')
+        brackets = b"".join(parts[in_string::2]).replace(b"{}", b"").replace(b"[]", b"")
+        levels = list(accumulate(map(_STEPS.__getitem__, brackets), initial=depth))
+        depth, in_string = levels[-1], in_string != (len(parts) % 2 == 0)
+        yield chunk, levels[1:]
 
 
 def element_sizes(text: bytes, start: int, end: int) -> list[int]:
