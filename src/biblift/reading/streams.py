@@ -170,7 +170,9 @@ def file_chunks(path: Path | bytes, extent: Extent | None = None) -> Iterator[by
                 file.seek(extent.start)
             while True:
                 chunk = file.read(min(left, limits.CHUNK_BYTES))
-                state.check_unchanged()
+                # The open file is quicker to ask than its path.
+                if stamp_of(file.fileno()) != state.stamp:
+                    state.check_unchanged()
                 left -= len(chunk)
                 yield chunk
                 if not chunk or not left:

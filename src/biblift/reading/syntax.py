@@ -144,7 +144,8 @@ def element_sizes(text: bytes, start: int, end: int) -> list[int]:
         brace = text.rfind(b"{", start, end)
         depth, end = depth + text.count(b"}", brace, end) - 1, brace
         if depth == 0:
-            return list(map(len, elements_of(b"[%b{}]" % text[start:end])))[:-1]
+            closed = b"".join((b"[", memoryview(text)[start:end], b"{}]"))
+            return list(map(len, elements_of(closed)))[:-1]
 
 
 def members_of(raw: bytes | msgspec.Raw) -> dict[str, msgspec.Raw]:
