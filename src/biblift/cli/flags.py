@@ -50,7 +50,7 @@ _FLAGS = (
     ),
     click.option("--report", type=Path, metavar="FILE", help="Write a report, as .json or .html."),
     click.option(
-        "--strict", is_flag=True, help="Fail, and write nothing, if a record is rejected."
+        "--strict", is_flag=True, help="Fail, and write nothing, if anything breaks a shape."
     ),
 )
 

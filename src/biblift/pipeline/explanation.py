@@ -71,8 +71,8 @@ def explanation(name: str, run: Run, built: Built) -> list[str]:
     with closing(DblpIndex(built.dblp)) if built.dblp else nullcontext() as dblp:
         work = run.tools.merger.work_of(versions, dblp, watch)
     with closing(Linker(built.resolved, run.setup.base, run.tools.corrections.same)) as linker:
-        linker.load(slice_with(key, *built.resolved.tables), [work])
-        made = describe(work, linker.links(work), run.setup.base)
+        [links] = linker.links([work], slice_with(key, *built.resolved.tables))
+    made = describe(work, links, run.setup.base)
     return [_fate(work, made, run), *_details_of(work, made, traced, changes, run.tools)]
 
 

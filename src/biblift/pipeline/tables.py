@@ -6,6 +6,7 @@ are cut.
 """
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -27,7 +28,7 @@ BUCKETS = 256
 SLICE_BYTES = 2 << 20
 """How much of its tables a task has in memory at once, as encoded."""
 
-_CACHED_BYTES = 128 << 10
+_CACHED_BYTES = 64 << 10
 """How much is decoded at once, if buckets allow: rows that stay in the cache are faster."""
 _BUFFER_BYTES = 8 << 20
 _OVERHEAD = 48
@@ -45,6 +46,10 @@ def hash_of(key: str) -> int:
 def ordered(keys: Iterable[str]) -> list[str]:
     """Keys in the order of the tables, which is the order of the graph."""
     return sorted(sorted(keys), key=hash_of)
+
+
+def in_order(rows: list[R]) -> list[R]:
+    return sorted(rows, key=lambda row: (hash_of(row.key), row.key))
 
 
 def grouped(rows: Iterable[R]) -> Iterator[Grouped[R]]:
@@ -88,14 +93,14 @@ class Spill:
 
     def extend(self, rows: Iterable[Row]) -> None:
         """The rows of one bucket are encoded in one call, which makes small rows cheap."""
-        shift = self._shift
-        groups: list[list[Row]] = [[] for _ in range(BUCKETS)]
+        shift, buckets = self._shift, self._buckets
+        groups: defaultdict[int, list[Row]] = defaultdict(list)
         for row in rows:
             groups[crc32(row.key.encode()) >> shift & 255].append(row)
-        for bucket, group in zip(self._buckets, groups, strict=True):
-            if group:
-                bucket.append(data := self._encode(group))
-                self._held += len(data) + _OVERHEAD
+        encoded = list(map(self._encode, groups.values()))
+        for number, data in zip(groups, encoded, strict=True):
+            buckets[number].append(data)
+        self._held += sum(map(len, encoded)) + len(encoded) * _OVERHEAD
         if self._held > _BUFFER_BYTES:
             self._flush()
 

@@ -56,6 +56,9 @@ class Task:
         return Outcome(self.tally, spilled, self._files)
 
 
+# Once glibc has freed so large a block, it keeps smaller ones and need not fault them in anew.
+bytes(24 << 20)
+
 Step = Callable[[Task, Any], None]
 
 

@@ -1,7 +1,6 @@
 """Where a work appeared: streams join by any shared ISSN, and volumes by any shared ISBN."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 from biblift.iris import stream_term, toc_term, volume_term, work_path, work_term
 from biblift.model import (
@@ -116,17 +115,29 @@ class Venues:
     """Gives each venue its streams and its volume."""
 
     def __init__(self, base: str, streams: Lookup[StreamLink], volumes: Lookup[VolumeLink]) -> None:
-        def stream_link(stream: Stream | None) -> StreamLink | None:
+        self._base, self._streams, self._volumes = base, streams, volumes
+        self._known: dict[Venue, VenueLinks] = {}
+
+    def links(self, venues: list[Venue]) -> list[VenueLinks]:
+        """Many at a time, since a query costs more than its answers."""
+        base, known = self._base, self._known
+        if len(known) > _REMEMBERED:
+            known.clear()
+        found = list(map(known.get, venues))
+        new = {venue for venue, links in zip(venues, found, strict=True) if not links}
+        parts = {each: each.volume.key for each in new if each.volume and each.kind not in WHOLES}
+        volumes = self._volumes.among(list(parts.values()))
+        streams = self._streams.among([s.keys[0] for v in new for s in (v.stream, v.series) if s])
+
+        def link(stream: Stream | None) -> StreamLink | None:
             if stream is None:
                 return None
             key = stream.keys[0]
             return streams.get(key) or StreamLink(stream_term(base, key), key)
 
-        def links(venue: Venue) -> VenueLinks:
+        for venue in new:
             volume = None
-            if venue.volume and venue.kind not in WHOLES:
-                key = venue.volume.key
+            if key := parts.get(venue):
                 volume = volumes.get(key) or VolumeLink(volume_term(base, key), toc_term(base, key))
-            return VenueLinks(venue, stream_link(venue.stream), volume, stream_link(venue.series))
-
-        self.links = lru_cache(_REMEMBERED)(links)
+            known[venue] = VenueLinks(venue, link(venue.stream), volume, link(venue.series))
+        return [links or known[venue] for venue, links in zip(venues, found, strict=True)]

@@ -10,11 +10,11 @@ from typing import NamedTuple, TypeVar
 from biblift.describing import entities
 from biblift.describing.entities import CreatorMention, Mention
 from biblift.describing.publication import Described, describe
-from biblift.model import Row, Work
+from biblift.model import Row, Value, Work
 from biblift.pipeline.rejects import reject_work, remark_on
 from biblift.pipeline.run import Results, Run
 from biblift.pipeline.stages.resolve import Admitted, Linker, Resolved, admit
-from biblift.pipeline.tables import Partition, Table, ordered
+from biblift.pipeline.tables import Partition, Table, in_order, ordered
 from biblift.pipeline.tally import Tally
 from biblift.pipeline.task import Task
 from biblift.pipeline.workfolder import new_file
@@ -25,7 +25,7 @@ from biblift.writing.streams import document, gzipped
 
 T = TypeVar("T")
 
-_BATCH = 32
+_BATCH = 16
 """Each step runs over so many works at a time, which keeps its code in the processor's caches."""
 _ENTITIES_AT_ONCE = 128
 _UNTYPED = [term_of("rdfs:Resource")]
@@ -54,18 +54,16 @@ def _write_works(task: Task, partition: Partition, resolved: Resolved) -> None:
     linker = Linker(resolved, base, task.tools.corrections.same)
     with closing(linker), _part(task) as write:
         for part in partition.slices():
-            works = {work.key: work for work in part.rows(Work)}
-            linker.load(part, list(works.values()))
+            works = in_order(part.rows(Work))
+            linked = list(zip(works, linker.links(works, part), strict=True))
             creators: list[CreatorMention] = []
             mentions: list[Mention] = []
             profiles: list[_Profile] = []
-            for keys in _batches(ordered(works), _BATCH):
-                batch = [works.pop(key) for key in keys]
-                links = [linker.links(work) for work in batch]
-                described = [describe(*each, base) for each in zip(batch, links, strict=True)]
+            for batch in _batches(linked, _BATCH):
+                described = [describe(work, links, base) for work, links in batch]
                 findings = [check(each.description, each.types) for each in described]
                 write([each.description for each in described])
-                for work, made, found in zip(batch, described, findings, strict=True):
+                for (work, _), made, found in zip(batch, described, findings, strict=True):
                     creators += made.creators
                     mentions += made.mentions
                     profiles.append(_account_for(task, work, made, found))
@@ -75,7 +73,7 @@ def _write_works(task: Task, partition: Partition, resolved: Resolved) -> None:
     task.tally.matched |= linker.people.matched
 
 
-class _Profile(NamedTuple):
+class _Profile(Value):
     """What the report counts of a work."""
 
     year: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 from biblift.mapping.lifting import Source
 from biblift.merging.versions import newest, version_of
@@ -14,7 +15,7 @@ from biblift.reading.items import PassedOver, Problem
 from biblift.reading.pieces import Piece
 from biblift.reading.records import records
 
-_BATCH = 64
+_BATCH = 32
 
 
 class Revision(Row):
@@ -32,32 +33,40 @@ def read_and_map(run: Run) -> Table[Version]:
 
 
 def _map_piece(task: Task, share: tuple[int, Piece]) -> None:
-    versions = _versions(task, *share)
-    while batch := list(islice(versions, _BATCH)):
-        task.emit(each if each.key == each.id else Revision(each.record, each) for each in batch)
+    """Each step runs over a batch of records, which keeps its code in the processor's caches."""
+    found = _records(task, *share)
+    while batch := list(islice(found, _BATCH)):
+        lifted = [source.lift(record) for source, record, _ in batch]
+        rows: list[Row] = []
+        for (source, _, origin), facts in zip(batch, lifted, strict=True):
+            if version := version_of(source.name, facts, origin):
+                rows.append(
+                    version if version.key == version.id else Revision(version.record, version)
+                )
+            else:
+                reject(task, [origin], f"this {source.name} record", "has no id and no usable DOI")
+                task.tally.count("rejected", "nameless")
+        task.emit(rows)
 
 
-def _versions(task: Task, number: int, piece: Piece) -> Iterator[Version]:
+def _records(
+    task: Task, number: int, piece: Piece
+) -> Iterator[tuple[Source, dict[str, Any], Origin]]:
+    """The records of a piece. Whatever else it holds is accounted for."""
     tally = task.tally
     counts: dict[Source, int] = {}
     unmatched: dict[Source, set[str]] = {}
     for ordinal, item in enumerate(records(piece, task.tools.sources)):
         if isinstance(item, PassedOver):
             tally.pass_over(item)
-            continue
-        if isinstance(item, Problem):
+        elif isinstance(item, Problem):
             _refuse(task, item, Origin(number, ordinal, item.file, item.line))
-            continue
-        source, record, file, line = item
-        counts[source] = counts.get(source, 0) + 1
-        if not source.bundled and unmatched.setdefault(source, set(source.paths)):
-            unmatched[source] -= source.matched(record, unmatched[source])
-        origin = Origin(number, ordinal, file, line)
-        if version := version_of(source.name, source.lift(record), origin):
-            yield version
         else:
-            reject(task, [origin], f"this {source.name} record", "has no id and no usable DOI")
-            tally.count("rejected", "nameless")
+            source, record, file, line = item
+            counts[source] = counts.get(source, 0) + 1
+            if not source.bundled and unmatched.setdefault(source, set(source.paths)):
+                unmatched[source] -= source.matched(record, unmatched[source])
+            yield source, record, Origin(number, ordinal, file, line)
     for source, count in counts.items():
         tally.count("sources", source.name, count)
         tally.count("records", "read", count)

@@ -66,7 +66,7 @@ def _admissible(task: Task, work: Work, alone: Linker) -> bool:
     if "dblp:title" in work.facts:
         return True
     # No link changes a title, so the shapes' word on it is final.
-    made = describe(work, alone.links(work), task.setup.base)
+    made = describe(work, alone.links([work])[0], task.setup.base)
     findings = task.tools.checker.check(made.description, made.types)
     untitled = any(each.is_violation and each.path == _TITLE for each in findings)
     if untitled:

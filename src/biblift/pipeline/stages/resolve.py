@@ -143,30 +143,30 @@ class Linker:
             Lookup(resolved.streams, StreamLink),
             Lookup(resolved.volumes, VolumeLink),
         )
-        in_dblp, self._all_groups = Lookup(resolved.dblp_people, str), Lookup(resolved.groups, bool)
-        self._lookups: Iterable[Lookup[Any]] = (streams, volumes, in_dblp, self._all_groups)
+        in_dblp, self._groups = Lookup(resolved.dblp_people, str), Lookup(resolved.groups, bool)
+        self._lookups: Iterable[Lookup[Any]] = (streams, volumes, in_dblp, self._groups)
         self._venues = Venues(base, streams, volumes)
         self.people = People(base, in_dblp, declared, resolved.declared_orcids)
-        self._cited: dict[str, dict[str, str]] = {}
-        self._orcids: dict[str, dict[str, str]] = {}
-        self._groups: dict[str, bool] = {}
 
-    def load(self, part: Slice, works: list[Work]) -> None:
-        """Read the decisions about the works of a slice of `Resolved.tables`."""
-        self._cited, self._orcids = {}, {}
-        for cited in part.rows(CitedWork):
-            self._cited.setdefault(cited.key, {})[cited.reference] = cited.term
-        for revealed in part.rows(RevealedOrcid):
-            self._orcids.setdefault(revealed.key, {})[revealed.author_id] = revealed.orcid
-        self._groups = self._all_groups.among([c.name for work in works for c in work.creators])
-
-    def links(self, work: Work) -> Links:
-        orcids = self._orcids.get(work.key, {})
-        return Links(
-            self.people.signatures(work.creators, orcids, self._groups),
-            self._venues.links(work.venue),
-            self._cited.get(work.key, {}),
-        )
+    def links(self, works: list[Work], decisions: Slice | None = None) -> list[Links]:
+        """`decisions` is the slice of `Resolved.tables` that has the works' keys."""
+        cited: dict[str, dict[str, str]] = {}
+        orcids: dict[str, dict[str, str]] = {}
+        for citation in decisions.rows(CitedWork) if decisions else ():
+            cited.setdefault(citation.key, {})[citation.reference] = citation.term
+        for revealed in decisions.rows(RevealedOrcid) if decisions else ():
+            orcids.setdefault(revealed.key, {})[revealed.author_id] = revealed.orcid
+        groups = self._groups.among([each.name for work in works for each in work.creators])
+        places = self._venues.links([work.venue for work in works])
+        signatures = self.people.signatures
+        return [
+            Links(
+                signatures(work.creators, orcids.get(work.key, {}), groups),
+                place,
+                cited.get(work.key, {}),
+            )
+            for work, place in zip(works, places, strict=True)
+        ]
 
     def close(self) -> None:
         for lookup in self._lookups:
