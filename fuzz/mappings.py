@@ -9,7 +9,7 @@ from biblift.api.map import as_rml
 from biblift.errors import BibliftError
 from biblift.files import MAPPINGS
 from biblift.mapping.sources import Sources
-from biblift.merging.corrections import load_corrections
+from biblift.merging.correction_files import load_corrections
 from fuzz.edits import edited
 from tests.reading.mutations import samples
 from tests.support import ROOT
@@ -40,7 +40,7 @@ def attempt(chance: Random, folder: Path) -> None:
     file.write_bytes(data)
     try:
         if kind == "corrections":
-            load_corrections(file, "urn:base:")
+            load_corrections([file], "urn:base:")
             return
         sources = Sources([file], base="https://example.org/", extras=True)
         for record in SAMPLES.values():

@@ -8,7 +8,10 @@ from urllib.parse import quote, unquote, urlsplit
 from pyoxigraph import NamedNode
 
 from biblift.errors import UsageError
-from biblift.model import Creator, VenueKey, Work
+from biblift.model.people import Creator
+from biblift.model.rows import WorkKey
+from biblift.model.venues import VenueKey
+from biblift.model.works import Work
 from biblift.rdf.terms import encode_path, literal
 from biblift.spelling import fold
 
@@ -43,6 +46,11 @@ def work_path(work: Work) -> str:
 def work_stem(base: str, work: Work) -> str:
     """A work's term under the base without the closing bracket, so that a fragment can follow."""
     return f"<{base}rec/{work_path(work)}"
+
+
+def key_term(base: str, key: WorkKey) -> str:
+    """The term that the work of a key has alone. No source's name starts as a DOI does."""
+    return f"<{base}rec/{'doi/' if key.startswith('10.') else ''}{encode_path(key)}>"
 
 
 def work_term(base: str, work: Work) -> str:

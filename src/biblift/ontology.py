@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pyoxigraph import RdfFormat, parse
 
 from biblift.files import ONTOLOGY
-from biblift.model import Work
+from biblift.model.works import Work
 from biblift.rdf.terms import LIFT, PREFIXES, Node, key_of, term_of
 
 ARTICLE = term_of("dblp:Article")

@@ -2,8 +2,9 @@ import random
 
 from msgspec import msgpack
 
-from biblift.describing.entities import MOST_VALUES, CreatorMention, Employment, combined_creators
-from biblift.model import CreatorKind
+from biblift.describing.creators import combined_creators
+from biblift.describing.entities import MOST_VALUES
+from biblift.model.people import CreatorKind, CreatorMention, Employment
 from biblift.pipeline import tables
 from biblift.resolving.citations import Citable, Citation
 from biblift.resolving.clusters import connected

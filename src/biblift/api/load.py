@@ -2,7 +2,7 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -51,7 +51,8 @@ def load(inputs: list[str], store: FilePath, options: Options | None = None) -> 
 
 def are_default(options: Options) -> bool:
     """Whether the options say nothing about the graph that is built."""
-    return options == Options(jobs=options.jobs, progress=options.progress)
+    given = replace(options, corrections=options.corrections or None)
+    return given == Options(jobs=options.jobs, progress=options.progress)
 
 
 def _is_ready(inputs: list[str], options: Options) -> bool:

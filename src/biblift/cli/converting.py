@@ -7,7 +7,7 @@ import click
 from biblift.cli.console import harmless, say
 from biblift.cli.flags import builds_graph, inputs_argument
 from biblift.errors import DataError, UsageError
-from biblift.pipeline.options import DEFAULT_BASE, Options
+from biblift.pipeline.options import DEFAULT_BASE, Options, rule_files
 
 _REPORT_FORMATS = {".json": "json", ".ttl": "turtle"}
 
@@ -53,8 +53,7 @@ def validate_command(
     from biblift.validation import reports
 
     if output is not None:
-        read = (*inputs, *options.shapes, *options.mappings, options.corrections)
-        check_output(output, [Path(each) for each in read if each])
+        check_output(output, [*map(Path, inputs), *rule_files(options)])
         format = format or _REPORT_FORMATS.get(output.suffix.lower())
     with validating(inputs, options) as (findings, outcome, shapes), whole_file(output) as out:
         if format == "json":

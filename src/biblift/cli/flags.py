@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from biblift.cli.console import progress_bar
-from biblift.pipeline.options import DEFAULT_BASE, Options
+from biblift.pipeline.options import DEFAULT_BASE, KINDS, Options
 
 Command = Callable[..., None]
 
@@ -28,9 +28,24 @@ _FLAGS = (
     click.option(
         "--shapes", type=Path, multiple=True, metavar="FILE", help="SHACL shapes of your own."
     ),
-    click.option("--corrections", type=Path, metavar="FILE", help="A YAML file of corrections."),
+    click.option(
+        "--corrections", type=Path, multiple=True, metavar="FILE", help="YAML corrections."
+    ),
+    click.option(
+        "--match",
+        multiple=True,
+        metavar="KINDS",
+        help=f"Also join by similarity: all, or some of {','.join(KINDS)}.",
+    ),
+    click.option(
+        "--identities", type=Path, metavar="FILE", help="Remember here which IRIs were published."
+    ),
+    click.option("--ror-data", type=Path, metavar="FILE", help="ROR's JSON dump of institutions."),
     click.option(
         "--link-dblp", metavar="FILE|URL", help="Take IRIs and values from dblp's RDF or endpoint."
+    ),
+    click.option(
+        "--keep-iris", is_flag=True, help="With --link-dblp: keep ours, and add owl:sameAs."
     ),
     click.option(
         "--extras", is_flag=True, help="Add abstracts, topics, licences, funders and more."

@@ -3,23 +3,20 @@
 import re
 from functools import lru_cache
 
-from msgspec import Struct
-
-from biblift.describing.entities import (
-    MOST_VALUES,
-    CreatorMention,
-    Employment,
-    Mention,
-    creator_types,
-    own_record,
-)
+from biblift.describing.creators import sign
+from biblift.describing.entities import Described, Mention, add_aliases, own_record
 from biblift.describing.statements import label, number, with_stop, year_term
-from biblift.describing.venues import place_as_in_dblp, placement_of
-from biblift.iris import cited_terms, doi_term, slug, toc_term, web_term, work_path, work_stem
-from biblift.model import OWN, SELF, Creator, CreatorKind, Links, Note, VenueLinks, Work
+from biblift.describing.venues import locate, place_as_in_dblp, placement_of
+from biblift.iris import (
+    cited_terms,
+    doi_term,
+    key_term,
+    web_term,
+    work_stem,
+)
+from biblift.model.venues import VenueLinks
+from biblift.model.works import OWN, SELF, Links, Work
 from biblift.ontology import (
-    DATA,
-    EDITORSHIP,
     INPROCEEDINGS,
     PROCEEDINGS,
     WHOLES,
@@ -28,31 +25,14 @@ from biblift.ontology import (
     ontology,
     with_wider,
 )
-from biblift.rdf.terms import Description, Node, encode_path, literal, term_of, text_of
-from biblift.resolving.people import creator_kind
+from biblift.rdf.terms import Description, Node, literal, term_of, text_of
 
 _IDENTIFIER = [term_of("datacite:ResourceIdentifier")]
 _DOI_SCHEME = [term_of("datacite:doi")]
-_ORGANISATION = [term_of("schema:Organization")]
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
 _SHOWN_FIRST = frozenset({"rdf:type", "dblp:title"})
 _VENUE = "dblp:publishedIn"
 _placement_of = lru_cache(2048)(placement_of)
-
-
-class Described(Struct, gc=False):
-    subject: str
-    year: str | None
-    description: Description
-    types: dict[str, list[str]]
-    """The types of the entities that the description points to."""
-    creators: list[CreatorMention]
-    mentions: list[Mention]
-    notes: list[Note]
-
-    @property
-    def node(self) -> Node:
-        return self.description[self.subject]
 
 
 def describe(work: Work, links: Links, base: str) -> Described:
@@ -84,14 +64,15 @@ def describe(work: Work, links: Links, base: str) -> Described:
         subject, year, {subject: node}, placement.types.copy(), [], placement.mentions(), []
     )
     if work.creators:
-        _sign(made, work, links, stem, year, base)
+        sign(made, work, links, stem, year, base)
     node |= placement.statements
-    _locate(node, work, links.venue, year, base)
+    locate(node, work, links.venue, year, base)
     if event_year and kind == INPROCEEDINGS:
         node["dblp:yearOfEvent"] = facts.get("dblp:yearOfEvent") or [year_term(event_year)]
     _identify(made, work, stem)
-    if "lift:cites" in facts:
-        _cite(made, work, links.cited)
+    if "lift:cites" in facts or links.matched:
+        _cite(made, work, links)
+    node |= links.related
     passed, widens = _passed_on(tuple(facts))
     for key in passed:
         node[key] = list(dict.fromkeys(node[key] + facts[key])) if key in node else facts[key]
@@ -104,100 +85,11 @@ def describe(work: Work, links: Links, base: str) -> Described:
         mentions = place_as_in_dblp(node, work.dblp, placement)
         made.types.update((each.key, each.node["rdf:type"]) for each in mentions)
         made.mentions += mentions
+    if work.former_keys or links.aliases:
+        add_aliases(node, [*(key_term(base, key) for key in work.former_keys), *links.aliases])
     if work.dblp or kind in WHOLES:
         made.mentions.append(own_record(subject))
     return made
-
-
-def _sign(
-    made: Described, work: Work, links: Links, stem: str, year: str | None, base: str
-) -> None:
-    description, types, kinds = made.description, made.types, creator_types()
-    keys, fragment, signature_types = _role(work.edited)
-    publication = [made.subject]
-    terms, names = [], []
-    for ordinal, (creator, signed) in enumerate(
-        zip(work.creators, links.signatures, strict=True), 1
-    ):
-        term, name = signed.creator, f"{stem}{fragment}{ordinal}>"
-        terms.append(term)
-        names.append(name)
-        types[term] = kinds[signed.kind]
-        mention = CreatorMention(term, signed.kind, creator.name, signed.orcids)
-        made.creators.append(mention)
-        description[name] = signature = {
-            "rdf:type": signature_types,
-            "dblp:signatureOrdinal": number(ordinal),
-            "dblp:signatureDblpName": [literal(creator.name)],
-            "dblp:signatureCreator": [term],
-            "dblp:signaturePublication": publication,
-        }
-        if creator.orcid:
-            signature["dblp:signatureOrcid"] = [f"<https://orcid.org/{encode_path(creator.orcid)}>"]
-        if creator.affiliations:
-            signature["schema:affiliation"] = _affiliate(made, creator, base)
-            if creator_kind(creator) is CreatorKind.PERSON:
-                mention.affiliations = _employments(creator, year)
-        if creator.dblp:
-            mention.named_by_dblp = True
-        if creator.statements:
-            signature |= creator.statements | signature
-    node = made.node
-    distinct = list(dict.fromkeys(terms))
-    for key in keys:
-        node[key] = distinct
-    node["dblp:hasSignature"] = names
-
-
-@lru_cache
-def _role(edited: bool) -> tuple[tuple[str, ...], str, list[str]]:
-    """The properties that lead to the creators, and the fragment and types of a signature."""
-    if edited:
-        return with_wider("dblp:editedBy"), "#e", ontology().types_of("dblp:EditorSignature")
-    return with_wider("dblp:authoredBy"), "#a", ontology().types_of("dblp:AuthorSignature")
-
-
-def _employments(creator: Creator, year: str | None) -> tuple[Employment, ...]:
-    when = int(year) if year and len(year) < 6 and year.isdecimal() else 0
-    names = list(dict.fromkeys([each.name for each in creator.affiliations]))[:MOST_VALUES]
-    return tuple([Employment(-when, place, name) for place, name in enumerate(names)])
-
-
-def _affiliate(made: Described, creator: Creator, base: str) -> list[str]:
-    terms = []
-    for affiliation in creator.affiliations:
-        name, ror = affiliation.name, affiliation.ror
-        term = f"<https://ror.org/{encode_path(ror)}>" if ror else f"<{base}org/{_slug(name)}>"
-        if term not in made.types:
-            made.types[term] = _ORGANISATION
-            text = [literal(name)]
-            node = {"rdf:type": _ORGANISATION, "rdfs:label": text, "schema:name": text}
-            # Longer texts are addresses of departments; an id in place of a name is the worst.
-            made.mentions.append(Mention(term, (int(name == ror), len(name)), node))
-        terms.append(term)
-    return terms if len(terms) == 1 else list(dict.fromkeys(terms))
-
-
-_slug = lru_cache(64)(slug)
-
-
-def _locate(node: Node, work: Work, links: VenueLinks, year: str | None, base: str) -> None:
-    """What is particular to the work within its venue."""
-    get, venue = work.facts.get, work.venue
-    journal = links.stream if venue.stream and venue.stream.kind == "Journal" else None
-    if journal or "dblp:publishedInJournal" in node:
-        volume, issue = get("lift:volume"), get("lift:issue")
-        if volume:
-            node["dblp:publishedInJournalVolume"] = [literal(volume)]
-        if issue:
-            node["dblp:publishedInJournalVolumeIssue"] = [literal(issue)]
-        if journal and (page := volume or year):
-            page = page if page.isdecimal() and page.isascii() else slug(page)
-            node["dblp:listedOnTocPage"] = [toc_term(base, f"{journal.key}/{page}")]
-    if venue.kind == DATA and (publisher := get("lift:publisher")):
-        node["dblp:publishedBy"] = [literal(publisher)]
-    if venue.kind in (EDITORSHIP, PROCEEDINGS):
-        node["dblp:listedOnTocPage"] = [toc_term(base, work_path(work))]
 
 
 def _identify(made: Described, work: Work, stem: str) -> None:
@@ -236,8 +128,8 @@ def _identifier(scheme: list[str], value: str) -> Node:
     }
 
 
-def _cite(made: Described, work: Work, described: dict[str, str]) -> None:
-    listed = work.facts["lift:cites"]
+def _cite(made: Described, work: Work, links: Links) -> None:
+    listed = work.facts.get("lift:cites", ())
     references = dict.fromkeys(listed)
     if len(references) < len(listed):
         made.notes.append(("a reference that is listed twice counts once", ""))
@@ -246,8 +138,8 @@ def _cite(made: Described, work: Work, described: dict[str, str]) -> None:
             del references[own]
             made.notes.append(("a work's citation of itself was left out", ""))
     terms = cited_terms(references) if references else []
-    if described:
-        resolved = dict.fromkeys(map(described.get, references, terms))
+    if links.cited or links.matched:
+        resolved = dict.fromkeys([*map(links.cited.get, references, terms), *links.matched])
         terms = [term for term in resolved if term and term != made.subject]
     if terms:
         made.node["cito:cites"] = terms

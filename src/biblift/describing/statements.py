@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from biblift.model import Creator
+from biblift.model.people import Creator
 from biblift.rdf.terms import XSD, literal, typed
 
 _INTEGER = f"{XSD}integer"

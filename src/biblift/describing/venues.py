@@ -4,8 +4,11 @@ from dataclasses import dataclass, field
 
 from biblift.describing.entities import Mention
 from biblift.describing.statements import label, number, with_stop, year_term
-from biblift.model import DblpRecord, DblpStream, Stream, StreamLink, VenueKey, VenueLinks, Volume
+from biblift.iris import slug, toc_term, work_path
+from biblift.model.venues import Stream, StreamLink, VenueKey, VenueLinks, Volume
+from biblift.model.works import DblpRecord, DblpStream, Work
 from biblift.ontology import (
+    DATA,
     EDITORSHIP,
     INFORMAL,
     INPROCEEDINGS,
@@ -128,6 +131,25 @@ def _volume_statements(placement: Placement, volume: Volume, links: VenueLinks) 
     if volume.isbns:
         node["dblp:isbn"] = [f"<urn:isbn:{encode_path(isbn)}>" for isbn in volume.isbns]
     return node
+
+
+def locate(node: Node, work: Work, links: VenueLinks, year: str | None, base: str) -> None:
+    """What is particular to the work within its venue."""
+    get, venue = work.facts.get, work.venue
+    journal = links.stream if venue.stream and venue.stream.kind == "Journal" else None
+    if journal or "dblp:publishedInJournal" in node:
+        volume, issue = get("lift:volume"), get("lift:issue")
+        if volume:
+            node["dblp:publishedInJournalVolume"] = [literal(volume)]
+        if issue:
+            node["dblp:publishedInJournalVolumeIssue"] = [literal(issue)]
+        if journal and (page := volume or year):
+            page = page if page.isdecimal() and page.isascii() else slug(page)
+            node["dblp:listedOnTocPage"] = [toc_term(base, f"{journal.key}/{page}")]
+    if venue.kind == DATA and (publisher := get("lift:publisher")):
+        node["dblp:publishedBy"] = [literal(publisher)]
+    if venue.kind in (EDITORSHIP, PROCEEDINGS):
+        node["dblp:listedOnTocPage"] = [toc_term(base, work_path(work))]
 
 
 def place_as_in_dblp(node: Node, record: DblpRecord, ours: Placement) -> list[Mention]:

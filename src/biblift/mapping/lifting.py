@@ -33,6 +33,7 @@ class Source:
         bundled: bool,
         base: str,
         extras: bool,
+        references: bool = False,
     ) -> None:
         self.name = header.source or ""
         self.header = header
@@ -40,6 +41,7 @@ class Source:
         self._load = load
         self._base = base
         self._extras = extras
+        self._references = references
         self._skip = header.skip
 
     def __repr__(self) -> str:
@@ -122,5 +124,10 @@ class Source:
 
     def _compiled(self, *, general: bool, tracing: bool = False) -> FactsCompiler:
         return FactsCompiler(
-            self.document, self._base, extras=self._extras, general=general, tracing=tracing
+            self.document,
+            self._base,
+            extras=self._extras,
+            references=self._references,
+            general=general,
+            tracing=tracing,
         )

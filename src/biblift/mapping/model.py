@@ -142,6 +142,7 @@ class Rule:
     place: str
     base: str | None = None
     extras: bool = False
+    references: bool = False
 
 
 @dataclass(eq=False, repr=False)

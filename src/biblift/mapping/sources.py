@@ -30,10 +30,12 @@ class _Recogniser(NamedTuple):
 class Sources:
     """The bundled sources and the user's. Of a bundled one only the header is read at first."""
 
-    def __init__(self, user_mappings: Sequence[Path], *, base: str, extras: bool) -> None:
+    def __init__(
+        self, user_mappings: Sequence[Path], *, base: str, extras: bool, references: bool = False
+    ) -> None:
         documents = [read_mapping(file) for file in dict.fromkeys(map(Path, user_mappings))]
         self._additions = [each for each in documents if not each.header.source]
-        make = partial(Source, base=base, extras=extras)
+        make = partial(Source, base=base, extras=extras, references=references)
         bundled = {
             header.source: make(header, partial(self._load, file), bundled=True)
             for file, header in bundled_headers()

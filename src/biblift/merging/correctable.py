@@ -9,7 +9,9 @@ from pyoxigraph import NamedNode
 from biblift.iris import creator_named
 from biblift.mapping.functions.identifiers import doi, isbn, issn, orcid
 from biblift.mapping.functions.text import clean_text
-from biblift.model import Affiliation, Creator, Work
+from biblift.model.institutions import Affiliation
+from biblift.model.people import Creator
+from biblift.model.works import Work
 from biblift.rdf.terms import XSD, literal, term_of, typed
 
 DROPPED = "dropped by a correction"
@@ -65,7 +67,7 @@ def _reference(text: str) -> str | None:
     return doi(text) or (text if re.fullmatch(r"https?://\S+", text) else None)
 
 
-_text = _checked(clean_text, "a text")
+plain_text = _checked(clean_text, "a text")
 _orcid = _checked(orcid, "an ORCID iD with a right check digit")
 work_named = _checked(
     lambda text: doi(text) or _source_id(text), 'a DOI, nor a source and its id as "source:id"'
@@ -73,7 +75,7 @@ work_named = _checked(
 
 
 def _literal(text: str) -> str:
-    return literal(_text(text))
+    return literal(plain_text(text))
 
 
 def person_named(base: str, text: str) -> Creator:
@@ -86,7 +88,7 @@ def person_named(base: str, text: str) -> Creator:
     if _LIKE_ORCID.search(text):
         return Creator("", orcid=_orcid(text))
     author_id = _source_id(text)
-    return Creator("", ids=(author_id,)) if author_id else Creator(_text(text))
+    return Creator("", ids=(author_id,)) if author_id else Creator(plain_text(text))
 
 
 def _with_aliases(fields: dict[str, Field]) -> dict[str, Field]:
@@ -110,16 +112,18 @@ WORK_FIELDS = _with_aliases(
         ),
         "yearOfEvent": Field("dblp:yearOfEvent", _checked(_year, "a year")),
         "pages pagination": Field("dblp:pagination", _literal),
-        "authors": Field("authors", _text, many=True),
-        "editors": Field("editors", _text, many=True),
+        "authors": Field("authors", plain_text, many=True),
+        "editors": Field("editors", plain_text, many=True),
         "venue publishedIn": Field(VENUE, _literal, outdates=_VENUE_NAMES[1:]),
         "container": Field(
-            "lift:container", _text, outdates=("lift:containerShort", "lift:event", *_VENUE_NAMES)
+            "lift:container",
+            plain_text,
+            outdates=("lift:containerShort", "lift:event", *_VENUE_NAMES),
         ),
-        "series": Field("lift:series", _text, outdates=("dblp:publishedInSeries",)),
-        "volume publishedInJournalVolume": Field("lift:volume", _text),
-        "issue publishedInJournalVolumeIssue": Field("lift:issue", _text),
-        "publisher publishedBy": Field("lift:publisher", _text),
+        "series": Field("lift:series", plain_text, outdates=("dblp:publishedInSeries",)),
+        "volume publishedInJournalVolume": Field("lift:volume", plain_text),
+        "issue publishedInJournalVolumeIssue": Field("lift:issue", plain_text),
+        "publisher publishedBy": Field("lift:publisher", plain_text),
         "issn": Field("lift:issn", _checked(issn, "an ISSN"), many=True),
         "isbn": Field("lift:isbn", _checked(isbn, "an ISBN"), many=True),
         "cites": Field("lift:cites", _checked(_reference, "a DOI or an IRI"), many=True),
@@ -135,10 +139,10 @@ WORK_FIELDS = _with_aliases(
     }
 )
 CREATOR_FIELDS = {
-    "name": Field("name", _text),
+    "name": Field("name", plain_text),
     "orcid": Field("orcid", _orcid),
     "id": Field("ids", _checked(_source_id, 'an author id as "source:id"'), many=True),
-    "affiliation": Field("affiliations", _text, many=True),
+    "affiliation": Field("affiliations", plain_text, many=True),
 }
 
 

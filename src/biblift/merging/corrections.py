@@ -1,31 +1,14 @@
-"""A user's corrections: read from YAML, and applied to the merged works on every run."""
+"""A user's corrections: changes to merged works, and verdicts that resolving obeys."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import partial
 from itertools import chain
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from biblift.errors import UsageError, did_you_mean
-from biblift.merging.correctable import (
-    CREATOR_FIELDS,
-    DROPPED,
-    VENUE,
-    WORK_FIELDS,
-    Field,
-    correct_creator,
-    correct_work,
-    person_named,
-    work_named,
-)
-from biblift.model import Creator, Work
-from biblift.reading.yaml_file import check_format_version, line_of, load_yaml
-
-FORMAT_VERSION = "1"
-
-_ENTRY_KEYS = ("work", "creator", "set", "remove", "drop", "same", "why")
+from biblift.merging.correctable import DROPPED, VENUE, Field, correct_creator, correct_work
+from biblift.model.people import Creator
+from biblift.model.works import Work
+from biblift.spelling import comparable, compatible
 
 
 @dataclass
@@ -34,8 +17,8 @@ class Correction:
 
     place: str
     work: str
-    creator: int | None = None
-    """The creator's ordinal."""
+    creator: int | str | None = None
+    """The creator's ordinal, or name."""
     drop: bool = False
     sets: list[tuple[Field, list[str]]] = field(default_factory=list)
     removes: list[tuple[Field, list[str]]] = field(default_factory=list)
@@ -47,18 +30,48 @@ class Correction:
         return f"{self.place}: the correction of {self.work} matches nothing"
 
 
-class NamedPerson(NamedTuple):
-    """One of the people whom an entry declares the same."""
+class Named(NamedTuple):
+    """A work, person, venue or institution, as an entry names it."""
 
-    who: Creator
+    text: str
+    """For a work, its key or that of one of its records."""
     unmatched: str
-    """The message for when nobody is found."""
+    """The message for when nothing is found."""
+    who: Creator = Creator("")
+    work: str | None = None
+    """Set if a person is named by one signature of this work."""
+    signer: int | str = 0
+    """That signature, for `ordinal_of`."""
+
+
+class Verdict(NamedTuple):
+    """The members are all one, or no two of them are."""
+
+    same: bool
+    members: list[Named]
+
+
+class Naming(NamedTuple):
+    subject: Named
+    name: str | None
+    iri: str | None
+    """A term of the user's own."""
 
 
 @dataclass
 class Corrections:
     by_work: dict[str, list[Correction]] = field(default_factory=dict)
-    same: list[list[NamedPerson]] = field(default_factory=list)
+    by_kind: dict[str, list[Verdict]] = field(default_factory=dict)
+    names: dict[str, list[Naming]] = field(default_factory=dict)
+    preprints: list[tuple[Named, Named]] = field(default_factory=list)
+    """Each preprint with its published version."""
+
+    def verdicts(self, kind: str) -> list[Verdict]:
+        """On works, people, venues or institutions."""
+        return self.by_kind.get(kind, [])
+
+    def namings(self, kind: str) -> list[Naming]:
+        return self.names.get(kind, [])
 
     def about(self, work: Work) -> list[Correction]:
         """The entries that name the work by its DOI or by the id of one of its records."""
@@ -72,8 +85,8 @@ class Corrections:
         venue: list[tuple[Field, list[str]]] = []
         for entry in self.about(work):
             if entry.creator is not None:
-                exists = entry.creator <= len(listed)
-                changed = exists and _change_creator(entry, work, listed[entry.creator - 1])
+                ordinal = ordinal_of(entry.creator, listed)
+                changed = ordinal > 0 and _change_creator(entry, work, listed[ordinal - 1])
             else:
                 changed = _change_work(entry, work) or entry.drop
                 if entry.drop:
@@ -92,8 +105,21 @@ class Corrections:
     def unmatched(self, matched: set[str]) -> Iterator[str]:
         """A message for each entry that took no effect."""
         messages = [entry.unmatched for entry in chain(*self.by_work.values())]
-        messages += [person.unmatched for person in chain(*self.same)]
+        named = [each for verdict in chain(*self.by_kind.values()) for each in verdict.members]
+        named += [naming.subject for naming in chain(*self.names.values())]
+        messages += [each.unmatched for each in (*named, *chain(*self.preprints))]
+        messages = list(dict.fromkeys(messages))
         return (message for message in messages if message not in matched)
+
+
+def ordinal_of(named: int | str, creators: list[Creator]) -> int:
+    """The place, from 1, of the one creator who has a name or ordinal; 0 if there is none."""
+    if isinstance(named, int):
+        return named if named <= len(creators) else 0
+    names = dict(enumerate((each.name for each in creators), 1))
+    found = [place for place, name in names.items() if comparable(name) == comparable(named)]
+    found = found or [place for place, name in names.items() if compatible(name, named)]
+    return found[0] if len(found) == 1 else 0
 
 
 def _change_work(entry: Correction, work: Work) -> bool:
@@ -109,114 +135,3 @@ def _change_creator(entry: Correction, work: Work, creator: Creator) -> bool:
     changes = [correct_creator(creator, *change, remove=True) for change in entry.removes]
     changes += [correct_creator(creator, *change, remove=False) for change in entry.sets]
     return any(changes)
-
-
-def load_corrections(path: Path | None, base: str) -> Corrections:
-    """Read the file, or refuse it with all of its faults at once."""
-    corrections = Corrections()
-    if path is None:
-        return corrections
-    entries = load_yaml(path) or []
-    if isinstance(entries, dict) and "corrections" in entries:
-        check_format_version(entries, path, FORMAT_VERSION)
-        if extra := next((key for key in entries if key not in ("version", "corrections")), None):
-            raise UsageError(
-                f'{path}:{line_of(extra)}: unknown key "{extra}"; indent it as an entry'
-            )
-        entries = entries["corrections"] or []
-    if not isinstance(entries, list):
-        raise UsageError(
-            f"{path}:{line_of(entries)}: corrections are a list of entries, each starting with "
-            '"- work:" or "- same:"'
-        )
-    faults = []
-    for entry in entries:
-        try:
-            _read_entry(entry, path, base, corrections)
-        except _FaultError as fault:
-            faults.append(f"{path}:{line_of(fault.at) or line_of(entries)}: {fault}")
-    if faults:
-        raise UsageError("\n".join(faults))
-    return corrections
-
-
-class _FaultError(Exception):
-    def __init__(self, at: object, cause: str) -> None:
-        super().__init__(cause)
-        self.at = at
-
-
-def _read_entry(entry: Any, path: Path, base: str, corrections: Corrections) -> None:
-    if not isinstance(entry, dict):
-        raise _FaultError(entry, 'an entry starts with "work:" or "same:"')
-    for key in entry:
-        if key not in _ENTRY_KEYS:
-            raise _FaultError(key, f'unknown key "{key}"{did_you_mean(str(key), _ENTRY_KEYS)}')
-    place = f"{path}:{line_of(entry)}"
-    if "same" in entry:
-        people = _texts(entry["same"])
-        if len(people) < 2 or entry.keys() - {"same", "why"}:
-            raise _FaultError(entry, "same takes a list of two or more people, in its own entry")
-        read = partial(person_named, base)
-        corrections.same.append(
-            [NamedPerson(_read(read, text), f"{place}: {text} matches nobody") for text in people]
-        )
-        return
-    if not isinstance(entry.get("work"), str):
-        raise _FaultError(entry, 'an entry needs "work:" with one DOI, or "same:"')
-    correction = Correction(place, _read(work_named, entry["work"]))
-    if "creator" in entry:
-        if not re.fullmatch(r"[1-9][0-9]{0,8}", str(entry["creator"])):
-            raise _FaultError(entry, "creator takes the place in the list of authors, from 1")
-        correction.creator = int(entry["creator"])
-    drop = str(entry.get("drop", "false")).lower()
-    if drop not in ("true", "yes", "false", "no"):
-        raise _FaultError(entry, "drop takes true or false")
-    correction.drop = drop in ("true", "yes")
-    fields = CREATOR_FIELDS if correction.creator else WORK_FIELDS
-    if not isinstance(entry.get("set", {}), dict):
-        raise _FaultError(entry, 'set takes lines such as "year: 2020"')
-    correction.sets = _changes(entry.get("set", {}), fields)
-    removals = entry.get("remove", {})
-    if not isinstance(removals, dict):
-        removals = dict.fromkeys(_texts(removals))
-    correction.removes = _changes(removals, fields, optional=True)
-    if not (correction.sets or correction.removes or "drop" in entry):
-        raise _FaultError(entry, 'the entry changes nothing; add "set:", "remove:" or "drop: true"')
-    corrections.by_work.setdefault(correction.work, []).append(correction)
-
-
-def _changes(
-    written: dict[str, Any], fields: dict[str, Field], *, optional: bool = False
-) -> list[tuple[Field, list[str]]]:
-    changes = []
-    for name, value in written.items():
-        known = fields.get(str(name).removeprefix("dblp:"))
-        if known is None:
-            hint = did_you_mean(str(name), fields) or "; see docs/corrections.md"
-            raise _FaultError(name, f'"{name}" cannot be corrected{hint}')
-        texts = _texts(value)
-        if not texts and not optional:
-            raise _FaultError(name, f'{name} has no value; to take it away, use "remove: {name}"')
-        if texts and optional and known.key == VENUE:
-            raise _FaultError(name, f'{name} is removed whatever it is; write "remove: {name}"')
-        if len(texts) > 1 and not known.many:
-            raise _FaultError(name, f"{name} takes one value")
-        changes.append((known, [_read(known.read, text) for text in texts]))
-    return changes
-
-
-def _texts(value: Any) -> list[str]:
-    values = [] if value is None else value if isinstance(value, list) else [value]
-    if not all(isinstance(each, str) for each in values):
-        raise _FaultError(
-            value, 'a text or a list of texts belongs here; quote a text that has ": "'
-        )
-    return values
-
-
-def _read(reader: Any, text: str) -> Any:
-    try:
-        return reader(str(text))
-    except ValueError as error:
-        raise _FaultError(text, f'"{text}" is not {error}') from error

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from biblift.model import Affiliation, Creator, Note
+from biblift.model.institutions import Affiliation
+from biblift.model.people import Creator
+from biblift.model.works import Note
 from biblift.spelling import compatible, one_person
 
 

@@ -9,7 +9,7 @@ from biblift.merging.dblp.index import DblpIndex
 from biblift.merging.policy import Policy
 from biblift.merging.venues import VenueNames, venue_of
 from biblift.merging.works import merge, preferred
-from biblift.model import DblpRecord, Version, Work
+from biblift.model.works import DblpRecord, Version, Work
 
 Watcher = Callable[[Work, DblpRecord | Correction | None], None]
 """Shown a work after each step: the merge, dblp's record, each correction that takes effect."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from biblift.errors import UsageError, did_you_mean
 from biblift.files import MAPPINGS
-from biblift.model import Version
+from biblift.model.works import Version
 from biblift.reading.yaml_file import check_format_version, line_of, load_yaml, plain
 
 FORMAT_VERSION = "1"

@@ -6,13 +6,16 @@ from operator import itemgetter
 from msgspec import msgpack
 
 from biblift.mapping.lifting import Lifted
-from biblift.model import OWN, SELF, Affiliation, Creator, Facts, Note, Origin, Version
+from biblift.model.institutions import Affiliation
+from biblift.model.people import Creator
+from biblift.model.works import OWN, SELF, Facts, Note, Origin, Reference, Version
 from biblift.rdf.terms import Description
 
 _CREATOR_KEYS = frozenset(
     f"lift:{name}"
     for name in ("authorOf", "editorOf", "position", "name", "group", "orcid", "authorId")
 )
+_REFERENCE_KEYS = [f"lift:{name}" for name in Reference.__struct_fields__]
 _FIRST = itemgetter(0)
 
 
@@ -28,6 +31,7 @@ def version_of(
     authors: list[tuple[int, str, Facts]] = []
     editors: list[tuple[int, str, Facts]] = []
     affiliations: dict[str, dict[Affiliation, None]] = {}
+    references: list[tuple[int, str, Facts]] = []
     others: dict[str, Facts] = {}
     for subject, facts in subjects.items():
         if "lift:authorOf" in facts:
@@ -36,7 +40,9 @@ def version_of(
             ror = facts.get("lift:ror")
             if name := facts.get("lift:name") or ror:
                 held = affiliations.setdefault(f"<{facts['lift:affiliationOf']}>", {})
-                held[Affiliation(name, ror)] = None
+                held[Affiliation(name, ror, *_place(facts))] = None
+        elif "lift:referenceOf" in facts:
+            references.append((_position(facts), subject, facts))
         elif "lift:editorOf" in facts:
             editors.append((_position(facts), subject, facts))
         elif work is None and "lift:id" in facts:
@@ -55,11 +61,29 @@ def version_of(
         creators = _creators(source, editors, "lift:editorOf", iri, affiliations, notes)
         edited = bool(creators)
     nodes = _further_nodes(handle, work, others) if others else None
+    references.sort(key=_FIRST)
+    cited = [Reference(*map(facts.get, _REFERENCE_KEYS)) for _, _, facts in references]
     identity = work.pop("lift:id")
     key = work.get("lift:doi") or f"{source}/{identity}"
     return Version(
-        key, source, identity, stamp, work, creators, [origin], edited, skipped, tuple(notes), nodes
+        key,
+        source,
+        identity,
+        stamp,
+        work,
+        creators,
+        [origin],
+        edited,
+        skipped,
+        tuple(notes),
+        nodes,
+        tuple(cited),
     )
+
+
+def _place(facts: Facts) -> tuple[str | None, str | None, str | None, tuple[str, ...]]:
+    get = facts.get
+    return get("lift:country"), get("lift:state"), get("lift:city"), tuple(get("lift:parent", ()))
 
 
 def _position(facts: Facts) -> int:

@@ -6,7 +6,8 @@ from typing import Any
 from biblift.merging.creators import enrich, tidy
 from biblift.merging.policy import CREATORS, Policy
 from biblift.merging.versions import newest
-from biblift.model import Creator, Facts, Note, Version, Work
+from biblift.model.people import Creator
+from biblift.model.works import Facts, Note, Version, Work
 from biblift.rdf.terms import Description, key_of, text_of
 from biblift.spelling import comparable
 
@@ -36,6 +37,7 @@ def merge(versions: list[Version], policy: Policy) -> Work:
         notes,
         nodes=first.nodes,
         skipped=first.skipped,
+        references=first.references,
     )
     if len(versions) > 1:
         _add_other_records(work, versions, policy)
@@ -53,6 +55,8 @@ def _add_other_records(work: Work, versions: list[Version], policy: Policy) -> N
     work.creators = enrich(lister.creators, (other.creators for other in others), work.notes)
     work.edited = lister.edited
     work.nodes = _nodes(work.facts, versions)
+    work.references = max((each.references for each in versions), key=len)
+    work.former_keys = tuple(sorted({each.alone for each in versions if each.alone}))
     work.conflicts = tuple(_conflicts(versions, policy))
     work.unlisted = tuple(
         Creator(each.name, each.orcid, each.ids)

@@ -1,6 +1,6 @@
 """Closing a run's accounts: its verdict, its rejects file and its report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from heapq import nsmallest
 from itertools import count, islice
 from pathlib import Path
@@ -10,7 +10,7 @@ import orjson
 from biblift.errors import UsageError, counted, did_you_mean
 from biblift.files.scratch import check_output, whole_file
 from biblift.pipeline import rejects
-from biblift.pipeline.options import Options
+from biblift.pipeline.options import Options, rule_files
 from biblift.pipeline.report import FATES, Report
 from biblift.pipeline.run import Listed, Run
 from biblift.pipeline.tally import OTHER_CAUSES, shown
@@ -28,9 +28,7 @@ class Accounts:
         self._options = options
         self._report = Path(options.report) if options.report else None
         self._rejects = Path(options.rejects) if options.rejects else None
-        rules = (*_paths(options.mappings), *_paths(options.shapes))
-        rules += (*_paths(options.corrections), *_paths(options.link_dblp))
-        self.read = [*(each for each in inputs if isinstance(each, Path)), *rules]
+        self.read = [*(each for each in inputs if isinstance(each, Path)), *rule_files(options)]
         self.outputs = [path for path in (output, self._report, self._rejects) if path]
         for path in (self._report, self._rejects):
             if path:
@@ -114,11 +112,6 @@ class Accounts:
         yield from _first([f"{each.origin}: {each.reason}{kept}" for each in first], rejected)
         if rejected and not self._rejects:
             yield "--rejects FILE keeps the rejected records, to be corrected and read again"
-
-
-def _paths(named: object) -> list[Path]:
-    names = named if isinstance(named, Sequence) and not isinstance(named, str) else [named]
-    return [Path(name) for name in names if name]  # type: ignore[arg-type]
 
 
 def _beside(output: Path, read: list[Path]) -> Path:

@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from biblift.model import Version
+from biblift.model.works import Version
 from biblift.pipeline.run import Run
 from biblift.pipeline.stages.describe import describe_entities, describe_works, withdraw
 from biblift.pipeline.stages.map import read_and_map
 from biblift.pipeline.stages.merge import harvest_dblp, merge
 from biblift.pipeline.stages.resolve import Resolved, resolve
+from biblift.pipeline.stages.works import same_works
 from biblift.pipeline.tables import Table
 
 
@@ -22,7 +23,7 @@ class Built(NamedTuple):
 
 def build(run: Run) -> Built:
     """read -> map -> merge -> resolve -> describe -> validate -> write"""
-    versions = read_and_map(run)
+    versions = same_works(run, read_and_map(run))
     dblp = harvest_dblp(run, versions)
     admitted = merge(run, versions, dblp)
     while True:

@@ -5,21 +5,26 @@ from contextlib import closing, nullcontext
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import pairwise
+from textwrap import indent
 from typing import Any, NamedTuple
 
-from biblift.describing.publication import Described, describe
+from biblift.describing.entities import Described
+from biblift.describing.publication import describe
 from biblift.mapping.lifting import Source
 from biblift.merging.correctable import VENUE
 from biblift.merging.corrections import Correction
 from biblift.merging.dblp.index import DblpIndex
 from biblift.merging.versions import standing, version_of
 from biblift.merging.works import creator_lists, shown, winners
-from biblift.model import Creator, DblpRecord, Facts, Origin, Version, Work
+from biblift.model.people import Creator
+from biblift.model.rows import Explanation
+from biblift.model.works import DblpRecord, Facts, Origin, Version, Work
 from biblift.pipeline.build import Built
 from biblift.pipeline.run import Run
 from biblift.pipeline.setup import Tools
 from biblift.pipeline.stages.resolve import Linker
 from biblift.pipeline.tables import slice_with
+from biblift.pipeline.task import Task
 from biblift.rdf.terms import text_of
 from biblift.reading.items import PassedOver, Problem
 from biblift.reading.records import records
@@ -54,7 +59,9 @@ class _Change(NamedTuple):
 
 def explanation(name: str, run: Run, built: Built) -> list[str]:
     """The lines that explain a work, named by its key or a record's; none if it is unknown."""
-    key = next((each.key for each in built.versions if name in (each.key, each.record)), None)
+    key = next(
+        (each.key for each in built.versions if name in (each.key, each.record, each.alone)), None
+    )
     if key is None:
         return []
     versions = [row for row in slice_with(key, built.versions).rows(Version) if row.key == key]
@@ -70,10 +77,15 @@ def explanation(name: str, run: Run, built: Built) -> list[str]:
 
     with closing(DblpIndex(built.dblp)) if built.dblp else nullcontext() as dblp:
         work = run.tools.merger.work_of(versions, dblp, watch)
-    with closing(Linker(built.resolved, run.setup.base, run.tools.corrections.same)) as linker:
+    with closing(Linker(built.resolved, Task(run.setup, "explain"))) as linker:
         [links] = linker.links([work], slice_with(key, *built.resolved.tables))
     made = describe(work, links, run.setup.base)
-    return [_fate(work, made, run), *_details_of(work, made, traced, changes, run.tools)]
+    lines = [_fate(work, made, run), *_details_of(work, made, traced, changes, run.tools)]
+    names = {key, *work.former_keys}
+    rows = [row for name in names for row in slice_with(name, run.explanations).rows(Explanation)]
+    if decisions := sorted({row.text for row in rows if row.key in names}):
+        lines += ["\nidentity", *(indent(text, "  ") for text in decisions)]
+    return lines
 
 
 def _traced(origins: set[Origin], run: Run) -> list[Traced]:

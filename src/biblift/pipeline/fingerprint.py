@@ -25,13 +25,15 @@ def fingerprint(
     digest = sha256(repr((setup.base, setup.extras, setup.link_dblp, setup.target, rdf)).encode())
     digest.update(repr((setup.bundled_shapes, setup.keep_findings, list(setup.functions))).encode())
     dblp = [setup.link_dblp] if setup.link_dblp and not is_endpoint(setup.link_dblp) else []
-    corrections = [setup.corrections] if setup.corrections else []
+    digest.update(repr((sorted(setup.match), setup.keep_iris, bool(setup.identities))).encode())
+    kept = [each for each in (setup.identities, setup.ror_data) if each and each.exists()]
     code = [getattr(each, "__code__", None) for each in setup.functions.values()]
     groups = (
         inputs,
         _with_included(setup.mappings),
         setup.shapes,
-        corrections,
+        setup.corrections,
+        kept,
         dblp,
         (_PACKAGE, MAPPINGS, ONTOLOGY, SHAPES, *(each.co_filename for each in code if each)),
     )

@@ -3,9 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 DEFAULT_BASE = "https://example.org/biblift/"
+
+KINDS = ("works", "preprints", "references", "people", "institutions")
+"""What `--match` can infer."""
 
 FilePath = str | PathLike[str]
 Input = FilePath | Mapping[str, Any]
@@ -23,9 +27,14 @@ class Options:
     base: str = DEFAULT_BASE
     mappings: Sequence[FilePath] = ()
     shapes: Sequence[FilePath] = ()
-    corrections: FilePath | None = None
+    corrections: FilePath | Sequence[FilePath] | None = None
     link_dblp: FilePath | None = None
+    keep_iris: bool = False
     extras: bool = False
+    match: str | Sequence[str] = ()
+    """Either "all", or some of `KINDS`: as a list, or joined by commas."""
+    identities: FilePath | None = None
+    ror_data: FilePath | None = None
     jobs: int | None = 1
     """Worker processes; None is one per core."""
     scheduler: str | None = None
@@ -34,3 +43,21 @@ class Options:
     report: FilePath | None = None
     strict: bool = False
     progress: Progress | None = None
+
+
+def paths(named: FilePath | Sequence[FilePath] | None) -> list[Path]:
+    """No file, one or many, as a list."""
+    names = [named] if isinstance(named, str | PathLike) else named or ()
+    return [Path(name) for name in names if name]
+
+
+def rule_files(options: Options) -> list[Path]:
+    """The files beside the inputs that a run reads, and so may not write to."""
+    named = (
+        options.mappings,
+        options.shapes,
+        options.corrections,
+        options.link_dblp,
+        options.ror_data,
+    )
+    return [path for each in named for path in paths(each)]

@@ -7,7 +7,8 @@ from pathlib import Path
 from msgspec import json
 
 from biblift.iris import work_stem
-from biblift.model import Origin, Row, Work
+from biblift.model.rows import Row
+from biblift.model.works import Origin, Work
 from biblift.pipeline.tables import Partition, Table, grouped
 from biblift.pipeline.task import Task
 from biblift.pipeline.workfolder import new_file

@@ -13,6 +13,7 @@ from msgspec.structs import replace as replace_fields
 
 from biblift.errors import UsageError
 from biblift.iris import slug
+from biblift.model.rows import Explanation
 from biblift.pipeline import executors
 from biblift.pipeline.fingerprint import fingerprint
 from biblift.pipeline.options import Inputs, Options
@@ -78,6 +79,8 @@ class Run:
         self.planned: list[Piece] = []
         self.rdf_files: list[RdfFile] = []
         self.rejects = Table(Reject)
+        self.explanations = Table(Explanation)
+        self.deferred: list[Results] = []
         self._inputs = inputs
         self._options = options
         self._stack = stack
@@ -160,11 +163,20 @@ class Run:
         """Enter a stage's counts, remarks and rejects in the run's accounts."""
         self.tally.add(results.tally)
         self.rejects += results.table(Reject)
+        self.explanations += results.table(Explanation)
         return results
+
+    def defer(self, results: Results) -> Results:
+        """Keep a stage's results to be booked, unless the round is repeated."""
+        self.deferred.append(results)
+        return results
+
+    def deferred_rows(self, row: type[R]) -> Table[R]:
+        return sum((results.table(row) for results in self.deferred), Table(row))
 
     def discard(self, *tables: Table[Any]) -> None:
         """Free the disk of tables that no later stage reads."""
-        for table in () if self.setup.keep_tables else tables:
+        for table in () if self.setup.explaining else tables:
             table.discard()
 
 

@@ -2,24 +2,27 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from biblift.errors import UsageError
+from biblift.errors import UsageError, did_you_mean
 from biblift.iris import checked_base
 from biblift.mapping import registry
 from biblift.mapping.sources import Sources
-from biblift.merging.corrections import load_corrections
+from biblift.merging.correction_files import load_corrections
 from biblift.merging.dblp.harvest import is_endpoint
 from biblift.merging.merger import Merger
 from biblift.merging.policy import load_policy
 from biblift.merging.venues import VenueNames
-from biblift.pipeline.options import FilePath, Options
+from biblift.pipeline.options import KINDS, FilePath, Options, paths
 from biblift.reading.yaml_file import load_yaml
+from biblift.resolving.scores import load_weights
 from biblift.validation.checker import Checker
 from biblift.writing.formats import syntax_of
+
+_POLICIES = {"merge", "match"}
 
 
 class Target(NamedTuple):
@@ -36,16 +39,20 @@ class Setup:
     base: str
     mappings: tuple[Path, ...]
     shapes: tuple[Path, ...]
-    corrections: Path | None
+    corrections: tuple[Path, ...]
     link_dblp: str | None
     extras: bool
     target: Target
+    match: frozenset[str] = frozenset()
+    identities: Path | None = None
+    ror_data: Path | None = None
+    keep_iris: bool = False
     bundled_shapes: bool = True
     keep_findings: bool = False
     functions: dict[str, Callable[..., Any]] = field(default_factory=registry.user_functions)
     folder: Path = Path()
-    keep_tables: bool = False
-    """Whether the caller goes on to read the tables that the stages have used."""
+    explaining: bool = False
+    """Whether the stages give their reasons, and keep the tables that they have used."""
     run: str = field(default_factory=lambda: os.urandom(8).hex())
     """Tells this run from the others that a long-lived worker has served."""
 
@@ -55,8 +62,8 @@ def setup_of(options: Options, target: Target) -> Setup:
         # The workers of a cluster have working folders of their own.
         return Path(name).absolute() if options.scheduler else Path(name)
 
-    def paths(names: Any) -> tuple[Path, ...]:
-        return tuple(map(path, [names] if isinstance(names, str | os.PathLike) else names))
+    def files(names: FilePath | Sequence[FilePath] | None) -> tuple[Path, ...]:
+        return tuple(map(path, paths(names)))
 
     if options.jobs is not None and options.jobs < 1:
         raise UsageError("--jobs takes 1 or more")
@@ -65,15 +72,32 @@ def setup_of(options: Options, target: Target) -> Setup:
     dblp = os.fspath(options.link_dblp) if options.link_dblp else None
     if dblp and not is_endpoint(dblp) and not os.path.isfile(dblp):
         raise UsageError(f"{dblp}: --link-dblp takes an RDF file or the URL of a SPARQL endpoint")
+    if options.keep_iris and not dblp:
+        raise UsageError("--keep-iris needs --link-dblp")
+    if options.ror_data and not os.path.isfile(options.ror_data):
+        raise UsageError(f"{options.ror_data}: --ror-data takes a file, ROR's dump")
     return Setup(
         base=checked_base(options.base),
-        mappings=paths(options.mappings),
-        shapes=paths(options.shapes),
-        corrections=path(options.corrections) if options.corrections else None,
+        mappings=files(options.mappings),
+        shapes=files(options.shapes),
+        corrections=files(options.corrections),
         link_dblp=dblp if dblp is None or is_endpoint(dblp) else str(path(dblp)),
         extras=options.extras,
         target=target,
+        match=_kinds(options.match),
+        identities=path(options.identities) if options.identities else None,
+        ror_data=path(options.ror_data) if options.ror_data else None,
+        keep_iris=options.keep_iris,
     )
+
+
+def _kinds(asked: str | Sequence[str]) -> frozenset[str]:
+    text = asked if isinstance(asked, str) else ",".join(asked)
+    kinds = frozenset(text.lower().replace(",", " ").split())
+    if unknown := min(kinds - {"all", *KINDS}, default=None):
+        hint = did_you_mean(unknown, KINDS) or f"; it takes all, or some of {','.join(KINDS)}"
+        raise UsageError(f'--match does not know "{unknown}"{hint}')
+    return frozenset(KINDS) if "all" in kinds else kinds
 
 
 class Tools:
@@ -83,11 +107,14 @@ class Tools:
         registry.adopt(setup.functions)
         sections = {path: _sections(path) for path in setup.mappings}
         self.sources = Sources(
-            [path for path, keys in sections.items() if "merge" not in keys],
+            [path for path, keys in sections.items() if not keys & _POLICIES],
             base=setup.base,
             extras=setup.extras,
+            references="references" in setup.match,
         )
         self.policy = load_policy([path for path, keys in sections.items() if "merge" in keys])
+        changed = [path for path, keys in sections.items() if "match" in keys]
+        self.weights = load_weights(changed) if setup.match or changed else {}
         self.corrections = load_corrections(setup.corrections, setup.base)
         names = VenueNames([path for path, keys in sections.items() if "venues" in keys])
         self.merger = Merger(self.policy, self.corrections, names)
@@ -102,8 +129,9 @@ def _sections(path: Path) -> set[str]:
     except UsageError:
         return set()
     keys = set(document) if isinstance(document, dict) else set()
-    if "merge" in keys and (others := keys - {"merge", "venues", "version"}):
-        raise UsageError(f"{path}: merge needs a file of its own, without {min(others)}")
+    if keys & _POLICIES and (others := keys - {*_POLICIES, "venues", "version"}):
+        section = max(keys & _POLICIES)
+        raise UsageError(f"{path}: {section} needs a file of its own, without {min(others)}")
     return keys
 
 

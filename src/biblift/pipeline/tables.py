@@ -18,7 +18,7 @@ from zlib import crc32
 from msgspec import Struct, msgpack
 
 from biblift.files.scratch import scratch_folder
-from biblift.model import Row
+from biblift.model.rows import Row
 from biblift.pipeline.workfolder import new_file
 
 R = TypeVar("R", bound=Row)

@@ -1,5 +1,7 @@
 """What the tasks count and remark on, in a form that adds up and stays small."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from biblift.reading.items import PassedOver
@@ -19,6 +21,28 @@ class Group(Struct, array_like=True):
     examples: list[Example] = []
 
 
+class Side(Struct, array_like=True, frozen=True, order=True):
+    """One of a doubtful pair."""
+
+    name: str
+    """As a corrections file names it."""
+    lines: tuple[str, ...]
+    """What a reviewer is shown; the first is its heading."""
+
+
+class Doubt(Struct, array_like=True, frozen=True, order=True):
+    """A pair that may be the same, and stays apart until the user says so."""
+
+    kind: Literal["works", "preprints", "people", "venues", "institutions"]
+    left: Side
+    right: Side
+    score: float
+    evidence: tuple[tuple[str, float], ...]
+    """Each feature with what it added to the score."""
+    importance: float = 1.0
+    """How much depends on the answer, such as the number of papers."""
+
+
 class Tally(Struct):
     counts: dict[str, dict[str, int]] = {}
     """Table -> row -> number."""
@@ -26,6 +50,8 @@ class Tally(Struct):
     """Kind -> cause -> its remarks."""
     matched: set[str] = set()
     """The corrections that took effect, and the paths of users' mappings that gave a value."""
+    doubts: dict[str, list[Doubt]] = {}
+    """By kind: at least those that matter most."""
     suspect: set[str] = set()
     """The causes for which a file that was passed over may be a failed download."""
     findings: list[Finding] = []
@@ -40,6 +66,16 @@ class Tally(Struct):
 
     def remark(self, kind: str, cause: str, example: Example, number: int = 1) -> None:
         self._add(kind, cause, number, [example])
+
+    def doubt(self, doubt: Doubt) -> None:
+        self.count("doubts", doubt.kind)
+        self._add_doubts(doubt.kind, [doubt])
+
+    def _add_doubts(self, kind: str, doubts: list[Doubt]) -> None:
+        held = self.doubts.setdefault(kind, [])
+        held += doubts
+        if len(held) > 2 * MOST_EXAMPLES:
+            held[:] = most_important(held)
 
     def pass_over(self, file: PassedOver) -> None:
         self.remark("passed over", file.reason, (file.file, "", ""))
@@ -63,9 +99,17 @@ class Tally(Struct):
         for kind, groups in other.remarks.items():
             for cause, group in groups.items():
                 self._add(kind, cause, group.count, group.examples)
+        for kind, doubts in other.doubts.items():
+            self._add_doubts(kind, doubts)
         self.matched |= other.matched
         self.suspect |= other.suspect
         self.findings += other.findings
+
+
+def most_important(doubts: list[Doubt]) -> list[Doubt]:
+    """The doubts that a report shows: the same ones in whatever order they came."""
+    ranked = sorted(set(doubts), key=lambda each: (-each.importance, -each.score, each))
+    return ranked[:MOST_EXAMPLES]
 
 
 def shown(group: Group) -> list[Example]:

@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import DecodeError, Struct, msgpack
 
-from biblift.model import Row
+from biblift.model.rows import Row
 from biblift.pipeline.setup import Setup, tools_of
 from biblift.pipeline.tables import Spill, Spilled
 from biblift.pipeline.tally import Tally

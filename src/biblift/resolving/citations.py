@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from biblift.iris import work_term
-from biblift.model import Row, Work, WorkKey
+from biblift.model.rows import Row, WorkKey
+from biblift.model.works import Work
 
 
 class Citable(Row):
@@ -30,6 +31,8 @@ def citables(works: Iterable[Work], base: str) -> Iterator[Citable]:
         term = work_term(base, work)
         if "lift:doi" in work.facts:
             yield Citable(work.key, term)
+        for key in work.former_keys:
+            yield Citable(key, term)
         for alias in work.facts.get("lift:alias", ()):
             yield Citable(alias, term)
 

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from biblift.iris import author_term, creator_term, name_term, orcid_term
-from biblift.merging.corrections import NamedPerson
-from biblift.model import Creator, CreatorKind, Row, Signature, Work, WorkKey
+from biblift.merging.corrections import Named
+from biblift.model.people import Creator, CreatorKind, Signature
+from biblift.model.rows import Row, WorkKey
+from biblift.model.works import Work
 from biblift.resolving.clusters import Lookup
 from biblift.spelling import one_person
 
@@ -81,7 +83,7 @@ def _identifier_rows(creator: Creator, work: WorkKey, base: str) -> Iterator[Row
             yield UnidentifiedAuthor(author_id, work)
 
 
-def declared_rows(declared: list[list[NamedPerson]]) -> Iterator[UnidentifiedAuthor]:
+def declared_rows(declared: list[list[Named]]) -> Iterator[UnidentifiedAuthor]:
     """A declaration follows an author id to its ORCID, as a signature does."""
     ids = (author_id for people in declared for each in people for author_id in each.who.ids)
     return (UnidentifiedAuthor(author_id, DECLARED) for author_id in ids)
@@ -120,7 +122,7 @@ class People:
         self,
         base: str,
         in_dblp: Lookup[str],
-        declared: list[list[NamedPerson]],
+        declared: list[list[Named]],
         declared_orcids: Mapping[str, str],
     ) -> None:
         self.matched: set[str] = set()
@@ -179,15 +181,16 @@ class People:
         doubtful = {term for term, held in names.items() if len(held) > 1 and not one_person(held)}
         return [self._alone(who) if each.creator in doubtful else each for each, who in pairs]
 
-    def _declare(self, people: list[NamedPerson], orcids: Mapping[str, str]) -> None:
+    def _declare(self, people: list[Named], orcids: Mapping[str, str]) -> None:
         members: dict[str, Creator] = {}
-        for who, unmatched in people:
+        for named in people:
+            who = named.who
             if who.ids and who.ids[0] in orcids:
                 who = Creator("", orcid=orcids[who.ids[0]])
             if term := self._in_dblp.get(creator_term(self._base, who)):
                 who = Creator("", dblp=term)
             members[term := creator_term(self._base, who)] = who
-            self._entries.setdefault(term, []).append(unmatched)
+            self._entries.setdefault(term, []).append(named.unmatched)
         earlier = [self._leaders[term] for term in members if term in self._leaders]
         joined = [term for term, leader in self._leaders.items() if leader in earlier]
         leader = min([*members.values(), *earlier], key=self._preference)

@@ -3,17 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from biblift.iris import stream_term, toc_term, volume_term, work_path, work_term
-from biblift.model import (
-    DblpRecord,
-    Row,
-    Stream,
-    StreamLink,
-    Venue,
-    VenueKey,
-    VenueLinks,
-    VolumeLink,
-    Work,
-)
+from biblift.model.rows import Row
+from biblift.model.venues import Stream, StreamLink, Venue, VenueKey, VenueLinks, VolumeLink
+from biblift.model.works import DblpRecord, Work
 from biblift.ontology import WHOLES, kind_of
 from biblift.resolving.clusters import Lookup
 

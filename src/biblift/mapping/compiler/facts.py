@@ -76,7 +76,14 @@ class FactsCompiler(Loops):
     """Makes ``lift(record) -> (facts, version, type)``, or with `tracing` the record's Trace."""
 
     def __init__(
-        self, document: Document, base: str, *, extras: bool, general: bool, tracing: bool = False
+        self,
+        document: Document,
+        base: str,
+        *,
+        extras: bool,
+        references: bool = False,
+        general: bool,
+        tracing: bool = False,
     ) -> None:
         binder = Binder(document, strict=False, general=general)
         super().__init__(Code("lift", "record"), binder, streaming=False)
@@ -90,6 +97,7 @@ class FactsCompiler(Loops):
         self._keys: set[str | None] = set()
         """The keys that the current node may have by now; None is any key."""
         rules = [rule for rule in document.rules if extras or not rule.extras]
+        rules = [rule for rule in rules if references or not rule.references]
         self.actions = [self._action(quad) for rule in rules for quad in self.terms.quads(rule)]
         self.results = [self._result(each) for each in (document.version, document.type)]
         fills = [self.indexing(index) for index in binder.indexes.values()]

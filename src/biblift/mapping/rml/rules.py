@@ -106,6 +106,7 @@ class _Reader:
         ]
         pairs = (self._statements(each, read) for each in node.all("predicateObjectMap"))
         base, extras = node.one("baseIRI"), node.one("biblift:extras")
+        references = node.one("biblift:references")
         if base and not is_iri(base.text):
             raise node.error(f'"{base.text}" is not an absolute IRI', "baseIRI")
         return Rule(
@@ -117,6 +118,7 @@ class _Reader:
             node.place,
             base=base.text if base else None,
             extras=extras is not None and extras.text == "true",
+            references=references is not None and references.text == "true",
         )
 
     def _view(self, node: Resource) -> View:

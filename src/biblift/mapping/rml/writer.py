@@ -102,6 +102,7 @@ class _Writer:
         block: Block = [("a", "rml:TriplesMap"), ("rml:logicalSource", view.subject)]
         block += [("rml:baseIRI", self.turtle.iri(rule.base))] if rule.base else []
         block += [("biblift:extras", "true")] if rule.extras else []
+        block += [("biblift:references", "true")] if rule.references else []
         block.append(("rml:subjectMap", self._term(rule.subject, view) + graphs))
         for statement in rule.statements:
             pair = [self._role("predicate", statement.predicate, view)]

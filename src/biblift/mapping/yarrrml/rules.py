@@ -23,7 +23,7 @@ from biblift.mapping.yarrrml.values import CALL_KEYS, CONDITION_KEY, TARGETS, Va
 _GRAPHS_KEY = "graphs|graph|g"
 _MAPPING_KEYS = (
     "sources|source subjects|subject|s predicateobjects|predicateobject|po"
-    f" {_GRAPHS_KEY} {CONDITION_KEY} extras"
+    f" {_GRAPHS_KEY} {CONDITION_KEY} extras references"
 )
 _PAIR_KEYS = (
     "predicates|predicate|p objects|object|o inversepredicates|inversepredicate|i"
@@ -97,6 +97,7 @@ class _RuleReader:
             tuple(statement for pair in pairs for statement in self._statements(pair, subject)),
             self.place,
             extras=self.outline.flag(head.block.get("extras"), '"extras"'),
+            references=self.outline.flag(head.block.get("references"), '"references"'),
         )
         yield rule
         for count, (target, statement) in enumerate(self.inverses, 1):

@@ -3,7 +3,9 @@
 from biblift.mapping.functions.identifiers import orcid
 from biblift.merging.creators import enrich, tidy
 from biblift.merging.dblp.index import DblpIndex
-from biblift.model import Creator, DblpRecord, DblpStream, Venue, VenueKey, Work
+from biblift.model.people import Creator
+from biblift.model.venues import Venue, VenueKey
+from biblift.model.works import DblpRecord, DblpStream, Work
 from biblift.ontology import (
     ARTICLE,
     INPROCEEDINGS,

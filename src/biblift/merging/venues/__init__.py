@@ -9,7 +9,8 @@ from biblift.iris import slug
 from biblift.merging.venues.conferences import Conference, Conferences
 from biblift.merging.venues.journals import Journals
 from biblift.merging.venues.tables import Tables, comparable
-from biblift.model import Facts, Stream, Venue, VenueKey, Volume, Work
+from biblift.model.venues import Stream, Venue, VenueKey, Volume
+from biblift.model.works import Facts, Work
 from biblift.ontology import ARTICLE, DATA, INFORMAL, INPROCEEDINGS, PROCEEDINGS, WHOLES, kind_of
 from biblift.rdf.terms import encode_path, text_of
 

@@ -8,13 +8,17 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from biblift.describing import entities
-from biblift.describing.entities import CreatorMention, Mention
-from biblift.describing.publication import Described, describe
-from biblift.model import Row, Value, Work
+from biblift.describing.creators import combined_creators, describe_creator
+from biblift.describing.entities import Described, Mention, add_aliases
+from biblift.describing.publication import describe
+from biblift.model.people import CreatorMention
+from biblift.model.rows import Alias, Row, Value
+from biblift.model.works import Work
 from biblift.pipeline.rejects import reject_work, remark_on
 from biblift.pipeline.run import Results, Run
-from biblift.pipeline.stages.resolve import Admitted, Linker, Resolved, admit
-from biblift.pipeline.tables import Partition, Table, in_order, ordered
+from biblift.pipeline.stages.admitted import Admitted
+from biblift.pipeline.stages.resolve import Linker, Resolved, admit
+from biblift.pipeline.tables import Partition, Table, by_key, in_order, ordered
 from biblift.pipeline.tally import Tally
 from biblift.pipeline.task import Task
 from biblift.pipeline.workfolder import new_file
@@ -51,7 +55,7 @@ def describe_works(run: Run, works: Table[Work], resolved: Resolved) -> Describe
 
 def _write_works(task: Task, partition: Partition, resolved: Resolved) -> None:
     base, check = task.setup.base, task.tools.checker.check
-    linker = Linker(resolved, base, task.tools.corrections.same)
+    linker = Linker(resolved, task)
     with closing(linker), _part(task) as write:
         for part in partition.slices():
             works = in_order(part.rows(Work))
@@ -67,13 +71,12 @@ def _write_works(task: Task, partition: Partition, resolved: Resolved) -> None:
                     creators += made.creators
                     mentions += made.mentions
                     profiles.append(_account_for(task, work, made, found))
-            task.emit(entities.combined_creators(creators).values())
+            task.emit(combined_creators(creators).values())
             task.emit(entities.combined(mentions).values())
             _count_profiles(task.tally, profiles)
-    task.tally.matched |= linker.people.matched
 
 
-class _Profile(Value):
+class _Profile(Value, frozen=True):
     """What the report counts of a work."""
 
     year: str
@@ -121,6 +124,7 @@ def withdraw(run: Run, works: Table[Work], described: DescribedWorks) -> Admitte
     run.discard(results.table(CreatorMention), results.table(Mention))
     kept = run.book(run.over("Withdrawing invalid works", _withdraw, works, described.invalid))
     run.discard(works)
+    run.deferred.clear()
     return Admitted(kept.table(Work), kept)
 
 
@@ -136,7 +140,12 @@ def describe_entities(run: Run, described: DescribedWorks) -> list[Path]:
     """All parts of the graph. A violation here is about no one record, so it rejects none."""
     works = run.book(described.results)
     mentions = works.table(CreatorMention), works.table(Mention)
-    others = run.book(run.over("Writing creators and venues", _write_entities, *mentions))
+    aliases = Table(_Former)
+    if offered := run.deferred_rows(Alias):
+        aliases = run.over("Checking aliases", _keep_aliases, offered, *mentions).table(_Former)
+    for results in run.deferred:
+        run.book(results)
+    others = run.book(run.over("Writing creators and venues", _write_entities, aliases, *mentions))
     run.discard(*mentions)
     # Whoever keeps the findings checks the whole graph anyway.
     if works.files("triples") and not run.setup.keep_findings:
@@ -145,21 +154,44 @@ def describe_entities(run: Run, described: DescribedWorks) -> list[Path]:
     return works.files("part") + others.files("part")
 
 
+class _Former(Row):
+    """An alias, under the term that it leads to."""
+
+    term: str
+
+
+def _keep_aliases(task: Task, partition: Partition) -> None:
+    """A term that is still described is no alias, and an alias leads to one entity."""
+    for part in partition.slices():
+        if aliases := by_key(part.rows(Alias)):
+            described = {row.key for row in (*part.rows(CreatorMention), *part.rows(Mention))}
+            for former in described.intersection(aliases):
+                del aliases[former]
+            votes = {
+                former: Counter(sorted(each.current for each in rows))
+                for former, rows in aliases.items()
+            }
+            task.emit(_Former(each.most_common(1)[0][0], former) for former, each in votes.items())
+
+
 def _write_entities(task: Task, partition: Partition) -> None:
     kinds: Counter[str] = Counter()
     with _part(task) as write:
         for part in partition.slices():
-            creators = entities.combined_creators(part.rows(CreatorMention))
+            creators = combined_creators(part.rows(CreatorMention))
             others = entities.combined(part.rows(Mention))
+            aliases = by_key(part.rows(_Former))
             for terms in _batches(ordered(creators.keys() | others.keys()), _ENTITIES_AT_ONCE):
                 nodes: Description = {}
                 types: dict[str, list[str]] = {}
                 for term in terms:
                     if term in creators:
-                        nodes[term] = entities.describe_creator(creators[term])
+                        nodes[term] = describe_creator(creators[term])
                     elif (mention := others[term]).node:
                         nodes[term] = entities.describe_entity(mention)
                         types.update(mention.types or ())
+                for term in aliases.keys() & nodes.keys():
+                    add_aliases(nodes[term], [each.term for each in aliases[term]])
                 if findings := task.tools.checker.check(nodes, types):
                     remark_on(task, findings)
                 write([{term: node} for term, node in nodes.items()])

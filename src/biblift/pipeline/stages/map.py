@@ -6,7 +6,8 @@ from typing import Any
 
 from biblift.mapping.lifting import Source
 from biblift.merging.versions import newest, version_of
-from biblift.model import Origin, Row, Version
+from biblift.model.rows import Row
+from biblift.model.works import Origin, Version
 from biblift.pipeline.rejects import reject
 from biblift.pipeline.run import Run
 from biblift.pipeline.tables import Partition, Table, by_key

@@ -9,11 +9,12 @@ from biblift.describing.publication import describe
 from biblift.merging.corrections import Correction
 from biblift.merging.dblp.harvest import harvest
 from biblift.merging.dblp.index import DblpIndex
-from biblift.model import Version, Work
+from biblift.model.works import Version, Work
 from biblift.pipeline.rejects import reject_work
 from biblift.pipeline.run import Run
-from biblift.pipeline.stages.resolve import Admitted, Linker, Resolved, admit
-from biblift.pipeline.tables import Partition, Table, by_key
+from biblift.pipeline.stages.admitted import Admitted
+from biblift.pipeline.stages.resolve import Linker, Resolved, admit
+from biblift.pipeline.tables import Partition, Table, by_key, slice_with
 from biblift.pipeline.task import Task
 from biblift.pipeline.workfolder import draft_of
 from biblift.rdf.terms import term_of
@@ -50,7 +51,7 @@ def _merge(task: Task, partition: Partition, dblp_file: Path | None) -> None:
 
     work_of = task.tools.merger.work_of
     with closing(DblpIndex(dblp_file)) if dblp_file else nullcontext() as dblp:
-        alone = Linker(Resolved(), task.setup.base, [])
+        alone = Linker(Resolved(), task)
         for part in partition.slices():
             works = (work_of(each, dblp, watch) for each in by_key(part.rows(Version)).values())
             admit(task, [work for work in works if _admissible(task, work, alone)])
@@ -66,7 +67,7 @@ def _admissible(task: Task, work: Work, alone: Linker) -> bool:
     if "dblp:title" in work.facts:
         return True
     # No link changes a title, so the shapes' word on it is final.
-    made = describe(work, alone.links([work])[0], task.setup.base)
+    made = describe(work, alone.links([work], slice_with(work.key))[0], task.setup.base)
     findings = task.tools.checker.check(made.description, made.types)
     untitled = any(each.is_violation and each.path == _TITLE for each in findings)
     if untitled:
