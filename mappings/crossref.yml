@@ -136,6 +136,10 @@ sources:
               label: fn:label(fn:first($(name), $($)))
       funder:
         iterator: $(funder)
+        fields:
+          iri: fn:funder($(name), fn:first(fn:head($(id[?@['id-type'] == 'ROR'].id)), $(DOI)))
+      reference:
+        iterator: $(reference)
 
 mappings:
   work:
@@ -163,7 +167,21 @@ mappings:
         o: fn:first(fn:pages(fn:head($(page))), fn:label(fn:head($(article-number))))
 
       - p: lift:cites
-        o: fn:citedDois($(reference[*].DOI))
+        o: fn:citedDois($($.reference[*].DOI))
+      - p: lift:preprintOf
+        o: fn:citedDois($(relation.is-preprint-of[?@['id-type'] == 'doi'].id))
+      - p: lift:hasPreprint
+        o: fn:citedDois($(relation.has-preprint[?@['id-type'] == 'doi'].id))
+      - p: lift:identifier
+        o:
+          - fn:concat("arxiv:", fn:arxiv($(relation.has-preprint[?@['id-type'] == 'arxiv'].id)))
+      # The versions of a preprint name each other so, and have no concept.
+      - p: lift:versionOf
+        o: fn:citedDois($(relation.is-version-of[?@['id-type'] == 'doi'].id))
+        condition: fn:equal($(kind), dblp:Data)
+      - p: lift:hasVersion
+        o: fn:citedDois($(relation.has-version[?@['id-type'] == 'doi'].id))
+        condition: fn:equal($(kind), dblp:Data)
       - p: lift:retracted
         o: "true"
         condition: >-
@@ -221,7 +239,7 @@ mappings:
     po:
       - p: lift:repository
         o: >-
-          fn:first(fn:lookup("repositories", fn:extract($(doi), '^[^/]+')), $(container), $(holder))
+          fn:first(fn:byDoi("repositories", $(doi)), $(container), $(holder))
 
   authors:
     sources: work
@@ -232,6 +250,8 @@ mappings:
       - [lift:position, $(author.#)]
       - [lift:name, $(author.fullName)]
       - [lift:orcid, fn:orcid($(author.ORCID))]
+      - p: schema:familyName
+        o: fn:familyName($(author.fullName), $(author.family))
       - p: lift:group
         o: "true"
         condition: $(author.isGroup)
@@ -246,6 +266,8 @@ mappings:
       - [lift:name, $(author.affiliation.label)]
       - p: lift:ror
         o: fn:ror($(author.affiliation.id[*].id))
+      - p: lift:city
+        o: fn:label(fn:extract($(author.affiliation.place[0]), '^([^,0-9]+), [^,]+$'))
 
   editors:
     sources: work
@@ -256,6 +278,8 @@ mappings:
       - [lift:position, $(editor.#)]
       - [lift:name, $(editor.fullName)]
       - [lift:orcid, fn:orcid($(editor.ORCID))]
+      - p: schema:familyName
+        o: fn:familyName($(editor.fullName), $(editor.family))
       - p: lift:group
         o: "true"
         condition: >-
@@ -273,6 +297,30 @@ mappings:
       - p: lift:ror
         o: fn:ror($(editor.affiliation.id[*].id))
 
+  references:
+    references: true
+    sources: work
+    s: fn:part($(pub), "reference", $(reference.#))
+    condition: fn:not($(reference.DOI))
+    po:
+      - [lift:referenceOf, $(pub)~iri]
+      - [lift:position, $(reference.#)]
+      - [lift:text, fn:label($(reference.unstructured))]
+      - [lift:name, fn:label($(reference.author))]
+      - [lift:year, fn:year($(reference.year))]
+      - [lift:volume, fn:label($(reference.volume))]
+      - [lift:page, fn:label($(reference.first-page))]
+      # Publishers put a paper's or a book's title in any of these three.
+      - p: lift:title
+        o: >-
+          fn:label(fn:first($(reference.article-title), $(reference.volume-title),
+                            $(reference.series-title)))
+      - p: lift:container
+        o: >-
+          fn:label(fn:first($(reference.journal-title),
+                            fn:if($(reference.article-title),
+                                  fn:first($(reference.volume-title), $(reference.series-title)))))
+
   # The rest applies only under --extras.
 
   extras:
@@ -287,7 +335,7 @@ mappings:
       - p: dct:license
         o: fn:url($(license[*].URL))~iri
       - p: schema:funder
-        o: fn:funder($(funder.name), $(funder.DOI))~iri
+        o: $(funder.iri)~iri
       - p: schema:interactionStatistic
         o: fn:part($(pub), "citations")~iri
         condition: fn:count($(is-referenced-by-count))
@@ -295,7 +343,7 @@ mappings:
   funders:
     extras: true
     sources: work
-    s: fn:funder($(funder.name), $(funder.DOI))
+    s: $(funder.iri)
     po:
       - [a, schema:Organization]
       - [schema:name, fn:label($(funder.name))]

@@ -47,14 +47,25 @@ biblift:
 sources:
   work:
     fields:
-      ownDoi: fn:doi(fn:first($(DOI), fn:extract($(URL), '^https?://(?:dx\.)?doi\.org/10\..+')))
-      # A work with another DOI counts as an arXiv preprint only if its type says so.
+      ownDoi: >-
+        fn:head(fn:first(fn:doiIn($(DOI)), fn:doi($(DOI)), fn:doiIn($(note)), fn:doiIn($(URL))))
+      anyArxivId: >-
+        fn:head(fn:first(fn:arxiv($(ownDoi)), fn:arxiv($(arxiv)),
+                         fn:arxivIn(fn:all($(URL), $(number), $(container-title), $(publisher),
+                                           "$(container-title) $(volume)", $(note))),
+                         fn:arxiv(fn:extract($(volume), '^abs/.+'))))
+      inArxiv: fn:matches($(container-title), '(?i)^(arxiv\b|corr$)')
+      # An arXiv link makes a preprint only of a work that names no other place.
+      isPublished: >-
+        fn:and(fn:not($(inArxiv)),
+               fn:or(fn:equal($(type), "paper-conference", "chapter", "book", "thesis"),
+                     fn:and(fn:equal($(type), "article-journal"), $(container-title))))
+      otherDoi: fn:if(fn:not(fn:arxiv($(ownDoi))), $(ownDoi))
       arxivId: >-
-        fn:first(fn:arxiv($(ownDoi)),
-                 fn:if(fn:or(fn:not($(ownDoi)), fn:equal($(type), "article", "manuscript", "report")),
-                       fn:first(fn:arxiv($(URL)), fn:arxiv(fn:extract($(number), '^arXiv:.+')))))
-      anyArxivId: fn:first($(arxivId), fn:arxiv($(arxiv)))
-      doi: fn:first($(ownDoi), fn:concat("10.48550/arxiv.", $(anyArxivId)))
+        fn:if(fn:and(fn:not($(isPublished)),
+                     fn:or(fn:not($(otherDoi)), fn:equal($(type), "article", "manuscript", "report"))),
+              $(anyArxivId))
+      doi: fn:first($(otherDoi), fn:concat("10.48550/arxiv.", $(arxivId)))
 
       heading: >-
         fn:first(fn:title(fn:head($(title[*])), $(subtitle[0])),
@@ -79,7 +90,7 @@ sources:
                                    $(opening))))
       pub: fn:iri("urn:biblift:csl:", fn:first($(key), "unknown"))
 
-      registered: fn:if($(arxivId), dblp:Informal, fn:lookup("cslKinds", $(type)))
+      registered: fn:if(fn:or($(arxivId), $(inArxiv)), dblp:Informal, fn:lookup("cslKinds", $(type)))
       isArticle: fn:equal($(registered), dblp:Article)
       isVolume: fn:equal($(registered), dblp:Book, lift:Thesis)
       isPart: fn:equal($(registered), dblp:Inproceedings, dblp:Incollection, dblp:Reference)
@@ -108,6 +119,7 @@ sources:
                                                     $(family))),
                                 $(suffix)),
                   fn:personName($(whole)))
+          surname: fn:join(" ", fn:all($(dropping-particle), $(non-dropping-particle), $(family)))
           affiliation:
             iterator: $(affiliation)
       editor:
@@ -122,6 +134,8 @@ sources:
                   fn:personName(fn:first($(literal), $(name), $($))))
       funder:
         iterator: $(funder)
+      reference:
+        iterator: $(reference)
 
 mappings:
   work:
@@ -137,8 +151,7 @@ mappings:
       - p: lift:identifier
         o:
           - "arxiv:$(anyArxivId)"
-          - fn:concat("pmid:", fn:count($(PMID)))
-          - fn:concat("pmcid:PMC", fn:extract($(PMCID), '[0-9]+'))
+          - fn:identifiersIn(fn:all("pmid:$(PMID)", "pmcid:$(PMCID)", $(id), $(URL), $(note)))
       - [dblp:title, $(heading)]
       - [dblp:yearOfPublication, fn:year($(when)), xsd:gYear]
       - p: dblp:monthOfPublication
@@ -151,7 +164,11 @@ mappings:
         condition: fn:equal($(kind), lift:Thesis)
       - [lift:publisher, fn:label($(publisher))]
       - p: lift:cites
-        o: fn:citedDois($(reference[*].DOI))
+        o: fn:citedDois($($.reference[*].DOI))
+      - p: lift:preprintOf
+        o: fn:citedDois($(relation.is-preprint-of[?@['id-type'] == 'doi'].id))
+      - p: lift:hasPreprint
+        o: fn:citedDois($(relation.has-preprint[?@['id-type'] == 'doi'].id))
       - p: lift:retracted
         o: "true"
         condition: fn:or(fn:equal($(status), "retracted"), fn:isRetractedTitle($(heading)))
@@ -194,8 +211,8 @@ mappings:
     po:
       - p: lift:repository
         o: >-
-          fn:first(fn:if($(arxivId), "CoRR"),
-                   fn:lookup("repositories", fn:extract($(doi), '^[^/]+')),
+          fn:first(fn:if(fn:or($(arxivId), $(inArxiv)), "CoRR"),
+                   fn:byDoi("repositories", $(doi)),
                    fn:if(fn:equal($(type), "article", "manuscript", "dataset", "software"),
                          fn:first($(container), fn:label($(publisher)))))
       - [lift:volume, "abs/$(arxivId)"]
@@ -209,6 +226,8 @@ mappings:
       - [lift:position, $(author.#)]
       - [lift:name, $(author.fullName)]
       - [lift:orcid, fn:orcid($(author.ORCID))]
+      - p: schema:familyName
+        o: fn:familyName($(author.fullName), $(author.surname))
       - p: lift:group
         o: "true"
         condition: $(author.isGroup)
@@ -237,6 +256,30 @@ mappings:
         condition: >-
           fn:and(fn:not($(editor.given)),
                  fn:or($(editor.name), fn:isOrganisation($(editor.fullName))))
+
+  references:
+    references: true
+    sources: work
+    s: fn:part($(pub), "reference", $(reference.#))
+    condition: fn:not($(reference.DOI))
+    po:
+      - [lift:referenceOf, $(pub)~iri]
+      - [lift:position, $(reference.#)]
+      - [lift:text, fn:label($(reference.unstructured))]
+      - [lift:name, fn:label($(reference.author))]
+      - [lift:year, fn:year($(reference.year))]
+      - [lift:volume, fn:label($(reference.volume))]
+      - [lift:page, fn:label($(reference.first-page))]
+      # Publishers put a paper's or a book's title in any of these three.
+      - p: lift:title
+        o: >-
+          fn:label(fn:first($(reference.article-title), $(reference.volume-title),
+                            $(reference.series-title)))
+      - p: lift:container
+        o: >-
+          fn:label(fn:first($(reference.journal-title),
+                            fn:if($(reference.article-title),
+                                  fn:first($(reference.volume-title), $(reference.series-title)))))
 
   # The rest applies only under --extras.
 

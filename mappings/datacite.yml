@@ -55,6 +55,7 @@ sources:
     fields:
       ownDoi: fn:doi($(doi))
       arxivId: fn:arxiv($(ownDoi))
+      isPreprint: fn:equal("Preprint", $(types.resourceTypeGeneral), $(types.resourceType))
       pub: fn:iri("https://api.datacite.org/dois/", fn:first($(ownDoi), "unknown"))
 
       # The main title is the first that is not marked as another kind.
@@ -118,6 +119,15 @@ sources:
                            fn:personName(fn:first($(name), $(familyName), $(givenName)))))
       related:
         iterator: $(relatedIdentifiers)
+        fields:
+          target: >-
+            fn:if(fn:equal($(relatedIdentifierType), "DOI"),
+                  fn:if(fn:matches($(relationType), 'Version|IsPublishedIn'),
+                        fn:citedDois($(relatedIdentifier))))
+          # A preprint's concept has the prefix of its own server.
+          isPublished: >-
+            fn:and(fn:or($(arxivId), $(isPreprint)),
+                   fn:not(fn:startsWith($(target), fn:extract($(ownDoi), '^[^/]+/'))))
       funder:
         iterator: $(fundingReferences)
 
@@ -129,7 +139,23 @@ mappings:
       - [a, $(kind)]
       - [lift:id, $(ownDoi)]
       - [lift:doi, $(ownDoi)]
-      - [lift:identifier, "arxiv:$(arxivId)"]
+      - p: lift:identifier
+        o:
+          - "arxiv:$(arxivId)"
+          - fn:concat("arxiv:", fn:arxiv($(identifiers[?@.identifierType == 'arXiv'].identifier)))
+          - fn:concat("pmid:", fn:count($(identifiers[?@.identifierType == 'PMID'].identifier)))
+      - p: lift:preprintOf
+        o: $(related.target)
+        condition: >-
+          fn:and($(related.isPublished),
+                 fn:equal($(related.relationType), "IsVersionOf", "IsPreviousVersionOf"))
+      - p: lift:versionOf
+        o: $(related.target)
+        condition: >-
+          fn:and(fn:not($(related.isPublished)), fn:equal($(related.relationType), "IsVersionOf"))
+      - p: lift:hasVersion
+        o: $(related.target)
+        condition: fn:equal($(related.relationType), "HasVersion")
       - [prov:wasDerivedFrom, $(pub)~iri]
       - [dblp:title, $(heading)]
       - [dblp:yearOfPublication, $(year), xsd:gYear]
@@ -140,7 +166,7 @@ mappings:
         o: fn:label(fn:first($(publisher.name), $(publisher)))
         condition: >-
           fn:and(fn:equal($(kind), lift:Thesis),
-                 fn:not(fn:lookup("repositories", fn:extract($(ownDoi), '^[^/]+'))))
+                 fn:not(fn:byDoi("repositories", $(ownDoi))))
       - p: lift:publisher
         o: fn:label(fn:first($(publisher.name), $(publisher)))
       - p: lift:cites
@@ -182,7 +208,7 @@ mappings:
     po:
       - p: lift:repository
         o: >-
-          fn:first(fn:lookup("repositories", fn:extract($(ownDoi), '^[^/]+')),
+          fn:first(fn:byDoi("repositories", $(ownDoi)),
                    fn:label(fn:first($(publisher.name), $(publisher))))
       - [lift:volume, "abs/$(arxivId)"]
 
@@ -194,6 +220,11 @@ mappings:
       - [lift:authorOf, $(pub)~iri]
       - [lift:position, $(creator.#)]
       - [lift:name, $(creator.fullName)]
+      - p: schema:familyName
+        o: >-
+          fn:familyName($(creator.fullName),
+                        fn:first($(creator.familyName), fn:extract($(creator.whole), '^([^,]+),')))
+        condition: fn:not($(creator.isGroup))
       - p: lift:group
         o: "true"
         condition: $(creator.isGroup)

@@ -67,7 +67,11 @@ mappings:
       - p: lift:landingPage
         o: fn:url($(info.ee[0]))
       - p: lift:identifier
-        o: ["dblp-record:$(key)", "arxiv:$(arxivId)"]
+        o:
+          - "dblp-record:$(key)"
+          - fn:concat("arxiv:", fn:first($(arxivId), fn:arxivIn($(info.ee[*]))))
+      - p: lift:dblpStream
+        o: fn:extract($(key), '^(?!journals/corr/)((?:conf|journals)/[^/]+)/')
       - [dblp:title, fn:cleanText(fn:head($(info.title)))]
       - [dblp:yearOfPublication, fn:year(fn:head($(info.year))), xsd:gYear]
       - [dblp:pagination, fn:pages(fn:head($(info.pages)))]

@@ -163,6 +163,9 @@ sources:
           isNobody: fn:equal($(authorKey), "A9999999999", "A5317838346")
           institution:
             iterator: $(institutions)
+            fields:
+              ancestor:
+                iterator: $(lineage)
           address:
             iterator: >-
               fn:if(fn:not($(institutions[0].display_name)),
@@ -170,9 +173,13 @@ sources:
       topic:
         iterator: $(topics)
       funder:
+        iterator: $(funders)
+        fields:
+          iri: fn:funder($(display_name), $(ror))
+      grantor:
         iterator: >-
-          fn:label(fn:first($(funders[*].display_name), $(grants[*].funder_display_name),
-                            $(awards[*].funder_display_name)))
+          fn:if(fn:not($(funders[0].display_name)),
+                fn:label(fn:first($(grants[*].funder_display_name), $(awards[*].funder_display_name))))
 
 mappings:
   work:
@@ -191,7 +198,7 @@ mappings:
       - p: lift:identifier
         o:
           - "openalex:W$(key)"
-          - "arxiv:$(arxivId)"
+          - fn:concat("arxiv:", fn:first($(arxivId), fn:arxivIn($(locations[*].landing_page_url))))
           - fn:concat("pmid:", fn:extract($(ids.pmid), '([0-9]{1,12})/?$'))
           - fn:concat("pmcid:PMC", fn:extract($(ids.pmcid), '([0-9]{1,12})/?$'))
 
@@ -285,7 +292,7 @@ mappings:
       # OpenAlex adds the repository's owner in brackets.
       - p: lift:repository
         o: >-
-          fn:first(fn:lookup("repositories", fn:extract($(doi), '^[^/]+')),
+          fn:first(fn:byDoi("repositories", $(doi)),
                    fn:if(fn:not($(venue)), fn:replace($(host), ' \([^()]*\)$')))
       - [lift:container, $(venue)]
 
@@ -297,6 +304,8 @@ mappings:
       - [lift:authorOf, $(pub)~iri]
       - [lift:position, $(authorship.#)]
       - [lift:name, $(authorship.fullName)]
+      - p: schema:familyName
+        o: fn:familyName($(authorship.fullName), fn:extract($(authorship.raw_author_name), '^([^,]+),'))
       - p: lift:group
         o: "true"
         condition: fn:isOrganisation($(authorship.fullName))
@@ -317,6 +326,7 @@ mappings:
         o: fn:part($(pub), "author", $(authorship.#))~iri
       - [lift:name, fn:label($(authorship.institution.display_name))]
       - [lift:ror, fn:ror($(authorship.institution.ror))]
+      - [lift:country, $(authorship.institution.country_code)]
 
   # The affiliation as it was printed, where OpenAlex found no institution in it.
   addresses:
@@ -327,6 +337,9 @@ mappings:
       - p: lift:affiliationOf
         o: fn:part($(pub), "author", $(authorship.#))~iri
       - [lift:name, fn:label($(authorship.address))]
+      - p: lift:country
+        o: $(authorship.countries[0])
+        condition: fn:not($(authorship.countries[1]))
 
   # The rest applies only under --extras.
 
@@ -353,7 +366,9 @@ mappings:
       - [schema:url, fn:url(fn:head($(open_access.oa_url)))~iri]
       - p: schema:isAccessibleForFree
         o: {value: "fn:extract(fn:head($(open_access.is_oa)), '^(?:true|false)$')", datatype: xsd:boolean}
-      - [schema:funder, fn:funder($(funder))~iri]
+      - [schema:conditionsOfAccess, fn:label(fn:head($(open_access.oa_status)))]
+      - [schema:funder, $(funder.iri)~iri]
+      - [schema:funder, fn:funder($(grantor))~iri]
       - p: schema:interactionStatistic
         o: fn:part($(pub), "citations")~iri
         condition: fn:count($(cited_by_count))
@@ -370,10 +385,39 @@ mappings:
   funders:
     extras: true
     sources: work
-    s: fn:funder($(funder))
+    s: $(funder.iri)
     po:
       - [a, schema:Organization]
-      - [schema:name, $(funder)]
+      - [schema:name, fn:label($(funder.display_name))]
+
+  grantors:
+    extras: true
+    sources: work
+    s: fn:funder($(grantor))
+    po:
+      - [a, schema:Organization]
+      - [schema:name, $(grantor)]
+
+  correspondingAuthors:
+    extras: true
+    sources: work
+    s: fn:part($(pub), "author", $(authorship.#))
+    condition: fn:and($(authorship.is_corresponding), fn:present($(authorship.fullName)))
+    po:
+      - [schema:roleName, corresponding author]
+
+  # The lineage has the institution itself and all above it, by OpenAlex's ids.
+  parents:
+    extras: true
+    sources: work
+    s: fn:part($(pub), "author", $(authorship.#), $(authorship.institution.#))
+    condition: fn:present($(authorship.fullName))
+    po:
+      - [lift:alias, $(authorship.institution.id)]
+      - p: lift:parent
+        o: $(authorship.institution.ancestor)
+        condition: >-
+          fn:not(fn:equal($(authorship.institution.ancestor), $(authorship.institution.id)))
 
   citations:
     extras: true

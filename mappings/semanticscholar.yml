@@ -29,7 +29,12 @@ sources:
       arxivId: >-
         fn:first(fn:arxiv($(externalIds.ArXiv)), fn:arxiv($(ownDoi)),
                  fn:if(fn:startsWith($(journal.volume), "abs/"), fn:arxiv($(journal.volume))))
-      doi: fn:first($(ownDoi), fn:concat("10.48550/arxiv.", $(arxivId)))
+      dblpStream: fn:extract($(externalIds.DBLP), '^(?!journals/corr/)((?:conf|journals)/[^/]+)/')
+      # A paper that dblp has in a conference or a journal is not its own preprint.
+      doi: >-
+        fn:first(fn:if(fn:not(fn:arxiv($(ownDoi))), $(ownDoi)),
+                 fn:if(fn:not(fn:and($(dblpStream), $(paperId))),
+                       fn:concat("10.48550/arxiv.", $(arxivId))))
       key: fn:first(fn:label($(paperId)), $(doi))
       pub: fn:iri("https://www.semanticscholar.org/paper/", fn:first($(key), "unknown"))
       heading: fn:title(fn:head($(title)))
@@ -48,12 +53,13 @@ sources:
       # publicationTypes calls nearly everything a JournalArticle, so it is asked last.
       kind: >-
         fn:first(
-          fn:if(fn:and(fn:startsWith($(doi), "10.48550/"), fn:or($(ownDoi), fn:not($(inDblp)))),
-                dblp:Informal),
-          fn:if(fn:or(fn:lookup("repositories", fn:extract($(doi), '^(?!10\.48550)[^/]+')),
+          fn:if(fn:startsWith($(doi), "10.48550/"), dblp:Informal),
+          fn:if(fn:or(fn:byDoi("repositories", $(doi)),
                       fn:equal($(venue), "bioRxiv", "medRxiv")),
                 fn:if(fn:equal($(publicationTypes[*]), "Dataset"), dblp:Data, dblp:Informal)),
           fn:if(fn:and($(volumeTitle), $(journal.volume),
+                       fn:not(fn:and(fn:equal($(inDblp), dblp:Inproceedings),
+                                     fn:isProceedings($(volumeTitle)))),
                        fn:not(fn:matches($(volumeTitle), '[0-9]{4}|Lecture Notes')),
                        fn:not(fn:isConferenceJournal($(volumeTitle)))),
                 dblp:Article),
@@ -104,6 +110,7 @@ mappings:
           - fn:concat("pmid:", fn:count($(externalIds.PubMed)))
           - fn:concat("pmcid:PMC", fn:extract($(externalIds.PubMedCentral), '[0-9]+'))
           - fn:concat("dblp-record:", fn:label($(externalIds.DBLP)))
+      - [lift:dblpStream, $(dblpStream)]
       - [dblp:title, $(heading)]
       - [dblp:yearOfPublication, $(published), xsd:gYear]
       - p: lift:cites
@@ -163,7 +170,7 @@ mappings:
     po:
       - p: lift:repository
         o: >-
-          fn:first(fn:lookup("repositories", fn:extract($(doi), '^[^/]+')), $(venueName),
+          fn:first(fn:byDoi("repositories", $(doi)), $(venueName),
                    fn:if($(arxivId), "CoRR"))
       - p: lift:volume
         o: "abs/$(arxivId)"
@@ -182,6 +189,20 @@ mappings:
       - p: lift:group
         o: "true"
         condition: fn:isOrganisation($(author.fullName))
+
+  references:
+    references: true
+    sources: work
+    s: fn:part($(pub), "reference", $(reference.#))
+    condition: fn:not(fn:or($(reference.externalIds.DOI), $(reference.paperId)))
+    po:
+      - [lift:referenceOf, $(pub)~iri]
+      - [lift:position, $(reference.#)]
+      - [lift:title, fn:label($(reference.title))]
+      - p: lift:name
+        o: fn:label($(reference.authors[0].name))
+      - [lift:year, fn:year($(reference.year))]
+      - [lift:container, fn:label($(reference.venue))]
 
   # The rest applies only under --extras.
 

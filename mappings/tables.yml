@@ -2,8 +2,18 @@
 
 biblift:
   tables:
-    # Preprint servers and data repositories, by DOI prefix.
+    # Preprint servers and data repositories, by DOI prefix. Where journals share the prefix, the
+    # key is the form of the DOI, with # for a digit.
     repositories:
+      "10.1101/######": bioRxiv
+      "10.1101/########": medRxiv
+      "10.1101/####.##.##.######": bioRxiv
+      "10.1101/####.##.##.########": medRxiv
+      "10.64898/####.##.##.######": bioRxiv
+      "10.64898/####.##.##.########": medRxiv
+      "10.2196/preprints.####": JMIR Preprints
+      "10.2196/preprints.#####": JMIR Preprints
+      "10.32388": Qeios
       "10.2139": SSRN
       "10.5061": Dryad
       "10.5281": Zenodo

@@ -3,7 +3,7 @@
 import re
 
 from biblift.mapping.functions.characters import composed, excerpt
-from biblift.mapping.functions.text import clean_text
+from biblift.mapping.functions.text import clean_text, slug
 from biblift.mapping.registry import function
 from biblift.mapping.runtime import note
 
@@ -69,6 +69,26 @@ def person_name(
         suffix = f"{suffix.title()}." if suffix.lower() in ("jr", "sr") else suffix
         return name if name.endswith(f" {suffix}") else f"{name} {suffix}"
     return name
+
+
+@function
+def family_name(name: str, family: str) -> str | None:
+    """The family name as the clean name spells it, or nothing if it is just the last word.
+
+    >>> family_name("Ada García Example", "GARCÍA EXAMPLE"), family_name("Ada Example", "Example")
+    ('García Example', None)
+    >>> family_name("Ada Example Jr.", "Example")
+    'Example'
+    """
+    if " " not in family and name.endswith(family):
+        return None
+    words = name.split()
+    end = len(words) - bool(re.fullmatch(_SUFFIX, words[-1]))
+    parts = clean_text(family).replace(",", " ").split()
+    start = end - sum(not re.fullmatch(_SUFFIX, part) for part in parts)
+    if not 0 < start < end or start == len(words) - 1 or slug(words[start]) != slug(parts[0]):
+        return None
+    return " ".join(words[start:end])
 
 
 @function

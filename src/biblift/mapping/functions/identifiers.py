@@ -1,6 +1,7 @@
 """Identifiers, each brought to one spelling."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
@@ -15,7 +16,15 @@ _CLEAN_REFERENCES = re.compile(
     r"""(?>10\.[0-9]{4,9}/[!#$'-~]{1,900}+(?<![.,;)\]])(?:"(?=1)|\Z))++"""
 ).fullmatch
 _DOI = r"(?<![0-9])10\.[0-9]{2,9}(?:\.[0-9]{1,9}){0,5}/\S.*"
-_DOI_PREFIX = r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|(?:urn:|info:)?doi[:/ ] ?)+"
+# A library's proxy adds its own name to the host, as in doi-org.proxy.example.edu.
+_DOI_PREFIX = (
+    r"(?:(?:https?://)?(?:0-)?(?:dx[.-]|www[.-])?doi[.-]org(?:[.-][a-z0-9.-]{1,99})?(?::[0-9]+)?/"
+    r"|(?:urn:|info:)?doi[:/ ] ?)+"
+)
+# These servers have one DOI for all versions of a preprint, but their addresses add the version.
+_UNVERSIONED = ("10.1101/", "10.64898/", "10.48550/")
+_VERSION = r"^(10\.[0-9]+/(?:[0-9.]+|arxiv\.[^v]+))v[0-9]+(?:[.+][a-z.+-]+)?$"
+_DIGITS_AS_MARKS = str.maketrans("0123456789", "#" * 10)
 _LONGEST_DOI = 1000
 _ORCID = re.compile(r"[0-9]{4}-[0-9]{4}-[0-9]{4}-[0-9]{3}[0-9X]").fullmatch
 _ISSN = re.compile(r"[0-9]{4}-[0-9]{3}[0-9X]").fullmatch
@@ -35,13 +44,15 @@ def doi(text: str) -> str | None:
     ('10.5555/abc', '10.5555/a%b')
     >>> doi("https://doi.org/10.5555/1%3C2%3E")
     '10.5555/1<2>'
+    >>> doi("https://doi-org.proxy.example.edu/10.1101/2021.01.01.999001v2")
+    '10.1101/2021.01.01.999001'
     """
     bare = text.lower().removeprefix("https://doi.org/")
     if _PLAIN_DOI(bare) and len(bare) < _LONGEST_DOI:
-        return bare
+        return _without_version(bare)
     bare = _bare(text)
     if len(bare) < _LONGEST_DOI and re.fullmatch(_DOI, bare):
-        return bare
+        return _without_version(bare)
     note("dropped an ill-formed DOI", excerpt(text))
     return None
 
@@ -58,8 +69,23 @@ def cited_dois(references: list[str]) -> list[str]:
     # One pass over all is faster than one for each. No clean DOI holds a quotation mark.
     joined = '"'.join(references).lower()
     if _CLEAN_REFERENCES(joined) and len(dois := joined.split('"')) == len(references):
-        return dois
-    return [found for text in references if (found := _cited_doi(text))]
+        return list(map(_without_version, dois)) if "10.1101/2" in joined else dois
+    return [_without_version(found) for text in references if (found := _cited_doi(text))]
+
+
+@function
+def by_doi(table: Mapping[str, str], doi: str) -> str | None:
+    """What the named table has for a DOI's prefix, or for its form, with # for each digit.
+
+    >>> by_doi({"10.5555": "A"}, "10.5555/x"), by_doi({"10.5555/x.##": "B"}, "10.5555/x.12")
+    ('A', 'B')
+    """
+    prefix, _, suffix = doi.partition("/")
+    return table.get(prefix) or table.get(f"{prefix}/{suffix.translate(_DIGITS_AS_MARKS)}")
+
+
+def _without_version(doi: str) -> str:
+    return re.sub(_VERSION, r"\1", doi) if doi.startswith(_UNVERSIONED) else doi
 
 
 def _cited_doi(text: str) -> str | None:
@@ -84,7 +110,7 @@ def _bare(text: str) -> str:
     if prefix is None:
         return text
     text = text[prefix.end() :]
-    return unquote(text).lower() if "doi.org" in prefix[0] and _is_encoded(text) else text
+    return unquote(text).lower() if "org" in prefix[0] and _is_encoded(text) else text
 
 
 def _is_encoded(path: str) -> bool:
@@ -155,14 +181,18 @@ def url(text: str) -> str | None:
 
 @function
 def funder(name: str, registry_id: str | None = None) -> str | None:
-    """The IRI of a named funder: its DOI in the Funder Registry, else one under the base.
+    """The IRI of a named funder: its ROR id or its Funder Registry DOI, else one under the base.
 
+    >>> funder("Example Trust", "https://ror.org/04ers2y35")
+    'https://ror.org/04ers2y35'
     >>> funder("Example Trust", "10.13039/5555"), funder("Example Trust")
     ('https://doi.org/10.13039/5555', 'funder/example-trust')
     """
     words = slug(label(name) or "")
     if not words:
         return None
+    if registry_id and (known := ror(registry_id)):
+        return f"https://ror.org/{known}"
     match = re.search(r"10\.13039/[0-9]+", registry_id or "")
     return f"https://doi.org/{match[0]}" if match else iri("funder/", words[:200])
 
