@@ -54,7 +54,7 @@ def key_term(base: str, key: WorkKey) -> str:
 
 
 def work_term(base: str, work: Work) -> str:
-    return work.dblp.term if work.dblp else f"{work_stem(base, work)}>"
+    return work.dblp.term if work.dblp and not work.dblp.keep_iris else f"{work_stem(base, work)}>"
 
 
 def doi_term(doi: str) -> str:

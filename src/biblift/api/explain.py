@@ -19,7 +19,7 @@ def explain(work: str, inputs: Inputs, options: Options) -> tuple[str, list[str]
     except ValueError as error:
         raise UsageError(f'"{work}" is not {error}') from None
     options = replace(options, scheduler=None, work_dir=None)
-    setup = replace(setup_of(options, Target()), explaining=True)
+    setup = replace(setup_of(options, Target()), explaining=True, publishes=False)
     with started(listed(inputs), setup, options, rdf=False, outputs=()) as run:
         lines = explanation(name, run, build(run))
         broken = list(file_messages(run))

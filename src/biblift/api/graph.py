@@ -39,6 +39,7 @@ def assembled(
     inputs: Inputs,
     options: Options,
     *,
+    publishes: bool = True,
     tolerant: bool = False,
     keep_findings: bool = False,
     bundled_shapes: bool = True,
@@ -47,7 +48,10 @@ def assembled(
     items = listed(inputs, absolute=bool(options.scheduler))
     accounts = Accounts(items, options)
     setup = replace(
-        setup_of(options, Target()), keep_findings=keep_findings, bundled_shapes=bundled_shapes
+        setup_of(options, Target()),
+        publishes=publishes,
+        keep_findings=keep_findings,
+        bundled_shapes=bundled_shapes,
     )
     with started(items, setup, options, rdf=True, outputs=accounts.outputs) as run:
         built = build(run).parts

@@ -61,7 +61,7 @@ def push(
     ):
         # A wrong URL or login should show before a long build, not after it.
         endpoint.connect(insist=False)
-        built = stack.enter_context(assembled(inputs, options))
+        built = stack.enter_context(assembled(inputs, options, publishes=not dry_run))
         work_dir = Path(options.work_dir) if options.work_dir else None
         scratch = stack.enter_context(scratch_folder(work_dir))
         endpoint.connect(insist=True)

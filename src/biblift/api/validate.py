@@ -62,7 +62,12 @@ def validating(
     outcome = Validation()
     with (
         assembled(
-            inputs, options, tolerant=True, keep_findings=True, bundled_shapes=bundled
+            inputs,
+            options,
+            publishes=False,
+            tolerant=True,
+            keep_findings=True,
+            bundled_shapes=bundled,
         ) as graph,
         closing(_batches(graph, shapes, outcome, options)) as batches,
     ):

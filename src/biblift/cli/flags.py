@@ -7,13 +7,20 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
+from biblift.cli.config import NAME, read_config
 from biblift.cli.console import progress_bar
 from biblift.pipeline.options import DEFAULT_BASE, KINDS, Options
+
+_NEEDS_INPUT = "biblift.needs_input"
 
 Command = Callable[..., None]
 
 _FLAGS = (
+    click.option(
+        "--config", type=Path, metavar="FILE", help=f"Inputs and flags.  [default: {NAME}, if here]"
+    ),
     click.option(
         "--base", default=DEFAULT_BASE, metavar="IRI", help="The IRI under which things are named."
     ),
@@ -45,11 +52,9 @@ _FLAGS = (
         "--link-dblp", metavar="FILE|URL", help="Take IRIs and values from dblp's RDF or endpoint."
     ),
     click.option(
-        "--keep-iris", is_flag=True, help="With --link-dblp: keep ours, and add owl:sameAs."
+        "--keep-iris/--no-keep-iris", help="With --link-dblp: keep ours, and add owl:sameAs."
     ),
-    click.option(
-        "--extras", is_flag=True, help="Add abstracts, topics, licences, funders and more."
-    ),
+    click.option("--extras/--no-extras", help="Add abstracts, topics, licences, funders and more."),
     click.option(
         "--jobs",
         type=click.IntRange(1),
@@ -65,14 +70,40 @@ _FLAGS = (
     ),
     click.option("--report", type=Path, metavar="FILE", help="Write a report, as .json or .html."),
     click.option(
-        "--strict", is_flag=True, help="Fail, and write nothing, if anything breaks a shape."
+        "--strict/--no-strict", help="Fail, and write nothing, if anything breaks a shape."
     ),
 )
 
 
 def inputs_argument(*, required: bool) -> Callable[[Command], Command]:
+    """If they are required, biblift.toml may still give them."""
     name = "INPUT..." if required else "[INPUT...]"
-    return click.argument("inputs", nargs=-1, required=required, metavar=name)
+
+    def note(context: click.Context, _: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+        context.meta[_NEEDS_INPUT] = required
+        return given
+
+    return click.argument("inputs", nargs=-1, metavar=name, callback=note)
+
+
+def _with_config(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The file's settings, where the command line gives none."""
+    context = click.get_current_context()
+    file = arguments.pop("config") or (Path(NAME) if Path(NAME).is_file() else None)
+    needs_input = context.meta[_NEEDS_INPUT]
+    # A command that is sent to a store or an endpoint builds no graph.
+    builds = (
+        needs_input
+        or arguments["inputs"]
+        or not (arguments.get("store") or arguments.get("endpoint"))
+    )
+    for name, value in read_config(file).items() if file and builds else ():
+        typed = context.get_parameter_source(name) is ParameterSource.COMMANDLINE
+        if not typed or arguments[name] == ():
+            arguments[name] = value
+    if needs_input and not arguments["inputs"]:
+        context.fail(f"Missing argument 'INPUT...': name a file, or list inputs in {NAME}.")
+    return arguments
 
 
 def builds_graph(command: Command) -> Command:
@@ -80,6 +111,7 @@ def builds_graph(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_flags(**arguments: Any) -> None:
+        arguments = _with_config(arguments)
         shared = {
             each.name: arguments.pop(each.name)
             for each in fields(Options)

@@ -13,6 +13,7 @@ from biblift.iris import (
     key_term,
     web_term,
     work_stem,
+    work_term,
 )
 from biblift.model.venues import VenueLinks
 from biblift.model.works import OWN, SELF, Links, Work
@@ -39,7 +40,7 @@ def describe(work: Work, links: Links, base: str) -> Described:
     """dblp's statements about a work, and what it says of the entities that it mentions."""
     facts, kind = work.facts, work.venue.kind
     stem = work_stem(base, work)
-    subject = work.dblp.term if work.dblp else f"{stem}>"
+    subject = work_term(base, work) if work.dblp else f"{stem}>"
     year = (
         text_of(facts["dblp:yearOfPublication"][0]) if "dblp:yearOfPublication" in facts else None
     )
@@ -82,6 +83,8 @@ def describe(work: Work, links: Links, base: str) -> Described:
     if widens or work.stated:
         add_superproperties(node)
     if work.dblp:
+        if work.dblp.keep_iris:
+            add_aliases(node, [work.dblp.term])
         mentions = place_as_in_dblp(node, work.dblp, placement)
         made.types.update((each.key, each.node["rdf:type"]) for each in mentions)
         made.mentions += mentions

@@ -75,7 +75,7 @@ class Corrections:
 
     def about(self, work: Work) -> list[Correction]:
         """The entries that name the work by its DOI or by the id of one of its records."""
-        keys = dict.fromkeys([work.key, *work.records])
+        keys = dict.fromkeys([work.key, *work.former_keys, *work.records])
         return [entry for key in keys for entry in self.by_work.get(key, ())]
 
     def apply(self, work: Work) -> Iterator[Correction]:

@@ -20,6 +20,7 @@ class Merger:
     policy: Policy
     corrections: Corrections
     venue_names: VenueNames
+    keep_iris: bool
 
     def work_of(self, versions: list[Version], dblp: DblpIndex | None, watch: Watcher) -> Work:
         """dblp overrules the records, and a correction overrules dblp."""
@@ -29,6 +30,7 @@ class Merger:
         if dblp:
             adopt_facts(work, dblp)
             if work.dblp:
+                work.dblp.keep_iris = self.keep_iris
                 watch(work, work.dblp)
         for correction in self.corrections.apply(work) if self.corrections.by_work else ():
             watch(work, correction)

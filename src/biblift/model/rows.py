@@ -1,5 +1,7 @@
 """Rows of tables on disk, and those that any stage may give."""
 
+from typing import ClassVar
+
 from msgspec import Struct
 
 WorkKey = str
@@ -19,7 +21,13 @@ class Value(Struct, array_like=True, gc=False, frozen=True):
 class Alias(Row):
     """The key is a term that a creator, venue or institution had, or would have had alone."""
 
+    STATED: ClassVar = 0
+    REPLACED: ClassVar = 1
+    EARLIER: ClassVar = 2
+
     current: str
+    cause: int = 0
+    """Where two aliases disagree, the smaller cause wins, and then the more frequent one."""
 
 
 class WorkAlias(Row):

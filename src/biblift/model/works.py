@@ -98,6 +98,8 @@ class DblpRecord(Struct, array_like=True, gc=False):
     streams: list[DblpStream] = []
     volume: Node = {}
     """What dblp says of the volume that the work is part of."""
+    keep_iris: bool = False
+    """Whether ours stay, and dblp's are given by owl:sameAs."""
 
 
 class Work(Row, omit_defaults=True):

@@ -10,7 +10,7 @@ import orjson
 from biblift.errors import UsageError, counted, did_you_mean
 from biblift.files.scratch import check_output, whole_file
 from biblift.pipeline import rejects
-from biblift.pipeline.options import Options, rule_files
+from biblift.pipeline.options import Options, paths, rule_files
 from biblift.pipeline.report import FATES, Report
 from biblift.pipeline.run import Listed, Run
 from biblift.pipeline.tally import OTHER_CAUSES, shown
@@ -29,14 +29,16 @@ class Accounts:
         self._report = Path(options.report) if options.report else None
         self._rejects = Path(options.rejects) if options.rejects else None
         self.read = [*(each for each in inputs if isinstance(each, Path)), *rule_files(options)]
-        self.outputs = [path for path in (output, self._report, self._rejects) if path]
-        for path in (self._report, self._rejects):
-            if path:
-                if output and output.resolve() in path.resolve().parents:
-                    raise UsageError(f"{path}: {output} is for shards alone; put it beside that")
-                check_output(path, self.read)
+        beside = [*paths(self._report), *paths(self._rejects), *paths(options.identities)]
+        self.outputs = [*paths(output), *beside]
+        for path in beside:
+            if output and output.resolve() in path.resolve().parents:
+                raise UsageError(f"{path}: {output} is for shards alone; put it beside that")
+            check_output(path, self.read)
         if len({path.resolve() for path in self.outputs}) < len(self.outputs):
-            raise UsageError("the graph, --report and --rejects each need a file of their own")
+            raise UsageError(
+                "the graph, --report, --rejects and --identities each need a file of their own"
+            )
         if self._report and self._report.suffix.lower() not in (".json", ".html", ".htm"):
             raise UsageError(f"{self._report}: --report writes .json or .html")
         if (
@@ -75,6 +77,8 @@ class Accounts:
     def report(self, run: Run, failure: str | None) -> Report:
         """The report, written too if it was asked for."""
         tally = run.tally
+        if failure:
+            run.identities = None
         unused = list(_unused_rules(run))
         for message in unused:
             tally.remark("idle rule", "matches nothing", ("", message, ""))
@@ -99,6 +103,7 @@ class Accounts:
             ],
             findings=tally.findings,
             _tally=tally,
+            _match=run.setup.match,
         )
         if self._report:
             with whole_file(self._report) as file:
@@ -117,7 +122,7 @@ class Accounts:
 def _beside(output: Path, read: list[Path]) -> Path:
     """graph.rejects.jsonl, unless this run reads that file because the user has corrected it."""
     stem = output.resolve().name if output.name in ("", "..") else output.name.removesuffix(".gz")
-    for extension in EXTENSIONS.values():
+    for extension in (*EXTENSIONS.values(), ".bib", ".ris", ".csl.json", ".csv"):
         stem = stem.removesuffix(extension)
     taken = {path.resolve() for path in read}
     names = (f"{stem}{f'.{number}' if number > 1 else ''}.rejects.jsonl" for number in count(1))

@@ -25,7 +25,17 @@ def fingerprint(
     digest = sha256(repr((setup.base, setup.extras, setup.link_dblp, setup.target, rdf)).encode())
     digest.update(repr((setup.bundled_shapes, setup.keep_findings, list(setup.functions))).encode())
     dblp = [setup.link_dblp] if setup.link_dblp and not is_endpoint(setup.link_dblp) else []
-    digest.update(repr((sorted(setup.match), setup.keep_iris, bool(setup.identities))).encode())
+    digest.update(
+        repr(
+            (
+                sorted(setup.match),
+                setup.keep_iris,
+                bool(setup.identities),
+                setup.publishes,
+                setup.dataset,
+            )
+        ).encode()
+    )
     kept = [each for each in (setup.identities, setup.ror_data) if each and each.exists()]
     code = [getattr(each, "__code__", None) for each in setup.functions.values()]
     groups = (

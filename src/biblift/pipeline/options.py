@@ -35,6 +35,8 @@ class Options:
     """Either "all", or some of `KINDS`: as a list, or joined by commas."""
     identities: FilePath | None = None
     ror_data: FilePath | None = None
+    dataset: Mapping[str, str] | None = None
+    """Its title, description, publisher and licence, as in biblift.toml."""
     jobs: int | None = 1
     """Worker processes; None is one per core."""
     scheduler: str | None = None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from biblift.errors import counted
-from biblift.pipeline.tally import Tally, shown
+from biblift.pipeline.tally import Tally, most_important, shown
 
 if TYPE_CHECKING:
     from biblift.validation.findings import Finding
@@ -35,6 +35,7 @@ class Report:
     """The first rejects, unreadable files and idle rules, each as "file:line: cause"."""
     findings: "list[Finding]" = field(default_factory=list, repr=False)
     _tally: Tally = field(default_factory=Tally, repr=False, compare=False)
+    _match: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
 
     def summary(self) -> str:
         """A few lines for people."""
@@ -43,20 +44,40 @@ class Report:
             fates = [f"{getattr(self, fate):,} {fate}" for fate in FATES[1:] if getattr(self, fate)]
             triples = f"; {counted(self.triples, 'triple')}" if self.triples else ""
             lines.append(f"{counted(self.read, 'record')} read: {', '.join(fates)}{triples}")
+        if sources := self._table("sources"):
+            lines.append(f"sources: {', '.join(f'{n:,} {name}' for name, n in sources.items())}")
         totals = [
             counted(number, noun)
             for kind, noun in _REMARKS.items()
             if (number := sum(each.count for each in self._tally.remarks.get(kind, {}).values()))
         ]
+        if joins := sum(self._table("joins").values()):
+            totals.append(counted(joins, "join"))
+        if doubts := sum(self._table("doubts").values()):
+            totals.append(counted(doubts, "doubtful pair"))
         if totals:
             lines.append(f"{', '.join(totals)}; --report FILE.html lists them")
         if resumed := self._tally.number("tasks", "resumed"):
             lines.append(f"resumed: {counted(resumed, 'task')} had been done before")
-        return "\n".join([*lines, self.failure] if self.failure else lines)
+        if last := self.failure or (self.exported and not self._match and self._unidentified()):
+            lines.append(last)
+        return "\n".join(lines)
+
+    def _unidentified(self) -> str:
+        by_name = self._tally.number("signatures", "by name only")
+        without_doi = self.exported - self._tally.number("coverage", "dblp:doi")
+        if not (by_name or without_doi):
+            return ""
+        return (
+            f"{counted(by_name, 'signature')} known by name only, {counted(without_doi, 'work')} "
+            "without a DOI; --match all looks for the same people and works"
+        )
+
+    def _table(self, name: str) -> dict[str, int]:
+        return dict(sorted(self._tally.counts.get(name, {}).items()))
 
     def to_json(self) -> dict[str, Any]:
         """What `--report x.json` holds."""
-        counts = self._tally.counts
         return {
             "format": "biblift-report",
             "version": FORMAT_VERSION,
@@ -66,9 +87,27 @@ class Report:
             "messages": self.messages,
             "in_dblp": self._tally.number("works", "in dblp"),
             **{
-                table: dict(sorted(counts.get(table, {}).items()))
-                for table in ("sources", "types", "years", "coverage", "things")
+                table: self._table(table)
+                for table in ("sources", "types", "years", "coverage", "things", "joins")
             },
+            "doubts": [
+                {
+                    "kind": kind,
+                    "count": self._tally.number("doubts", kind),
+                    "pairs": [
+                        {
+                            "sides": [
+                                {"name": side.name, "lines": list(side.lines)}
+                                for side in (each.left, each.right)
+                            ],
+                            "score": round(each.score, 2),
+                            "evidence": dict(each.evidence),
+                        }
+                        for each in most_important(doubts)
+                    ],
+                }
+                for kind, doubts in sorted(self._tally.doubts.items())
+            ],
             "findings": [
                 {
                     "kind": kind,

@@ -1,6 +1,8 @@
 """The report as one self-contained page for a curator."""
 
+from base64 import b64encode
 from collections import Counter
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,7 +10,7 @@ from jinja2 import Environment, StrictUndefined
 
 from biblift.iris import doi_term
 
-_TEMPLATE = Path(__file__).with_name("report_page.html")
+_PAGE = Path(__file__).with_name("page")
 _MOST_COLUMNS = 40
 
 _FIELDS = {
@@ -30,18 +32,64 @@ _THINGS = {
     "dblp:Series": "Series",
     "dblp:Repository": "Repositories",
     "dblp:Editorship": "Proceedings and books",
+    "dblp:Institution": "Institutions",
     "schema:Organization": "Organisations",
 }
 _SECTIONS = {
-    "unreadable": ("Unreadable files", "The records after the fault are missing."),
-    "rejected": ("Rejected records", "They are not in the graph."),
-    "violation": ("Other violations", "They concern no single record, so they reject nothing."),
-    "idle rule": ("Rules without effect", "Corrections and mapping paths that met nothing."),
-    "conflict": ("Conflicts between sources", "The preferred source, named first, usually won."),
-    "warning": ("Warnings", "These works are in the graph."),
-    "note": ("Repairs and omissions", "These works are in the graph."),
-    "skipped": ("Skipped records", "They are of things that are no publications."),
-    "passed over": ("Files passed over", "They hold no records."),
+    "unreadable": (
+        "Unreadable files",
+        "The records after the fault are missing.",
+        "Download or save the file again, or repair the line that is named.",
+    ),
+    "rejected": (
+        "Rejected records",
+        "They are not in the graph.",
+        'Supply the value in a corrections file, as in "- {work: DOI, set: {title: …}}", or edit '
+        "the record in the rejects file and name that file as a further input.",
+    ),
+    "violation": (
+        "Other violations",
+        "They concern no single record, so they reject nothing, but they fail --strict.",
+        "Correct the works that mention the node, or give the shape sh:severity sh:Warning.",
+    ),
+    "idle rule": (
+        "Rules without effect",
+        "Corrections and mapping paths that met nothing.",
+        "Check the spelling at the line that is named, or delete the entry if its work is gone.",
+    ),
+    "conflict": (
+        "Conflicts between sources",
+        "The value marked as used is in the graph, unless dblp or a correction overrules it.",
+        'Set the right value, as in "- {work: DOI, set: {year: 2020}}", or change the precedence '
+        "in a merge policy. biblift explain DOI shows every value's origin.",
+    ),
+    "warning": (
+        "Warnings",
+        "These works are in the graph.",
+        'Add what is missing, as in "- {work: DOI, set: {year: 2020}}", or add another source.',
+    ),
+    "note": (
+        "Repairs and omissions",
+        "These works are in the graph.",
+        "Nothing is needed. If a repair is wrong, set the value in a corrections file.",
+    ),
+    "skipped": (
+        "Skipped records",
+        "They are of things that are no publications.",
+        'To export one, give it a type: "- {work: DOI, set: {type: Informal}}".',
+    ),
+    "passed over": (
+        "Files passed over",
+        "They hold no records.",
+        "If one should, download it again; name it as an input to see why it is not read.",
+    ),
+}
+_DOUBTS = {
+    "works": ("Works", "Same"),
+    "people": ("People", "Same"),
+    "preprints": ("Preprints", "Its preprint"),
+    "venues": ("Venues", "Same"),
+    "institutions": ("Institutions", "Same"),
 }
 
 
@@ -65,11 +113,17 @@ def render(report: dict[str, Any]) -> str:
         name: report["things"][key] for key, name in _THINGS.items() if key in report["things"]
     }
     sections = [
-        (title, hint, groups)
-        for kind, (title, hint) in _SECTIONS.items()
+        (*texts, groups)
+        for kind, texts in _SECTIONS.items()
         if (groups := [group for group in report["findings"] if group["kind"] == kind])
     ]
-    return environment.from_string(_TEMPLATE.read_text(encoding="utf-8")).render(
+    doubts = {group["kind"]: group for group in report["doubts"]}
+    page, script = ((_PAGE / name).read_text("utf-8") for name in ("report.html", "review.js"))
+    return environment.from_string(page).render(
+        doubts=[(*texts, doubts[kind]) for kind, texts in _DOUBTS.items() if kind in doubts],
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+        joins=_bars(dict(Counter(report["joins"]).most_common())),
         report=report,
         types=_bars(dict(Counter(report["types"]).most_common())),
         sources=_bars(dict(Counter(report["sources"]).most_common())),

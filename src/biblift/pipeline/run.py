@@ -22,10 +22,12 @@ from biblift.pipeline.setup import Setup, tools_of
 from biblift.pipeline.tables import Partition, R, Table, partitions
 from biblift.pipeline.tally import Tally
 from biblift.pipeline.task import Outcome, Step, Task
-from biblift.pipeline.workfolder import work_folder
+from biblift.pipeline.workfolder import copy_files, work_folder
 from biblift.reading.items import PassedOver, RdfFile
 from biblift.reading.pieces import Piece, plan, total_size
+from biblift.resolving.identities import header_of
 from biblift.workers import cores
+from biblift.writing.streams import output_stream
 
 S = TypeVar("S")
 Listed = list[str | Path | Mapping[str, Any]]
@@ -81,6 +83,8 @@ class Run:
         self.rejects = Table(Reject)
         self.explanations = Table(Explanation)
         self.deferred: list[Results] = []
+        self.identities: list[Path] | None = None
+        """The parts of the next identities file, unless the last one is to stay."""
         self._inputs = inputs
         self._options = options
         self._stack = stack
@@ -192,3 +196,7 @@ def started(
         run = Run(replace(setup, folder=folder), inputs, options, stack)
         run.start(rdf=rdf, ignore=[*outputs, folder.parent] if parent else outputs)
         yield run
+        if run.identities is not None:
+            with output_stream(setup.identities) as write:
+                write(header_of(setup.base))
+                copy_files(run.identities, write)

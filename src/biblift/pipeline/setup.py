@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from biblift.describing.dataset import checked_dataset
 from biblift.errors import UsageError, did_you_mean
 from biblift.iris import checked_base
 from biblift.mapping import registry
@@ -47,6 +48,9 @@ class Setup:
     identities: Path | None = None
     ror_data: Path | None = None
     keep_iris: bool = False
+    dataset: dict[str, str] = field(default_factory=dict)
+    publishes: bool = True
+    """Whether the graph's IRIs go out, so that the identities file must remember them."""
     bundled_shapes: bool = True
     keep_findings: bool = False
     functions: dict[str, Callable[..., Any]] = field(default_factory=registry.user_functions)
@@ -88,6 +92,7 @@ def setup_of(options: Options, target: Target) -> Setup:
         identities=path(options.identities) if options.identities else None,
         ror_data=path(options.ror_data) if options.ror_data else None,
         keep_iris=options.keep_iris,
+        dataset=checked_dataset(options.dataset or {}),
     )
 
 
@@ -117,7 +122,7 @@ class Tools:
         self.weights = load_weights(changed) if setup.match or changed else {}
         self.corrections = load_corrections(setup.corrections, setup.base)
         names = VenueNames([path for path, keys in sections.items() if "venues" in keys])
-        self.merger = Merger(self.policy, self.corrections, names)
+        self.merger = Merger(self.policy, self.corrections, names, setup.keep_iris)
         self.checker = Checker(setup.shapes, bundled=setup.bundled_shapes)
         self.syntax = syntax_of(setup.target.format, graph=setup.target.graph)
 

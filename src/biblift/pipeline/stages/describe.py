@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from biblift.describing import entities
 from biblift.describing.creators import combined_creators, describe_creator
+from biblift.describing.dataset import dataset_mentions
 from biblift.describing.entities import Described, Mention, add_aliases
 from biblift.describing.publication import describe
 from biblift.model.people import CreatorMention
@@ -16,7 +17,10 @@ from biblift.model.rows import Alias, Row, Value
 from biblift.model.works import Work
 from biblift.pipeline.rejects import reject_work, remark_on
 from biblift.pipeline.run import Results, Run
+from biblift.pipeline.stages import identities
 from biblift.pipeline.stages.admitted import Admitted
+from biblift.pipeline.stages.aliases import Former, settle_aliases
+from biblift.pipeline.stages.identities import Entry, Memory, Recalled
 from biblift.pipeline.stages.resolve import Linker, Resolved, admit
 from biblift.pipeline.tables import Partition, Table, by_key, in_order, ordered
 from biblift.pipeline.tally import Tally
@@ -48,7 +52,7 @@ class DescribedWorks(NamedTuple):
 
 def describe_works(run: Run, works: Table[Work], resolved: Resolved) -> DescribedWorks:
     step = partial(_write_works, resolved=resolved)
-    results = run.over("Writing works", step, works, *resolved.tables)
+    results = run.over("Writing works", step, works, *resolved.tables, run.deferred_rows(Recalled))
     run.discard(*resolved.tables)
     return DescribedWorks(results, results.table(InvalidWork))
 
@@ -63,6 +67,7 @@ def _write_works(task: Task, partition: Partition, resolved: Resolved) -> None:
             creators: list[CreatorMention] = []
             mentions: list[Mention] = []
             profiles: list[_Profile] = []
+            earlier, noted = identities.earlier(part), list[Row]()
             for batch in _batches(linked, _BATCH):
                 described = [describe(work, links, base) for work, links in batch]
                 findings = [check(each.description, each.types) for each in described]
@@ -71,6 +76,9 @@ def _write_works(task: Task, partition: Partition, resolved: Resolved) -> None:
                     creators += made.creators
                     mentions += made.mentions
                     profiles.append(_account_for(task, work, made, found))
+                    if task.setup.identities:
+                        noted += identities.note(task, work, made, earlier.get(work.key, []))
+            task.emit(noted)
             task.emit(combined_creators(creators).values())
             task.emit(entities.combined(mentions).values())
             _count_profiles(task.tally, profiles)
@@ -136,13 +144,16 @@ def _withdraw(task: Task, partition: Partition) -> None:
         admit(task, list(works.values()))
 
 
-def describe_entities(run: Run, described: DescribedWorks) -> list[Path]:
+def describe_entities(run: Run, described: DescribedWorks, memory: Memory) -> list[Path]:
     """All parts of the graph. A violation here is about no one record, so it rejects none."""
     works = run.book(described.results)
-    mentions = works.table(CreatorMention), works.table(Mention)
-    aliases = Table(_Former)
-    if offered := run.deferred_rows(Alias):
-        aliases = run.over("Checking aliases", _keep_aliases, offered, *mentions).table(_Former)
+    dataset = run.over_each(
+        "Describing the dataset", _mention_dataset, [run.setup.dataset] if run.setup.dataset else []
+    )
+    mentions = works.table(CreatorMention), works.table(Mention) + dataset.table(Mention)
+    offered = run.deferred_rows(Alias) + works.table(Alias)
+    aliases, moved = settle_aliases(run, offered, memory.aliases, *mentions)
+    identities.draft_file(run, works.table(Entry) + run.deferred_rows(Entry) + moved)
     for results in run.deferred:
         run.book(results)
     others = run.book(run.over("Writing creators and venues", _write_entities, aliases, *mentions))
@@ -154,24 +165,8 @@ def describe_entities(run: Run, described: DescribedWorks) -> list[Path]:
     return works.files("part") + others.files("part")
 
 
-class _Former(Row):
-    """An alias, under the term that it leads to."""
-
-    term: str
-
-
-def _keep_aliases(task: Task, partition: Partition) -> None:
-    """A term that is still described is no alias, and an alias leads to one entity."""
-    for part in partition.slices():
-        if aliases := by_key(part.rows(Alias)):
-            described = {row.key for row in (*part.rows(CreatorMention), *part.rows(Mention))}
-            for former in described.intersection(aliases):
-                del aliases[former]
-            votes = {
-                former: Counter(sorted(each.current for each in rows))
-                for former, rows in aliases.items()
-            }
-            task.emit(_Former(each.most_common(1)[0][0], former) for former, each in votes.items())
+def _mention_dataset(task: Task, fields: dict[str, str]) -> None:
+    task.emit(dataset_mentions(fields, task.setup.base))
 
 
 def _write_entities(task: Task, partition: Partition) -> None:
@@ -180,7 +175,7 @@ def _write_entities(task: Task, partition: Partition) -> None:
         for part in partition.slices():
             creators = combined_creators(part.rows(CreatorMention))
             others = entities.combined(part.rows(Mention))
-            aliases = by_key(part.rows(_Former))
+            aliases = by_key(part.rows(Former))
             for terms in _batches(ordered(creators.keys() | others.keys()), _ENTITIES_AT_ONCE):
                 nodes: Description = {}
                 types: dict[str, list[str]] = {}

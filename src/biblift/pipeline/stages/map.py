@@ -44,6 +44,8 @@ def _map_piece(task: Task, share: tuple[int, Piece]) -> None:
                 rows.append(
                     version if version.key == version.id else Revision(version.record, version)
                 )
+                if "lift:doi" not in version.facts:
+                    task.tally.count("versions", "without a DOI")
             else:
                 reject(task, [origin], f"this {source.name} record", "has no id and no usable DOI")
                 task.tally.count("rejected", "nameless")

@@ -1,0 +1,76 @@
+"""biblift.toml: the inputs and shared flags that several commands must agree on."""
+
+import re
+import tomllib
+from glob import glob
+from pathlib import Path
+from typing import Any
+
+from biblift.errors import UsageError, did_you_mean
+
+NAME = "biblift.toml"
+FORMAT_VERSION = 1
+
+_FILES = ("inputs", "mappings", "shapes", "corrections")
+_FILE = ("identities", "ror_data", "link_dblp", "work_dir", "rejects", "report")
+_FORMS: dict[str, tuple[tuple[type, ...], str]] = {
+    **dict.fromkeys((*_FILES, "match"), ((str, list), "a text or a list of texts")),
+    **dict.fromkeys((*_FILE, "base", "scheduler"), ((str,), "a text in quotes")),
+    **dict.fromkeys(("extras", "keep_iris", "strict"), ((bool,), "true or false")),
+    **dict.fromkeys(("jobs", "version"), ((int,), "a number")),
+    "dataset": ((dict,), "lines under [dataset]"),
+}
+_AS_FLAGS = {"input": "inputs", "mapping": "mappings"}
+
+
+def read_config(path: Path) -> dict[str, Any]:
+    """The settings by the names of the command's arguments. Paths start at the file's folder."""
+    from biblift.reading.text import read_text
+
+    text = read_text(path)
+    try:
+        document = tomllib.loads(text)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        hint = "; write a path with / or in 'single quotes'" if "\\" in text else ""
+        raise UsageError(f"{path}: is not TOML: {error}{hint}") from None
+    settings = {}
+    for key, value in document.items():
+        name = _AS_FLAGS.get(key, key.replace("-", "_"))
+        try:
+            settings[name] = _setting(name, value, path.parent)
+        except UsageError as error:
+            raise UsageError(f"{path}:{_line_of(key, text)}: {error}") from None
+    settings.pop("version", None)
+    return settings
+
+
+def _setting(name: str, value: Any, folder: Path) -> Any:
+    key = name.replace("_", "-")
+    if name not in _FORMS:
+        keys = [each.replace("_", "-") for each in _FORMS]
+        raise UsageError(f'unknown key "{key}"{did_you_mean(key, keys)}')
+    types, takes = _FORMS[name]
+    items = value if isinstance(value, list) else [value]
+    if type(value) not in types or (str in types and not all(type(each) is str for each in items)):
+        raise UsageError(f"{key} takes {takes}")
+    if name == "version" and value > FORMAT_VERSION:
+        raise UsageError(f"is of version {value}, and this biblift knows only {FORMAT_VERSION}")
+    if name == "dataset":
+        from biblift.describing.dataset import checked_dataset
+
+        return checked_dataset(value)
+    if name in _FILES:
+        return tuple(file for each in items for file in _files(folder / Path(each).expanduser()))
+    if name in _FILE and "://" not in value:
+        return str(folder / Path(value).expanduser())
+    return value
+
+
+def _files(path: Path) -> list[str]:
+    """No shell has expanded a pattern here."""
+    return [str(path)] if path.exists() else sorted(glob(str(path))) or [str(path)]
+
+
+def _line_of(key: str, text: str) -> int:
+    found = re.search(rf"""(?m)^[ \t\["']*{re.escape(key)}\b""", text)
+    return text.count("\n", 0, found.start()) + 1 if found else 1
