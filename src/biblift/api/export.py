@@ -1,4 +1,4 @@
-"""Export: from JSON records to RDF text, or to an rdflib graph."""
+"""Export: from JSON records to RDF text, a list of works, or an rdflib graph."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode
 
-from biblift.errors import DataError, UsageError
-from biblift.files.scratch import check_output
+from biblift.errors import DataError, UsageError, did_you_mean
+from biblift.files.scratch import check_output, scratch_folder
 from biblift.pipeline.accounts import Accounts
 from biblift.pipeline.build import build
 from biblift.pipeline.options import FilePath, Inputs, Options
@@ -17,7 +17,9 @@ from biblift.pipeline.run import listed, started
 from biblift.pipeline.setup import Target, setup_of
 from biblift.pipeline.workfolder import copy_files
 from biblift.rdf.terms import PREFIXES
-from biblift.writing.formats import choose_format
+from biblift.writing import bibliography
+from biblift.writing.formats import FORMATS, choose_format
+from biblift.writing.listing import write_all_works
 from biblift.writing.shards import check_shard_folder, write_shards
 from biblift.writing.streams import document, output_stream
 
@@ -37,6 +39,7 @@ def export(
 
     `output` is a file, whose extension gives the format; a folder, or a name that ends in a slash,
     for compressed shards; or "-" for standard output. `graph` names the graph of N-Quads.
+    The formats "bibtex", "ris", "csl-json" and "csv" give a list of the works instead.
 
     Raises DataError if the data failed. What could be read is written all the same, unless that is
     nothing or `options.strict` is set.
@@ -46,7 +49,11 @@ def export(
     name = os.fspath(output)
     path = None if name == "-" else Path(name)
     shards = path is not None and (name.endswith(("/", os.sep)) or path.is_dir())
-    target = Target(choose_format(None if shards else path, format), _graph_term(graph), shards)
+    listing = _list_format(None if shards else path, format)
+    if listing and shards:
+        raise UsageError(f"{name}: a list of works is one file; name a file, not a folder")
+    syntax = "ntriples" if listing else choose_format(None if shards else path, format)
+    target = Target(syntax, _graph_term(graph), shards)
     if target.graph and target.format != "nquads":
         raise UsageError("--graph needs --format nquads")
     accounts = Accounts(items, options, path)
@@ -63,19 +70,38 @@ def export(
         if failure and (options.strict or not run.tally.number("records", "exported")):
             failure += "; nothing was written"
         else:
+            used = parts if options.work_dir else _used_once(parts)
             if path and shards:
                 write_shards(parts, path, target.format, keep_parts=bool(options.work_dir))
+            elif listing:
+                with (
+                    scratch_folder(run.setup.folder) as scratch,
+                    output_stream(path, options.jobs) as stream,
+                ):
+                    write_all_works(used, setup.base, listing, stream, scratch / "works.sqlite")
             else:
                 with (
                     output_stream(path, options.jobs) as stream,
                     document(run.tools.syntax, stream) as write,
                 ):
-                    copy_files(parts if options.work_dir else _used_once(parts), write)
+                    copy_files(used, write)
             accounts.forget_old_rejects(run)
         report = accounts.report(run, failure)
     if failure:
         raise DataError(report.summary())
     return report
+
+
+def _list_format(output: Path | None, asked: str | None) -> str | None:
+    """The format of a list of works, if it was asked for or the extension names it."""
+    formats = bibliography.FORMATS
+    if asked is None:
+        name = output.name.lower().removesuffix(".gz") if output else ""
+        return next((each for each in formats if name.endswith(formats[each].extension)), None)
+    if asked not in (known := (*FORMATS, *formats, "csv")):
+        hint = did_you_mean(asked, known) or f"; choose one of {', '.join(known)}"
+        raise UsageError(f'unknown format "{asked}"{hint}')
+    return "works-csv" if asked == "csv" else asked if asked in formats else None
 
 
 def _graph_term(graph: str | None) -> str | None:

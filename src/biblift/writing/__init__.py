@@ -1,1 +1,1 @@
-"""Write: descriptions and quads become Turtle, N-Triples, N-Quads or JSON-LD."""
+"""Write: the graph as Turtle, N-Triples, N-Quads or JSON-LD, and its works as lists."""

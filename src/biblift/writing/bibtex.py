@@ -1,0 +1,93 @@
+"""An entry in BibTeX, laid out as dblp does."""
+
+import re
+import unicodedata
+from functools import cache
+
+from biblift.writing.entries import Entry, Name
+
+_NAME_BREAK = re.compile(r",|(?:^| )and(?: |$)|^others$", re.IGNORECASE)
+_IN_VERBATIM = str.maketrans({"{": "%7B", "}": "%7D", "\\": "%5C"})
+_NOT_PLAIN = re.compile(r"[^A-Za-z0-9 .,:;()/?!'-]")
+_LETTERS = re.compile(r"[^\W_]+")
+# BibTeX counts a brace even after a backslash, and TeX's default font has a dash in place of "|".
+_OWN_ESCAPES = {"{": r"{\textbraceleft}", "}": r"{\textbraceright}", "|": r"{\textbar}"}
+
+
+def as_bibtex(entry: Entry) -> str:
+    in_journal = entry.bibtex_type == "article"
+    names = f" and\n{'':18}"
+    fields = {
+        "author": names.join(map(_name, entry.authors)),
+        "editor": names.join(map(_name, entry.editors)),
+        "title": _keeping_case(entry.title),
+        "journal": _keeping_case(entry.venue) if in_journal else "",
+        "booktitle": _keeping_case(entry.container) if entry.is_part else "",
+        "series": _keeping_case(entry.series),
+        "volume": tex(entry.volume),
+        "number": tex(entry.issue),
+        "pages": "--".join(tex(page) for page in entry.page_range if page),
+        "school" if entry.kind == "Thesis" else "publisher": _keeping_case(entry.publisher),
+        "howpublished": tex(entry.venue) if entry.bibtex_type == "misc" else "",
+        "year": tex(entry.year),
+        "url": entry.url.translate(_IN_VERBATIM),
+        "doi": entry.doi.translate(_IN_VERBATIM),
+        "isbn": tex(entry.isbns[0]) if entry.isbns and not entry.is_part else "",
+    }
+    lines = [f"  {name:<12} = {{{value}}}" for name, value in fields.items() if value]
+    kind = entry.bibtex_type if re.fullmatch("[a-z]+", entry.bibtex_type) else "misc"
+    return f"@{kind}{{{entry.key},\n" + ",\n".join(lines) + "\n}\n\n"
+
+
+def tex(text: str) -> str:
+    r"""Text that TeX prints as it reads.
+
+    >>> print(tex("Gödel & 5% of {x"))
+    G{\"o}del {\&} 5{\%} of {\textbraceleft}x
+    """
+    return _NOT_PLAIN.sub(lambda match: _escape(match[0]), unicodedata.normalize("NFC", text))
+
+
+@cache
+def _escape(character: str) -> str:
+    from pylatexenc.latexencode import unicode_to_latex
+
+    # The macros for Cyrillic need a font encoding of their own; as UTF-8 it stays readable.
+    if unicodedata.name(character, "").startswith("CYRILLIC"):
+        return character
+    return _OWN_ESCAPES.get(character) or str(
+        unicode_to_latex(
+            character, replacement_latex_protection="braces-all", unknown_char_warning=False
+        )
+    )
+
+
+def _keeping_case(text: str) -> str:
+    """With braces around the words that a style must not put in lower case.
+
+    >>> _keeping_case("A Study of XGBoost: A Large-Scale C Test")
+    'A Study of {XGBoost:} {A} Large-Scale {C} Test'
+    """
+    words = []
+    for place, word in enumerate(text.split(" ")):
+        inner_capital = any(part[1:] != part[1:].lower() for part in _LETTERS.findall(word))
+        kept = inner_capital or (word.isupper() and (place > 0 or len(word) > 1))
+        words.append(f"{{{tex(word)}}}" if kept else tex(word))
+    return " ".join(words)
+
+
+def _name(name: Name) -> str:
+    """Given name first, as in dblp, unless BibTeX would then split the name wrongly."""
+    family, given = _name_part(name.family), _name_part(name.given)
+    if name.is_group or (not given and " " in name.family):
+        return f"{{{tex(str(name))}}}"
+    if name.suffix:
+        return f"{family}, {name.suffix}, {given}" if given else f"{{{family} {name.suffix}}}"
+    is_plain = name.family[:1].islower() or " " not in name.family
+    if not given or (is_plain and not any(word[0].islower() for word in name.given.split())):
+        return f"{given} {family}".lstrip()
+    return f"{family}, {given}"
+
+
+def _name_part(text: str) -> str:
+    return f"{{{tex(text)}}}" if _NAME_BREAK.search(text) else tex(text)
