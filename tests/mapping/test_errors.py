@@ -191,8 +191,8 @@ def test_a_damaged_mapping_raises_only_our_errors(language, tmp_path):
 @pytest.mark.parametrize(
     ("top", "message"),
     [
-        ("version: 2\nnovelty: a", "format version 2 is unknown .* upgrade biblift"),
-        ("version: $(changed)", "that of the file's format, and must be 1"),
+        ("version: 3\nnovelty: a", "format version 3 is unknown .* upgrade biblift"),
+        ("version: $(changed)", "that of the file's format, and must be 2"),
     ],
 )
 def test_unknown_format_version(top, message, tmp_path):

@@ -7,7 +7,10 @@ from biblift.mapping.outline import Outline, several
 from biblift.mapping.paths import JsonPath, is_singular, item, parse_path
 
 FORMAT_VERSION = "1"
-"""Of mapping files, in YARRRML and as RML with our annotations."""
+"""Of RML with our annotations, and of a YARRRML file that names no other."""
+
+OPERATORS_VERSION = "2"
+"""Of YARRRML files in which ``$(a) or $(b)`` is no template."""
 
 HEADER_KEYS = "source recognise|recognize envelopes version type skip diagnose tables include"
 

@@ -11,6 +11,7 @@ from biblift.mapping.model import (
     Expression,
     Field,
     Position,
+    Template,
     reference,
     template_of,
 )
@@ -18,8 +19,7 @@ from biblift.mapping.vocabulary import FUNCTION_PREFIXES
 
 _CALL = re.compile(r"\s*([A-Za-z][\w-]*):([A-Za-z_][\w.-]*)\(")
 _CALL_IN_TEXT = re.compile(rf"\b({'|'.join(FUNCTION_PREFIXES)}):\w+(?=\()")
-_LABEL = re.compile(r"\s*([A-Za-z][\w:-]*)\s*=")
-_WORD = re.compile(r"[^\s,()\"']+")
+_LABEL = re.compile(r"\s*([A-Za-z][\w:-]*)\s*=(?!=)")
 _PLAIN_WORD = re.compile(r"true|false|[+-]?[0-9][0-9.]*|[A-Za-z][\w+.-]*:.*")
 _VERBATIM = re.compile(r"'((?:[^']|'')*)'")
 _SPACE = re.compile(r"\s*")
@@ -27,7 +27,8 @@ _IN_TEXT = re.compile(r'\$\(|\\[$():"]|"')
 _IN_REFERENCE = re.compile(r"""\\[()]|[][()]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _OUTSIDE_BRACKETS = re.compile(r"\\[()]|[][()]")
 _NAME = re.compile(r"[^.[]*")
-_MAX_DEPTH = 40
+_TRUTHS = (Constant("true"), Constant("false"))
+MAX_DEPTH = 40
 
 
 def expand(text: str, prefixes: Mapping[str, str]) -> str:
@@ -44,6 +45,8 @@ def expand(text: str, prefixes: Mapping[str, str]) -> str:
 
 class Inline:
     """A parser of one value."""
+
+    word = re.compile(r"[^\s,()\"']+")
 
     def __init__(
         self,
@@ -68,7 +71,7 @@ class Inline:
         """The whole text as a call."""
         call = self._call(0)
         if rest := self.text[self.at :].strip():
-            raise self._error(f'"{rest}" follows the call; to join texts use fn:concat')
+            raise self.error(f'"{rest}" follows the call; to join texts use fn:concat')
         return call
 
     def parts(self, *, quoted: bool = False) -> list[Expression]:
@@ -87,12 +90,12 @@ class Inline:
                 dollar = token[0] == "\\$" and self.text.startswith("(", self.at)
                 parts.append(Constant(token[0][-1] if escapes or dollar else token[0]))
         if quoted:
-            raise self._error("a quote is not closed")
+            raise self.error("a quote is not closed")
         return [*parts, self._constant(len(self.text))]
 
     def _constant(self, end: int) -> Constant:
         if call := _CALL_IN_TEXT.search(self.text, self.at, end):
-            raise self._error(f"{call[0]} cannot be called inside text; join them with fn:concat")
+            raise self.error(f"{call[0]} cannot be called inside text; join them with fn:concat")
         return Constant(self.text[self.at : end])
 
     def _reference(self) -> Expression:
@@ -108,61 +111,77 @@ class Inline:
                 if "[" not in name:
                     name = name.replace("\\(", "(").replace("\\)", ")")
                 return self.resolve(name, self.place)
-        raise self._error('a "$(" is not closed')
+        raise self.error('a "$(" is not closed')
 
     def _call(self, depth: int) -> Call:
         start = _CALL.match(self.text, self.at)
         assert start is not None
         if start[1] not in self.prefixes:
-            raise self._error(f'unknown prefix "{start[1]}"{did_you_mean(start[1], self.prefixes)}')
-        if depth > _MAX_DEPTH:
-            raise self._error("calls are nested too deeply; give some of them a field")
+            raise self.error(f'unknown prefix "{start[1]}"{did_you_mean(start[1], self.prefixes)}')
+        if depth > MAX_DEPTH:
+            raise self.error("calls are nested too deeply; give some of them a field")
         self.at = start.end()
         arguments: list[Argument] = []
-        while not self._take(")"):
+        while not self.take(")"):
             if self.at == len(self.text):
-                raise self._error(
+                raise self.error(
                     f'the call of {start[1]}:{start[2]} is not closed; inside "[...]" quote it'
                 )
-            if arguments and not self._take(","):
-                raise self._error(f'"," or ")" should come at "{self.text[self.at :]}"')
+            if arguments and not self.take(","):
+                raise self.error(f'"," or ")" should come at "{self.text[self.at :]}"')
             label = _LABEL.match(self.text, self.at)
             self.at = label.end() if label else self.at
             name = expand(label[1], self.prefixes) if label else None
             if name and ":" not in name and start[1] != "fn":
                 name = self.prefixes[start[1]] + name
-            arguments.append(Argument(name, self._argument(depth)))
+            arguments.append(Argument(name, self.argument(depth)))
         return Call(self.prefixes[start[1]] + start[2], tuple(arguments), self.place)
 
-    def _argument(self, depth: int) -> Expression:
-        if self._take("$("):
+    def argument(self, depth: int) -> Expression:
+        return self.operand(depth)
+
+    def checked_condition(self, found: Expression) -> Expression:
+        # Text such as "$(a) is 1" is never "false", so it would hold whatever it seems to ask.
+        if isinstance(found, Constant | Template) and found not in _TRUTHS:
+            raise self.error(
+                'a condition is a reference or a call, like fn:equal($(type), "book");'
+                ' under "version: 2" it can be like $(type) == "book"'
+            )
+        return found
+
+    def operand(self, depth: int) -> Expression:
+        if self.take("$("):
             return self._reference()
-        if self._take('"'):
+        if self.take('"'):
             return template_of(self.parts(quoted=True))
         if _CALL.match(self.text, self.at):
             return self._call(depth + 1)
         if verbatim := _VERBATIM.match(self.text, self.at):
             self.at = verbatim.end()
             return Constant(verbatim[1].replace("''", "'"))
-        word = _WORD.match(self.text, self.at)
+        word = self.word.match(self.text, self.at)
         if word is None:
-            raise self._error(f'an argument should come at "{self.text[self.at :]}"')
+            raise self.error(f'an argument should come at "{self.text[self.at :]}"')
         if not _PLAIN_WORD.fullmatch(word[0]):
-            raise self._error(f'write $({word[0]}) for a reference, or "{word[0]}" for text')
+            raise self.error(f'write $({word[0]}) for a reference, or "{word[0]}" for text')
         prefix, colon, rest = word[0].partition(":")
         if colon and prefix not in self.prefixes and not rest.startswith("//"):
-            raise self._error(f'unknown prefix "{prefix}"{did_you_mean(prefix, self.prefixes)}')
+            raise self.error(f'unknown prefix "{prefix}"{did_you_mean(prefix, self.prefixes)}')
         self.at = word.end()
         return Constant(expand(word[0], self.prefixes))
 
-    def _take(self, token: str) -> bool:
+    def take(self, token: str) -> bool:
         self.at = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]
         found = self.text.startswith(token, self.at)
         self.at += len(token) * found
         return found
 
-    def _error(self, cause: str) -> UsageError:
+    def error(self, cause: str) -> UsageError:
         return UsageError(f"{self.place}: {cause}")
+
+
+class LeftOutError(Exception):
+    """A reference names a parameter that was not given, so what holds it is left out."""
 
 
 class Scope:
@@ -172,16 +191,26 @@ class Scope:
         self.field = field
         self.around = around
         self.fields: dict[str, Scope] = {}
+        self.left_out = False
+        self.used = False
+
+    def holder(self, name: str) -> "Scope | None":
+        """The nearest level that has a field of this name."""
+        level: Scope | None = self
+        while level is not None and name not in level.fields:
+            level = level.around
+        return level
 
     def resolve(self, text: str, place: str) -> Expression:
-        level: Scope | None = self
-        while level is not None and _first_name(text) not in level.fields:
-            level = level.around
+        level = self.holder(_first_name(text))
         if level is None:
             return self._from_item(text, place)
         rest = text
         while (name := _first_name(rest)) in level.fields:
             level = level.fields[name]
+            level.used = True
+            if level.left_out:
+                raise LeftOutError
             rest = rest[len(name) :]
             if not rest.startswith(".") or rest.startswith(".."):
                 return level._from_item(f"${rest}", place)

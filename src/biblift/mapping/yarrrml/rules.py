@@ -1,8 +1,9 @@
 """YARRRML's mappings, as rules."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from biblift.errors import did_you_mean
 from biblift.mapping.model import (
@@ -13,106 +14,74 @@ from biblift.mapping.model import (
     Statement,
     Term,
     TermKind,
+    root_of,
 )
 from biblift.mapping.outline import several
 from biblift.mapping.vocabulary import FUNCTION_PREFIXES, RDF_TYPE, local_name
-from biblift.mapping.yarrrml.inline import Scope
+from biblift.mapping.yarrrml.drafts import PAIR_KEYS, Draft
+from biblift.mapping.yarrrml.heads import Head, read_heads
+from biblift.mapping.yarrrml.inline import LeftOutError, Scope
 from biblift.mapping.yarrrml.sources import SourceReader
-from biblift.mapping.yarrrml.values import CALL_KEYS, CONDITION_KEY, TARGETS, Values
+from biblift.mapping.yarrrml.values import CALL_KEYS, CONDITION_KEY, TARGETS, Values, is_cases
 
-_GRAPHS_KEY = "graphs|graph|g"
-_MAPPING_KEYS = (
-    "sources|source subjects|subject|s predicateobjects|predicateobject|po"
-    f" {_GRAPHS_KEY} {CONDITION_KEY} extras references"
-)
-_PAIR_KEYS = (
-    "predicates|predicate|p objects|object|o inversepredicates|inversepredicate|i"
-    f" {_GRAPHS_KEY} {CONDITION_KEY}"
-)
 _TYPE = Term("iri", Constant(RDF_TYPE))
 
 
-class Written(NamedTuple):
-    """A mapping under ``mappings:``, with the reader of the file that it stands in."""
-
-    name: str
-    value: Any
-    values: Values
-
-
-class _Head(NamedTuple):
-    """One rule of a mapping, which has one for each of its sources and subjects."""
-
-    name: str
-    scope: Scope
-    subject: Any
-    block: dict[str, Any]
-
-
-def read_rules(mappings: Mapping[str, Written], sources: SourceReader) -> list[Rule]:
-    heads = {name: _heads(written, sources) for name, written in mappings.items()}
-    return [
-        rule
-        for name, written in mappings.items()
-        for head in heads[name]
-        for rule in _RuleReader(written, head, heads).rules()
-    ]
-
-
-def _heads(written: Written, sources: SourceReader) -> list[_Head]:
-    what = f'the mapping "{written.name}"'
-    refused = f"{TARGETS} changeDetection"
-    block = written.values.outline.block(written.value, what, _MAPPING_KEYS, refused)
-    pairs = [
-        (scope, subject)
-        for scope in sources.of_rule(block.get("sources"), written.values, written.name)
-        for subject in several(block.get("subjects")) or [{"type": "blank"}]
-    ]
-    return [
-        _Head(f"{written.name}~{count}" if count else str(written.name), scope, subject, block)
-        for count, (scope, subject) in enumerate(pairs)
-    ]
+def read_rules(mappings: Mapping[str, Draft], sources: SourceReader) -> list[Rule]:
+    heads = read_heads(mappings, sources)
+    every = [head for each in heads.values() for head in each]
+    rules = [rule for head in every for rule in _RuleReader(head, heads).rules()]
+    for head in every:
+        head.check_arguments()
+    return rules
 
 
 class _RuleReader:
-    def __init__(self, written: Written, head: _Head, heads: Mapping[str, list[_Head]]) -> None:
-        self.values = written.values
-        self.outline = written.values.outline
-        self.place = self.outline.place(written.name)
+    def __init__(self, head: Head, heads: Mapping[str, list[Head]]) -> None:
         self.head = head
         self.heads = heads
         self.inverses: list[tuple[Term, Statement]] = []
 
     def rules(self) -> Iterator[Rule]:
         head = self.head
-        subject = self.values.term(head.subject, head.scope, "iri")
-        conditions = self.values.conditions(head.block.get("condition"), head.scope)
-        subject = replace(subject, conditions=(*conditions, *subject.conditions))
-        pairs = several(head.block.get("predicateobjects"))
+        subject = replace(head.subject, conditions=(*head.conditions, *head.subject.conditions))
+        statements: list[Statement] = []
+        for _, pair, values in head.draft.pairs:
+            if pair is not None:
+                with suppress(LeftOutError):
+                    statements += list(_PairReader(self, values).statements(pair, subject))
         rule = Rule(
             head.name,
-            head.scope.field,
+            root_of(head.scope.field),
             subject,
-            self._terms(head.block.get("graphs"), "iri"),
-            tuple(statement for pair in pairs for statement in self._statements(pair, subject)),
-            self.place,
-            extras=self.outline.flag(head.block.get("extras"), '"extras"'),
-            references=self.outline.flag(head.block.get("references"), '"references"'),
+            head.graphs,
+            tuple(statements),
+            head.draft.written.values.outline.place(head.draft.written.name),
+            extras=head.extras,
+            references=head.references,
         )
         yield rule
         for count, (target, statement) in enumerate(self.inverses, 1):
-            statements = (replace(statement, object=subject),)
+            inverse = (replace(statement, object=subject),)
             name = f"{rule.name}~inverse{count}"
-            yield replace(rule, name=name, subject=target, statements=statements)
+            yield replace(rule, name=name, subject=target, statements=inverse)
 
-    def _statements(self, pair: Any, subject: Term) -> Iterator[Statement]:
+
+class _PairReader:
+    def __init__(self, rule: _RuleReader, values: Values) -> None:
+        self.head, self.heads, self.inverses = rule.head, rule.heads, rule.inverses
+        self.values = values
+        self.outline = values.outline
+
+    def statements(self, pair: Any, subject: Term) -> Iterator[Statement]:
         block = self._block_of(pair)
         place = self.outline.place(pair)
         graphs = self._terms(block.get("graphs"), "iri")
         conditions = self.values.conditions(block.get("condition"), self.head.scope)
         for predicate in self._predicates(block["predicates"]):
             kind: TermKind = "iri" if predicate.value == _TYPE.value else "literal"
-            for written in several(block["objects"]):
+            objects = block["objects"]
+            for written in [objects] if is_cases(objects) else several(objects):
                 for found in self._objects(written, kind, block.get("qualifier"), pair):
                     found = replace(found, conditions=(*conditions, *found.conditions))
                     yield Statement(predicate, found, graphs, place)
@@ -131,12 +100,12 @@ class _RuleReader:
                 cause = 'inside "[...]" a comma ends a value; quote a call, or use "p:" and "o:"'
                 raise self.outline.error(pair, cause)
         elif isinstance(pair, dict):
-            block = self.outline.block(pair, "a predicate-object pair", _PAIR_KEYS, TARGETS)
+            block = self.outline.block(pair, "a predicate-object pair", PAIR_KEYS, TARGETS)
         else:
             block = {}
         if not (several(block.get("predicates")) and several(block.get("objects"))):
             cause = 'each item of "po" needs a predicate and an object, like [ex:name, $(name)]'
-            raise self.outline.error(pair or self.head.block["predicateobjects"], cause)
+            raise self.outline.error(pair, cause)
         return block
 
     def _predicates(self, value: Any) -> list[Term]:
@@ -157,7 +126,7 @@ class _RuleReader:
                 raise self.outline.error(qualifier, "only a literal has a datatype or language")
             yield from self._links(value)
             return
-        if isinstance(value, list) and len(value) in (1, 2):
+        if isinstance(value, list) and len(value) in (1, 2) and not is_cases(value):
             value, qualifier = [*value, qualifier][:2]
         if _is_language(value):
             cause = f'"{value}" is no object; a language comes third, like [ex:p, $(a), en~lang]'

@@ -16,7 +16,8 @@ from biblift.mapping.model import (
 )
 from biblift.mapping.outline import several
 from biblift.mapping.vocabulary import FUNCTION_PREFIXES
-from biblift.mapping.yarrrml.inline import Scope, expand
+from biblift.mapping.yarrrml.drafts import Written, entries
+from biblift.mapping.yarrrml.inline import LeftOutError, Scope, expand
 from biblift.mapping.yarrrml.values import Values
 
 _FIELD_NAME = re.compile(r"[A-Za-z_][\w-]*")
@@ -28,11 +29,12 @@ _REMOTE_KEYS = "type contentType operationType security credentials query queryF
 class SourceReader:
     """The sources of a mapping. Two that are written alike and have no fields are one."""
 
-    def __init__(self, declared: Any, values: Values) -> None:
+    def __init__(self, declared: list[Written], fields: Mapping[str, list[Written]]) -> None:
+        """`fields` are those of each source, by its name."""
         self._plain: dict[Origin, Scope] = {}
         self.named: Mapping[str, Scope] = {
-            str(name): self._read(source, str(name), values, name)
-            for name, source in values.outline.named(declared, '"sources"').items()
+            str(name): self._read(source, str(name), values, name, fields.get(name))
+            for name, source, values in declared
         }
 
     def of_rule(self, value: Any, values: Values, near: Any) -> list[Scope]:
@@ -59,7 +61,9 @@ class SourceReader:
             raise values.outline.error(value, f'unknown source "{value}"{hint}')
         return self._read(value, "item", values, near)
 
-    def _read(self, value: Any, name: str, values: Values, near: Any) -> Scope:
+    def _read(
+        self, value: Any, name: str, values: Values, near: Any, fields: list[Written] | None = None
+    ) -> Scope:
         outline = values.outline
         place = outline.place(value or near)
         block: dict[str, Any]
@@ -85,33 +89,54 @@ class SourceReader:
         field = Field(name, place)
         path = reference(field, iterator or "$", place).path if formulation == "jsonpath" else ()
         field.origin = Origin(file, path, formulation)
-        if "fields" not in block:
+        if fields is None and "fields" not in block:
             return self._plain.setdefault(field.origin, Scope(field))
         scope = Scope(field)
-        _declare(block["fields"], scope, values)
+        declare(
+            entries(block.get("fields"), '"fields"', values) if fields is None else fields, scope
+        )
         return scope
 
 
-def _declare(fields: Any, scope: Scope, values: Values) -> None:
-    outline = values.outline
-    for name, value in outline.named(fields, '"fields"').items():
+def declare(fields: list[Written], scope: Scope) -> None:
+    """Add fields to a scope."""
+    for name, value, values in fields:
         if not _FIELD_NAME.fullmatch(name):
-            raise outline.error(name, f'"{name}" cannot name a field; use letters, digits, _ and -')
-        field = Field(str(name), outline.place(name), parent=scope.field)
-        inner = Scope(field, scope)
-        if isinstance(value, dict) and ("iterator" in value or "fields" in value):
-            block = outline.block(value, "a field", "iterator fields")
-            iterator = outline.text(block.get("iterator"), '"iterator"', value)
-            field.value = _iterator(iterator, scope, values)
-            _declare(block.get("fields"), inner, values)
-        elif isinstance(value, dict) and ("datatype" in value or "language" in value):
-            raise outline.error(value, "a field has no datatype or language; give it in the rule")
-        else:
-            field.iterates = False
-            field.value = values.expression(value or outline.text(value, "a field", name), scope)
-            if isinstance(field.value, Constant):
-                field.value = Constant(expand(field.value.text, values.prefixes))
-        scope.fields[name] = inner
+            cause = f'"{name}" cannot name a field; use letters, digits, _ and -'
+            raise values.outline.error(name, cause)
+        try:
+            scope.fields[name] = _field(name, value, values, scope)
+        except LeftOutError:
+            leave_out(name, scope)
+
+
+def leave_out(name: str, scope: Scope) -> None:
+    scope.fields[name] = Scope(scope.field)
+    scope.fields[name].left_out = True
+
+
+def _field(name: str, value: Any, values: Values, scope: Scope) -> Scope:
+    outline = values.outline
+    if isinstance(value, dict) and ("iterator" in value or "fields" in value):
+        block = outline.block(value, "a field", "iterator fields")
+        inner = iterating(
+            name, outline.text(block.get("iterator"), '"iterator"', value), values, scope
+        )
+        declare(entries(block.get("fields"), '"fields"', values), inner)
+        return inner
+    if isinstance(value, dict) and ("datatype" in value or "language" in value):
+        raise outline.error(value, "a field has no datatype or language; give it in the rule")
+    found = values.expression(value or outline.text(value, "a field", name), scope)
+    if isinstance(found, Constant):
+        found = Constant(expand(found.text, values.prefixes))
+    return Scope(Field(str(name), outline.place(name), None, scope.field, found, False), scope)
+
+
+def iterating(name: str, iterator: str, values: Values, scope: Scope) -> Scope:
+    """The scope of each item of an iterator."""
+    field = Field(str(name), values.outline.place(name), parent=scope.field)
+    field.value = _iterator(iterator, scope, values)
+    return Scope(field, scope)
 
 
 def _iterator(text: str, scope: Scope, values: Values) -> Expression:

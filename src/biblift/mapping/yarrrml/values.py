@@ -10,7 +10,6 @@ from biblift.mapping.model import (
     Call,
     Constant,
     Expression,
-    Template,
     Term,
     TermKind,
     positional_call,
@@ -19,6 +18,8 @@ from biblift.mapping.model import (
 from biblift.mapping.outline import Outline, several
 from biblift.mapping.vocabulary import GREL, IDLAB, LANG_STRING
 from biblift.mapping.yarrrml.inline import Inline, Scope, expand
+from biblift.mapping.yarrrml.operators import Operators
+from biblift.reading.yaml_file import Text, line_of
 
 TARGETS = "targets target"
 CALL_KEYS = "function|fn|f parameters|pms"
@@ -32,10 +33,13 @@ _KINDS: dict[str, TermKind] = {
     "lang": "literal",
 }
 _SUFFIX = re.compile(rf"~({'|'.join(_KINDS)})\s*$")
+_QUALIFIER = re.compile(
+    r"(?:(?<=\))|(?<=true)|(?<=false))~(iri|[a-z][\w-]*:\w+|[\w-]+~lang)(?=\s+if\s|\s*$)"
+)
+_PREFIXED_NAME = re.compile(r"[\w-]+:\S+")
 _PREFIXED = re.compile(r"([A-Za-z][\w-]*):(?!//)")
 _BRACED = re.compile(r"\{([^{}]+)\}")
 _OF_EQUAL = {"str1": f"{GREL}valueParameter", "str2": f"{GREL}valueParameter2"}
-_TRUTHS = (Constant("true"), Constant("false"))
 _SIDES = (None, "s", "subject", "o", "object")
 _SCHEMES = {"ark", "data", "did", "doi", "file", "geo", "info", "mailto", "tag", "tel", "urn"}
 
@@ -47,22 +51,49 @@ class WrittenParameter(NamedTuple):
     """In a join, "s" or "o" for the source that it reads."""
 
 
+def is_cases(value: Any) -> bool:
+    """Whether a value is a list of ``when`` and ``then``."""
+    first = value[0] if isinstance(value, list) and value else None
+    return isinstance(first, dict) and not first.keys().isdisjoint(("when", "then", "else"))
+
+
+def _at_line_of(written: str, text: str) -> Text:
+    placed = Text(text)
+    placed.line = line_of(written)
+    return placed
+
+
 class Values:
     """A reader of the values in one file."""
 
     def __init__(
-        self, outline: Outline, prefixes: Mapping[str, str], *, expand_literals: bool
+        self,
+        outline: Outline,
+        prefixes: Mapping[str, str],
+        *,
+        expand_literals: bool,
+        operators: bool,
     ) -> None:
         self.outline = outline
         self.prefixes = prefixes
         self.expand_literals = expand_literals
+        self.operators = operators
+        """The file is in format 2."""
         self.external: Mapping[str, str] = {}
         self.mistakes: list[str] = []
 
+    def require_operators(self, value: Any, what: str) -> None:
+        if not self.operators:
+            raise self.outline.error(value, f'{what} needs "version: 2" at the top of the file')
+
     def term(self, value: Any, scope: Scope, kind: TermKind, near: Any = None) -> Term:
         """A term, of the given kind unless it says otherwise."""
+        if is_cases(value):
+            return Term(kind, self._cases(value, scope, kind))
         if not isinstance(value, dict):
             text = self.outline.text(value, "a value", near)
+            if self.operators and (suffix := _QUALIFIER.search(text)):
+                return self._suffixed(text, suffix, scope, kind)
             kind = _KINDS[suffix[1]] if (suffix := _SUFFIX.search(text)) else kind
             return Term(kind, self._parse(text, scope, kind))
         keys = f"value|v {CALL_KEYS} type datatype language {CONDITION_KEY}"
@@ -83,6 +114,43 @@ class Values:
         term = self.qualified(term, block.get("datatype"), block.get("language"), scope)
         conditions = term.conditions + self.conditions(block.get("condition"), scope)
         return Term(term.kind, term.value, term.datatype, term.language, conditions)
+
+    def _suffixed(self, text: str, suffix: re.Match[str], scope: Scope, kind: TermKind) -> Term:
+        """A value with ``~iri``, a datatype or a language after it, and maybe ``if`` after that."""
+        bare = _at_line_of(text, text[: suffix.start()] + text[suffix.end() :])
+        if suffix[1] == "iri":
+            return Term("iri", self._parse(bare, scope, "iri"))
+        term, qualifier = self.term(bare, scope, kind), _at_line_of(text, suffix[1])
+        if qualifier.endswith("~lang"):
+            return self.qualified(term, None, qualifier, scope)
+        return self.qualified(term, qualifier, None, scope)
+
+    def _cases(self, cases: list[Any], scope: Scope, kind: TermKind) -> Expression:
+        """The `then` of the first case that holds."""
+        self.require_operators(cases, '"when"')
+        otherwise: list[Expression] = []
+        for case in reversed(cases):
+            block = self.outline.block(case, "a case", "when then else")
+            if block.keys() == {"else"} and case is cases[-1]:
+                otherwise = [self._outcome(block["else"], scope, kind, case)]
+            elif block.keys() == {"when", "then"}:
+                when = self._condition(self.outline.text(block["when"], '"when"', case), scope)
+                then = self._outcome(block["then"], scope, kind, case)
+                place = self.outline.place(case)
+                otherwise = [positional_call("if", when, then, *otherwise, place=place)]
+            else:
+                cause = 'a case has "when" and "then"; only the last can be "- else: ..." instead'
+                raise self.outline.error(case or cases, cause)
+        return otherwise[0]
+
+    def _outcome(self, value: Any, scope: Scope, kind: TermKind, case: Any) -> Expression:
+        if isinstance(value, str) and (_SUFFIX.search(value) or _QUALIFIER.search(value)):
+            cause = 'all cases are of one kind; put them under "value:", beside "type:" or'
+            raise self.outline.error(value, f'{cause} "datatype:"')
+        found = self.expression(value or self.outline.text(value, '"then"', case), scope, kind)
+        if isinstance(found, Constant) and _PREFIXED_NAME.fullmatch(found.text):
+            return Constant(expand(found.text, self.prefixes))
+        return found
 
     def qualified(self, term: Term, datatype: Any, language: Any, scope: Scope) -> Term:
         """A literal with its datatype or language."""
@@ -115,12 +183,8 @@ class Values:
         return tuple(self._condition(each, scope) for each in several(value))
 
     def _condition(self, value: Any, scope: Scope) -> Expression:
-        found = self.expression(value, scope)
-        # Text such as "$(a) == 1" is never "false", so it would hold whatever it seems to ask.
-        if isinstance(found, Constant | Template) and found not in _TRUTHS:
-            cause = 'a condition is a reference or a call, like fn:equal($(type), "book")'
-            raise self.outline.error(value, cause)
-        return found
+        parser = Inline("", self.outline.place(value), self.prefixes, scope.resolve)
+        return parser.checked_condition(self.expression(value, scope))
 
     def parameters(self, value: Any) -> list[WrittenParameter]:
         """Those of a long-form call."""
@@ -163,7 +227,11 @@ class Values:
         place = self.outline.place(written)
         text = _SUFFIX.sub("", written)
         parser = Inline(text, place, self.prefixes, resolve)
-        if parser.is_call():
+        if self.operators:
+            operators = Operators(text, place, self.prefixes, resolve)
+            if operators.is_expression():
+                return operators.expression()
+        elif parser.is_call():
             return parser.call()
         if kind == "iri":
             self._doubt_prefix(text, place)
