@@ -17,8 +17,9 @@ INFORMAL = term_of("dblp:Informal")
 INPROCEEDINGS = term_of("dblp:Inproceedings")
 PROCEEDINGS = term_of("lift:Proceedings")
 THESIS = term_of("lift:Thesis")
+MASTERS_THESIS = term_of("lift:MastersThesis")
 WITHDRAWN = term_of("dblp:Withdrawn")
-WHOLES = (BOOK, EDITORSHIP, PROCEEDINGS, THESIS)
+WHOLES = (BOOK, EDITORSHIP, PROCEEDINGS, THESIS, MASTERS_THESIS)
 """The kinds of work that are volumes themselves."""
 
 

@@ -37,7 +37,8 @@ def test_commands_agree_here_and_from_another_folder(project):
         "export", "--format", "ntriples", "--config", "../biblift.toml", cwd=project / "data"
     )
     assert elsewhere.stdout == graph
-    query = """SELECT ?title ?name { ?d a <http://rdfs.org/ns/void#Dataset>, <http://www.w3.org/ns/dcat#Dataset> ;
+    query = """SELECT ?title ?name {
+        ?d a <http://rdfs.org/ns/void#Dataset>, <http://www.w3.org/ns/dcat#Dataset> ;
         dct:title ?title ; dct:license [] ; dct:publisher/schema:name ?name }"""
     assert (
         run("query", query, cwd=project).stdout.splitlines()[1]

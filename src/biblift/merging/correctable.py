@@ -23,7 +23,7 @@ _KINDS = {
     for name in (
         *("dblp:Article", "dblp:Inproceedings", "dblp:Incollection", "dblp:Book"),
         *("dblp:Editorship", "dblp:Reference", "dblp:Data", "dblp:Informal"),
-        *("lift:Proceedings", "lift:Thesis"),
+        *("lift:Proceedings", "lift:Thesis", "lift:MastersThesis"),
     )
 }
 _SOURCE_ID = re.compile(r"https?://(?:www\.)?([a-z0-9]+)\.\S*/([^/\s]+)|([a-z][\w-]*)[:/](\S+)")
