@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.support import ROOT
 
-TOPICS = ("export", "map_peers", "scaling", "limits", "validation", "serving", "pushing")
+TOPICS = ("export", "map_peers", "scaling", "lasting", "limits", "validation", "serving", "pushing")
 PAGE = ROOT / "docs" / "performance.md"
 PLOT = ROOT / "docs" / "images" / "performance.png"
 

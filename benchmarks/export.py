@@ -27,6 +27,7 @@ def figures(folder):
     lines = real_lines("crossref")
     (folder / "works.jsonl").write_bytes(b"".join(lines))
     yield from _beside_the_release(lines, folder)
+    yield _matching(folder)
     yield from _formats_and_jobs(lines, folder)
     yield _start_up(folder)
 
@@ -54,6 +55,17 @@ def _beside_the_release(lines, folder):
         spent, floor = seconds[output], floors[output]
         detail = f"{size}: {median(spent):.2f} against {median(floor):.3f} CPU s"
         yield Figure(f"{name}, against `orjson.loads`", median_ratio(spent, floor), detail)
+
+
+def _matching(folder):
+    def matched():
+        return cost([*_command(folder, "matched.nt"), "--match", "all"], cwd=folder).cpu
+
+    plain, matching = zip(
+        *((_export(folder, "ours.nt").cpu, matched()) for _ in range(3)), strict=True
+    )
+    detail = f"{median(matching):.2f} against {median(plain):.2f} CPU s"
+    return Figure("`--match all`, against a plain export", median_ratio(matching, plain), detail)
 
 
 def _formats_and_jobs(lines, folder):

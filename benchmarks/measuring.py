@@ -54,7 +54,7 @@ class Figure(NamedTuple):
 
     def row(self):
         digits = 0 if self.value >= 100 or self.value == int(self.value) else 1 + (self.value < 10)
-        digits = 3 if not self.unit and self.value < 1 else digits
+        digits = 3 if not self.unit and 0 < self.value < 1 else digits
         return f"| {self.name} | {self.value:,.{digits}f}{self.unit} | {self.detail} |"
 
 

@@ -22,25 +22,42 @@ JOBS = 2
 
 # Every fourth copy keeps its people and venues, so that some of them grow very large.
 _KEEPS_NAMES = 4
+# Every twentieth record gets an author of one name: 50,000 of a million.
+_SIGNED_BY_ONE_NAME = 20
 
 
 def figures(folder):
     lines = real_lines("crossref")
-    (few, _, _), (many, triples, disk) = (_export(lines, records, folder) for records in SIZES)
-    name = f"{SIZES[1]:,} records against {SIZES[0]:,}"
-    detail = f"{many.wall:.0f} against {few.wall:.1f} s with {JOBS} jobs; {many.cpu:.0f} CPU s"
-    yield Figure(f"Time for {name}", many.wall / few.wall, detail)
-    detail = f"{many.mebibytes:.0f} against {few.mebibytes:.0f} MiB"
-    yield Figure(f"Memory for {name}", many.mebibytes / few.mebibytes, detail)
-    work, shards = (size / 1e9 for size in disk)
-    detail = f"{triples:,} triples; {work:.1f} GB of work folder, {shards:.2f} GB of shards"
-    yield Figure("Memory of the largest process", many.mebibytes, detail, unit=" MiB")
+    costs = {"": [], " with `--match all`": []}
+    for records in SIZES:
+        _write_copies(lines, records, folder / "works.jsonl")
+        for runs, flags in zip(costs.values(), ([], ["--match", "all"]), strict=True):
+            runs.append(_export(records, folder, flags))
+    for label, ((few, _, _), (many, triples, disk)) in costs.items():
+        name = f"{SIZES[1]:,} records against {SIZES[0]:,}{label}"
+        detail = f"{many.cpu:.0f} against {few.cpu:.1f} CPU s; {many.wall:.0f} s with {JOBS} jobs"
+        yield Figure(f"Time for {name}", many.cpu / few.cpu, detail)
+        work, shards = (size / 1e9 for size in disk)
+        detail = (
+            f"largest process {many.mebibytes:.0f} against {few.mebibytes:.0f} MiB; {triples:,} "
+            f"triples; {work:.1f} GB of work folder, {shards:.2f} GB of shards"
+        )
+        yield Figure(f"Memory for {name}", many.mebibytes / few.mebibytes, detail)
 
 
-def _export(lines, records, folder):
+def _export(records, folder, flags):
     """To shards of N-Triples, as one would for a dump."""
-    _write_copies(lines, records, folder / "works.jsonl")
-    flags = ["--format", "ntriples", "--jobs", JOBS, "--work-dir", "work", "--report", "r.json"]
+    flags = [
+        *flags,
+        "--format",
+        "ntriples",
+        "--jobs",
+        JOBS,
+        "--work-dir",
+        "work",
+        "--report",
+        "r.json",
+    ]
     sizes, done = [0], threading.Event()
 
     def watch():
@@ -56,7 +73,7 @@ def _export(lines, records, folder):
         watcher.join()
     report = json.loads((folder / "r.json").read_text())
     assert report["records"]["read"] == records
-    assert report["records"]["merged"] == 0
+    assert report["records"]["merged"] < records / 100
     return spent, report["triples"], (max(sizes), _bytes_in(folder / "shards"))
 
 
@@ -73,7 +90,9 @@ def _write_copies(lines, records, path):
     """Write so many records. Each round through the lines cites within itself."""
     copies = (_renamed(orjson.loads(line), copy) for copy in count() for line in lines)
     with path.open("wb") as file:
-        for record in islice(copies, records):
+        for number, record in enumerate(islice(copies, records)):
+            if number % _SIGNED_BY_ONE_NAME == 0:
+                record["author"] = [{"given": "Wei", "family": "Wang"}, *record.get("author", ())]
             file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
 
 
