@@ -7,6 +7,7 @@ from biblift.merging.creators import enrich, tidy
 from biblift.merging.policy import CREATORS, Policy
 from biblift.merging.versions import newest
 from biblift.model.people import Creator
+from biblift.model.rows import WorkKey
 from biblift.model.works import Facts, Note, Version, Work
 from biblift.rdf.terms import Description, key_of, text_of
 from biblift.spelling import comparable
@@ -16,7 +17,18 @@ _CUT = "lift:creatorsCut"
 
 def preferred(versions: list[Version], policy: Policy) -> list[Version]:
     """The newest version of each of a work's records, that of the preferred source first."""
-    return policy.ordered(newest(versions)) if len(versions) > 1 else versions
+    if len(versions) == 1:
+        return versions
+    # Within a source, the record that gives the work its key speaks before those that joined it.
+    return policy.ordered(sorted(newest(versions), key=lambda each: each.alone is not None))
+
+
+def joined(version: Version, key: WorkKey) -> Version:
+    """A version as one of another work's. A DOI of its own becomes a further identifier."""
+    version.alone, version.key = version.key, key
+    if doi := version.facts.pop("lift:doi", None):
+        version.facts.setdefault("lift:identifier", []).append(f"doi:{doi.upper()}")
+    return version
 
 
 def merge(versions: list[Version], policy: Policy) -> Work:

@@ -1,0 +1,144 @@
+"""Fit the weights of works and preprints: `python -m benchmarks.fit.works`.
+
+The labelled sets have few books, chapters and columns, and no pair that lacks a year. So the
+logistic regression starts from `PRIORS`, which say what a librarian would expect of each feature,
+and a weight leaves its prior only as far as the labels push it.
+"""
+
+import csv
+from zlib import crc32
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from benchmarks.identity import SETS
+from biblift.merging.versions import version_of
+from biblift.merging.works import merge
+from biblift.model.works import Origin
+from biblift.pipeline.options import Options
+from biblift.pipeline.setup import Target, Tools, setup_of
+from biblift.pipeline.tables import by_key
+from biblift.resolving import preprints
+from biblift.resolving.works import comparing
+from biblift.resolving.works.sketches import sketch_of
+from tests.support import shared_records
+
+PRIORS = {
+    "works": {
+        "any pair": -7,
+        "same title": 1,
+        "alike titles": 6,
+        "one title extends the other": 4,
+        "shared title words": 2,
+        "short title": -2,
+        "recurring title": -3,
+        "shared creators": 3,
+        "further creators": -1,
+        "no shared creator": -4,
+        "same year": 1,
+        "a year apart": -3,
+        "years apart": -6,
+        "same journal": 1,
+        "other journal": -3,
+        "same venue": 1,
+        "other venue": -1,
+        "same volume": 1,
+        "other volume": -4,
+        "other issue": -2,
+        "same pages": 4,
+        "other pages": -5,
+    },
+    "preprints": {
+        "any pair": -12,
+        "same title": 2,
+        "alike titles": 4,
+        "shared title words": 5,
+        "same name before a colon": 2,
+        "short title": -2,
+        "other numbers in the title": -2,
+        "shared creators": 4,
+        "many shared creators": 2,
+        "same first creator": 2,
+        "published earlier": -2,
+        "published years later": -1,
+    },
+}
+STIFFNESS = 1.0
+FOLDS = 5
+
+
+def sketches(name, tools):
+    """Those of a set's records, by their names in its labels."""
+    source = tools.sources["csl"]
+    found = {}
+    for record in shared_records(f"identity/{name}/records.jsonl.gz"):
+        version = version_of(source.name, source.lift(record), Origin(0, 0, name, 0))
+        found[record.get("DOI", "").lower() or record["id"]] = sketch_of(
+            merge([version], tools.policy)
+        )
+    return found
+
+
+def labels(name, column):
+    with (SETS / name / "truth.tsv").open(encoding="utf-8") as lines:
+        return {row["record"]: row[column] for row in csv.DictReader(lines, delimiter="\t")}
+
+
+def work_pairs(name, tools):
+    """Each labelled candidate pair that no obstacle decides: features, label, and its group."""
+    known = sketches(name, tools)
+    cluster = {known[record].key: label for record, label in labels(name, "cluster").items()}
+    rows = [row for sketch in known.values() for row in comparing.blocks(sketch)]
+    found = {}
+    for block in by_key(rows).values():
+        for one, other, features in comparing.candidates(block, tools.weights["works"]):
+            ours, theirs = cluster.get(one.sketch.key), cluster.get(other.sketch.key)
+            if (ours or theirs) and not comparing.obstacle(one.sketch, other.sketch):
+                found[one.sketch, other.sketch] = features, ours == theirs, ours or theirs
+    return found
+
+
+def preprint_pairs(name, tools):
+    published = labels(name, "published")
+    rows = [row for each in sketches(name, tools).values() for row in preprints.blocks(each, "")]
+    found = {}
+    for block in by_key(rows).values():
+        for early, late, features in preprints.candidates(block, tools.weights["preprints"]):
+            if early.key in published:
+                right = published[early.key] == late.sketch.key
+                found[early, late.sketch] = features, right, early.key
+    return found
+
+
+def fitted(features, right, priors):
+    def loss(weights):
+        scores, away = features @ weights, weights - priors
+        value = np.logaddexp(0, scores).sum() - scores[right].sum() + STIFFNESS * away @ away / 2
+        return value, features.T @ (expit(scores) - right) + STIFFNESS * away
+
+    return minimize(loss, priors, jac=True).x
+
+
+def fit(kind, pairs, threshold):
+    names, priors = list(PRIORS[kind]), np.array(list(PRIORS[kind].values()), float)
+    features = np.array([[each.get(name, 0) for name in names] for each, _, _ in pairs], float)
+    right = np.array([label for _, label, _ in pairs])
+    folds = np.array([crc32(group.encode()) % FOLDS for _, _, group in pairs])
+    said = np.zeros(len(pairs), bool)
+    for fold in range(FOLDS):
+        weights = fitted(features[folds != fold], right[folds != fold], priors)
+        said[folds == fold] = features[folds == fold] @ weights >= threshold
+    found = (said & right).sum()
+    print(f"# {kind}: {len(pairs)} candidate pairs; cross-validated ", end="")
+    print(f"precision {found / said.sum():.3f}, recall {found / right.sum():.3f}")
+    for name, weight in zip(names, fitted(features, right, priors), strict=True):
+        print(f"      {name}: {weight:.1f}")
+
+
+if __name__ == "__main__":
+    tools = Tools(setup_of(Options(match="works,preprints"), Target()))
+    for kind, pairs_of in (("works", work_pairs), ("preprints", preprint_pairs)):
+        sets = sorted(path.name for path in SETS.glob(f"{kind}-*"))
+        pairs = [pair for name in sets for pair in pairs_of(name, tools).values()]
+        fit(kind, pairs, tools.weights[kind].same)

@@ -1,0 +1,229 @@
+"""Whether two works are one, by title, creators, year, venue and pages."""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz.distance import Indel
+
+from biblift.model.rows import Row
+from biblift.ontology import ARTICLE, BOOK, DATA, EDITORSHIP, INFORMAL, PROCEEDINGS, THESIS
+from biblift.resolving.scores import Features, Weights
+from biblift.resolving.works.sketches import (
+    PREPRINT,
+    Profile,
+    Sketch,
+    number_in,
+    one_venue,
+    page_range,
+    pairs,
+    plain_title,
+    short_name,
+    words_of,
+)
+
+_SAME_TITLE = "="
+"""Starts the key of a block whose works have one title."""
+_TITLE_END = 24
+_SHORT_TITLE = 4
+_UNLIKE_TITLES = 0.6
+_FORMS = {
+    **dict.fromkeys((BOOK, EDITORSHIP, PROCEEDINGS, THESIS), "whole"),
+    DATA: "data",
+    PREPRINT: "preprint",
+}
+_NOTICE = re.compile(
+    r"\b(?:errat(?:um|a)|corrigend(?:um|a)|addendum|reply|rejoinder|retraction|concern regarding)\b"
+    r"|^(?:\w+ )?(?:corrections? (?:to|for|of)|response to|comments? on|commentary on|review of)\b"
+    r"|^(?:(?:author|publisher) )?correction\b|^re\b|\bcorrection$"
+)
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
+_SPELT = ("one", "two", "three", "four", "five", "six")
+_NUMBERS = {word: str(n) for words in (_ROMAN, _SPELT) for n, word in enumerate(words, 1)}
+_NUMBER = re.compile(rf"[0-9]+|\b(?:{'|'.join(_NUMBERS)})\b|(?<=\bpart )[a-h]\b")
+
+
+class Blocked(Row):
+    """A work, under the key of a block in which it may meet its like."""
+
+    sketch: Sketch
+    title: str
+    """As `plain_title` gives it."""
+
+
+def blocks(sketch: Sketch) -> list[Blocked]:
+    """Two records of one work have the title, one end of it, the place or a creator in common."""
+    title = plain_title(sketch.title)
+    if not (letters := title.replace(" ", "")):
+        return []
+    keys = {_SAME_TITLE + letters, f"<{letters[:_TITLE_END]}", f">{letters[-_TITLE_END:]}"}
+    if (pages := page_range(sketch.pages)) and sketch.volume:
+        keys.add(f"#{number_in(sketch.volume)} {pages[0]} {sketch.year}")
+    if names := list(map(short_name, sketch.names)):
+        # The least name is the same in whatever order a source lists them.
+        keys.update(f"@{name} {sketch.year}" for name in (names[0], min(names)))
+    return [Blocked(key, sketch, title) for key in keys]
+
+
+def has_doi(key: str) -> bool:
+    return key.startswith("10.")
+
+
+def candidates(
+    block: list[Blocked], weights: Weights, *, two_dois: bool = False
+) -> Iterator[tuple[Profile, Profile, Features]]:
+    """The pairs of a block that are worth a score."""
+    if not two_dois and all(has_doi(row.sketch.key) for row in block):
+        return
+    key = block[0].key
+    profiles = sorted((Profile(row.sketch, row.title) for row in block), key=_neighbourhood)
+    titled = key.startswith(_SAME_TITLE)
+    recurring = titled and _recurs([row.sketch for row in block])
+    for one, other in pairs(profiles, weights.limits["block"], weights.limits["neighbours"]):
+        if not two_dois and has_doi(one.sketch.key) and has_doi(other.sketch.key):
+            continue
+        # Works with one title are left to its block, which knows whether the title recurs.
+        if titled or (not _same_title(one, other) and _may_be_alike(one, other, key)):
+            left, right = (one, other) if one.sketch < other.sketch else (other, one)
+            yield left, right, features(left, right, recurring=recurring)
+
+
+def _neighbourhood(profile: Profile) -> tuple[str, int, int, int, list[str], Sketch]:
+    sketch = profile.sketch
+    place = number_in(sketch.volume), page_range(sketch.pages).start
+    return profile.title, sketch.year, *place, profile.names[:1], sketch
+
+
+def _same_title(one: Profile, other: Profile) -> bool:
+    return one.title.replace(" ", "") == other.title.replace(" ", "")
+
+
+def _may_be_alike(one: Profile, other: Profile, block: str) -> bool:
+    if block.startswith("#"):
+        return one.shared_names(other) > 0 or _likeness(one.title, other.title) > 0
+    return _likeness(one.title, other.title) > 0 or _extends(one.title, other.title)
+
+
+def _likeness(title: str, other: str) -> float:
+    """From 0, for titles no more alike than those of one field, to 1."""
+    share = Indel.normalized_similarity(title, other, score_cutoff=_UNLIKE_TITLES)
+    return max(share - _UNLIKE_TITLES, 0) / (1 - _UNLIKE_TITLES)
+
+
+def _extends(title: str, other: str) -> bool:
+    """Whether one is the other with a subtitle, a heading or a remark."""
+    short, long = sorted((title, other), key=len)
+    return long.startswith(short) or long.endswith(short)
+
+
+def _recurs(sketches: list[Sketch]) -> bool:
+    """Whether a venue has the title in several years or volumes, as it has a column's."""
+    places: dict[tuple[str, ...], tuple[int, str]] = {}
+    for each in sketches:
+        year, volume = places.setdefault(each.venues[:1], (each.year, each.volume))
+        if (year and each.year and year != each.year) or _agree(volume, each.volume) is False:
+            return True
+    return False
+
+
+def _agree(one: str, other: str) -> bool | None:
+    numbers = number_in(one), number_in(other)
+    return numbers[0] == numbers[1] if all(numbers) else None
+
+
+def _same_pages(one: Sketch, other: Sketch) -> bool | None:
+    """None where they tell nothing: an article number may stand against pages from 1."""
+    pages, others = page_range(one.pages), page_range(other.pages)
+    if not pages or not others:
+        return None
+    if pages[0] == others[0]:
+        return pages[0] > 1 or pages == others or None
+    if pages[-1] == others[-1] and min(len(pages), len(others)) > 2:
+        return True
+    return False if min(pages[0], others[0]) > 1 or min(len(pages), len(others)) > 1 else None
+
+
+def _same_venue(one: Sketch, other: Sketch) -> bool | None:
+    if not one.venues or not other.venues:
+        return None
+    return any(one_venue(name, each) for name in one.venues for each in other.venues)
+
+
+def features(one: Profile, other: Profile, *, recurring: bool = False) -> Features:
+    """What speaks for and against. A field that either work lacks does neither."""
+    a, b = one.sketch, other.sketch
+    likeness = _likeness(one.title, other.title)
+    found = {"any pair": 1.0, "alike titles": likeness}
+    if _same_title(one, other):
+        found["same title"] = found["alike titles"] = 1
+    elif _extends(one.title, other.title):
+        found["one title extends the other"] = 1 - likeness
+    else:
+        found["shared title words"] = _overlap(one.words, other.words) * (1 - likeness)
+    if a.names and b.names:
+        shared = one.shared_names(other)
+        found["shared creators"] = shared / min(len(a.names), len(b.names))
+        found["further creators"] = 1 - shared / max(len(a.names), len(b.names))
+        found["no shared creator"] = not shared
+    if a.year and b.year:
+        found[("same year", "a year apart", "years apart")[min(abs(a.year - b.year), 2)]] = 1
+    pages = _same_pages(a, b)
+    venue = "journal" if a.kind == b.kind == ARTICLE else "venue"
+    for name, same in (
+        (venue, _same_venue(a, b)),
+        ("volume", _agree(a.volume, b.volume)),
+        ("pages", pages),
+    ):
+        if same is not None:
+            found[f"{'same' if same else 'other'} {name}"] = 1
+    if not pages:
+        found["other issue"] = _agree(a.issue, b.issue) is False
+        found["recurring title"] = recurring
+        found["short title"] = min(len(one.words), len(other.words)) < _SHORT_TITLE
+    return found
+
+
+def _overlap(words: frozenset[str], others: frozenset[str]) -> float:
+    return len(words & others) / (min(len(words), len(others)) or 1)
+
+
+def obstacle(one: Sketch, other: Sketch) -> str | None:
+    """Why two works are not one, whatever their score."""
+    if one.kind != other.kind and INFORMAL not in (one.kind, other.kind):
+        if _FORMS.get(one.kind) != _FORMS.get(other.kind):
+            return "they are different kinds of work"
+        # Sources often take a conference for a journal, so the kinds alone do not tell.
+        if one.kind not in _FORMS and not _one_place(one, other):
+            return "they appeared in different kinds of venue"
+    if one.title == other.title:
+        return None
+    title, other_title = " ".join(words_of(one.title)), " ".join(words_of(other.title))
+    if is_notice(title) != is_notice(other_title):
+        return "one is a notice or a comment on a work"
+    numbers, others = _numbers(title), _numbers(other_title)
+    added = numbers <= others or others <= numbers
+    if numbers != others and not (added and _same_pages(one, other)):
+        return "their titles have different numbers"
+    return None
+
+
+def _one_place(one: Sketch, other: Sketch) -> bool:
+    if (pages := _same_pages(one, other)) is not None:
+        return pages
+    return one.year == other.year and _same_venue(one, other) is not False
+
+
+def _numbers(title: str) -> set[str]:
+    return {_NUMBERS.get(each, each) for each in _NUMBER.findall(title)}
+
+
+def is_notice(title: str) -> bool:
+    """Whether a title in plain words is that of an erratum, a reply or the like."""
+    return _NOTICE.search(title) is not None
+
+
+def numbered_apart(title: str, other: str) -> bool:
+    """
+    >>> numbered_apart("moss part ii", "moss part 2"), numbered_apart("moss i", "moss ii")
+    (False, True)
+    """
+    return title != other and _numbers(title) != _numbers(other)

@@ -1,0 +1,205 @@
+"""What is compared of a work: the sketch that travels in rows, and its parts made comparable."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import TypeVar
+
+from biblift.model.rows import Value, WorkKey
+from biblift.model.works import Work
+from biblift.ontology import INFORMAL, kind_of
+from biblift.rdf.terms import text_of
+from biblift.spelling import fold
+
+T = TypeVar("T")
+
+PREPRINT = "preprint"
+"""The kind of an informal work in a repository. Any other informal work is of unknown kind."""
+
+_MOST_NAMES = 20
+_LONGEST_TITLE = 300
+_NAME_STEM = 5
+_VENUE_KEYS = ("lift:container", "lift:containerShort", "lift:event", "lift:repository")
+_WORD = re.compile(r"[^\W_]+")
+_DIGITS = re.compile(r"[0-9]{1,9}")
+_ASIDE = re.compile(r"\([^()]*\)|\[[^][]*\]")
+_PAGES = re.compile(r"\D*([0-9]{1,9})(?:[^-0-9]?-\D?([0-9]{1,9}))?")
+_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
+SMALL_WORDS = frozenset(
+    {"a", "an", "and", "at", "by", "de", "for", "from", "in", "of", "on", "the", "to", "with"}
+)
+
+
+class Sketch(Value, frozen=True, order=True, omit_defaults=True):
+    """The bibliographic core of a work, as its records spell it."""
+
+    key: WorkKey
+    kind: str
+    title: str = ""
+    names: tuple[str, ...] = ()
+    year: int = 0
+    venues: tuple[str, ...] = ()
+    volume: str = ""
+    issue: str = ""
+    pages: str = ""
+    different: tuple[int, ...] = ()
+    """The numbers of the `different` verdicts that name it."""
+    identifiers: tuple[str, ...] = ()
+    precedence: tuple[int, int, str] = (0, 0, "")
+    """The least in a cluster gives it its key."""
+
+    def lines(self) -> tuple[str, ...]:
+        """What a reviewer is shown."""
+        issue = f"({self.issue})" if self.issue else ""
+        place = (*self.venues[:1], self.volume + issue, self.pages, str(self.year or ""))
+        lines = (self.title, ", ".join(self.names), ", ".join(filter(None, place)))
+        return tuple(filter(None, lines))
+
+
+def kind_to_compare(work: Work) -> str:
+    kind = kind_of(work).term
+    return PREPRINT if kind == INFORMAL and "lift:repository" in work.facts else kind
+
+
+def sketch_of(work: Work, different: tuple[int, ...] = ()) -> Sketch:
+    facts = work.facts
+    year = _DIGITS.search(facts.get("dblp:yearOfPublication", " ")[0])
+    return Sketch(
+        work.key,
+        kind_to_compare(work),
+        text_of(facts["dblp:title"][0])[:_LONGEST_TITLE] if "dblp:title" in facts else "",
+        tuple([each.name for each in work.creators[:_MOST_NAMES]]),
+        int(year[0]) if year else 0,
+        tuple([facts[key] for key in _VENUE_KEYS if key in facts]),
+        facts.get("lift:volume", ""),
+        facts.get("lift:issue", ""),
+        text_of(facts["dblp:pagination"][0]) if "dblp:pagination" in facts else "",
+        different,
+    )
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(fold(text))
+
+
+def plain_title(title: str) -> str:
+    """A title's words, without the remarks in brackets that databases add at its end.
+
+    >>> plain_title("[Moss & ferns (Bryophyta) on walls]. [French] (Abstract)")
+    'moss and ferns bryophyta on walls'
+    """
+    while title.rstrip(" .").endswith((")", "]")):
+        rest = title[: max(title.rfind("("), title.rfind("["), 0)]
+        if len(rest) < len(title) / 2 or not rest:
+            break
+        title = rest
+    return " ".join(words_of(title.replace("&", " and ")))
+
+
+def _name_words(name: str) -> list[str]:
+    words = words_of(name)
+    return words[:-1] if len(words) > 1 and words[-1] in _SUFFIXES else words or [name]
+
+
+@lru_cache(4096)
+def short_name(name: str) -> str:
+    """The initial and the start of the family name, which most spellings of a name share.
+
+    >>> short_name("Ilka M. Tarnów Jr."), short_name("Tarnow")
+    ('i tarno', ' tarno')
+    """
+    words = _name_words(name)
+    return f"{words[0][0] if len(words) > 1 else ''} {words[-1][:_NAME_STEM]}"
+
+
+@lru_cache(4096)
+def _readings(name: str) -> list[str]:
+    """The short names that it has with any of its words as the family name."""
+    words = _name_words(name)[-6:]
+    initials = ["", *(word[0] for word in words)]
+    return [
+        f"{initial} {word[:_NAME_STEM]}"
+        for place, word in enumerate(words, 1)
+        if len(word) > 1 or place == len(words)
+        for initial in initials[:place] + initials[place + 1 :]
+    ]
+
+
+class Profile:
+    """A sketch's parts in comparable form. Each is made when first asked for."""
+
+    def __init__(self, sketch: Sketch, title: str | None = None) -> None:
+        self.sketch = sketch
+        self.title = plain_title(sketch.title) if title is None else title
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """The title's telling words, cut so that their endings may differ."""
+        return frozenset(word[:6].rstrip("s") for word in set(self.title.split()) - SMALL_WORDS)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return list(map(short_name, self.sketch.names))
+
+    @cached_property
+    def readings(self) -> set[str]:
+        return {reading for name in self.sketch.names for reading in _readings(name)}
+
+    def shared_names(self, other: "Profile") -> int:
+        """How many creators both have, in whatever order."""
+        ours = sum(name in other.readings for name in self.names)
+        theirs = sum(name in self.readings for name in other.names)
+        return min(max(ours, theirs), len(self.names), len(other.names))
+
+
+def number_in(text: str) -> int:
+    """Of a volume or issue; 0 if it has none."""
+    found = _DIGITS.search(text)
+    return int(found[0]) if found else 0
+
+
+def page_range(pages: str) -> range:
+    """Empty if no page is known.
+
+    >>> page_range("742-8; discussion 748-9"), page_range("S10-S11"), page_range("e4375")
+    (range(742, 749), range(10, 12), range(4375, 4376))
+    """
+    if not (found := _PAGES.match(pages)):
+        return range(0)
+    first, last = found[1], found[2] or found[1]
+    return range(int(first), max(int(first), int(first[: -len(last)] + last)) + 1)
+
+
+@lru_cache(4096)
+def one_venue(name: str, other: str) -> bool:
+    """Whether one name may be the other, shortened or abbreviated.
+
+    >>> one_venue("J Am Soc Nephrol", "Journal of the American Society of Nephrology")
+    True
+    >>> one_venue("VLDB", "Very Large Data Bases"), one_venue("Chest", "Thorax")
+    (True, False)
+    """
+    short, long = sorted((_venue_words(name), _venue_words(other)), key=len)
+    if len(short) == 1 and len(short[0]) > 2 and short[0] in "".join(word[0] for word in long):
+        return True
+    rest = iter(long)
+    return bool(short) and all(
+        any(each.startswith(word) or word.startswith(each) for each in rest) for word in short
+    )
+
+
+def _venue_words(name: str) -> list[str]:
+    words = words_of(_ASIDE.sub(" ", name))
+    return [word for word in words if word not in SMALL_WORDS and not word[0].isdigit()]
+
+
+def pairs(block: Sequence[T], largest: float, neighbours: float) -> Iterator[tuple[T, T]]:
+    """Each with each; in a sorted block beyond the largest size, each with its next neighbours.
+
+    >>> list(pairs("abc", 3, 1)), list(pairs("abc", 2, 1))
+    ([('a', 'b'), ('a', 'c'), ('b', 'c')], [('a', 'b'), ('b', 'c')])
+    """
+    reach = len(block) if len(block) <= largest else max(int(neighbours), 0)
+    for place, one in enumerate(block, 1):
+        for other in block[place : place + reach]:
+            yield one, other
