@@ -6,28 +6,31 @@ match:
     same: 0
     doubt: -3
     weights:
-      any pair: -7
-      same title: 1
-      alike titles: 6
-      one title extends the other: 4
-      shared title words: 2
-      short title: -2
-      recurring title: -3
-      shared creators: 3
-      further creators: -1
-      no shared creator: -4
-      same year: 1
-      a year apart: -3
-      years apart: -6
-      same journal: 1
-      other journal: -3
-      same venue: 1
-      other venue: -1
-      same volume: 1
-      other volume: -4
-      other issue: -2
-      same pages: 4
-      other pages: -5
+      any pair: -6.8
+      same title: 1.9
+      alike titles: 6.5
+      one title extends the other: 4.1
+      shared title words: 1.4
+      replaced title words: -1.5
+      short title: -2.8
+      recurring title: -4.4
+      shared creators: 3.0
+      further creators: -0.5
+      no shared creator: -3.2
+      same year: 0.8
+      a year apart: -3.5
+      years apart: -5.1
+      same journal: -0.1
+      other journal: -2.7
+      same venue: 0.2
+      other venue: -0.8
+      same volume: 0.2
+      other volume: -4.8
+      other issue: -0.1
+      other issue of a column: -7.0
+      same pages: 0.5
+      same range of pages: 3.0
+      other pages: -3.3
     limits:
       # In a larger block, a work is compared only with so many neighbours in the order of titles.
       block: 30
@@ -35,25 +38,25 @@ match:
       # Scores join no more records than this.
       cluster: 50
       # A pair must beat by so much any other that it rules out, as with a second DOI.
-      lead: 1
+      lead: 2
 
   # A preprint and its published version.
   preprints:
     same: 0
     doubt: -2.5
     weights:
-      any pair: -12
-      same title: 2
-      alike titles: 4
-      shared title words: 5
-      same name before a colon: 2
-      short title: -2
-      other numbers in the title: -2
-      shared creators: 4
-      many shared creators: 2
-      same first creator: 2
-      published earlier: -2
-      published years later: -1
+      any pair: -12.1
+      same title: 2.2
+      alike titles: 4.0
+      shared title words: 4.9
+      same name before a colon: 2.1
+      short title: -2.0
+      other numbers in the title: -1.7
+      shared creators: 3.9
+      many shared creators: 2.1
+      same first creator: 2.2
+      published earlier: -2.1
+      published years later: -0.5
     limits:
       block: 60
       neighbours: 8

@@ -31,6 +31,7 @@ PRIORS = {
         "alike titles": 6,
         "one title extends the other": 4,
         "shared title words": 2,
+        "replaced title words": -3,
         "short title": -2,
         "recurring title": -3,
         "shared creators": 3,
@@ -42,11 +43,13 @@ PRIORS = {
         "same journal": 1,
         "other journal": -3,
         "same venue": 1,
-        "other venue": -1,
+        "other venue": -2,
         "same volume": 1,
         "other volume": -4,
         "other issue": -2,
-        "same pages": 4,
+        "other issue of a column": -6,
+        "same pages": 3,
+        "same range of pages": 3,
         "other pages": -5,
     },
     "preprints": {
@@ -64,7 +67,7 @@ PRIORS = {
         "published years later": -1,
     },
 }
-STIFFNESS = 1.0
+STIFFNESS = 2.0
 FOLDS = 5
 
 

@@ -6,6 +6,7 @@ The limits hold for whole clusters, so no chain of pairs gets round them.
 from collections.abc import Iterator
 from enum import Enum, IntEnum
 from itertools import product
+from statistics import fmean
 from typing import NamedTuple
 
 from biblift.model.rows import Row, WorkKey
@@ -66,7 +67,6 @@ class Clusters:
         self._weights = weights
         self._members = {each.key: [each] for pair in pairs for each in (pair.one, pair.other)}
         self._partners: dict[WorkKey, list[tuple[Sketch, Pair]]] = {}
-        self._profiles: dict[WorkKey, Profile] = {}
         for pair in pairs:
             self._partners.setdefault(pair.one.key, []).append((pair.other, pair))
             self._partners.setdefault(pair.other.key, []).append((pair.one, pair))
@@ -128,19 +128,20 @@ class Clusters:
         if pair.ground == Ground.SCORE:
             if pair.score < self._weights.same:
                 return f"a join takes {self._weights.same:g}"
-            for one, other in product(self._members[pair.one.key], self._members[pair.other.key]):
-                if (one, other) != (pair.one, pair.other) and self._unlike(one, other):
-                    return f"{one.key} and {other.key} are unlike"
+            ours, theirs = self._members[pair.one.key], self._members[pair.other.key]
+            # Two works that each have their copies already need more than a passing likeness.
+            lead = self._weights.limits["lead"] * (min(len(ours), len(theirs)) > 1)
+            if len(ours + theirs) > 2 and self._mean(ours, theirs) < self._weights.same + lead:
+                return "the other records of the two are less alike"
         for work, partner in ((pair.one, pair.other), (pair.other, pair.one)):
             if rival := self._rival(pair, work, partner):
                 return f"{work.key} may as well be {rival.key}"
         return None
 
-    def _unlike(self, one: Sketch, other: Sketch) -> bool:
-        profiles = self._profiles
-        profiles.update((x.key, Profile(x)) for x in (one, other) if x.key not in profiles)
-        found = features(profiles[one.key], profiles[other.key])
-        return self._weights.score(found) < self._weights.doubt
+    def _mean(self, ours: list[Sketch], theirs: list[Sketch]) -> float:
+        """The score of two clusters."""
+        profiles = product(map(Profile, ours), map(Profile, theirs))
+        return fmean(self._weights.score(features(*each)) for each in profiles)
 
     def _rival(self, pair: Pair, work: Sketch, partner: Sketch) -> Sketch | None:
         """A third work that fits about as well as the partner, and cannot be the partner."""

@@ -32,10 +32,12 @@ _FORMS = {
     PREPRINT: "preprint",
 }
 _NOTICE = re.compile(
-    r"\b(?:errat(?:um|a)|corrigend(?:um|a)|addendum|reply|rejoinder|retraction|concern regarding)\b"
-    r"|^(?:\w+ )?(?:corrections? (?:to|for|of)|response to|comments? on|commentary on|review of)\b"
-    r"|^(?:(?:author|publisher) )?correction\b|^re\b|\bcorrection$"
+    r"\b(?:errat(?:um|a)|corrigend(?:um|a)|addendum|reply|rejoinder|retraction)\b(?! (?:appears )?in\b)"
+    r"|^(?:\w+ )?(?:corrections? (?:to|for)|response to|comment(?:s|ary)? on|expression of concern)\b"
+    r"|^(?:(?:author|publisher) )?correction\b|^re\b|\bcorrection$|\bvol [0-9]+ pg [0-9]"
 )
+_PART = re.compile(r"\b(?:part|vol|volume|chapter|no|edition|version)\b")
+_FEW_WORDS = 3
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
 _SPELT = ("one", "two", "three", "four", "five", "six")
 _NUMBERS = {word: str(n) for words in (_ROMAN, _SPELT) for n, word in enumerate(words, 1)}
@@ -77,7 +79,7 @@ def candidates(
     key = block[0].key
     profiles = sorted((Profile(row.sketch, row.title) for row in block), key=_neighbourhood)
     titled = key.startswith(_SAME_TITLE)
-    recurring = titled and _recurs([row.sketch for row in block])
+    recurring = titled and len(block) > 2 and _recurs(profiles)
     for one, other in pairs(profiles, weights.limits["block"], weights.limits["neighbours"]):
         if not two_dois and has_doi(one.sketch.key) and has_doi(other.sketch.key):
             continue
@@ -115,12 +117,15 @@ def _extends(title: str, other: str) -> bool:
     return long.startswith(short) or long.endswith(short)
 
 
-def _recurs(sketches: list[Sketch]) -> bool:
-    """Whether a venue has the title in several years or volumes, as it has a column's."""
-    places: dict[tuple[str, ...], tuple[int, str]] = {}
-    for each in sketches:
-        year, volume = places.setdefault(each.venues[:1], (each.year, each.volume))
-        if (year and each.year and year != each.year) or _agree(volume, each.volume) is False:
+def _recurs(profiles: list[Profile]) -> bool:
+    """Whether a venue has the title from the same hand in several years or volumes."""
+    first: dict[tuple[str, ...], Sketch] = {}
+    for profile in profiles:
+        each = profile.sketch
+        seen = first.setdefault((*each.venues[:1], *profile.names[:1]), each)
+        if (seen.year and each.year and seen.year != each.year) or (
+            _agree(seen.volume, each.volume) is False
+        ):
             return True
     return False
 
@@ -158,6 +163,8 @@ def features(one: Profile, other: Profile, *, recurring: bool = False) -> Featur
     elif _extends(one.title, other.title):
         found["one title extends the other"] = 1 - likeness
     else:
+        lacking = min(_lacking(one, other), _lacking(other, one))
+        found["replaced title words"] = min(lacking, 2) / 2
         found["shared title words"] = _overlap(one.words, other.words) * (1 - likeness)
     if a.names and b.names:
         shared = one.shared_names(other)
@@ -175,11 +182,27 @@ def features(one: Profile, other: Profile, *, recurring: bool = False) -> Featur
     ):
         if same is not None:
             found[f"{'same' if same else 'other'} {name}"] = 1
-    if not pages:
-        found["other issue"] = _agree(a.issue, b.issue) is False
-        found["recurring title"] = recurring
-        found["short title"] = min(len(one.words), len(other.words)) < _SHORT_TITLE
+    issue = _agree(a.issue, b.issue)
+    short = min(len(one.words), len(other.words)) < _SHORT_TITLE
+    if pages:
+        span = page_range(a.pages)
+        found["same range of pages"] = len(span) > 2 and span == page_range(b.pages)
+    else:
+        found["short title"] = short
+        found["recurring title"] = recurring and not issue
+        found["other issue"] = issue is False
+    # A column tends to start on the same page of each issue.
+    found["other issue of a column"] = issue is False and (recurring or short)
     return found
+
+
+def _lacking(one: Profile, other: Profile) -> int:
+    """How many words of one title the other lacks, typing errors and hyphens aside."""
+    letters = other.title.replace(" ", "")
+    return sum(
+        word not in letters and all(Indel.distance(word, each) > 2 for each in other.words)
+        for word in one.words - other.words
+    )
 
 
 def _overlap(words: frozenset[str], others: frozenset[str]) -> float:
@@ -197,13 +220,24 @@ def obstacle(one: Sketch, other: Sketch) -> str | None:
     if one.title == other.title:
         return None
     title, other_title = " ".join(words_of(one.title)), " ".join(words_of(other.title))
-    if is_notice(title) != is_notice(other_title):
+    # A database may add to a title, but two works by one author do not fill the same pages.
+    reworded = bool(_same_pages(one, other)) and Profile(one).shared_names(Profile(other)) > 0
+    if is_notice(title) != is_notice(other_title) and not reworded:
         return "one is a notice or a comment on a work"
     numbers, others = _numbers(title), _numbers(other_title)
-    added = numbers <= others or others <= numbers
-    if numbers != others and not (added and _same_pages(one, other)):
+    if numbers - others and others - numbers:
         return "their titles have different numbers"
+    if numbers != others and not reworded and _is_sequel(*sorted((title, other_title), key=len)):
+        return "one title has a number that the other lacks"
     return None
+
+
+def _is_sequel(title: str, longer: str) -> bool:
+    """As "Moss II" is of "Moss". A subtitle with a date or a count makes no sequel."""
+    if set(_PART.findall(longer)) - set(_PART.findall(title)):
+        return True
+    small = any(len(each) <= 2 for each in _numbers(title) ^ _numbers(longer))
+    return small and longer.count(" ") - title.count(" ") <= _FEW_WORDS
 
 
 def _one_place(one: Sketch, other: Sketch) -> bool:

@@ -23,6 +23,8 @@ _VENUE_KEYS = ("lift:container", "lift:containerShort", "lift:event", "lift:repo
 _WORD = re.compile(r"[^\W_]+")
 _DIGITS = re.compile(r"[0-9]{1,9}")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^][]*\]")
+_SHORTEST_TITLE = 12
+_REMARKS = re.compile(r"\. ?\[.*|(?:[ .]*+(?:\([^()]*+\)|\[[^][]*+\]))++\W*$")
 _PAGES = re.compile(r"\D*([0-9]{1,9})(?:[^-0-9]?-\D?([0-9]{1,9}))?")
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
 SMALL_WORDS = frozenset(
@@ -88,11 +90,8 @@ def plain_title(title: str) -> str:
     >>> plain_title("[Moss & ferns (Bryophyta) on walls]. [French] (Abstract)")
     'moss and ferns bryophyta on walls'
     """
-    while title.rstrip(" .").endswith((")", "]")):
-        rest = title[: max(title.rfind("("), title.rfind("["), 0)]
-        if len(rest) < len(title) / 2 or not rest:
-            break
-        title = rest
+    if "(" in title or "[" in title:
+        title = title[:_SHORTEST_TITLE] + _REMARKS.sub("", title[_SHORTEST_TITLE:])
     return " ".join(words_of(title.replace("&", " and ")))
 
 
