@@ -6,31 +6,31 @@ match:
     same: 0
     doubt: -3
     weights:
-      any pair: -6.8
-      same title: 1.9
-      alike titles: 6.5
-      one title extends the other: 4.1
+      any pair: -6.9
+      same title: 2.5
+      alike titles: 6.8
+      one title extends the other: 4.3
       shared title words: 1.4
-      replaced title words: -1.5
-      short title: -2.8
-      recurring title: -4.4
-      shared creators: 3.0
-      further creators: -0.5
+      replaced title words: -2.0
+      short title: -3.4
+      recurring title: -4.7
+      shared creators: 3.3
+      further creators: -0.7
       no shared creator: -3.2
-      same year: 0.8
-      a year apart: -3.5
+      same year: 0.6
+      a year apart: -3.4
       years apart: -5.1
-      same journal: -0.1
-      other journal: -2.7
-      same venue: 0.2
-      other venue: -0.8
-      same volume: 0.2
-      other volume: -4.8
-      other issue: -0.1
-      other issue of a column: -7.0
-      same pages: 0.5
-      same range of pages: 3.0
-      other pages: -3.3
+      same journal: 0.0
+      other journal: -2.8
+      same venue: 0.0
+      other venue: -1.0
+      same volume: 0.5
+      other volume: -3.6
+      other issue: -0.8
+      other issue of a column: -4.3
+      same pages: 1.8
+      same range of pages: 3.2
+      other pages: -3.7
     limits:
       # In a larger block, a work is compared only with so many neighbours in the order of titles.
       block: 30

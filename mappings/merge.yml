@@ -1,5 +1,4 @@
-# How the records of one work become one description. Records belong to one work when they have
-# the same DOI or, without one, the same id in the same source.
+# How the records of one work become one description. docs/works.md says which records those are.
 #
 # To change a part, put it in a file of your own, under `merge:`, and give that to --mapping.
 version: 1
@@ -12,14 +11,20 @@ merge:
   except:
     # The search API of dblp gives names only; the publishers' lists have ORCIDs and affiliations.
     creators: [crossref, datacite, dblp, openalex, semanticscholar, csl]
+    # OpenAlex and Semantic Scholar date a work by its first day online, not by its issue.
+    dblp:yearOfPublication: [dblp, crossref, datacite, csl, openalex, semanticscholar]
 
   # Properties that take the values of all sources.
   union:
     - lift:alias
     - lift:cites
+    - lift:hasPreprint
+    - lift:hasVersion
     - lift:identifier
     - lift:isbn
     - lift:issn
+    - lift:preprintOf
+    - lift:versionOf
     - prov:wasDerivedFrom
 
   # The first property is not taken from a record that lost on the second: the month of another

@@ -46,7 +46,7 @@ PRIORS = {
         "other venue": -2,
         "same volume": 1,
         "other volume": -4,
-        "other issue": -2,
+        "other issue": -3,
         "other issue of a column": -6,
         "same pages": 3,
         "same range of pages": 3,

@@ -13,6 +13,8 @@ from biblift.rdf.terms import Description, key_of, text_of
 from biblift.spelling import comparable
 
 _CUT = "lift:creatorsCut"
+_MOST_SHOWN = 8
+_LONGEST_SHOWN = 300
 
 
 def preferred(versions: list[Version], policy: Policy) -> list[Version]:
@@ -123,19 +125,26 @@ def _nodes(facts: Facts, versions: list[Version]) -> Description | None:
 
 
 def _conflicts(versions: list[Version], policy: Policy) -> Iterator[Note]:
-    """What the sources of a work disagree on, and what each of them says."""
-    said = {
-        name: [(each.source, shown(key, each.facts[key])) for each in versions if key in each.facts]
-        for key, name in policy.compare.items()
-    }
-    said["number of creators"] = [
-        (each.source, str(len(each.creators)))
-        for each in versions
-        if each.creators and _CUT not in each.facts
-    ]
-    for name, values in said.items():
-        if len({comparable(value) for _, value in values}) > 1:
-            yield name, "; ".join(f"{source}: {value}" for source, value in values)[:1000]
+    """What the records of a work disagree on, and what each of them says, the winner first."""
+    for key, name in policy.compare.items():
+        having = [each for each in policy.ordered(versions, key) if key in each.facts]
+        if len(having) > 1 and any(each.facts[key] != having[0].facts[key] for each in having):
+            said = [(each, shown(key, each.facts[key])) for each in having]
+            yield from _conflict(name, said, next(iter(winners(key, versions, policy)), None))
+    lists = creator_lists(versions, policy)
+    whole = [each for each in lists if each.creators and _CUT not in each.facts]
+    yield from _conflict("number of creators", [(x, str(len(x.creators))) for x in whole], lists[0])
+
+
+def _conflict(name: str, said: list[tuple[Version, str]], winner: Version | None) -> Iterator[Note]:
+    if len({comparable(value) for _, value in said}) < 2:
+        return
+    used = next((comparable(value) for version, value in said if version is winner), None)
+    parts = []
+    for version, value in sorted(said, key=lambda each: each[0] is not winner)[:_MOST_SHOWN]:
+        fate = "used" if version is winner else "same" if comparable(value) == used else "lost"
+        parts.append(f"{fate}: {value[:_LONGEST_SHOWN]} ({version.source}, {version.origins[0]})")
+    yield name, "; ".join(parts)
 
 
 def shown(key: str, value: str | list[str]) -> str:

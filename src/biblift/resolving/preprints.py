@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from biblift.model.rows import Row, Value, WorkKey
+from biblift.iris import key_term
+from biblift.model.rows import Row, Value, WorkAlias, WorkKey
 from biblift.model.works import Work
 from biblift.ontology import ARTICLE, INFORMAL, INPROCEEDINGS
 from biblift.rdf.terms import term_of
 from biblift.resolving.scores import Features, Weights
 from biblift.resolving.works.clustering import CORRECTED, Evidence, Fate, shown_score
-from biblift.resolving.works.comparing import is_notice, numbered_apart
+from biblift.resolving.works.comparing import has_doi, is_notice, numbered_apart
 from biblift.resolving.works.sketches import (
     PREPRINT,
     Profile,
@@ -127,21 +128,37 @@ def stated_rows(work: Work, end: End) -> list[Row]:
     return rows
 
 
-def stated_links(known: Iterable[Known], claims: list[Claim]) -> Iterator[Link]:
-    """Only works of the graph are linked, and a record cannot make a preprint of an article."""
+def claimed_works(known: Iterable[Known], claims: list[Claim]) -> dict[str, list[End]]:
+    """The works of the graph that have each claimed name."""
     claimed: dict[str, list[End]] = {claim.key: [] for claim in claims}
-    for row in known if claims else ():
+    for row in known:
         if row.key in claimed:
             claimed[row.key].append(row.work)
-    for claim in claims:
-        for other in claimed[claim.key]:
-            early, late = (claim.by, other) if claim.forward else (other, claim.by)
-            fits = early.kind in _INFORMAL and late.kind not in _INFORMAL
-            if early.key != late.key and (
-                fits or claim.ground in (Ground.CORRECTION, Ground.VERSION)
-            ):
-                forbidden = claim.ground != Ground.CORRECTION and _forbidden(early, late)
-                yield Link(early.key, late.key, late.term, claim.ground, forbidden)
+    return claimed
+
+
+def stated_link(claim: Claim, other: End) -> Link | None:
+    """A record cannot make a preprint of an article, though a correction can."""
+    early, late = (claim.by, other) if claim.forward else (other, claim.by)
+    ground = claim.ground
+    kinds = early.kind, late.kind
+    # Repositories call a preprint and its article versions of each other, either way round.
+    if ground == Ground.VERSION and PREPRINT in kinds and any(x in _PUBLISHED for x in kinds):
+        early, late = (early, late) if early.kind == PREPRINT else (late, early)
+        ground = Ground.RELATION
+    fits = early.kind in _INFORMAL and late.kind not in _INFORMAL
+    if early.key == late.key or not (fits or ground in (Ground.CORRECTION, Ground.VERSION)):
+        return None
+    forbidden = ground != Ground.CORRECTION and _forbidden(early, late)
+    return Link(early.key, late.key, late.term, ground, forbidden)
+
+
+def arxiv_alias(claims: list[Claim], base: str) -> Iterator[WorkAlias]:
+    """A paper without a DOI also answers to the IRI of its preprint, if the graph lacks that."""
+    claim, *others = claims
+    if claim.ground == Ground.ARXIV and not others and not has_doi(claim.by.key):
+        doi = f"10.48550/arxiv.{claim.key.removeprefix('arxiv:').lower()}"
+        yield WorkAlias(claim.by.key, key_term(base, doi))
 
 
 def _forbidden(one: End | Sketch, other: End | Sketch) -> bool:

@@ -1,6 +1,7 @@
 """Which works are preprints or versions of others."""
 
 from collections.abc import Iterator
+from itertools import product, starmap
 from typing import Any
 
 from biblift.iris import work_term
@@ -69,11 +70,19 @@ def resolve_preprints(run: Run, admitted: Admitted) -> list[Table[Any]]:
 
 def _relate(task: Task, partition: Partition) -> None:
     for part in partition.slices():
-        claims = part.rows(Claim)
-        links = list(preprints.stated_links(part.rows(Known), claims)) if claims else []
+        rows = list(_stated(task, part))
         for block in by_key(part.rows(Candidate)).values():
-            links += _scored(task, block) if len(block) > 1 else ()
-        task.emit(links)
+            rows += _scored(task, block) if len(block) > 1 else ()
+        task.emit(rows)
+
+
+def _stated(task: Task, part: Slice) -> Iterator[Row]:
+    claims = part.rows(Claim)
+    claimed = preprints.claimed_works(part.rows(Known), claims) if claims else {}
+    for name, own in by_key(claims).items():
+        yield from filter(None, starmap(preprints.stated_link, product(own, claimed[name])))
+        if not claimed[name]:
+            yield from preprints.arxiv_alias(own, task.setup.base)
 
 
 def _scored(task: Task, block: list[Candidate]) -> Iterator[Link]:

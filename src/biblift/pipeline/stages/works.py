@@ -12,7 +12,7 @@ from biblift.pipeline.task import Task
 from biblift.resolving.clusters import connected
 from biblift.resolving.scores import Weights
 from biblift.resolving.works.clustering import Clusters, Decision, Fate, Ground, Pair, explained
-from biblift.resolving.works.comparing import Blocked, blocks, candidates, has_doi
+from biblift.resolving.works.comparing import Blocked, blocks, candidates
 from biblift.resolving.works.stated import (
     Identified,
     Verdicts,
@@ -33,7 +33,7 @@ class Move(Row):
 def same_works(run: Run, versions: Table[Version]) -> Table[Version]:
     """The versions, with those of joined works under one key."""
     asked = run.tools.corrections.verdicts("works") or run.setup.explaining
-    if not asked and all(has_doi(each.key) for each in versions):
+    if not asked and not run.tally.number("versions", "without a DOI"):
         return versions
     sketched = run.book(run.over("Sketching works", _sketch, versions))
     rows = sketched.table(Identified), sketched.table(Blocked)

@@ -32,9 +32,11 @@ _FORMS = {
     PREPRINT: "preprint",
 }
 _NOTICE = re.compile(
-    r"\b(?:errat(?:um|a)|corrigend(?:um|a)|addendum|reply|rejoinder|retraction)\b(?! (?:appears )?in\b)"
-    r"|^(?:\w+ )?(?:corrections? (?:to|for)|response to|comment(?:s|ary)? on|expression of concern)\b"
-    r"|^(?:(?:author|publisher) )?correction\b|^re\b|\bcorrection$|\bvol [0-9]+ pg [0-9]"
+    r"\b(?:errat(?:um|a)|corrigend(?:um|a)|addendum|reply|rejoinder|retraction)\b"
+    r"(?! (?:appears )?in\b)"  # PubMed says so of the article, not of the notice.
+    r"|^(?:\w+ )?(?:corrections? (?:to|for)|response to|comment(?:s|ary)? on)\b"
+    r"|^(?:(?:author|publisher) )?correction\b|\bcorrection$|^re\b|^expression of concern\b"
+    r"|\bvol [0-9]+ pg [0-9]"  # Web of Science's mark of an erratum.
 )
 _PART = re.compile(r"\b(?:part|vol|volume|chapter|no|edition|version)\b")
 _FEW_WORDS = 3
@@ -173,17 +175,15 @@ def features(one: Profile, other: Profile, *, recurring: bool = False) -> Featur
         found["no shared creator"] = not shared
     if a.year and b.year:
         found[("same year", "a year apart", "years apart")[min(abs(a.year - b.year), 2)]] = 1
-    pages = _same_pages(a, b)
+    volume, issue = _agree(a.volume, b.volume), _agree(a.issue, b.issue)
+    short = min(len(one.words), len(other.words)) < _SHORT_TITLE
+    # A column tends to fill the same pages of each issue.
+    column = found["other issue of a column"] = (recurring or short) and False in (volume, issue)
+    pages = None if column else _same_pages(a, b)
     venue = "journal" if a.kind == b.kind == ARTICLE else "venue"
-    for name, same in (
-        (venue, _same_venue(a, b)),
-        ("volume", _agree(a.volume, b.volume)),
-        ("pages", pages),
-    ):
+    for name, same in ((venue, _same_venue(a, b)), ("volume", volume), ("pages", pages)):
         if same is not None:
             found[f"{'same' if same else 'other'} {name}"] = 1
-    issue = _agree(a.issue, b.issue)
-    short = min(len(one.words), len(other.words)) < _SHORT_TITLE
     if pages:
         span = page_range(a.pages)
         found["same range of pages"] = len(span) > 2 and span == page_range(b.pages)
@@ -191,8 +191,6 @@ def features(one: Profile, other: Profile, *, recurring: bool = False) -> Featur
         found["short title"] = short
         found["recurring title"] = recurring and not issue
         found["other issue"] = issue is False
-    # A column tends to start on the same page of each issue.
-    found["other issue of a column"] = issue is False and (recurring or short)
     return found
 
 
