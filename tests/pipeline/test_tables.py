@@ -13,7 +13,8 @@ from biblift.resolving.clusters import connected
 def table_of(rows, folder):
     spill, table = tables.Spill(folder / type(rows[0]).__name__), tables.Table(type(rows[0]))
     for start in range(0, len(rows), 100):
-        spill.extend(rows[start : start + 100])
+        batch = rows[start : start + 100]
+        spill.extend(batch, [row.key for row in batch])
     table.add(spill.close())
     return table
 

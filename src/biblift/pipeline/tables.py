@@ -15,12 +15,13 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 from zlib import crc32
 
-from msgspec import Struct, msgpack
+from msgspec import Raw, Struct, msgpack
 
 from biblift.files.scratch import scratch_folder
 from biblift.model.rows import Row
 from biblift.pipeline.workfolder import new_file
 
+T = TypeVar("T")
 R = TypeVar("R", bound=Row)
 Grouped = tuple[str, list[R]]
 
@@ -37,6 +38,7 @@ _SMALLEST_PARTITION = 256 << 10
 _WANTED_PARTITIONS = 24
 _INDEX_BYTES = 2 * (BUCKETS + 1) * 8
 _FIRST_BYTE = 24
+_KEY_ONLY = msgpack.Decoder(Row)
 
 
 def hash_of(key: str) -> int:
@@ -91,12 +93,12 @@ class Spill:
         self._held = 0
         self._spilled = Spilled([], [0] * BUCKETS)
 
-    def extend(self, rows: Iterable[Row]) -> None:
+    def extend(self, rows: Sequence[Row | Raw], keys: Iterable[str]) -> None:
         """The rows of one bucket are encoded in one call, which makes small rows cheap."""
         shift, buckets = self._shift, self._buckets
-        groups: defaultdict[int, list[Row]] = defaultdict(list)
-        for row in rows:
-            groups[crc32(row.key.encode()) >> shift & 255].append(row)
+        groups: defaultdict[int, list[Row | Raw]] = defaultdict(list)
+        for hashed, row in zip(map(crc32, map(str.encode, keys)), rows, strict=True):
+            groups[hashed >> shift & 255].append(row)
         encoded = list(map(self._encode, groups.values()))
         for number, data in zip(groups, encoded, strict=True):
             buckets[number].append(data)
@@ -181,7 +183,7 @@ def _decoder(row: Any) -> "msgpack.Decoder[Any]":
     return msgpack.Decoder(list[list[row]])
 
 
-def _decoded(row: type[R], blocks: list[_Block], start: int, stop: int) -> list[R]:
+def _decoded(row: type[T], blocks: list[_Block], start: int, stop: int) -> list[T]:
     lists, parts = 0, []
     for index, data, offset in blocks:
         lists += index[BUCKETS + 1 + stop] - index[BUCKETS + 1 + start]
@@ -265,7 +267,8 @@ def _ranges(sizes: list[int], start: int, stop: int, most: int) -> Iterator[tupl
 
 def _respilled(table: Table[R], start: int, stop: int, spill: Spill) -> Table[R]:
     for block in table.blocks(start, stop):
-        spill.extend(_decoded(table.row, [block], start, stop))
+        rows = _decoded(Raw, [block], start, stop)
+        spill.extend(rows, [_KEY_ONLY.decode(row).key for row in rows])
     finer = Table(table.row)
     finer.add(spill.close())
     return finer

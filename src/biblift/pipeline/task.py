@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -43,7 +44,7 @@ class Task:
             if name not in self._spills:
                 self._spills[name] = Spill(self.setup.folder / f"{self._name}.{name}")
             own = listed if len(kinds) == 1 else [row for row in listed if type(row) is kind]
-            self._spills[name].extend(own)
+            self._spills[name].extend(own, map(attrgetter("key"), own))
 
     def path(self, kind: str) -> Path:
         """Where this task's file of a kind goes."""
