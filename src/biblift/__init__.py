@@ -11,7 +11,7 @@ from biblift.errors import BibliftError, DataError, ServiceError, UsageError
 if TYPE_CHECKING:
     from biblift.api.export import export, to_graph
     from biblift.api.push import push
-    from biblift.api.query import query
+    from biblift.api.query import query, to_frame
     from biblift.api.validate import validate
     from biblift.mapping.registry import function
     from biblift.pipeline.options import Options
@@ -32,6 +32,7 @@ __all__ = [
     "function",
     "push",
     "query",
+    "to_frame",
     "to_graph",
     "validate",
 ]
@@ -45,6 +46,7 @@ _HOMES = {
     "function": "mapping.registry",
     "push": "api.push",
     "query": "api.query",
+    "to_frame": "api.query",
     "to_graph": "api.export",
     "validate": "api.validate",
 }

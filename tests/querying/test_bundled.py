@@ -7,6 +7,7 @@ from biblift.querying.preparing import bind, bundled
 from biblift.querying.tokens import with_prefixes
 from biblift.store.snapshot import Snapshot
 from tests.querying.answers import answer
+from tests.querying.identified import WITH_PREPRINTS, identified
 from tests.store.library import ADA, BASE, NOTES, ODD_DOI, ORCID, records
 from tests.support import ROOT
 
@@ -24,7 +25,11 @@ EXPECTED = {
     "venue-authors": ({"venue": ["CIR"]}, 3, [("Ada Example", "1")]),
     "papers-at": ({"organisation": ["Sample Institute"], "since": ["2020"]}, 2, [("2021", LEAVES)]),
     "partners": ({"organisation": ["05abcde12"]}, 1, [("Sample Institute", "3")]),
-    "top-authors": ({}, 1, [("Ada Example", str(NOTES + 3))]),
+    "top-authors": ({}, 100, [("Ada Example", str(NOTES + 3), ADA, "false"), ("Bo Sample", "4")]),
+    "h-index": ({"person": [ORCID]}, 1, [("Ada Example", "1")]),
+    "self-citation": ({}, 2, [("Ada Example", "3", "3"), ("Bo Sample", "3", "3")]),
+    "coauthor-network": ({"most_authors": ["3"]}, 3, []),
+    "citation-network": ({}, 3, []),
     "most-cited": ({}, 2, [(ROOTS, "2"), (STEMS, "1")]),
     "missing-works": ({}, 1, [(ELSEWHERE, "2")]),
     "citing": ({"work": ["10.5555/Roots"]}, 2, [("2021", "2", LEAVES), ("2020", "1", STEMS)]),
@@ -45,7 +50,7 @@ def ask(library):
     return lambda name, values: answer(bind(bundled()[name].text, name, values), snapshot.graph)
 
 
-@pytest.mark.parametrize("name", bundled())
+@pytest.mark.parametrize("name", EXPECTED)
 def test_each_bundled_query_gives_the_right_answer(ask, name):
     values, count, first = EXPECTED[name]
     rows = ask(name, values)
@@ -55,6 +60,7 @@ def test_each_bundled_query_gives_the_right_answer(ask, name):
 
 @pytest.mark.parametrize("query", bundled().values(), ids=bundled())
 def test_each_is_standard_sparql_and_documented(query):
+    assert query.name in EXPECTED or query.name in WITH_PREPRINTS
     assert parseQuery(with_prefixes(query.text))
     assert not hints(query.text)
     assert f"`{query.name}`" in (ROOT / "docs" / "querying.md").read_text(encoding="utf-8")
@@ -81,3 +87,24 @@ def test_a_series_has_the_papers_of_its_volumes():
     paper = records()[2] | {"container-title": titles, "ISSN": ["0000-0027"]}
     rows = biblift.query("papers-in", [paper], parameters={"venue": "0000-0027"})
     assert [str(row.title) for row in rows] == [LEAVES]
+
+
+@pytest.mark.parametrize("name", WITH_PREPRINTS)
+def test_a_preprint_and_its_published_version_count_once(name):
+    values, expected = WITH_PREPRINTS[name]
+    rows = answer(bind(bundled()[name].text, name, values), identified())
+    assert [" ".join(row).replace("urn:", "") for row in rows] == expected
+
+
+@pytest.mark.parametrize("name", ["Uni", "U. of Example", "uni", "urn:uni"])
+def test_papers_at_covers_every_spelling(name):
+    query = bind(bundled()["papers-at"].text, "q", {"organisation": [name]})
+    assert [row[1] for row in answer(query, identified())] == ["Third", "Second", "First"]
+
+
+def test_a_name_is_found_between_the_commas_of_an_address():
+    def titles(name):
+        query = bind(bundled()["papers-at"].text, "q", {"organisation": [name]})
+        return [row[1] for row in answer(query, identified())]
+
+    assert (titles("Far Lab"), titles("Far")) == (["Second"], [])

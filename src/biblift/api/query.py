@@ -13,10 +13,12 @@ from biblift.errors import UsageError
 from biblift.files.scratch import scratch_folder
 from biblift.pipeline.options import FilePath, Inputs, Options
 from biblift.querying import local
+from biblift.querying.formats import native
 from biblift.querying.preparing import Value, bind, resolve
 from biblift.querying.tokens import GRAPH_FORMS, form_of
 
 if TYPE_CHECKING:
+    import pandas
     import rdflib.query
 
 
@@ -27,6 +29,7 @@ class Target:
     inputs: Inputs | None
     store: FilePath | None
     endpoint: str | None
+    graph: str | None = None
     timeout: float | None
     allow_service: bool
     options: Options
@@ -34,6 +37,13 @@ class Target:
     def __post_init__(self) -> None:
         if sum(each is not None for each in (self.inputs, self.store, self.endpoint)) != 1:
             raise UsageError("say what to query: either input files, or --store, or --endpoint")
+        if self.graph is not None:
+            if self.endpoint is None:
+                raise UsageError("--graph needs --endpoint; a store has only the default graph")
+            try:
+                NamedNode(self.graph)
+            except ValueError as error:
+                raise UsageError(f'--graph "{self.graph}" is not an absolute IRI') from error
         if self.timeout is not None and not 0 < self.timeout < 1e9:
             raise UsageError("--timeout takes a number of seconds above 0")
 
@@ -44,6 +54,7 @@ def query(
     *,
     store: FilePath | None = None,
     endpoint: str | None = None,
+    graph: str | None = None,
     parameters: Mapping[str, object] | None = None,
     timeout: float | None = None,
     allow_service: bool = False,
@@ -51,8 +62,9 @@ def query(
 ) -> "rdflib.query.Result":
     """Answer a query, given as its text, a file or the name of a bundled query.
 
-    It runs over exactly one of `inputs`, `store` and `endpoint`. A parameter's value is text,
-    a number, an rdflib term, or a list of those. The result is as from rdflib's `Graph.query`.
+    It runs over exactly one of `inputs`, `store` and `endpoint`; `graph` names a graph of the
+    endpoint. A parameter's value is text, a number, an rdflib term, or a list of those.
+    The result is as from rdflib's `Graph.query`.
     """
     import rdflib.query
 
@@ -60,6 +72,7 @@ def query(
         inputs=inputs,
         store=store,
         endpoint=endpoint,
+        graph=graph,
         timeout=timeout,
         allow_service=allow_service,
         options=options or Options(),
@@ -76,6 +89,28 @@ def query(
             return rdflib.query.Result.parse(stream, format="json")
 
 
+def to_frame(result: "rdflib.query.Result") -> "pandas.DataFrame":
+    """The rows of a SELECT, with numbers and years as numbers and all else as plain text."""
+    try:
+        import pandas
+    except ImportError:
+        raise UsageError("to_frame needs pandas: pip install 'biblift[pandas]'") from None
+    if getattr(result, "type", None) != "SELECT":
+        raise UsageError("to_frame takes what biblift.query gives for a SELECT")
+    columns = {
+        str(name): [_native(row.get(name)) for row in result.bindings] for name in result.vars or ()
+    }
+    # pandas.array keeps whole numbers whole where some are missing.
+    return pandas.DataFrame({name: pandas.array(cells) for name, cells in columns.items()})
+
+
+def _native(term: object) -> object:
+    datatype = getattr(term, "datatype", None)
+    if datatype:
+        return native(Literal(str(term), datatype=NamedNode(datatype)))
+    return None if term is None else str(term)
+
+
 def prepare(query: FilePath, values: Mapping[str, Sequence[Value]]) -> tuple[str, str]:
     """A query's text with its parameters bound, and the name that messages call it by."""
     text, name = resolve(query)
@@ -86,7 +121,7 @@ def prepare(query: FilePath, values: Mapping[str, Sequence[Value]]) -> tuple[str
 def answered(
     text: str, name: str, format: str, target: Target, tell: Callable[[str], None] | None = None
 ) -> Iterator[Path]:
-    """A temporary file with the whole answer. `tell` hears what became of the input records."""
+    """A temporary file with the whole answer. `tell` hears of the records, and any notes."""
     asked = local.Query(text, name, target.allow_service)
     with scratch_folder() as scratch:
         output = scratch / "answer"
@@ -94,19 +129,23 @@ def answered(
         if target.endpoint is not None:
             from biblift.querying import remote
 
-            remote.answer_to_file(target.endpoint, text, format, output, target.timeout)
+            place = remote.Remote(target.endpoint, target.graph, target.options.base)
+            notes = remote.answer_to_file(place, text, format, output, target.timeout)
         elif target.store is not None:
-            answer(Path(target.store), timeout=target.timeout)
+            notes = answer(Path(target.store), timeout=target.timeout)
         else:
             from biblift.api.graph import assembled
 
             assert target.inputs is not None
             local.check(asked, target.options.base)  # Before the graph is built, not after.
-            with assembled(target.inputs, target.options) as graph:
+            with assembled(target.inputs, target.options, publishes=False) as graph:
                 if tell and graph.report.read:
                     tell(graph.report.summary())
-                answer(local.Files(graph.files, graph.base), timeout=target.timeout)
+                notes = answer(local.Files(graph.files, graph.base), timeout=target.timeout)
         yield output
+    if tell:
+        for note in notes:
+            tell(f"{name}: note: {note}")
 
 
 def _values(name: str, given: object) -> list[Value]:

@@ -12,6 +12,11 @@ from biblift.errors import UsageError
 from biblift.pipeline.options import Options
 from biblift.serving import DEFAULTS, Limits
 
+_FORMATS = (
+    *("table", "csv", "tsv", "json", "turtle", "spreadsheet", "graphml"),
+    *("bibtex", "ris", "csl-json", "works-csv"),
+)
+
 
 @click.command("load")
 @inputs_argument(required=True)
@@ -39,10 +44,10 @@ def _list(context: click.Context, _flag: click.Parameter, asked: bool) -> None:
         from biblift.querying.preparing import bundled
 
         for query in bundled().values():
-            print(f"{query.name:<18}{query.question}")
+            print(f"{query.name:<20}{query.question}")
             for each in query.parameters.values():
                 flag = f"--param {each.name}=..."
-                print(f"{'':<20}{flag if each.required else f'[{flag}]'}  {each.kind.takes}")
+                print(f"{'':<22}{flag if each.required else f'[{flag}]'}  {each.kind.takes}")
         context.exit()
 
 
@@ -51,9 +56,10 @@ def _list(context: click.Context, _flag: click.Parameter, asked: bool) -> None:
 @inputs_argument(required=False)
 @click.option("--store", type=Path, metavar="DIR", help="Query this store.")
 @click.option("--endpoint", metavar="URL", help="Query this endpoint.")
+@click.option("--graph", metavar="IRI", help="Query this named graph of the endpoint.")
 @click.option(
     "--format",
-    type=click.Choice(["table", "csv", "tsv", "json", "turtle"]),
+    type=click.Choice(_FORMATS),
     help="[default: a table on a terminal, else csv; turtle for a graph]",
 )
 @click.option(
@@ -81,6 +87,7 @@ def query_command(
     inputs: tuple[str, ...],
     store: Path | None,
     endpoint: str | None,
+    graph: str | None,
     format: str | None,
     param: tuple[str, ...],
     timeout: float | None,
@@ -94,7 +101,6 @@ def query_command(
     """
     from biblift.api.query import Target, answered, prepare
     from biblift.files.scratch import whole_file
-    from biblift.querying.hints import hints
     from biblift.querying.tokens import GRAPH_FORMS, form_of, with_prefixes
 
     text, name = prepare(query, _values(param))
@@ -109,6 +115,7 @@ def query_command(
         inputs=inputs or None,
         store=store,
         endpoint=endpoint,
+        graph=graph,
         timeout=timeout,
         allow_service=allow_service,
         options=options,
@@ -123,10 +130,8 @@ def query_command(
         else:
             with answer.open("rb") as source, whole_file(None) as out:
                 shutil.copyfileobj(source, out)
-                if format == "json" or form_of(text) == "ASK":
+                if format == "json" or (form_of(text) == "ASK" and format != "spreadsheet"):
                     out.write(b"\n")
-    for hint in hints(text) if endpoint is None else ():
-        say(f"{name}: note: {hint}")
 
 
 def _default_format(is_graph: bool) -> str:

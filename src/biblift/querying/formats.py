@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import IO, TextIO
@@ -14,13 +16,18 @@ from pyoxigraph import (
     QueryResultsFormat,
     QuerySolutions,
     RdfFormat,
+    Store,
+    Variable,
     parse_query_results,
     serialize,
 )
 from pyoxigraph import QuadParser as Parsed
 from pyoxigraph import QueryTriples as Triples
 
+from biblift.errors import UsageError
 from biblift.rdf.terms import PREFIXES, XSD
+from biblift.writing.bibliography import write_works
+from biblift.writing.spreadsheet import BYTE_ORDER_MARK, as_text, csv_line
 
 Answer = QuerySolutions | QueryBoolean | Triples | Parsed
 
@@ -40,6 +47,12 @@ GRAPH_FORMATS = {
 TRIPLE_COLUMNS = ("subject", "predicate", "object")
 
 _NUMBERS = {XSD + name for name in ("integer", "decimal", "double", "float")}
+_NUMERAL = re.compile(r"[+-]?[0-9.]+(?:[eE][+-]?[0-9]+)?")
+_READERS: dict[str, Callable[[str], int | float | bool]] = {
+    **dict.fromkeys(_NUMBERS, float),
+    **{XSD + name: int for name in ("integer", "int", "long", "nonNegativeInteger", "gYear")},
+    XSD + "boolean": {"true": True, "1": True, "false": False, "0": False}.__getitem__,
+}
 
 _BLOCK_ROWS = 1000
 _UNLIMITED = 10_000
@@ -47,8 +60,15 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def write_answer(answer: Answer, format: str, out: IO[bytes]) -> None:
-    """Write rows in one of ROW_FORMATS, or a graph in one of GRAPH_FORMATS, "csv" or "tsv"."""
-    if isinstance(answer, QuerySolutions | QueryBoolean):
+    """Write rows in one of ROW_FORMATS, or a graph in one of GRAPH_FORMATS, "csv" or "tsv".
+
+    Either can be a "spreadsheet": CSV in which no text runs as a formula.
+    """
+    if format == "spreadsheet":
+        out.write(BYTE_ORDER_MARK.encode())
+        for row in _spreadsheet_rows(answer):
+            out.write(csv_line(row).encode())
+    elif isinstance(answer, QuerySolutions | QueryBoolean):
         answer.serialize(out, ROW_FORMATS[format])
     elif format in GRAPH_FORMATS:
         serialize(answer, out, GRAPH_FORMATS[format], prefixes=PREFIXES)
@@ -62,6 +82,42 @@ def write_answer(answer: Answer, format: str, out: IO[bytes]) -> None:
         rows.writerow(TRIPLE_COLUMNS)
         rows.writerows(map(plain, (t.subject, t.predicate, t.object)) for t in answer)
         text.detach()
+
+
+def _spreadsheet_rows(answer: Answer) -> Iterator[Iterable[str]]:
+    if isinstance(answer, QueryBoolean):
+        yield ["true" if answer else "false"]
+    elif isinstance(answer, QuerySolutions):
+        yield [variable.value for variable in answer.variables]
+        yield from (map(_cell, row) for row in answer)
+    else:
+        yield TRIPLE_COLUMNS
+        yield from (map(_cell, (t.subject, t.predicate, t.object)) for t in answer)
+
+
+def _cell(term: object) -> str:
+    text = plain(term)
+    return text if is_number(term) and _NUMERAL.fullmatch(text) else as_text(text)
+
+
+def publications_of(answer: Answer) -> list[str]:
+    """The IRIs in the column `?publication`."""
+    if not isinstance(answer, QuerySolutions) or Variable("publication") not in answer.variables:
+        raise UsageError("a list of works needs a query that selects ?publication")
+    return [term.value for row in answer if isinstance(term := row["publication"], NamedNode)]
+
+
+def write_works_of(answer: Answer, graph: Store, base: str, format: str, out: IO[bytes]) -> int:
+    """Write the works in the column `?publication` as a bibliography, and give their number."""
+    return write_works(graph, base, publications_of(answer), format, out.write)
+
+
+def native(term: object) -> str | int | float | bool | None:
+    """A term as Python's own value: numbers and years as numbers, anything else as text."""
+    if isinstance(term, Literal) and (read := _READERS.get(term.datatype.value)):
+        with suppress(KeyError, ValueError):
+            return read(term.value)
+    return None if term is None else plain(term)
 
 
 def plain(term: object) -> str:

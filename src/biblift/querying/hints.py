@@ -1,30 +1,79 @@
-"""Common mistakes, known by a query's tokens: in its SELECT clause, and about our graph."""
+"""Notes on a query that is meant for our graph: common mistakes, and why its answer is empty.
+
+A site's visitors read these too, so none names a flag.
+"""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, pairwise, takewhile
+from functools import cache
 
+from pyoxigraph import Literal, NamedNode, RdfFormat, Store, parse
+
+from biblift.errors import did_you_mean
+from biblift.files import ONTOLOGY
+from biblift.querying import names
 from biblift.querying.tokens import tokens
+from biblift.rdf.terms import PREFIXES
 
-_AGGREGATES = {"AVG", "COUNT", "GROUP_CONCAT", "MAX", "MIN", "SAMPLE", "SUM"}
 _COMPARISONS = {"<", ">", "<=", ">=", "=", "!="}
 _YEARS = ("yearOfPublication", "yearOfEvent")
 _OPEN_CITATIONS = ("omid", "Citation", "hasCitedEntity", "hasCitingEntity")
 _NUMERIC = ("YEAR", "XSD:INTEGER", "XSD:INT")
+_DBLP = PREFIXES["dblp"]
+_DBLP_TERM = re.compile(rf"dblp:(\w+)|<{re.escape(_DBLP)}(\w+)>")
+_IN_DBLP = '"https://dblp.org/rec/"'
+_ON_YEARS = (
+    "a year is an xsd:gYear, which equals no number or string and which xsd:integer() cannot"
+    ' read; write YEAR(?year) = 2021, or "2021"^^xsd:gYear'
+)
+
+
+def respelt(text: str, graph: Store) -> tuple[str, list[str]]:
+    """A bound query with its parameters' names as the graph spells them, and a note on each."""
+    notes = []
+    for unknown in reversed(list(names.unknown_values(text, graph))):
+        if found := [str(Literal(name)) for name in names.spellings(unknown, graph)]:
+            text = f"{text[: unknown.start]}{' '.join(found)}{text[unknown.end :]}"
+            notes.append(f"{unknown.parameter} {unknown.term} was read as {' and '.join(found)}")
+    return text, list(dict.fromkeys(reversed(notes)))
+
+
+def notes_on(text: str, graph: Store | None, *, empty: bool) -> list[str]:
+    """What a user should know about an answer. `graph` is None for a remote endpoint."""
+    notes = hints(text)
+    if graph is not None and _IN_DBLP in text and not _is_linked(graph):
+        notes.append("no publication of this graph is linked to dblp, so none counts as found")
+    if not empty:
+        return notes
+    unknown = list(dict.fromkeys(_unknown_values(text, graph))) if graph is not None else []
+    absent = [term for term in _dblp_terms(text) if graph is None or not _occurs(term, graph)]
+    notes += unknown
+    notes += [
+        f"dblp:{term} is not in dblp's schema{did_you_mean(term, _schema())}"
+        for term in absent
+        if term not in _schema()
+    ]
+    if not notes and graph is not None:
+        notes += [f"no statement of this graph has dblp:{term}" for term in absent]
+    uses_year = any(term in _YEARS for term in _dblp_terms(text))
+    if uses_year and not unknown and not any("xsd:gYear" in note for note in notes):
+        notes.append(_ON_YEARS)
+    return notes
 
 
 def hints(text: str) -> list[str]:
-    """What is probably wrong with a query that is meant for our own graph.
+    """What is probably wrong with a query, whatever its answer.
 
     >>> hints("ASK { ?p dblp:yearOfPublication ?y FILTER(?y > 2015) }")
     ['?y is an xsd:gYear, which never compares with a number or a string; write YEAR(?y)']
     >>> hints('ASK { ?p dblp:yearOfPublication ?y FILTER(?y > "2015"^^xsd:gYear) }')
     []
+    >>> hints("SELECT ?titel { ?p dblp:title ?title }")
+    ['nothing in the query gives ?titel a value; did you mean "?title"?']
     """
     words = [token[0] for token in tokens(text)] + ["", ""]
-    names = [re.split("[:#/]", word.rstrip(">"))[-1] for word in words]
-    years = {words[i + 1] for i, name in enumerate(names) if name in _YEARS}
+    local_names = [re.split("[:#/]", word.rstrip(">"))[-1] for word in words]
+    years = {words[i + 1] for i, name in enumerate(local_names) if name in _YEARS}
     misused = {
         words[i + side]
         for i, word in enumerate(words)
@@ -37,9 +86,13 @@ def hints(text: str) -> list[str]:
         f" write YEAR({year})"
         for year in sorted(misused)
     ]
-    if any(name in _OPEN_CITATIONS for name in names):
+    if any(name in _OPEN_CITATIONS for name in local_names):
         found.append("citations here are `?citing cito:cites ?cited`, without OpenCitations' ids")
-    return found
+    used, bound = _variables(text)
+    return found + [
+        f"nothing in the query gives {variable} a value{did_you_mean(variable, bound)}"
+        for variable in sorted(used - bound)
+    ]
 
 
 def _is_no_year(word: str, following: str) -> bool:
@@ -47,56 +100,55 @@ def _is_no_year(word: str, following: str) -> bool:
     return is_string or word.isdigit() or word.upper() in _NUMERIC
 
 
-def select_fault(text: str) -> str | None:
-    """If a text ends where a SELECT or a subquery does, the rule that its projection breaks.
-
-    >>> select_fault("SELECT ?a (1 AS ?a) {}")
-    'syntax error: ?a is selected twice'
-    """
-    words = [f"?{t[0][1:]}" if t.lastgroup == "variable" else t[0].upper() for t in tokens(text)]
-    if (select := _last_select(words)) is None:
-        return None
-    projection, where, modifiers = select
-    nested = _with_depth(projection, "(", ")")
-    plain = [word for word, depth in nested if not depth and word[0] in "?*"]
-    computed = [word for before, word in pairwise(projection) if before == "AS"]
-    keys = list(takewhile(lambda word: word not in ("HAVING", "ORDER"), modifiers))
-    if twice := [word for word, count in Counter(plain + computed).items() if count > 1]:
-        return f"syntax error: {twice[0]} is selected twice"
-    if "GROUP" in keys or _AGGREGATES.intersection(projection + modifiers):
-        if "*" in plain:
-            return "syntax error: SELECT * cannot go with GROUP BY"
-        if set(_outside_aggregates(projection)).difference(keys, computed):
-            return "a selected variable is neither in GROUP BY nor inside an aggregate"
-        where = keys
-    if taken := [word for word in computed if word in where]:
-        return f"syntax error: {taken[0]} already has a value, so AS cannot give it one"
-    return None
+def _variables(text: str) -> tuple[set[str], set[str]]:
+    """All variables, and those that stand in a pattern, in VALUES or after AS."""
+    used, bound = set(), set()
+    brackets: list[str] = []
+    previous = ""
+    for token in tokens(text):
+        word = token[0].upper()
+        if word in ("{", "("):
+            brackets.append("{" if previous == "VALUES" else word)
+        elif word in ("}", ")"):
+            del brackets[-1:]
+        elif token.lastgroup == "variable":
+            used.add(variable := f"?{token[0][1:]}")
+            if previous in ("AS", "VALUES") or brackets[-1:] == ["{"]:
+                bound.add(variable)
+        previous = word
+    return used, bound
 
 
-def _outside_aggregates(projection: list[str]) -> Iterator[str]:
-    inside = None  # The depth of the aggregate that is open.
-    for word, depth in _with_depth(projection, "(", ")"):
-        if inside is None and word in _AGGREGATES:
-            inside = depth
-        elif depth == inside:
-            inside = None
-        elif inside is None and word[0] == "?":
-            yield word
+def _unknown_values(text: str, graph: Store) -> Iterator[str]:
+    for unknown in names.unknown_values(text, graph):
+        like = ", ".join(str(Literal(name)) for name in names.suggestions(unknown, graph))
+        hint = f"; did you mean {like}?" if like else ""
+        yield f"the graph has no {unknown.kind} {unknown.term}{hint}"
 
 
-def _last_select(words: list[str]) -> tuple[list[str], list[str], list[str]] | None:
-    """The projection, WHERE clause and modifiers of the SELECT that lasts to the end."""
-    for start in reversed([n + 1 for n, word in enumerate(words) if word == "SELECT"]):
-        rest = words[start:]
-        depths = [depth for _, depth in _with_depth(rest, "{", "}")]
-        if 1 in depths and min(depths) == depths[-1] == 0 and not rest[-1].isalpha():
-            opening = depths.index(1)
-            closing = depths.index(0, opening)
-            return rest[:opening], rest[opening:closing], rest[closing:]
-    return None
+def _dblp_terms(text: str) -> list[str]:
+    matches = (_DBLP_TERM.fullmatch(token[0]) for token in tokens(text))
+    return list(dict.fromkeys(match[1] or match[2] for match in matches if match))
 
 
-def _with_depth(words: list[str], opening: str, closing: str) -> Iterator[tuple[str, int]]:
-    depths = accumulate((word == opening) - (word == closing) for word in words)
-    return zip(words, depths, strict=True)
+@cache
+def _schema() -> frozenset[str]:
+    subjects = (
+        triple.subject for triple in parse(path=ONTOLOGY / "dblp.ttl", format=RdfFormat.TURTLE)
+    )
+    return frozenset(
+        each.value.removeprefix(_DBLP) for each in subjects if isinstance(each, NamedNode)
+    )
+
+
+def _occurs(term: str, graph: Store) -> bool:
+    pattern = f"{{ ?s <{_DBLP}{term}> ?o }} UNION {{ ?s ?p <{_DBLP}{term}> }}"
+    try:
+        return bool(graph.query(f"ASK {{ {pattern} }}"))
+    except SyntaxError:
+        return False
+
+
+def _is_linked(graph: Store) -> bool:
+    pattern = f"?p dblp:title [] ; owl:sameAs? ?same FILTER STRSTARTS(STR(?same), {_IN_DBLP})"
+    return bool(graph.query(f"ASK {{ {pattern} }}", prefixes=PREFIXES))

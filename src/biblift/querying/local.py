@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Store
 
 from biblift import workers
 from biblift.errors import ServiceError, UsageError
-from biblift.querying.formats import Answer, write_answer
+from biblift.querying.formats import Answer
+from biblift.querying.hints import notes_on, respelt
+from biblift.querying.kept import Kept
 from biblift.querying.syntax import check_start, fails_on_any_graph, refuse_service, syntax_error
 from biblift.querying.tokens import PREDECLARED, form_of
 from biblift.store.snapshot import Snapshot
@@ -18,6 +21,8 @@ from biblift.store.snapshot import Snapshot
 CRASH_CAUSES = "the query needs too much memory, or is nested too deeply"
 
 _IN_MEMORY_BYTES = 64 * 2**20
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,8 @@ class Query:
     allow_service: bool = False
     default_graphs: Sequence[str] = ()
     named_graphs: Sequence[str] = ()
+    flags: bool = True
+    """Whether messages may name flags, which a site's visitor cannot give."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,7 @@ class Files:
 def evaluated(graph: Store, base: str, query: Query) -> Iterator[Answer]:
     """The answer to a query. It is lazy: read it inside the block, where faults are translated."""
     if not query.allow_service:
-        refuse_service(query.text, query.name, base)
+        refuse_service(query.text, query.name, base, query.flags)
     dataset = query.default_graphs or query.named_graphs
     default: list[NamedNode | BlankNode | DefaultGraph] = [*_graphs(query.default_graphs)]
     try:
@@ -78,14 +85,14 @@ def check(query: Query, base: str) -> None:
 
 def answer_to_file(
     source: Path | Files, query: Query, format: str, output: Path, timeout: float | None
-) -> None:
-    """Write the answer from a store or from files. `output` lies in a scratch folder."""
-    _in_worker(partial(_answer, source, query, format, output), query, timeout)
+) -> list[str]:
+    """Write the answer from a store or from files into a scratch folder, and give notes on it."""
+    return _in_worker(partial(_answer, source, query, format, output), query, timeout)
 
 
-def _in_worker(task: Callable[[], None], query: Query, timeout: float | None) -> None:
+def _in_worker(task: Callable[[], T], query: Query, timeout: float | None) -> T:
     try:
-        workers.call(task, timeout=timeout)
+        return workers.call(task, timeout=timeout)
     except workers.WorkerDiedError as error:
         raise ServiceError(f"{query.name}: {error}; perhaps {CRASH_CAUSES}") from None
 
@@ -98,15 +105,18 @@ def _check(query: Query, base: str) -> None:
     check_start(query.text, query.name, base)
 
 
-def _answer(source: Path | Files, query: Query, format: str, output: Path) -> None:
+def _answer(source: Path | Files, query: Query, format: str, output: Path) -> list[str]:
     try:
         if isinstance(source, Path):
             snapshot = Snapshot(source)
             graph, base = snapshot.graph, snapshot.base
         else:
             graph, base = _loaded(source.paths, output.with_name("graph")), source.base
-        with output.open("wb") as out, evaluated(graph, base, query) as answer:
-            write_answer(answer, format, out)
+        text, respellings = respelt(query.text, graph)
+        with evaluated(graph, base, replace(query, text=text)) as answer:
+            kept = Kept(answer, text, output.with_name("kept"))
+        kept.write(format, output, base, lambda _iris: graph)
+        return respellings + notes_on(text, graph, empty=kept.is_empty())
     except OSError as error:
         raise ServiceError(f"{output.parent.parent}: cannot write here: {error}") from error
 

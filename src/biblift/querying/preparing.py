@@ -76,6 +76,10 @@ def _year(text: str) -> Term | None:
     return Literal(int(text)) if re.fullmatch(r"[0-9]{1,4}", text) else None
 
 
+def _number(text: str) -> Term | None:
+    return Literal(int(text)) if re.fullmatch(r"[0-9]{1,18}", text) else None
+
+
 def _term(text: str) -> Term:
     if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text):
         return Literal(int(text))
@@ -93,6 +97,7 @@ KINDS = {
     "venue": Kind("a name, an ISSN or an IRI", _venue),
     "organisation": Kind("a name, a ROR id or an IRI", _organisation),
     "year": Kind("a year", _year),
+    "number": Kind("a whole number", _number),
     "text": Kind("any text", Literal),
 }
 _UNDECLARED = Kind("an IRI, an integer or text", _term)
@@ -104,7 +109,7 @@ def declared(text: str) -> dict[str, Parameter]:
     One is required if its VALUES block holds UNDEF, or if it has none.
     """
     found = [(name, KINDS[kind]) for name, kind in _DECLARATION.findall(text) if kind in KINDS]
-    defaults = {name for name, start, end in _slots(text) if text[start:end].strip() != "UNDEF"}
+    defaults = {name for name, start, end in slots_of(text) if text[start:end].strip() != "UNDEF"}
     return {name: Parameter(name, kind, name not in defaults) for name, kind in found}
 
 
@@ -122,7 +127,7 @@ def bind(text: str, name: str, values: Mapping[str, Sequence[Value]]) -> str:
             )
         kind = parameters[variable].kind if parameters else _UNDECLARED
         terms = " ".join(str(_read(value, kind, f"{name}: {variable}")) for value in given)
-        slots = [(start, end) for each, start, end in _slots(text) if each == variable]
+        slots = [(start, end) for each, start, end in slots_of(text) if each == variable]
         for start, end in reversed(slots):
             text = f"{text[:start]} {terms} {text[end:]}"
         if not slots:
@@ -144,7 +149,7 @@ def _read(value: Value, kind: Kind, place: str) -> Term:
     return term
 
 
-def _slots(text: str) -> list[tuple[str, int, int]]:
+def slots_of(text: str) -> list[tuple[str, int, int]]:
     """Each `VALUES ?name { ... }`: the name, and the span between the braces."""
     slots, rest = [], tokens(text)
     for token in rest:

@@ -3,47 +3,69 @@
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 from xml.parsers import expat
 
 import httpx
 import orjson
 from pyoxigraph import (
+    NamedNode,
     QuadParser,
     QueryResultsFormat,
     QuerySolutions,
     RdfFormat,
+    Store,
     parse,
     parse_query_results,
 )
 
 from biblift import workers
 from biblift.errors import ServiceError, UsageError
-from biblift.querying.formats import Answer, write_answer
+from biblift.querying.formats import Answer
+from biblift.querying.hints import notes_on
+from biblift.querying.kept import Kept
 from biblift.querying.tokens import GRAPH_FORMS, form_of, with_prefixes
 from biblift.web.addresses import parse_url, shown
 from biblift.web.login import Password
 from biblift.web.session import Session
 from biblift.web.sparql import query_from_worker
+from biblift.writing.entries import READ
 
 _ROWS = "application/sparql-results+json, application/sparql-results+xml;q=0.9"
 _GRAPH = "text/turtle, application/n-triples;q=0.9, application/rdf+xml;q=0.8"
 _SELF_DELIMITING = (RdfFormat.RDF_XML, RdfFormat.JSON_LD)
 _ROW_LIMIT = "x-sparql-maxrows"
 _SILENT_SECONDS = 24 * 3600
+_WORKS_AT_ONCE = 50
+_PARTS = (
+    "?work ?p ?o BIND (?work AS ?s)",
+    "?work dblp:hasSignature|dblp:createdBy|dblp:publishedInStream ?s . ?s ?p ?o",
+    "?work dblp:publishedAsPartOf ?s . ?s ?p ?o",
+    "?work dblp:publishedAsPartOf/(dblp:hasSignature|dblp:createdBy) ?s . ?s ?p ?o",
+)
+
+
+class Remote(NamedTuple):
+    endpoint: str
+    graph: str | None
+    """The named graph that is asked in place of the default one."""
+    base: str
 
 
 def answer_to_file(
-    endpoint: str, text: str, format: str, output: Path, timeout: float | None
-) -> None:
-    """Write an endpoint's whole answer, in a format of `querying.formats`.
+    remote: Remote, text: str, format: str, output: Path, timeout: float | None
+) -> list[str]:
+    """Write an endpoint's whole answer, and give what may have made it empty.
 
     The request is made by a worker, since a socket's timeout does not bound a slow answer.
     """
-    workers.call(partial(_answer, endpoint, text, format, output), timeout=timeout)
+    return workers.call(partial(_answer, remote, text, format, output), timeout=timeout)
 
 
-def _answer(endpoint: str, text: str, format: str, output: Path) -> None:
-    url, form = parse_url(endpoint, "--endpoint"), form_of(text)
+def _answer(remote: Remote, text: str, format: str, output: Path) -> list[str]:
+    url, form = parse_url(remote.endpoint, "--endpoint"), form_of(text)
+    if remote.graph is not None:
+        url = url.copy_add_param("default-graph-uri", remote.graph)
     answer: Answer
     # The login in the environment is for the endpoint that the user pushes to, not for any.
     login = Password(url.username, url.password) if url.password else None
@@ -55,13 +77,25 @@ def _answer(endpoint: str, text: str, format: str, output: Path) -> None:
                 answer = _rows(_whole(session, _send(session, url, text, _ROWS)))
             if form == "ASK" and isinstance(answer, QuerySolutions):
                 answer = _truth(answer)
-            with output.open("wb") as out:
-                write_answer(answer, format, out)
+            kept = Kept(answer, text, output.with_name("kept"))
+            kept.write(format, output, remote.base, partial(_works, session, url))
+            return notes_on(text, None, empty=True) if kept.is_empty() else []
         except (ValueError, SyntaxError, expat.ExpatError) as error:
             message = f"{shown(url)}: the answer is cut short or is no SPARQL answer: {error}"
             raise ServiceError(message) from None
         except OSError as error:
             raise ServiceError(f"{output.parent.parent}: cannot write here: {error}") from error
+
+
+def _works(session: Session, url: httpx.URL, iris: list[str]) -> Store:
+    """The statements that a list of these works is made of."""
+    graph = Store()
+    for start in range(0, len(iris), _WORKS_AT_ONCE):
+        works = " ".join(str(NamedNode(iri)) for iri in iris[start : start + _WORKS_AT_ONCE])
+        parts = " UNION ".join(f"{{ VALUES ?work {{ {works} }} {part} }}" for part in _PARTS)
+        text = f"CONSTRUCT {{ ?s ?p ?o }} WHERE {{ {parts} FILTER (?p IN ({', '.join(READ)})) }}"
+        graph.extend(_whole_graph(session, url, text))
+    return graph
 
 
 def _send(session: Session, url: httpx.URL, text: str, accept: str) -> httpx.Response:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pyoxigraph import Store
 
 from biblift.errors import UsageError, did_you_mean
-from biblift.querying.hints import select_fault
+from biblift.querying.projection import select_fault
 from biblift.querying.tokens import PREDECLARED, RefusedError, Token, tokens
 
 _SERVICE = re.compile(r"(servi)(c)(e)", re.IGNORECASE | re.ASCII)
@@ -16,7 +16,7 @@ _TOKENS_BACK = 24
 _SHOWN = 100
 
 
-def refuse_service(text: str, name: str, base: str) -> None:
+def refuse_service(text: str, name: str, base: str, flags: bool = True) -> None:
     """Raise if the query has a SERVICE clause, which Oxigraph cannot be told to refuse.
 
     The keyword needs no space around it, so no pattern finds it for sure. But misspelling every
@@ -34,8 +34,8 @@ def refuse_service(text: str, name: str, base: str) -> None:
     except SyntaxError:
         check_start(text, name, base)
         raise RefusedError(
-            f"{name}: SERVICE would make this machine call another, so it is refused;"
-            " --allow-service permits it"
+            f"{name}: SERVICE would make this machine call another, so it is refused"
+            + ("; --allow-service permits it" if flags else "")
         ) from None
 
 

@@ -50,7 +50,7 @@ def tex(text: str) -> str:
 
 @cache
 def _escape(character: str) -> str:
-    from pylatexenc.latexencode import unicode_to_latex
+    from pylatexenc.latexencode import unicode_to_latex  # type: ignore[import-untyped]
 
     # The macros for Cyrillic need a font encoding of their own; as UTF-8 it stays readable.
     if unicodedata.name(character, "").startswith("CYRILLIC"):
