@@ -1,0 +1,110 @@
+"""Fit the weights of `--match references`: `python -m benchmarks.fit.references`."""
+
+import csv
+from collections import defaultdict
+from zlib import crc32
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from benchmarks.identity import SETS
+from biblift import Options
+from biblift.pipeline.run import started
+from biblift.pipeline.setup import Target, setup_of
+from biblift.pipeline.stages.map import read_and_map
+from biblift.pipeline.stages.merge import merge
+from biblift.resolving import references
+from biblift.resolving.scores import Weights, load_weights
+
+FOLDER = SETS / "references-crossref"
+FOLDS = 5
+# Few works in the set merely resemble a cited one, so it underrates the signs of that.
+LEAST = {"title runs on": 2.5, "no author in common": 2.5, "main title only": 1}
+LEAST_OTHERWISE = 0.5
+# A wrong link costs more than a missing one.
+CAUTION = 0.5
+
+
+def merged_works():
+    options = Options(match="references", jobs=1)
+    files = sorted(FOLDER.glob("*.jsonl.gz"))
+    with started(files, setup_of(options, Target()), options, rdf=False, outputs=[]) as run:
+        return list(merge(run, read_and_map(run), None).works)
+
+
+def labelled_links():
+    """By citing work, the works of the set that it cites."""
+    links = defaultdict(set)
+    with open(FOLDER / "truth.tsv", encoding="utf-8") as table:
+        for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
+            links[row["record"]].update(filter(None, [row["cited"]]))
+    return links
+
+
+def blocked_references(works, links):
+    """Each reference of a labelled work, with the works that share a block with it."""
+    blocks = defaultdict(list)
+    for work in works:
+        target = references.target_of(work, "urn:")
+        for block in references.blocks_of_target(target):
+            blocks[block].append(target)
+    for work in works:
+        for reference in work.references if work.key in links else ():
+            own = references.blocks_of_reference(reference)
+            targets = {each.key: each for block in own for each in blocks.get(block, ())}
+            targets.pop(work.key, None)
+            yield work.key, reference, list(targets.values())
+
+
+def fitted(cases, links, bundled):
+    """Log-odds. Each weight keeps its sign, so that no quirk of the set turns it round."""
+    pairs = [
+        (features, target.key in links[citing])
+        for citing, reference, targets in cases
+        for target, features in references.candidates(reference, targets)
+    ]
+    names = list(bundled.weights)
+    rows = np.array([[features.get(name, 0) for name in names] + [-1] for features, _ in pairs])
+    labels = np.array([label for _, label in pairs])
+
+    def loss(weights):
+        scores = rows @ weights
+        value = (np.logaddexp(0, scores) - labels * scores).sum() + weights @ weights / 2
+        return value, rows.T @ (expit(scores) - labels) + weights
+
+    least = {name: LEAST.get(name, LEAST_OTHERWISE) for name in names}
+    signs = [(least[n], None) if bundled.weights[n] > 0 else (None, -least[n]) for n in names]
+    best = minimize(loss, np.zeros(len(names) + 1), jac=True, bounds=[*signs, (None, None)])
+    *weights, same = best.x.round(1).tolist()
+    by_name = dict(zip(names, weights, strict=True))
+    return Weights(by_name, round(same + CAUTION, 1), bundled.doubt, bundled.limits)
+
+
+def found_links(cases, weights):
+    return {
+        (citing, best.target.key)
+        for citing, reference, targets in cases
+        if (best := references.chosen(references.ranked(reference, targets, weights), weights))
+    }
+
+
+def figures(found, links):
+    true = {(citing, cited) for citing, works in links.items() for cited in works}
+    right = len(found & true)
+    return f"F1 {2 * right / (len(found) + len(true)):.3f}, precision {right / len(found):.3f}"
+
+
+if __name__ == "__main__":
+    links, bundled = labelled_links(), load_weights([])["references"]
+    cases = list(blocked_references(merged_works(), links))
+    found = set()
+    for fold in range(FOLDS):
+        held_out = [case for case in cases if crc32(case[0].encode()) % FOLDS == fold]
+        others = [case for case in cases if crc32(case[0].encode()) % FOLDS != fold]
+        found |= found_links(held_out, fitted(others, links, bundled))
+    print(f"cross-validated: {figures(found, links)}")
+    print(f"bundled: {figures(found_links(cases, bundled), links)}")
+    weights = fitted(cases, links, bundled)
+    print(f"same: {weights.same}")
+    print(*(f"{name}: {weight}" for name, weight in weights.weights.items()), sep="\n")
