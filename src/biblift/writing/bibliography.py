@@ -136,7 +136,7 @@ def write_works(
     graph: Store, base: str, iris: Iterable[str], format: str, write: Callable[[bytes], object]
 ) -> int:
     """Write the publications among `iris`, in order and each once, and give their number."""
-    return write_list(partial(_statements, graph), base, dict.fromkeys(iris), format, write)
+    return write_list(partial(statements_in, graph), base, dict.fromkeys(iris), format, write)
 
 
 def write_list(
@@ -157,7 +157,8 @@ def write_list(
 _key_of = cache(key_of)
 
 
-def _statements(graph: Store, iri: str) -> Statements:
+def statements_in(graph: Store, iri: str) -> Statements:
+    """What a store says about an IRI; with the store given, a `Lookup`."""
     try:
         subject = BlankNode(iri[2:]) if iri.startswith("_:") else NamedNode(iri)
     except ValueError:  # A text stands where the schema has a link.

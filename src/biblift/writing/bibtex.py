@@ -90,4 +90,7 @@ def _name(name: Name) -> str:
 
 
 def _name_part(text: str) -> str:
-    return f"{{{tex(text)}}}" if _NAME_BREAK.search(text) else tex(text)
+    if _NAME_BREAK.search(text):
+        return f"{{{tex(text)}}}"
+    # BibTeX would take the "tau" of "Wen-tau Yih" for a particle.
+    return "{-}".join(map(tex, text.split("-")))
