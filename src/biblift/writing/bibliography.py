@@ -61,7 +61,7 @@ def _family_first(name: Name) -> str:
 
 
 def _short_name(entry: Entry) -> str:
-    return entry.venue if entry.venue != entry.container else ""
+    return entry.venue if entry.container not in ("", entry.venue) else ""
 
 
 def _as_csl(entry: Entry) -> str:
