@@ -222,7 +222,9 @@ def _read_correction(
     sets = dict(entry.get("set", {}))
     if correction.creator and isinstance(sets.get("person"), str):
         signature = Named("", correction.unmatched, work=correction.work, signer=correction.creator)
-        verdict = Verdict(True, [signature, _named("people", sets.pop("person"), place, base)])
+        verdict = Verdict(
+            True, [signature, _named("people", sets.pop("person"), place, base)], moves=True
+        )
         corrections.by_kind.setdefault("people", []).append(verdict)
         if not sets and not entry.keys() & {"remove", "drop"}:
             return

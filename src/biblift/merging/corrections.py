@@ -49,6 +49,8 @@ class Verdict(NamedTuple):
 
     same: bool
     members: list[Named]
+    moves: bool = False
+    """Whether the first member is a signature that moves alone, without its cluster."""
 
 
 class Naming(NamedTuple):

@@ -24,6 +24,8 @@ class Alias(Row):
     STATED: ClassVar = 0
     REPLACED: ClassVar = 1
     EARLIER: ClassVar = 2
+    SOLE: ClassVar = 3
+    """Holds only if all offers for the term agree."""
 
     current: str
     cause: int = 0

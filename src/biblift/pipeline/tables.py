@@ -21,7 +21,6 @@ from biblift.files.scratch import scratch_folder
 from biblift.model.rows import Row
 from biblift.pipeline.workfolder import new_file
 
-T = TypeVar("T")
 R = TypeVar("R", bound=Row)
 Grouped = tuple[str, list[R]]
 
@@ -183,7 +182,7 @@ def _decoder(row: Any) -> "msgpack.Decoder[Any]":
     return msgpack.Decoder(list[list[row]])
 
 
-def _decoded(row: type[T], blocks: list[_Block], start: int, stop: int) -> list[T]:
+def _decoded(row: type[Row | Raw], blocks: list[_Block], start: int, stop: int) -> list[Any]:
     lists, parts = 0, []
     for index, data, offset in blocks:
         lists += index[BUCKETS + 1 + stop] - index[BUCKETS + 1 + start]

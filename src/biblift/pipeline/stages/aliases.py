@@ -57,5 +57,7 @@ def _moved(part: Slice) -> dict[str, str]:
     moved = {}
     for former, rows in offers.items():
         votes = Counter([(row.cause, row.current) for row in rows])
-        moved[former] = min(votes, key=lambda vote: (vote[0], -votes[vote], vote[1]))[1]
+        cause, current = min(votes, key=lambda vote: (vote[0], -votes[vote], vote[1]))
+        if cause != Alias.SOLE or len(votes) == 1:
+            moved[former] = current
     return moved
