@@ -32,6 +32,7 @@ _TURTLE = """
 :f2 dblp:signaturePublication :first ; dblp:signatureInstitution :tech .
 :s1 dblp:signaturePublication :second ; dblp:signatureInstitution :uni ; schema:affiliation :far .
 :d1 dblp:signaturePublication :draft ; dblp:signatureInstitution :uni .
+:ada owl:sameAs :former_ada . :first owl:sameAs :former_first . :uni owl:sameAs :former_uni .
 :dept schema:name "Dept. 1" .
 :far schema:name "Room 1, Far Lab, Faraway" .
 :uni dblp:primaryInstitutionName "Uni" ; dblp:institutionName "Uni", "U. of Example" ;

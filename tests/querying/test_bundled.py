@@ -96,7 +96,7 @@ def test_a_preprint_and_its_published_version_count_once(name):
     assert [" ".join(row).replace("urn:", "") for row in rows] == expected
 
 
-@pytest.mark.parametrize("name", ["Uni", "U. of Example", "uni", "urn:uni"])
+@pytest.mark.parametrize("name", ["Uni", "U. of Example", "uni", "urn:uni", "urn:former_uni"])
 def test_papers_at_covers_every_spelling(name):
     query = bind(bundled()["papers-at"].text, "q", {"organisation": [name]})
     assert [row[1] for row in answer(query, identified())] == ["Third", "Second", "First"]
@@ -108,3 +108,13 @@ def test_a_name_is_found_between_the_commas_of_an_address():
         return [row[1] for row in answer(query, identified())]
 
     assert (titles("Far Lab"), titles("Far")) == (["Second"], [])
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "thing"), [("papers-of", "person", "ada"), ("citing", "work", "first")]
+)
+def test_a_former_iri_still_finds_its_thing(name, kind, thing):
+    def rows(iri):
+        return answer(bind(bundled()[name].text, name, {kind: [iri]}), identified())
+
+    assert rows(f"urn:former_{thing}") == rows(f"urn:{thing}") != []

@@ -61,4 +61,5 @@ def _rows(parts: Iterable[Path]) -> Iterator[tuple[str, bytes, bool, str, str]]:
 def _is_work(node: Statements) -> bool:
     """A volume that is known only from its papers is none."""
     has_own_record = "prov:wasDerivedFrom" in node or "dblp:hasSignature" in node
-    return "dblp:bibtexType" in node and (has_own_record or _EDITORSHIP not in node["rdf:type"])
+    is_volume = _EDITORSHIP in node.get("rdf:type", ())
+    return "dblp:bibtexType" in node and (has_own_record or not is_volume)
