@@ -96,15 +96,12 @@ sources:
               fn:label(fn:first($(event.name),
                                 fn:head($(assertion[?@.name == 'conference_name'].value)))))
 
-      # Many conference papers are registered as chapters, and some as journal articles.
+      # Many conference papers are registered as chapters.
       kind: >-
-        fn:if(fn:or(fn:and(fn:equal($(registered), dblp:Article),
-                           fn:isConferenceJournal($(container))),
-                    fn:and(fn:equal($(type), "book-chapter"),
-                           fn:or($(conference), fn:isProceedings($(container), $(series))))),
+        fn:if(fn:and(fn:equal($(type), "book-chapter"), $(conference)),
               dblp:Inproceedings, $(registered))
       isArticle: fn:equal($(kind), dblp:Article)
-      atConference: fn:equal($(kind), dblp:Inproceedings, lift:Proceedings)
+      atConference: fn:equal($(kind), dblp:Inproceedings, lift:Proceedings, dblp:Incollection)
 
       # The school of a thesis, or the server of a preprint.
       holder: >-
@@ -151,20 +148,13 @@ mappings:
       - [lift:doi, $(doi)]
       - [prov:wasDerivedFrom, $(pub)~iri]
 
-      # ACM registers titles in sentence case that dblp has as they were printed, in headline case:
-      # those from before 2000, and those of the VLDB Endowment.
-      - p: dblp:title
-        o: >-
-          fn:if(fn:or(fn:startsWith($(doi), "10.14778/"),
-                      fn:and(fn:startsWith($(doi), "10.1145/"), fn:startsWith($(when), "19"))),
-                fn:headlineCase($(heading)), $(heading))
-
+      - [dblp:title, $(heading)]
       - [dblp:yearOfPublication, fn:year($(when)), xsd:gYear]
       - p: dblp:monthOfPublication
         o: {value: fn:month($(when)), datatype: xsd:gMonth}
         condition: $(isArticle)
       - p: dblp:pagination
-        o: fn:first(fn:pages(fn:head($(page))), fn:label(fn:head($(article-number))))
+        o: fn:articlePages(fn:pages(fn:head($(page))), fn:label(fn:head($(article-number))))
 
       - p: lift:cites
         o: fn:citedDois($($.reference[*].DOI))
@@ -186,6 +176,7 @@ mappings:
         o: "true"
         condition: >-
           fn:or(fn:equal($(updated-by[*].type), "retraction", "withdrawal", "removal"),
+                fn:equal(fn:lowerCase($(update-to[?@.type == 'retraction' || @.type == 'withdrawal' || @.type == 'removal'].DOI)), $(doi)),
                 fn:isRetractedTitle($(heading)))
 
       # Where it appeared
@@ -197,15 +188,14 @@ mappings:
       - [lift:volume, fn:label($(volume))]
       - [lift:issue, fn:label($(issue))]
       - p: lift:issn
-        o: fn:issn($(ISSN[*]))
+        o: fn:issns($(ISSN[*]))
       - p: lift:isbn
-        o: fn:isbn($(ISBN[*]))
+        o: fn:isbns($(ISBN[*]))
       - p: lift:containerShort
         o: fn:label($(short-container-title[0]))
         condition: $(isArticle)
       - p: lift:publisher
         o: fn:label($(publisher))
-        condition: fn:not($(isArticle))
 
   conference:
     sources: work
@@ -231,6 +221,8 @@ mappings:
     condition: fn:equal($(kind), lift:Thesis)
     po:
       - [dblp:thesisAcceptedBySchool, $(holder)]
+      - p: lift:degree
+        o: fn:label($(degree[*]))
 
   deposit:
     sources: work

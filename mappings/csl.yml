@@ -70,15 +70,19 @@ sources:
       heading: >-
         fn:first(fn:title(fn:head($(title[*])), $(subtitle[0])),
                  fn:title(fn:head($(original-title[*]))))
+      held: >-
+        fn:first(fn:date($(event-date.date-parts)), fn:date($(event-date.raw)),
+                 fn:date($(event-date.literal)), fn:date($(event-date)))
       when: >-
         fn:first(
           fn:date($(published-print.date-parts)),
           fn:date($(issued.date-parts)),
-          fn:date($(issued.raw)), fn:date($(issued.literal)), fn:date($(issued)))
+          fn:date($(issued.raw)), fn:date($(issued.literal)), fn:date($(issued)), $(held))
 
       # Only an address or a public identifier names one work everywhere. A citation key such as
       # smith2020 can mean another work in the next file, and ITEM-1 does, so the title must help.
-      opening: fn:if(fn:not($(doi)), fn:slug(fn:extract($(heading), '^.{1,120}')))
+      written: fn:first(fn:head(fn:cleanText(fn:extract($(title), '(?s)^.*[$\\{].*'))), $(heading))
+      opening: fn:if(fn:not($(doi)), fn:slug(fn:extract($(written), '^.{1,120}')))
       key: >-
         fn:first($(doi),
                  fn:if(fn:matches($(id), '(?i)^(https?|urn|url|arxiv|pmid|pmcid|isbn|dblp):'),
@@ -101,25 +105,20 @@ sources:
                        fn:if(fn:not(fn:matches($(collection-title), '[''’] ?[0-9]{2}$')),
                              fn:label($(collection-title)))))
       container: fn:otherThan(fn:label($(container-title[*])), $(series))
-      kind: >-
-        fn:if(fn:or(fn:and($(isArticle), fn:isConferenceJournal($(container))),
-                    fn:and(fn:equal($(type), "chapter"), fn:isProceedings($(container), $(series)))),
-              dblp:Inproceedings, $(registered))
+      kind: $(registered)
 
       author:
         iterator: $(author)
         fields:
           whole: fn:first($(literal), $(name), $($))
-          isGroup: >-
-            fn:and(fn:not($(given)), fn:or($(name), fn:isOrganisation(fn:first($(whole), $(family)))))
-          fullName: >-
-            fn:if(fn:or($(family), $(given)),
-                  fn:personName($(given),
-                                fn:join(" ", fn:all($(dropping-particle), $(non-dropping-particle),
-                                                    $(family))),
-                                $(suffix)),
-                  fn:personName($(whole)))
           surname: fn:join(" ", fn:all($(dropping-particle), $(non-dropping-particle), $(family)))
+          isGroup: >-
+            fn:and(fn:not($(given)),
+                   fn:if($(family), fn:isOrganisation($(family)),
+                         fn:or($(name), fn:not(fn:isPersonalName($(whole))))))
+          fullName: >-
+            fn:first(fn:if($(isGroup), fn:groupName(fn:first($(family), $(whole)))),
+                     fn:personName($(given), fn:first($(surname), fn:if(fn:not($(given)), $(whole))), $(suffix)))
           affiliation:
             iterator: $(affiliation)
       editor:
@@ -158,9 +157,14 @@ mappings:
         o: {value: fn:month($(when)), datatype: xsd:gMonth}
         condition: fn:equal($(kind), dblp:Article)
       - p: dblp:pagination
-        o: fn:first(fn:pages(fn:head($(page))), fn:label(fn:head($(article-number))))
+        o: >-
+          fn:articlePages(fn:pages(fn:head(fn:first($(page), $(page-first)))),
+                          fn:label(fn:head($(article-number))))
       - p: dblp:thesisAcceptedBySchool
         o: fn:label($(publisher))
+        condition: fn:equal($(kind), lift:Thesis)
+      - p: lift:degree
+        o: fn:label($(genre))
         condition: fn:equal($(kind), lift:Thesis)
       - [lift:publisher, fn:label($(publisher))]
       - p: lift:cites
@@ -171,7 +175,9 @@ mappings:
         o: fn:citedDois($(relation.has-preprint[?@['id-type'] == 'doi'].id))
       - p: lift:retracted
         o: "true"
-        condition: fn:or(fn:equal($(status), "retracted"), fn:isRetractedTitle($(heading)))
+        condition: >-
+          fn:or(fn:equal($(status), "retracted"), fn:equal(fn:lowerCase($(update-to[?@.type == 'retraction' || @.type == 'withdrawal' || @.type == 'removal'].DOI)), $(doi)),
+                fn:equal($(updated-by[*].type), "retraction", "withdrawal", "removal"), fn:isRetractedTitle($(heading)))
 
   venue:
     sources: work
@@ -184,9 +190,9 @@ mappings:
         o: fn:label(fn:first($(volume), $(collection-number)))
       - [lift:issue, fn:label($(issue))]
       - p: lift:issn
-        o: fn:issn(fn:split($(ISSN[*]), '[,;]|(?<=[0-9]{3}[0-9Xx]) (?=[0-9]{4}\W?[0-9])'))
+        o: fn:issns($(ISSN[*]))
       - p: lift:isbn
-        o: fn:isbn(fn:split($(ISBN[*]), '[,;]|(?<=[0-9Xx]) (?=[0-9][0-9-]{8})'))
+        o: fn:isbns($(ISBN[*]))
       - p: lift:containerShort
         o: fn:label(fn:first($(container-title-short), $(journalAbbreviation)))
         condition: fn:equal($(kind), dblp:Article)
@@ -194,7 +200,7 @@ mappings:
   conference:
     sources: work
     s: $(pub)
-    condition: fn:equal($(kind), dblp:Inproceedings)
+    condition: fn:equal($(kind), dblp:Inproceedings, dblp:Incollection)
     po:
       - p: lift:event
         o: fn:label(fn:first($(event-title), $(event.name), $(event)))
@@ -202,7 +208,8 @@ mappings:
       - p: lift:containerShort
         o: fn:otherThan(fn:label($(collection-title)), $(series))
       - p: dblp:yearOfEvent
-        o: {value: "fn:year($(event-date.date-parts[0][0]))", datatype: xsd:gYear}
+        o: {value: "fn:year($(held))", datatype: xsd:gYear}
+        condition: fn:equal($(kind), dblp:Inproceedings)
 
   deposit:
     sources: work

@@ -46,6 +46,9 @@ biblift:
       thesis: lift:Thesis
       doctoral-thesis: lift:Thesis
       doctoralthesis: lift:Thesis
+      master-thesis: lift:Thesis
+      master-s-thesis: lift:Thesis
+      masterthesis: lift:Thesis
       preprint: dblp:Informal
       report: dblp:Informal
       standard: dblp:Informal
@@ -63,7 +66,7 @@ sources:
         fn:first(
           fn:title(fn:first(fn:if(fn:not($(titles[0].titleType)), $(titles[0].title)),
                             fn:head($(titles[?!@.titleType || @.titleType == null].title))),
-                   fn:head($(titles[?@.titleType == 'Subtitle'].title))),
+                   fn:head($(titles[?@.titleType == 'Subtitle' && (!@.lang || @.lang == null || !$.titles[0].lang || $.titles[0].lang == null || @.lang == $.titles[0].lang)].title))),
           fn:title(fn:head($(titles[*].title))))
       issued: fn:date(fn:head($(dates[?@.dateType == 'Issued'].date)))
       year: fn:first(fn:year(fn:head($(publicationYear))), fn:year($(issued)))
@@ -82,10 +85,8 @@ sources:
               fn:label($(container.title)))
       # Single papers are also registered as proceedings.
       kind: >-
-        fn:if(fn:or(fn:and(fn:equal($(registered), dblp:Incollection),
-                           fn:isProceedings($(container.title), $(series))),
-                    fn:and(fn:equal($(registered), lift:Proceedings),
-                           fn:not(fn:isProceedings($(heading), $(series))))),
+        fn:if(fn:and(fn:equal($(registered), lift:Proceedings),
+                     fn:not(fn:isProceedings($(heading), $(series)))),
               dblp:Inproceedings, $(registered))
       inRepository: fn:not(fn:or($(isVolume), $(isPart), fn:equal($(kind), dblp:Article)))
 
@@ -167,6 +168,9 @@ mappings:
         condition: >-
           fn:and(fn:equal($(kind), lift:Thesis),
                  fn:not(fn:byDoi("repositories", $(ownDoi))))
+      - p: lift:degree
+        o: fn:label($(types.resourceType))
+        condition: fn:equal($(kind), lift:Thesis)
       - p: lift:publisher
         o: fn:label(fn:first($(publisher.name), $(publisher)))
       - p: lift:cites
@@ -186,18 +190,22 @@ mappings:
     po:
       - [lift:series, $(series)]
       - p: lift:container
-        o: fn:label(fn:first($(container.title), $(relatedItems[0].titles[0].title)))
+        o: fn:label(fn:first($(container.title), fn:head($(relatedItems[?@.relationType == 'IsPublishedIn'].titles[0].title))))
         condition: fn:not(fn:or($(series), $(isVolume)))
-      - [lift:volume, fn:label($(container.volume))]
-      - [lift:issue, fn:label($(container.issue))]
+      - p: lift:volume
+        o: fn:label(fn:first($(container.volume), $(relatedItems[?@.relationType == 'IsPublishedIn'].volume)))
+      - p: lift:issue
+        o: fn:label(fn:first($(container.issue), $(relatedItems[?@.relationType == 'IsPublishedIn'].issue)))
       - p: dblp:pagination
-        o: fn:pages(fn:head($(container.firstPage)), fn:head($(container.lastPage)))
+        o: >-
+          fn:first(fn:pages(fn:head($(container.firstPage)), fn:head($(container.lastPage))),
+                   fn:pages(fn:head($(relatedItems[?@.relationType == 'IsPublishedIn'].firstPage)), fn:head($(relatedItems[?@.relationType == 'IsPublishedIn'].lastPage))))
       - p: lift:issn
-        o: fn:issn($(container.identifier))
+        o: fn:issns($(container.identifier))
         condition: fn:equal($(container.identifierType), "ISSN", "EISSN", "LISSN")
       - p: lift:isbn
         o: >-
-          fn:isbn(fn:all($(identifiers[?@.identifierType == 'ISBN'].identifier),
+          fn:isbns(fn:all($(identifiers[?@.identifierType == 'ISBN'].identifier),
                          fn:if(fn:equal($(container.identifierType), "ISBN"),
                                $(container.identifier))))
 

@@ -47,6 +47,7 @@ biblift:
       reference-entry: dblp:Reference
       dissertation: lift:Thesis
       info:eu-repo/semantics/doctoralthesis: lift:Thesis
+      info:eu-repo/semantics/masterthesis: lift:Thesis
       posted-content: dblp:Informal
       report: dblp:Informal
     # A type that is not here is Informal, unless another source knows better.
@@ -130,11 +131,8 @@ sources:
       kind: >-
         fn:if(fn:or(fn:and(fn:equal($(registered), dblp:Article),
                            fn:or(fn:equal($(hostType), "conference"),
-                                 fn:isConferenceJournal(fn:first($(printed), $(venue))),
                                  fn:and(fn:not(fn:or($(venue), $(rawType))),
                                         fn:isProceedings($(printed))))),
-                    fn:and(fn:equal($(registered), dblp:Incollection),
-                           fn:isProceedings($(printed), fn:first($(venue), $(printed)))),
                     fn:and(fn:equal($(registered), lift:Proceedings),
                            fn:not(fn:isProceedings($(heading), $(venue))))),
               dblp:Inproceedings, $(registered))
@@ -202,14 +200,7 @@ mappings:
           - fn:concat("pmid:", fn:extract($(ids.pmid), '([0-9]{1,12})/?$'))
           - fn:concat("pmcid:PMC", fn:extract($(ids.pmcid), '([0-9]{1,12})/?$'))
 
-      # ACM registers titles in sentence case that dblp has as they were printed, in headline case:
-      # those from before 2000, and those of the VLDB Endowment.
-      - p: dblp:title
-        o: >-
-          fn:if(fn:or(fn:startsWith($(doi), "10.14778/"),
-                      fn:and(fn:startsWith($(doi), "10.1145/"), fn:startsWith($(year), "19"))),
-                fn:headlineCase($(heading)), $(heading))
-
+      - [dblp:title, $(heading)]
       - [dblp:yearOfPublication, $(year), xsd:gYear]
       - p: dblp:pagination
         o: fn:pages(fn:head($(biblio.first_page)), fn:head($(biblio.last_page)))
@@ -247,6 +238,9 @@ mappings:
       # Repositories put a whole citation where the journal's name belongs.
       - p: lift:container
         o: fn:first($(venue), fn:if(fn:not(fn:matches($(printed), '[0-9]')), $(printed)))
+      - p: lift:repository
+        o: fn:replace($(host), ' \([^()]*\)$')
+        condition: fn:not($(venue))
       - [lift:issue, fn:label($(biblio.issue))]
       # The first of January stands for an unknown day.
       - p: dblp:monthOfPublication
@@ -272,8 +266,10 @@ mappings:
   volume:
     sources: work
     s: $(pub)
-    condition: fn:not(fn:equal($(kind), dblp:Article))
     po:
+      - p: lift:degree
+        o: $(rawType)
+        condition: fn:equal($(kind), lift:Thesis)
       - p: lift:publisher
         o: >-
           fn:label(fn:first(

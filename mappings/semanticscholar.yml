@@ -130,7 +130,7 @@ mappings:
         o: fn:first($(volumeTitle), $(venueName))
       # publicationVenue is at times another journal, whose ISSN would join the two.
       - p: lift:issn
-        o: fn:issn($(publicationVenue.issn))
+        o: fn:issns($(publicationVenue.issn))
         condition: >-
           fn:equal(fn:slug(fn:first($(volumeTitle), $(venueName))),
                    fn:slug($(publicationVenue.name)),

@@ -14,10 +14,10 @@ from biblift.mapping.functions import (
     control,
     creators,
     identifiers,
+    pagination,
     patterns,
     text,
     titles,
-    volumes,
 )
 from biblift.mapping.registry import bundled_functions
 from biblift.mapping.vocabulary import FN
@@ -45,7 +45,7 @@ any_json = st.recursive(
 
 def call(function, value):
     """Call it with this value wherever a record's value can stand."""
-    fixed = {"pattern": "[0-9]+", "replacement": "-"}
+    fixed = {"pattern": "[0-9]+", "replacement": "-", "table": {"10.5555": "A"}}
     return function(
         *(
             fixed.get(name) or ([value, value] if parameter.annotation == list[str] else value)
@@ -95,10 +95,10 @@ def test_orcid_accepts_only_the_check_digit_of_iso_7064(digits):
     [
         "<a b=" * 60_000,
         "a" * 200_000 + " " + "<sub>" * 20_000,
-        "a" + "\u0301\u0323" * 150_000,
+        "$a\\(\\documentclass{" * 20_000,
         "A. " * 100_000,
     ],
-    ids=["open tags", "empty tags", "accents", "initials"],
+    ids=["open tags", "empty tags", "TeX", "initials"],
 )
 def test_long_hostile_text_is_cleaned(value):
     """A quadratic pass over any of these would take minutes."""
@@ -126,7 +126,7 @@ def test_long_hostile_text_is_cleaned(value):
         (titles.title, "ACM SIGFERN 2020 REPORT", "ACM SIGFERN 2020 REPORT"),
         (creators.person_name, "ADA DE EXAMPLE", "Ada De Example"),
         (creators.person_name, "Example, Ada, Jr.", "Ada Example Jr."),
-        (creators.person_name, "Ada B. Example, Bo Sample", "Ada B. Example, Bo Sample"),
+        (creators.person_name, "Ada B. Example, Bo Sample", "Ada B. Example; Bo Sample"),
         (creators.person_name, 'Ada W\\"{a}hl', "Ada Wähl"),
         (creators.person_name, "ANNA NAGY", "Anna Nagy"),
         (creators.person_name, "None Fern Society", "Fern Society"),
@@ -139,8 +139,8 @@ def test_long_hostile_text_is_cleaned(value):
             ["(10.5555/a(1)).", "10.5555/b. 123456"],
             ["10.5555/a(1)", "10.5555/b.123456"],
         ),
-        (volumes.pages, "I-XVI, 1-649", "I-XVI, 1-649"),
-        (volumes.pages, "Korea", None),
+        (pagination.pages, "I-XVI, 1-649", "I-XVI, 1-649"),
+        (pagination.pages, "Korea", None),
     ],
 )
 def test_edge_case(function, value, expected):

@@ -1,8 +1,9 @@
 """The order in which a work gets its values."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from biblift.merging.conventions import Conventions
 from biblift.merging.corrections import Correction, Corrections
 from biblift.merging.dblp.adoption import adopt_facts, adopt_venue
 from biblift.merging.dblp.index import DblpIndex
@@ -21,11 +22,13 @@ class Merger:
     corrections: Corrections
     venue_names: VenueNames
     keep_iris: bool
+    conventions: Conventions = field(default_factory=Conventions)
 
     def work_of(self, versions: list[Version], dblp: DblpIndex | None, watch: Watcher) -> Work:
         """dblp overrules the records, and a correction overrules dblp."""
         versions = preferred(versions, self.policy)
         work = merge(versions, self.policy)
+        self.conventions.apply(work, versions)
         watch(work, None)
         if dblp:
             adopt_facts(work, dblp)

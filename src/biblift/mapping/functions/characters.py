@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import groupby, islice
 
 from biblift.mapping.runtime import note
 
@@ -19,6 +20,10 @@ _CONTROL = "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufffe\uffff]"
 _TERMINAL_CODE = r"\x1b(?:\[[0-9;:?]*+[A-Za-z]|\(B)"
 _SURROGATE = "[\ud800-\udfff]"
 _MISREAD_START = "[Â-ô][^ -~À-ÿ]"
+_LONG = 300
+# The limit of Unicode's stream-safe text format. Two half-width letters decompose into marks.
+_MOST_MARKS = 30
+_NO_LETTERS = rf"(?:[^\w\x00-\xff]|[\uff9e\uff9f]){{{_MOST_MARKS + 1},}}+"
 _PLAINER = {
     **dict.fromkeys("\xad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\ufeff", ""),
     **dict.fromkeys("\u2010\u2011", "-"),
@@ -47,11 +52,20 @@ def repair_characters(text: str) -> str:
 
 
 def composed(text: str) -> str:
-    """The text in NFC. A long one goes in parts, as ordering a run of accents is quadratic."""
-    if len(text) < 1000:
-        return unicodedata.normalize("NFC", text)
-    parts = re.findall(r"(?s).{1,999}(?=[ -~]|\Z)|.{999}", text)
-    return "".join([unicodedata.normalize("NFC", part) for part in parts])
+    """The text in NFC. Ordering a run of accents is quadratic, so an endless one is cut short."""
+    if len(text) > _LONG:
+        text = re.sub(_NO_LETTERS, _with_fewer_marks, text)
+    return unicodedata.normalize("NFC", text)
+
+
+def _with_fewer_marks(run: re.Match[str]) -> str:
+    groups = groupby(run[0], lambda char: unicodedata.category(char) in ("Mn", "Mc", "Me", "Lm"))
+    kept = "".join(
+        "".join(islice(chars, _MOST_MARKS if marks else None)) for marks, chars in groups
+    )
+    if kept != run[0]:
+        note(f"left out accents beyond {_MOST_MARKS} on one letter", excerpt(run.string))
+    return kept
 
 
 def excerpt(text: str) -> str:

@@ -2,15 +2,19 @@
 
 import re
 
-from biblift.mapping.functions.characters import composed, excerpt
+from biblift.mapping.functions.characters import excerpt
+from biblift.mapping.functions.tex import without_tex
 from biblift.mapping.functions.text import clean_text, slug
 from biblift.mapping.registry import function
 from biblift.mapping.runtime import note
 
+NAME_SEPARATOR = "; "
+"""Stands between the names of a field that has several. They part after the merge."""
+
 # Nearly every name: words with one capital each, and initials before the last.
 _PLAIN = re.compile(
-    r"(?!None )(?>(?:[A-Z][a-zß-öø-ÿ]*+|van|von|de|der)(?:\.[ -]?|[ '-]))++"
-    r"(?:Mc)?[A-Z][a-zß-öø-ÿ]++"
+    r"(?!None |Dr\b|Prof\b)(?>(?![JS]r\b)(?:[A-Z][a-zß-öø-ÿ]*+|van|von|de|der)(?:\.[ -]?|[ '-]))++"
+    r"(?![JS]r$)(?:Mc)?[A-Z][a-zß-öø-ÿ]++"
 ).fullmatch
 _NOBODY = (
     r"\W*+(?>(?:n/a|n\.a\b|et\.? ?al|and others|others|unknown|anonymous|anon|null|undefined"
@@ -27,14 +31,16 @@ _PLAIN_NOBODY = {
 }
 _PLAIN_NOBODY |= {"Unknown Unknown", "Anonymous Anonymous", "Anonymous Author"}
 _SUFFIX = r"(?i)(?:jr|sr|ii|iii|iv)\.?"
-_ACCENTS = dict(
-    zip(
-        "`'^~=.\"uvHc",
-        "\u0300\u0301\u0302\u0303\u0304\u0307\u0308\u0306\u030c\u030b\u0327",
-        strict=True,
-    )
-)
-_TEX_ACCENT = r"""\\([`'^~=."]|[uvHc](?=[{ ])) ?\{?\\?([A-Za-z])\}?"""
+_SUFFIX_OF_GIVEN = r"(?<=[\w.])(?:,? (?:[JS]r|J[Rr]\.|II|III)|, (?i:jr|sr|iv))\.?$"
+_TITLES = r"^(?:(?:Prof|Dr)(?:\. ?| ))+(?=\S+ \S)"
+_DEGREES = r"(?:, ?(?:Ph\.? ?D|M\.?D|M\.?Sc|MPH|MBA|RN)\.?)+$"
+# dblp's number for a namesake, an account's number, and the years of a life.
+_NUMBERS = r" ?\b0[0-9]{3}\b| \([0-9]+\)$|,? \(?1[0-9]{3}-(?:[12][0-9]{3})?\)?(?= |,|$)"
+_ELIDED = r"(?<!\S)(?!de')([a-z]{1,5}'|[DLO]'|[AaEe][a-z]-) (?=\w)"
+# Too short to be told from initials, were it not in the field for the family name.
+_SHORT_FAMILY = r"[B-DF-HJ-NP-TV-Z]{1,2}[AEIOU]|[B-DF-HJ-NP-TV-Z][AEIOU][A-Z]|NG"
+_AFFILIATION = r" ?\([^()]*\)$"
+_LINKING_WORDS = frozenset({"and", "&", "of", "for", "the", "on", "und", "für", "et", "pour"})
 _ORGANISATION = frozenset(
     re.findall(
         r"\S+",
@@ -43,6 +49,7 @@ _ORGANISATION = frozenset(
         "contributors corporation council department developers foundation gmbh group inc inc. "
         "initiative institut institute investigators laboratory library llc ltd ltd. ministry "
         "museum network observatory office organisation organization program programme project "
+        "bureau college directorate federation hospital laboratories partnership "
         "society study survey team universidad universidade university universität université",
     )
 )
@@ -58,15 +65,19 @@ def person_name(
 
     >>> person_name("Ada", "EXAMPLE", "Jr"), person_name("Pal, Aditya"), person_name("et al.")
     ('Ada Example Jr.', 'Aditya Pal', None)
+    >>> person_name("Ada B., Jr.", "d' Example"), person_name("Example, Ada and Sample 0001, Bo")
+    ("Ada B. d'Example Jr.", 'Ada Example; Bo Sample')
     """
     name = f"{given} {family}" if given and family else given or family or ""
     if not _PLAIN(name) or name in _PLAIN_NOBODY:
+        if given and family and (late := re.search(_SUFFIX_OF_GIVEN, given)):
+            given, suffix = given[: late.start()], suffix or late[0]
         name = _tidy(given, family)
         if _is_nobody(name):
             note("left out a creator without a name", excerpt(name))
             return None
     if suffix and not _is_nobody(suffix := clean_text(suffix).strip(", ")):
-        suffix = f"{suffix.title()}." if suffix.lower() in ("jr", "sr") else suffix
+        suffix = f"{suffix[:2].title()}." if suffix.lower().rstrip(".") in ("jr", "sr") else suffix
         return name if name.endswith(f" {suffix}") else f"{name} {suffix}"
     return name
 
@@ -109,9 +120,50 @@ def is_organisation(name: str) -> bool:
     >>> is_organisation("The Example Collaboration"), is_organisation("Ada B. Center")
     (True, False)
     """
-    if _ORGANISATION.isdisjoint(name.lower().split()):
+    if _ORGANISATION.isdisjoint(name.lower().replace(",", " ").split()):
         return False
     return " " in name and not re.fullmatch(r"(?:\w+ )?(?:\w\. )+\w+", name)
+
+
+@function
+def is_personal_name(text: str) -> bool:
+    """Whether a field for an organisation's name holds the names of people after all.
+
+    >>> [is_personal_name(each) for each in ("Ada Example", "Example, A.", "MOSS USA", "Mossbank")]
+    [True, True, False, False]
+    >>> is_personal_name("Food, Moss and Water Canada")
+    False
+    """
+    return _is_personal(text) or (";" in text and len(_several(clean_text(text))) > 1)
+
+
+def _is_personal(name: str) -> bool:
+    words = re.sub(_NUMBERS, "", name[:200]).replace(",", " ").split()
+    return (
+        1 < len(words) < 6
+        and name.count(",") < 2 + bool(re.search(r"\b[JS]r\b|\bII", name))
+        and not name.isupper()
+        and not re.search(r"[0-9:/@(]|[A-Z]{4}", " ".join(words))
+        and _LINKING_WORDS.isdisjoint(words)
+        and not is_organisation(name)
+    )
+
+
+def _several(text: str) -> list[str]:
+    """The names in a list of people; any other text is one name."""
+    names = [re.sub(_AFFILIATION, "", each) for each in re.split("; ?|,? (?:and|&) ", text) if each]
+    if names and names[-1] in ("others", "et al."):
+        names.pop()
+    # "Ada B. Example, Bo Sample" is two people, and "García Example, Ada Bo" is one.
+    if names and ";" not in text:
+        parts = names[0].split(", ")
+        if all(" " in part for part in parts) and (
+            len(parts) + len(names) > 3 or re.search(r"\b\w\. \w\w", parts[0])
+        ):
+            names[:1] = parts
+        if len({"," in name for name in names}) > 1:
+            return [text]
+    return names if len(names) > 1 and all(map(_is_personal, names)) else [text]
 
 
 def _tidy(given: str | None, family: str | None) -> str:
@@ -120,18 +172,33 @@ def _tidy(given: str | None, family: str | None) -> str:
         parts = [part.strip(", ") for part in parts if not _is_filler(part)]
     # A missing given name that some program has printed.
     name = " ".join(parts).removeprefix("None ").lstrip(", ")
+    is_list = ";" in name or "," in name or " and " in name or " & " in name
+    names = _several(name) if is_list and len(name) < 100_000 else [name]
+    if len(names) > 1:
+        return NAME_SEPARATOR.join(_one_name(each, None) for each in names)
     if is_organisation(name):
         return name
-    if "\\" in name:
-        name = re.sub(_TEX_ACCENT, lambda match: match[2] + _ACCENTS[match[1]], name)
-        name = composed(re.sub("[{}]", "", name))
+    return _one_name(name, parts[1] if len(parts) == 2 else None).replace(NAME_SEPARATOR, ", ")
+
+
+def _one_name(name: str, family: str | None) -> str:
+    """`family` is the end of the name, if the record tells it apart."""
+    if "\\" in name or "{" in name:
+        name = re.sub("[{}]", "", without_tex(name))
+    if family and family.isupper() and not name.isupper() and re.fullmatch(_SHORT_FAMILY, family):
+        name = name.removesuffix(family) + family.capitalize()
+    # Marks for footnotes go too.
+    name = re.sub(_NUMBERS, "", name).replace("’", "'").strip("*†‡,; ") or name
     if "," in name:
-        name = _given_first(name, whole=len(parts) == 1)
-    # Marks for footnotes, and the account numbers that some repositories add.
-    name = re.sub(r" \([0-9]+\)$", "", name).replace("’", "'").strip("*†‡,; ")
+        bare = re.sub(_DEGREES, "", name)
+        name = _given_first(bare if " " in bare else name, whole=family is None)
+    if "' " in name or "- " in name:
+        name = re.sub(_ELIDED, r"\1", name)
+    if name.startswith(("Dr", "Prof")):
+        name = re.sub(_TITLES, "", name)
     if " " in name and not name.istitle() and not _is_nobody(name):
         name = _without_shouting(name)
-    return name
+    return f"{name}." if name.endswith((" Jr", " Sr")) else name
 
 
 def _is_nobody(name: str) -> bool:
@@ -148,12 +215,14 @@ def _given_first(name: str, *, whole: bool) -> str:
     parts = [part.strip() for part in name.split(",") if part.strip()]
     suffixes = [part for part in parts[1:] if re.fullmatch(_SUFFIX, part)]
     parts = parts[:1] + [part for part in parts[1:] if not re.fullmatch(_SUFFIX, part)]
-    # "Ada B. Example, Bo Sample" is two people in one field, not a family name and a given name.
+    if len(parts) == 2 and (late := re.search(_SUFFIX_OF_GIVEN, parts[1])):
+        parts[1], suffixes = parts[1][: late.start()], [late[0].strip()]
     if (
         whole
         and len(parts) == 2
         and parts[0].count(" ") < 4
         and not re.search(r"\b\w\. ", parts[0])
+        and _LINKING_WORDS.isdisjoint(parts[1].split())
     ):
         return " ".join([parts[1], parts[0], *suffixes])
     return " ".join([", ".join(parts), *suffixes])
@@ -168,6 +237,8 @@ def _without_shouting(name: str) -> str:
         initials = len(word) == 2 and match.start() == 0 and word[1] not in "AEIOU"
         if len(word) < shortest or initials or not word.isupper() or re.fullmatch(_SUFFIX, word):
             return word
+        if word.startswith("MC") and len(word) > 4:
+            return f"Mc{word[2:].capitalize()}"
         return word.capitalize() if re.search("[AEIOUY]|[^A-Z]", word) or word == "NG" else word
 
     return re.sub(r"[^\W\d_]{2,}", calm, name)

@@ -28,6 +28,8 @@ _DIGITS_AS_MARKS = str.maketrans("0123456789", "#" * 10)
 _LONGEST_DOI = 1000
 _ORCID = re.compile(r"[0-9]{4}-[0-9]{4}-[0-9]{4}-[0-9]{3}[0-9X]").fullmatch
 _ISSN = re.compile(r"[0-9]{4}-[0-9]{3}[0-9X]").fullmatch
+_ANY_ISSN = r"(?<![0-9-])[0-9]{4}\W?[0-9]{3}[0-9X](?![0-9-])"
+_ANY_ISBN = r"(?<![0-9])(?:97[89][ \u2010-\u2015-]?)?(?:[0-9][ \u2010-\u2015-]?){9}[0-9X](?![0-9])"
 _ROR = r"(?:(?:https?://)?(?:www\.)?ror\.org/)?(0[a-z0-9]{6}[0-9]{2})/?"
 _ARXIV = (
     r"(?i)(?:(?:https?://)?(?:\w+\.)?arxiv\.org/(?:abs|pdf)/|arxiv: ?|abs/"
@@ -232,6 +234,28 @@ def issn(text: str) -> str | None:
             return None
         text = f"{match[1]}-{match[2]}"
     return None if text == "0000-0000" else text
+
+
+@function
+def issns(text: str) -> list[str]:
+    """All the ISSNs in a text.
+
+    >>> issns("2434-561X (Print) 12345679 (Online)")
+    ['2434-561X', '1234-5679']
+    """
+    found = [text] if len(text) == 9 else re.findall(_ANY_ISSN, text.upper())
+    return [each for each in map(issn, found) if each]
+
+
+@function
+def isbns(text: str) -> list[str]:
+    """All the ISBNs in a text.
+
+    >>> isbns("0-306-40615-2 (pbk.); 978-3-16-148410-0 9780306406157")
+    ['9780306406157', '9783161484100', '9780306406157']
+    """
+    found = [text] if len(text) == 13 else re.findall(_ANY_ISBN, text.upper())
+    return [each for each in map(isbn, found) if each]
 
 
 @function

@@ -18,14 +18,16 @@ _FACES = {"i", "b", "em", "emph", "emphasis", "italic", "bold", "strong", "scp",
 _FORMULAS = {"math", "inline-formula", "disp-formula", "formula", "tex", "tex-math"}
 _HIDDEN = {"annotation", "annotation-xml", "xref"}
 _BLOCKS = {"p", "br", "div", "sec", "title", "li", "ul", "ol", "list", "list-item", "blockquote"}
-_BLOCKS |= {"h1", "h2", "h3", "h4", "h5", "h6", "break", "abstract"}
+_BLOCKS |= {"h1", "h2", "h3", "h4", "h5", "h6", "break", "abstract", "para", "simplepara"}
 _KNOWN = _SCRIPTS | _FACES | _FORMULAS | _HIDDEN | _BLOCKS
 _KNOWN |= {"a", "u", "span", "font", "small", "big", "code", "cite", "ovl", "underline", "roman"}
 _KNOWN |= {"monospace", "sans-serif", "named-content", "styled-content", "ext-link", "uri"}
 _KNOWN |= {"alternatives", "inline-graphic", "mi", "mn", "mo", "mrow", "ms", "mspace", "mstyle"}
 _KNOWN |= {"msub", "msup", "msubsup", "mtext", "mfrac", "msqrt", "mover", "munder", "semantics"}
 # These are markup even when their other half is missing; a lone <b> or <title> may be meant.
-_SURE = {"i", "sub", "sup", "inf", "scp", "italic", "br"}
+_SURE = {"i", "sub", "sup", "inf", "scp", "italic", "br", "bold", "em", "strong", "para"}
+_SURE |= {"sc", "inline-formula", "tex-math", "subscript", "superscript"}
+_ASIDE = r"(?s)<!--.{0,500}?-->|<\?[A-Za-z][^<>]{0,500}\?>"
 _NAMESPACES = {"mml", "jats", "xhtml"}
 
 
@@ -43,6 +45,8 @@ def without_markup(text: str) -> str:
         return text
     if "<![CDATA[" in text:
         text = text.replace("<![CDATA[", "").replace("]]>", "")
+    if "<!--" in text or "<?" in text:
+        text = re.sub(_ASIDE, "", text)
     return _without_tags(text)
 
 
@@ -97,7 +101,8 @@ def _is_markup(tag: re.Match[str], closed: set[str]) -> bool:
     name = tag[3].lower()
     if tag[2]:
         return tag[2] in _NAMESPACES or name in closed
-    return name in _SURE or (name in _KNOWN and name in closed)
+    opens_text = name == "p" and tag.start() == 0
+    return name in _SURE or (name in _KNOWN and (name in closed or opens_text or '="' in tag[0]))
 
 
 def _is_layout(space: str) -> bool:

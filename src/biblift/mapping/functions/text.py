@@ -6,6 +6,7 @@ from typing import Any
 
 from biblift.mapping.functions.characters import repair_characters
 from biblift.mapping.functions.markup import without_markup
+from biblift.mapping.functions.tex import without_tex
 from biblift.mapping.registry import function
 
 _PLACEHOLDERS = {"", "-", "--", "?", ".", "&na;", "n/a", "n.a.", "null", "none", "not available"}
@@ -113,12 +114,13 @@ def slug(text: str) -> str:
 
 @function
 def abstract(text: str) -> str:
-    """Clean text without a heading that only says "Abstract".
+    """Clean text without TeX, and without a heading that only says "Abstract".
 
     >>> abstract("<jats:title>Abstract</jats:title><jats:p>We show this.</jats:p>")
     'We show this.'
     """
-    return re.sub(r"^(?:Abstract|ABSTRACT|Summary)(?:[:.] ?| (?=[A-Z])|$)", "", clean_text(text))
+    plain = without_tex(clean_text(text))
+    return re.sub(r"^(?:Abstract|ABSTRACT|Summary)(?:[:.] ?| (?=[A-Z])|$)", "", plain)
 
 
 @function

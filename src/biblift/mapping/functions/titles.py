@@ -2,6 +2,7 @@
 
 import re
 
+from biblift.mapping.functions.tex import without_tex
 from biblift.mapping.functions.text import clean_text
 from biblift.mapping.registry import function
 
@@ -19,6 +20,16 @@ _SMALL = frozenset(
     )
 )
 _ENGLISH = {"THE", "OF", "AND", "FOR", "WITH", "ON", "TO", "FROM", "IN", "BY"}
+_HEADING = (
+    r"INTRODUCTION|EDITORIAL|PREFACE|FOREWORD|INDEX|CONTENTS|CONTRIBUTORS|ERRAT(?:A|UM)|NOTES?"
+    r"|CORRESPONDENCE|DISCUSSION|OBITUARY|NEWS|BOOKS?|REVIEWS?|LETTERS?|PAPERS?"
+)
+_ENGLISH_ENDING = (
+    r"[A-Z]{3,9}ING|[A-Z]{3,30}(?:TIONS?|MENTS?|NESS|SHIPS?|OGY|ORY|ARY|ICS|ITY|IOUS|[AI]TED|TORS)"
+)
+_FOREIGN = frozenset(
+    re.findall(r"\w+", "DA DAN DE DEL DER DES DI DU E EL EN ET LA LE LES PADA UND UNTUK VAN Y YANG")
+)
 # Those with a vowel; a word without one is taken for an abbreviation anyway.
 _ACRONYMS = frozenset(
     re.findall(
@@ -87,7 +98,7 @@ def _headline_word(match: re.Match[str]) -> str:
 def _tidy(text: str) -> str:
     if "</sup>" in text:
         text = re.sub(_FOOTNOTE, "", text)
-    text = clean_text(text)
+    text = without_tex(clean_text(text))
     if not text.isascii():
         for mark, plain in _TYPOGRAPHY.items():
             text = text.replace(mark, plain)
@@ -97,9 +108,20 @@ def _tidy(text: str) -> str:
         text = " ".join(text.split())
     if " : " in text:
         text = text.replace(" : ", ": ")
-    if text.isupper() and len(words := text.split()) > 3 and not _ENGLISH.isdisjoint(words):
+    if text.isupper() and _is_english(text):
         text = headline_case(re.sub(_WORD, _lower_unless_acronym, text))
     return text.rstrip(": ")
+
+
+def _is_english(capitals: str) -> bool:
+    """Other languages have other rules for capitals, and a lone word may be an acronym."""
+    words = re.findall(_WORD, capitals)
+    if len(words) == 1:
+        return re.fullmatch(_HEADING, words[0]) is not None
+    if not _ENGLISH.isdisjoint(words):
+        return True
+    has_english_word = any(re.fullmatch(f"{_HEADING}|{_ENGLISH_ENDING}", word) for word in words)
+    return has_english_word and capitals.isascii() and _FOREIGN.isdisjoint(words)
 
 
 def _lower_unless_acronym(match: re.Match[str]) -> str:

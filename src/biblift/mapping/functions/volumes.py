@@ -1,59 +1,83 @@
-"""The volume that a work is in, and its place there."""
+"""What the title of a book, a series or a journal shows, by the phrases in conventions.yml."""
 
 import re
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property, lru_cache
+from typing import Any
 
-from biblift.mapping.functions.text import clean_text
+from biblift.files import MAPPINGS
 from biblift.mapping.registry import function
+from biblift.reading.yaml_file import load_yaml, plain
 
-_RANGE = re.compile(r"([0-9]+)-([0-9]+)").fullmatch
-_DASH = r" ?[\u2010-\u2015\u2212-]+ ?"
-
-# These patterns are for titles in lower case, as ignoring case makes a search several times slower.
-# The starts of series whose volumes are proceedings, with few exceptions:
-_PROCEEDINGS_SERIES = (
-    r"lecture notes (?:in|on|of) (?:computer science|artificial intelligence|bioinformatics"
-    r"|business information|networks and systems|electrical eng|mechanical eng|civil eng|data eng"
-    r"|informatics|the institute for computer)|communications in computer and information"
-    r"|ifip\b|advances in intelligent (?:systems|and soft)|smart innovation,? systems"
-    r"|frontiers in artificial intelligence and app|studies in health technology and inf"
-    r"|(?:springer|spie|aip conference|ceur workshop|ifmbe) proceedings|proceedings of spie"
-    r"|leibniz international proc|lipics|oasics|workshops in computing|informatik aktuell"
-)
-_CONFERENCE_SERIES = r"conference (?:proceedings? )?series"
-_SERIES_AS_SUBJECT = r"(?:time|power|fourier|workshop)[ -]series"
-_SURE_SERIES = r"\b(?:lecture notes|series|springerbriefs|monographs|tracts|reihe)\b"
-_LIKELY_SERIES_START = r"(?:advances|progress|trends|research) in\b|\w+ reviews? of\b"
-_LIKELY_SERIES = (
-    r"\b(?:(?:studies|texts|topics|library|lectures|schriften|methods) (?:in|of|on|zur)\b|studies$)"
-)
-_MEETING = r"(?:conference|symposium|workshops?|congress|colloquium)"
 _ACRONYM_AND_YEAR = r"\b[A-Z][A-Za-z]?[A-Z][\w+-]{0,12} ?(?:19|20|['’])\d\d\b"
-_PROCEEDINGS = rf"(?i:\b(?:proceedings|{_MEETING})\b|^advances in neural inf)|{_ACRONYM_AND_YEAR}"
-_COLLECTION = r"(?i)\b(?:essays|festschrift|handbook|encyclopedia|tutorial lectures|dedicated to)\b"
-_SERIAL_PROCEEDINGS = (
-    rf"(?i)^proceedings of the .{{0,200}}\b{_MEETING}\b|^(?:annual|international) {_MEETING} on\b"
-)
+_LONGEST = 1000
 
 
-@function
-def pages(text: str, last: str | None = None) -> str | None:
-    """Pages as dblp writes them, from a range, or from a first and a last page.
+class Phrases:
+    """Whether a text is one of some phrases, where * is any words and / parts choices.
 
-    >>> pages("4-4"), pages("pp. 3 – 7"), pages("e4375", "e4375"), pages("n/a-n/a")
-    ('4', '3-7', 'e4375', None)
+    >>> phrases = Phrases(["notes in/on *", "* series"])
+    >>> [text in phrases for text in ("Notes on: Moss", "Moss Series.", "Miniseries")]
+    [True, True, False]
     """
-    match = _RANGE(text)
-    if match:
-        return match[1] if match[1] == match[2] else text
-    if text.isalnum() and last is None:
-        return _page(text) or None
-    if not (text.isdigit() and (last is None or last.isdigit())):
-        text = re.sub(r"^pp?\.? (?=\d)", "", re.sub(_DASH, "-", clean_text(text)))
-        if "-" in text.rstrip("-"):
-            text, _, last = text.partition("-")
-        text, last = _page(text.rstrip("-")), _page(last or "")
-    return f"{text}-{last}" if text and last and last != text else text or None
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self._phrases = list(phrases)
+
+    def __contains__(self, text: str) -> bool:
+        # Ignoring case would make the search several times slower.
+        return self._pattern.match(text[:_LONGEST].lower()) is not None
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(_phrase_pattern, self._phrases)) or "(?!)")
+
+
+def _phrase_pattern(phrase: str) -> str:
+    words = re.findall(r"\*|[\w/]+", phrase.lower())
+    pattern = "".join(
+        r".*?" if word == "*" else rf"\b(?:{word.replace('/', '|')})\b\W*+" for word in words
+    )
+    return rf"\W*+{pattern}" if words[-1:] == ["*"] else rf"\W*+{pattern}$"
+
+
+class VolumeTitles:
+    def __init__(self, tables: Mapping[str, Any]) -> None:
+        self.conference_journals = Phrases(tables["conferenceJournals"])
+        self.proceedings_series = Phrases(tables["proceedingsSeries"])
+        self._proceedings = Phrases(tables["proceedings"])
+        self._collections = Phrases(tables["collections"])
+        self._series = Phrases(tables["series"])
+        self._likely_series = Phrases(tables["likelySeries"])
+        self._not_series = Phrases(tables["notSeries"])
+        self.is_proceedings = lru_cache(1024)(self._is_proceedings)
+        self.series_likeness = lru_cache(4096)(self._series_likeness)
+
+    def _is_proceedings(self, title: str | None, series: str | None) -> bool:
+        if title and title in self._collections:
+            return False
+        if title and (title in self._proceedings or re.search(_ACRONYM_AND_YEAR, title)):
+            return True
+        return series is not None and series in self.proceedings_series
+
+    def _series_likeness(self, title: str) -> int:
+        if title in self.proceedings_series:
+            return 3
+        # A number belongs to one volume.
+        if re.search(r"\d", title) or title in self._not_series:
+            return -1
+        return 2 if title in self._series else int(title in self._likely_series)
+
+
+@cache
+def bundled_conventions() -> Mapping[str, Any]:
+    tables: Mapping[str, Any] = plain(load_yaml(MAPPINGS / "conventions.yml")["conventions"])
+    return tables
+
+
+@cache
+def _titles() -> VolumeTitles:
+    return VolumeTitles(bundled_conventions())
 
 
 @function
@@ -69,13 +93,13 @@ def series_title(titles: list[str]) -> str | None:
     """
     if not titles:
         return None
+    likeness = _titles().series_likeness
     if len(titles) == 1:
-        return titles[0] if _series_likeness(titles[0]) > 1 else None
-    return max(titles, key=_series_likeness)
+        return titles[0] if likeness(titles[0]) > 1 else None
+    return max(titles, key=likeness)
 
 
 @function
-@lru_cache(maxsize=1024)
 def is_proceedings(title: str | None, series: str | None = None) -> bool:
     """Whether a book is a conference's proceedings, by its title or else by its series.
 
@@ -84,11 +108,7 @@ def is_proceedings(title: str | None, series: str | None = None) -> bool:
     >>> is_proceedings("Computer Vision – ECCV 2018"), is_proceedings("Handbook of Graphs")
     (True, False)
     """
-    if title and re.search(_COLLECTION, title):
-        return False
-    if title and re.search(_PROCEEDINGS, title):
-        return True
-    return series is not None and _is_proceedings_series(series.lower())
+    return _titles().is_proceedings(title, series)
 
 
 @function
@@ -100,29 +120,4 @@ def is_conference_journal(title: str) -> bool:
     >>> is_conference_journal("Proceedings of the IEEE")
     False
     """
-    return title.startswith(("Proc", "proc", "Annual", "International Conf")) and bool(
-        re.search(_SERIAL_PROCEEDINGS, title)
-    )
-
-
-def _page(text: str) -> str:
-    """A page has a digit, or is a Roman numeral or a lone letter."""
-    text = clean_text(text)
-    return text if text[-1:].isdigit() or re.search(r"(?i)\d|^[ivxlc]+\b|^[a-z]$", text) else ""
-
-
-def _is_proceedings_series(lower: str) -> bool:
-    return bool(re.match(_PROCEEDINGS_SERIES, lower) or re.search(_CONFERENCE_SERIES, lower))
-
-
-@lru_cache(maxsize=4096)
-def _series_likeness(title: str) -> int:
-    lower = title[:300].lower()
-    if _is_proceedings_series(lower):
-        return 3
-    # A number belongs to one volume.
-    if re.search(r"\d", lower) or ("series" in lower and re.search(_SERIES_AS_SUBJECT, lower)):
-        return -1
-    if re.search(_SURE_SERIES, lower):
-        return 2
-    return 1 if re.match(_LIKELY_SERIES_START, lower) or re.search(_LIKELY_SERIES, lower) else 0
+    return title in _titles().conference_journals

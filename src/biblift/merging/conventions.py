@@ -1,0 +1,128 @@
+"""dblp's conventions, from mappings/conventions.yml and users' additions, applied to a work."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from biblift.errors import UsageError, did_you_mean
+from biblift.mapping.functions.creators import NAME_SEPARATOR
+from biblift.mapping.functions.text import slug
+from biblift.mapping.functions.titles import headline_case
+from biblift.mapping.functions.volumes import Phrases, VolumeTitles, bundled_conventions
+from biblift.model.people import Creator
+from biblift.model.works import Facts, Version, Work
+from biblift.ontology import ARTICLE, INFORMAL, INPROCEEDINGS, THESIS
+from biblift.rdf.terms import literal, term_of, text_of
+from biblift.reading.yaml_file import check_format_version, line_of, load_yaml, plain
+
+FORMAT_VERSION = "1"
+
+_INCOLLECTION = term_of("dblp:Incollection")
+_MASTERS_THESIS = term_of("lift:MastersThesis")
+_FOR_MAPPINGS = ("series", "likelySeries", "notSeries")
+_OF_JOURNALS = ("dblp:monthOfPublication", "lift:containerShort")
+_OF_CONFERENCES = ("lift:containerShort", "lift:event", "lift:series")
+
+
+class Conventions:
+    def __init__(self, user_files: Sequence[Path] = ()) -> None:
+        tables = dict(bundled_conventions())
+        for path in user_files:
+            _add(tables, path)
+        self._followed_by = frozenset(tables["followedBy"])
+        self._headline_until: dict[str, str] = tables["headlineCase"]
+        self._servers = {slug(key): name for key, name in tables["preprintServers"].items()}
+        self._masters_degrees = Phrases(tables["mastersDegrees"])
+        self._titles = VolumeTitles(tables)
+        self._server = lru_cache(4096)(lambda name: self._servers.get(slug(name)))
+
+    def apply(self, work: Work, versions: list[Version]) -> None:
+        """`versions` are those that the work was merged from, the preferred one first."""
+        if versions[0].source in self._followed_by:
+            return
+        facts = work.facts
+        prefix = facts.get("lift:doi", "").partition("/")[0]
+        if prefix in self._headline_until and "dblp:title" in facts:
+            _to_headline_case(facts, self._headline_until[prefix])
+        for creator in work.creators:
+            if NAME_SEPARATOR in creator.name:
+                work.creators = [each for listed in work.creators for each in _people_in(listed)]
+                break
+        kind = facts["rdf:type"][0] if "rdf:type" in facts else INFORMAL
+        if kind in (ARTICLE, INFORMAL) and (server := self._server_of(facts, prefix)):
+            facts["lift:repository"] = server
+            _change_kind(work, versions, kind, INFORMAL)
+        elif self._is_conference_paper(facts, kind):
+            _change_kind(work, versions, kind, INPROCEEDINGS)
+        elif kind == THESIS and facts.get("lift:degree", "") in self._masters_degrees:
+            _change_kind(work, versions, kind, _MASTERS_THESIS)
+
+    def _server_of(self, facts: Facts, prefix: str) -> str | None:
+        name = facts.get("lift:container") or facts.get("lift:repository", "")
+        return self._server(prefix) or self._server(name)
+
+    def _is_conference_paper(self, facts: Facts, kind: str) -> bool:
+        container = facts.get("lift:container")
+        if kind == ARTICLE:
+            return container is not None and container in self._titles.conference_journals
+        series = facts.get("lift:series") or container
+        return kind == _INCOLLECTION and self._titles.is_proceedings(container, series)
+
+
+def _to_headline_case(facts: Facts, last_year: str) -> None:
+    years = facts.get("dblp:yearOfPublication")
+    if (text_of(years[0]) if years else "9999") <= last_year:
+        title, *others = facts["dblp:title"]
+        # A title with a language or a datatype keeps it.
+        ending = title[title.rindex('"') + 1 :] if title[0] == '"' else None
+        if ending is not None:
+            facts["dblp:title"] = [literal(headline_case(text_of(title))) + ending, *others]
+
+
+def _people_in(listed: Creator) -> list[Creator]:
+    """An id or an affiliation that several names share is nobody's."""
+    if listed.group or NAME_SEPARATOR not in listed.name:
+        return [listed]
+    return [Creator(name) for name in listed.name.split(NAME_SEPARATOR) if name]
+
+
+def _change_kind(work: Work, versions: list[Version], old: str, new: str) -> None:
+    if old == new:
+        return
+    facts = work.facts
+    facts["rdf:type"] = [new, *facts["rdf:type"][1:]]
+    for key in _OF_JOURNALS if old == ARTICLE else ():
+        facts.pop(key, None)
+    if new == INFORMAL:
+        for key in ("lift:container", "lift:issn", "lift:issue"):
+            facts.pop(key, None)
+    # The merge took these from no source that had the new kind, and reported a conflict.
+    kinds = [version.facts.get("rdf:type", [new])[0] for version in versions]
+    for version, kind in zip(versions, kinds, strict=True):
+        for key in _OF_CONFERENCES if kind == new else ():
+            if key in version.facts:
+                facts.setdefault(key, version.facts[key])
+    if {old, new}.issuperset(kinds):
+        work.conflicts = tuple(each for each in work.conflicts if each[0] != "type")
+
+
+def _add(tables: dict[str, Any], path: Path) -> None:
+    document = load_yaml(path)
+    check_format_version(document, path, FORMAT_VERSION)
+    names = [name for name in tables if name not in _FOR_MAPPINGS]
+    if not isinstance(document["conventions"], dict):
+        raise UsageError(f"{path}: conventions holds some of: {', '.join(names)}")
+    for name, written in document["conventions"].items():
+        place, entries = f"{path}:{line_of(name)}", plain(written)
+        if name not in names:
+            hint = did_you_mean(name, names) or f"; you can add to {', '.join(names)}"
+            raise UsageError(f'{place}: unknown table "{name}"{hint}')
+        is_list = isinstance(tables[name], list)
+        values = entries.values() if isinstance(entries, dict) else entries
+        if type(entries) is not type(tables[name]) or not all(type(v) is str for v in values):
+            form = "a list of texts" if is_list else 'a block of "key: text" lines'
+            raise UsageError(f"{place}: {name} takes {form}")
+        if name == "headlineCase" and not all(len(v) == 4 and v.isdecimal() for v in values):
+            raise UsageError(f"{place}: {name} takes a year for each DOI prefix")
+        tables[name] = tables[name] + entries if is_list else tables[name] | entries
