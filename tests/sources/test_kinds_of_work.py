@@ -378,7 +378,7 @@ CASES = {
             "publishedInStream": "streams/journals/fernology",
             "publishedInJournalVolume": "17",
             "publishedInJournalVolumeIssue": "3",
-            "pagination": "418-25",
+            "pagination": "418-425",
         },
     ),
     "csl: arXiv": (csl("report", URL="https://arxiv.org/abs/2001.00001v3"), IN_CORR),

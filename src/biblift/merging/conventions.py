@@ -12,21 +12,20 @@ from biblift.mapping.functions.titles import headline_case
 from biblift.mapping.functions.volumes import Phrases, VolumeTitles, bundled_conventions
 from biblift.model.people import Creator
 from biblift.model.works import Facts, Version, Work
-from biblift.ontology import ARTICLE, INFORMAL, INPROCEEDINGS, THESIS
+from biblift.ontology import ARTICLE, INFORMAL, INPROCEEDINGS, MASTERS_THESIS, THESIS
 from biblift.rdf.terms import literal, term_of, text_of
 from biblift.reading.yaml_file import check_format_version, line_of, load_yaml, plain
 
 FORMAT_VERSION = "1"
 
 _INCOLLECTION = term_of("dblp:Incollection")
-_MASTERS_THESIS = term_of("lift:MastersThesis")
 _FOR_MAPPINGS = ("series", "likelySeries", "notSeries")
 _OF_JOURNALS = ("dblp:monthOfPublication", "lift:containerShort")
 _OF_CONFERENCES = ("lift:containerShort", "lift:event", "lift:series")
 
 
 class Conventions:
-    def __init__(self, user_files: Sequence[Path] = ()) -> None:
+    def __init__(self, user_files: Sequence[Path]) -> None:
         tables = dict(bundled_conventions())
         for path in user_files:
             _add(tables, path)
@@ -56,7 +55,7 @@ class Conventions:
         elif self._is_conference_paper(facts, kind):
             _change_kind(work, versions, kind, INPROCEEDINGS)
         elif kind == THESIS and facts.get("lift:degree", "") in self._masters_degrees:
-            _change_kind(work, versions, kind, _MASTERS_THESIS)
+            _change_kind(work, versions, kind, MASTERS_THESIS)
 
     def _server_of(self, facts: Facts, prefix: str) -> str | None:
         name = facts.get("lift:container") or facts.get("lift:repository", "")

@@ -1,7 +1,7 @@
 """The order in which a work gets its values."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from biblift.merging.conventions import Conventions
 from biblift.merging.corrections import Correction, Corrections
@@ -22,7 +22,7 @@ class Merger:
     corrections: Corrections
     venue_names: VenueNames
     keep_iris: bool
-    conventions: Conventions = field(default_factory=Conventions)
+    conventions: Conventions
 
     def work_of(self, versions: list[Version], dblp: DblpIndex | None, watch: Watcher) -> Work:
         """dblp overrules the records, and a correction overrules dblp."""

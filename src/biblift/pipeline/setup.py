@@ -12,6 +12,7 @@ from biblift.errors import UsageError, did_you_mean
 from biblift.iris import checked_base
 from biblift.mapping import registry
 from biblift.mapping.sources import Sources
+from biblift.merging.conventions import Conventions
 from biblift.merging.correction_files import load_corrections
 from biblift.merging.dblp.harvest import is_endpoint
 from biblift.merging.merger import Merger
@@ -23,7 +24,7 @@ from biblift.resolving.scores import load_weights
 from biblift.validation.checker import Checker
 from biblift.writing.formats import syntax_of
 
-_POLICIES = {"merge", "match"}
+_POLICIES = {"merge", "match", "conventions"}
 
 
 class Target(NamedTuple):
@@ -122,7 +123,10 @@ class Tools:
         self.weights = load_weights(changed) if setup.match or changed else {}
         self.corrections = load_corrections(setup.corrections, setup.base)
         names = VenueNames([path for path, keys in sections.items() if "venues" in keys])
-        self.merger = Merger(self.policy, self.corrections, names, setup.keep_iris)
+        conventions = Conventions(
+            [path for path, keys in sections.items() if "conventions" in keys]
+        )
+        self.merger = Merger(self.policy, self.corrections, names, setup.keep_iris, conventions)
         self.checker = Checker(setup.shapes, bundled=setup.bundled_shapes)
         self.syntax = syntax_of(setup.target.format, graph=setup.target.graph)
 

@@ -94,7 +94,7 @@ def family_name(name: str, family: str) -> str | None:
     if " " not in family and name.endswith(family):
         return None
     words = name.split()
-    end = len(words) - bool(re.fullmatch(_SUFFIX, words[-1]))
+    end = len(words) - bool(words and re.fullmatch(_SUFFIX, words[-1]))
     parts = clean_text(family).replace(",", " ").split()
     start = end - sum(not re.fullmatch(_SUFFIX, part) for part in parts)
     if not 0 < start < end or start == len(words) - 1 or slug(words[start]) != slug(parts[0]):
