@@ -7,7 +7,7 @@ match:
     doubt: -3
     weights:
       any pair: -6.9
-      same title: 2.5
+      same title: 2.4
       alike titles: 6.8
       one title extends the other: 4.3
       shared title words: 1.4
@@ -19,8 +19,8 @@ match:
       no shared creator: -3.2
       same year: 0.6
       a year apart: -3.4
-      years apart: -5.1
-      same journal: 0.0
+      years apart: -7.0
+      same journal: -0.0
       other journal: -2.8
       same venue: 0.0
       other venue: -1.0
@@ -43,19 +43,18 @@ match:
   # A preprint and its published version.
   preprints:
     same: 0
-    doubt: -2.5
+    doubt: -1.5
     weights:
       any pair: -12.1
       same title: 2.2
-      alike titles: 4.0
+      alike titles: 4.1
       shared title words: 4.9
       same name before a colon: 2.1
       short title: -2.0
-      other numbers in the title: -1.7
       shared creators: 3.9
-      many shared creators: 2.1
+      many shared creators: 2.0
       same first creator: 2.2
-      published earlier: -2.1
+      published earlier: -2.0
       published years later: -0.5
     limits:
       block: 60

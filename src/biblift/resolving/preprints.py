@@ -14,7 +14,7 @@ from biblift.ontology import ARTICLE, INFORMAL, INPROCEEDINGS
 from biblift.rdf.terms import term_of
 from biblift.resolving.scores import Features, Weights
 from biblift.resolving.works.clustering import CORRECTED, Evidence, Fate, shown_score
-from biblift.resolving.works.comparing import has_doi, is_notice, numbered_apart
+from biblift.resolving.works.comparing import has_doi, told_apart
 from biblift.resolving.works.sketches import (
     PREPRINT,
     Profile,
@@ -199,7 +199,8 @@ def _possible(preprint: Profile, published: Profile) -> bool:
     return (
         not preprint.words.isdisjoint(published.words)
         and preprint.shared_names(published) > 0
-        and is_notice(preprint.title) == is_notice(published.title)
+        and set(preprint.sketch.venues).isdisjoint(published.sketch.venues)
+        and not told_apart(preprint.sketch.title, published.sketch.title)
     )
 
 
@@ -213,7 +214,6 @@ def features(preprint: Profile, published: Profile) -> Features:
         "alike titles": Indel.normalized_similarity(preprint.title, published.title),
         "shared title words": words / min(lengths),
         "short title": min(lengths) < _SHORT_TITLE,
-        "other numbers in the title": numbered_apart(preprint.title, published.title),
         "shared creators": shared / max(sizes),
         "many shared creators": log(min(shared, _MANY_CREATORS), _MANY_CREATORS),
         "same first creator": preprint.names[0] in published.readings

@@ -12,7 +12,7 @@ from biblift.pipeline.task import Task
 from biblift.resolving.clusters import connected
 from biblift.resolving.scores import Weights
 from biblift.resolving.works.clustering import Clusters, Decision, Fate, Ground, Pair, explained
-from biblift.resolving.works.comparing import Blocked, blocks, candidates
+from biblift.resolving.works.comparing import Blocked, blocks, candidates, has_doi
 from biblift.resolving.works.stated import (
     Identified,
     Verdicts,
@@ -32,9 +32,13 @@ class Move(Row):
 
 def same_works(run: Run, versions: Table[Version]) -> Table[Version]:
     """The versions, with those of joined works under one key."""
-    asked = run.tools.corrections.verdicts("works") or run.setup.explaining
-    if not asked and not run.tally.number("versions", "without a DOI"):
+    verdicts = run.tools.corrections.verdicts("works")
+    if not (verdicts or run.setup.explaining or run.tally.number("versions", "without a DOI")):
         return versions
+    if any(not has_doi(named.text) for each in verdicts if not each.same for named in each.members):
+        split = run.over("Splitting works", _split, versions)
+        run.discard(versions)
+        versions = split.table(Version)
     sketched = run.book(run.over("Sketching works", _sketch, versions))
     rows = sketched.table(Identified), sketched.table(Blocked)
     pairs = run.book(run.over("Comparing works", _compare, *rows)).table(Pair)
@@ -45,6 +49,17 @@ def same_works(run: Run, versions: Table[Version]) -> Table[Version]:
     moved = run.over("Moving records", _move, versions, moves)
     run.discard(versions, moves)
     return moved.table(Version)
+
+
+def _split(task: Task, partition: Partition) -> None:
+    verdicts = Verdicts(task.tools.corrections, task.tally.matched)
+    for part in partition.slices():
+        rows = part.rows(Version)
+        for versions in by_key(rows).values():
+            for stray in list(verdicts.strays(versions)):
+                stray.key = stray.record
+                stray.facts.pop("lift:doi", None)
+        task.emit(rows)
 
 
 def _sketch(task: Task, partition: Partition) -> None:
@@ -77,7 +92,7 @@ def _compare(task: Task, partition: Partition) -> None:
     for part in partition.slices():
         rows: list[Row] = []
         for named in by_key(part.rows(Identified)).values():
-            rows += stated_pairs(named) if len(named) > 1 else ()
+            rows += stated_pairs(named, two_dois=task.setup.explaining) if len(named) > 1 else ()
         for block in by_key(part.rows(Blocked)).values():
             rows += _scored(task, block) if len(block) > 1 else ()
         task.emit(rows)

@@ -1,6 +1,5 @@
 """Whether two works are one, by title, creators, year, venue and pages."""
 
-import re
 from collections.abc import Iterator
 
 from rapidfuzz.distance import Indel
@@ -18,8 +17,8 @@ from biblift.resolving.works.sketches import (
     pairs,
     plain_title,
     short_name,
-    words_of,
 )
+from biblift.resolving.works.titles import told_apart
 
 _SAME_TITLE = "="
 """Starts the key of a block whose works have one title."""
@@ -31,19 +30,6 @@ _FORMS = {
     DATA: "data",
     PREPRINT: "preprint",
 }
-_NOTICE = re.compile(
-    r"\b(?:errat(?:um|a)|corrigend(?:um|a)|addendum|reply|rejoinder|retraction)\b"
-    r"(?! (?:appears )?in\b)"  # PubMed says so of the article, not of the notice.
-    r"|^(?:\w+ )?(?:corrections? (?:to|for)|response to|comment(?:s|ary)? on)\b"
-    r"|^(?:(?:author|publisher) )?correction\b|\bcorrection$|^re\b|^expression of concern\b"
-    r"|\bvol [0-9]+ pg [0-9]"  # Web of Science's mark of an erratum.
-)
-_PART = re.compile(r"\b(?:part|vol|volume|chapter|no|edition|version)\b")
-_FEW_WORDS = 3
-_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
-_SPELT = ("one", "two", "three", "four", "five", "six")
-_NUMBERS = {word: str(n) for words in (_ROMAN, _SPELT) for n, word in enumerate(words, 1)}
-_NUMBER = re.compile(rf"[0-9]+|\b(?:{'|'.join(_NUMBERS)})\b|(?<=\bpart )[a-h]\b")
 
 
 class Blocked(Row):
@@ -125,11 +111,13 @@ def _recurs(profiles: list[Profile]) -> bool:
     for profile in profiles:
         each = profile.sketch
         seen = first.setdefault((*each.venues[:1], *profile.names[:1]), each)
-        if (seen.year and each.year and seen.year != each.year) or (
-            _agree(seen.volume, each.volume) is False
-        ):
+        if _years(seen, each) or _agree(seen.volume, each.volume) is False:
             return True
     return False
+
+
+def _years(one: Sketch, other: Sketch) -> int:
+    return abs(one.year - other.year) if one.year and other.year else 0
 
 
 def _agree(one: str, other: str) -> bool | None:
@@ -174,7 +162,7 @@ def features(one: Profile, other: Profile, *, recurring: bool = False) -> Featur
         found["further creators"] = 1 - shared / max(len(a.names), len(b.names))
         found["no shared creator"] = not shared
     if a.year and b.year:
-        found[("same year", "a year apart", "years apart")[min(abs(a.year - b.year), 2)]] = 1
+        found[("same year", "a year apart", "years apart")[min(_years(a, b), 2)]] = 1
     volume, issue = _agree(a.volume, b.volume), _agree(a.issue, b.issue)
     short = min(len(one.words), len(other.words)) < _SHORT_TITLE
     # A column tends to fill the same pages of each issue.
@@ -215,47 +203,14 @@ def obstacle(one: Sketch, other: Sketch) -> str | None:
         # Sources often take a conference for a journal, so the kinds alone do not tell.
         if one.kind not in _FORMS and not _one_place(one, other):
             return "they appeared in different kinds of venue"
-    if one.title == other.title:
-        return None
-    title, other_title = " ".join(words_of(one.title)), " ".join(words_of(other.title))
+    if _FORMS.get(one.kind) == _FORMS.get(other.kind) == "whole" and _years(one, other) > 1:
+        return "they are editions of different years"
     # A database may add to a title, but two works by one author do not fill the same pages.
     reworded = bool(_same_pages(one, other)) and Profile(one).shared_names(Profile(other)) > 0
-    if is_notice(title) != is_notice(other_title) and not reworded:
-        return "one is a notice or a comment on a work"
-    numbers, others = _numbers(title), _numbers(other_title)
-    if numbers - others and others - numbers:
-        return "their titles have different numbers"
-    if numbers != others and not reworded and _is_sequel(*sorted((title, other_title), key=len)):
-        return "one title has a number that the other lacks"
-    return None
-
-
-def _is_sequel(title: str, longer: str) -> bool:
-    """As "Moss II" is of "Moss". A subtitle with a date or a count makes no sequel."""
-    if set(_PART.findall(longer)) - set(_PART.findall(title)):
-        return True
-    small = any(len(each) <= 2 for each in _numbers(title) ^ _numbers(longer))
-    return small and longer.count(" ") - title.count(" ") <= _FEW_WORDS
+    return told_apart(one.title, other.title, reworded=reworded)
 
 
 def _one_place(one: Sketch, other: Sketch) -> bool:
     if (pages := _same_pages(one, other)) is not None:
         return pages
     return one.year == other.year and _same_venue(one, other) is not False
-
-
-def _numbers(title: str) -> set[str]:
-    return {_NUMBERS.get(each, each) for each in _NUMBER.findall(title)}
-
-
-def is_notice(title: str) -> bool:
-    """Whether a title in plain words is that of an erratum, a reply or the like."""
-    return _NOTICE.search(title) is not None
-
-
-def numbered_apart(title: str, other: str) -> bool:
-    """
-    >>> numbered_apart("moss part ii", "moss part 2"), numbered_apart("moss i", "moss ii")
-    (False, True)
-    """
-    return title != other and _numbers(title) != _numbers(other)

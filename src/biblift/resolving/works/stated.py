@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from biblift.merging.corrections import Corrections
 from biblift.merging.policy import Policy
 from biblift.model.rows import Row
-from biblift.model.works import Work
+from biblift.model.works import Version, Work
 from biblift.resolving.works.clustering import SCHEMES, Ground, Pair
 from biblift.resolving.works.comparing import has_doi
 from biblift.resolving.works.sketches import Sketch, pairs, sketch_of
@@ -54,6 +54,19 @@ class Verdicts:
     def different(self, work: Work) -> tuple[int, ...]:
         return tuple([number for number, _ in self.naming(work, same=False)])
 
+    def strays(self, versions: list[Version]) -> Iterator[Version]:
+        """The records that have a DOI by mistake: a verdict tells them from another that has it.
+
+        The first named stays, unless the verdict names the DOI itself.
+        """
+        records = {version.record for version in versions}
+        places = [(*each, name) for name in records for each in self._places.get(name, ())]
+        kept = {number for number, _ in self._places.get(versions[0].key, ())}
+        for number, _, record in sorted(places) if len(records) > 1 else ():
+            if number in kept and not self._verdicts[number].same:
+                yield from (version for version in versions if version.record == record)
+            kept.add(number)
+
 
 def identifiers_of(work: Work) -> tuple[str, ...]:
     stated = work.facts.get("lift:identifier", ())
@@ -76,7 +89,7 @@ def identified(work: Work, verdicts: Verdicts, policy: Policy) -> tuple[Sketch, 
     return sketch, [Identified(key, sketch) for key in keys]
 
 
-def stated_pairs(block: list[Identified]) -> Iterator[Pair]:
+def stated_pairs(block: list[Identified], *, two_dois: bool) -> Iterator[Pair]:
     """Those among the works of one identifier or verdict."""
     key = block[0].key
     sketches = sorted({row.sketch for row in block})
@@ -85,4 +98,5 @@ def stated_pairs(block: list[Identified]) -> Iterator[Pair]:
             yield Pair(one.key, one, other, Ground.CORRECTION)
         return
     for one, other in pairs(sketches, _LARGEST_BLOCK, _NEIGHBOURS):
-        yield Pair(one.key, one, other, Ground.IDENTIFIER, key.partition(" ")[0])
+        if two_dois or not (has_doi(one.key) and has_doi(other.key)):
+            yield Pair(one.key, one, other, Ground.IDENTIFIER, key.partition(" ")[0])
