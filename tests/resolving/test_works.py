@@ -6,7 +6,7 @@ import random
 import pyoxigraph
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from biblift.ontology import ARTICLE
@@ -190,7 +190,7 @@ ITEMS = st.fixed_dictionaries(
 )
 
 
-@settings(max_examples=10)
+@settings(max_examples=10, phases=[Phase.generate])
 @given(st.lists(ITEMS, min_size=4, max_size=9), st.randoms(use_true_random=True))
 def test_the_order_changes_nothing_and_the_counts_add_up(fields, shuffler):
     records = [item(number, **each) for number, each in enumerate(fields)]
