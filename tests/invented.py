@@ -128,6 +128,7 @@ def assert_closed(ntriples):
         assert subject == previous or subject not in described
         described.add(previous := subject)
         ours = value.startswith(things) or value.startswith(b"<https://ror.org/")
+        ours = ours and not predicate.endswith(b"#sameAs>")  # An alias is not described.
         if ours or (predicate.endswith((b"By>", b"Stream>", b"PartOf>")) and value[:1] == b"<"):
             mentioned.add(value)
     assert mentioned <= described
