@@ -1,7 +1,11 @@
 """Loading and serving the graph of all shared records, beside Oxigraph on its own.
 
 load: the command `biblift load` on an N-Triples file, against a process that gives the same file
-to pyoxigraph's `bulk_load`. Ours also compacts the store, counts it and builds the search index.
+to pyoxigraph's `bulk_load`. Ours also compacts the store, counts it and builds the catalogue.
+
+pages: each kind of page at 200,000 invented works against 20,000, by the CPU time of the server and
+its workers. One person, one volume and one institution have a quarter of the works, and as many
+cite one work. The ratio is that of the medians of turns taken about.
 
 latency: the same small queries from one client with a kept connection, turn and turn about, to
 `biblift serve` and to `oxigraph serve` on a compacted store. Their answers must agree.
@@ -11,6 +15,7 @@ compared between the first and the last quarter of a minute, after one in which 
 """
 
 import http.client
+import json
 import random
 import shutil
 import sys
@@ -28,8 +33,9 @@ from pyoxigraph import Store
 import biblift
 from benchmarks.measuring import Figure, cost, median_ratio
 from biblift.querying.tokens import with_prefixes
+from tests import invented
 from tests.servers import oxigraph_server
-from tests.serving.running import serving
+from tests.serving.running import BROWSER, serving
 from tests.support import BIBLIFT, SHARED
 
 ROUNDS = 5
@@ -45,10 +51,33 @@ QUERIES = {
         ?other dblp:authoredBy ?author ; dblp:title ?title }}""",
 }
 
+SIZES = (20_000, 200_000)
+VIEWS = 3
+TURN_MILLISECONDS = 100
+PROLIFIC = f"/pid/orcid/{invented.orcid(1)}"
+PAGES = {
+    "home": "/",
+    "a much cited publication": "/rec/doi/10.5555/w0",
+    "a person": PROLIFIC,
+    "a person, last page": f"{PROLIFIC}?papers=999999&coauthors=999999",
+    "a stream": f"/streams/journals/{invented.issn(0)}",
+    "a table of contents": f"/db/journals/{invented.issn(0)}/1",
+    "an institution": "/describe?iri=https://ror.org/05abcde12",
+    "a year": "/browse?year=2020",
+    "all publications, last page": "/browse?list=999999",
+    "all people": "/browse?type=dblp:Creator",
+    "search, a word of every title": "/search?q=study",
+    "search, beginnings of common words": "/search?q=stu+gar",
+    "search, a common name": "/search?q=Lu+Lu",
+    "search, author, year and title": "/search?q=example+2020+gardens",
+    "query": "/query",
+}
+
+_WORDS = ("Gardens", "Roots", "Stems", "Leaves", "Seeds", "Weeds", "Ferns")
 _BULK_LOAD = "import sys, pyoxigraph; pyoxigraph.Store(sys.argv[1]).bulk_load(path=sys.argv[2])"
 
 
-def figures(folder, records=SHARED / "data" / "records", seconds=CROWD_SECONDS):
+def figures(folder, records=SHARED / "data" / "records", seconds=CROWD_SECONDS, sizes=SIZES):
     graph, ours, theirs = folder / "graph.nt", folder / "ours", folder / "theirs"
     triples = biblift.export(records, graph, options=biblift.Options(jobs=None)).triples
     yield _load(graph, triples, ours, theirs)
@@ -67,17 +96,83 @@ def figures(folder, records=SHARED / "data" / "records", seconds=CROWD_SECONDS):
     yield Figure(f"Errors under {CLIENTS} clients", errors, detail, unit="")
     detail = f"{late:.0f} against {early:.0f} MiB"
     yield Figure("Server memory at their end, against midway", late / early, detail)
+    yield from growth(folder, sizes)
 
 
-def _load(graph, triples, ours, theirs):
+def growth(folder, sizes):
+    few, many = stores = [folder / f"store-{size}" for size in sizes]
+    for size, store in zip(sizes, stores, strict=True):
+        triples = write_invented(size, graph := folder / f"{size}.nt")
+        loaded = _load(graph, triples, store, folder / "bulk", rounds=1)
+    yield loaded._replace(name=f"`load` of {sizes[1]:,} works, against the bulk load")
+    yield from page_costs(few, many, sizes)
+
+
+def write_invented(size, graph):
+    with graph.with_suffix(".jsonl").open("w") as records:
+        records.writelines(json.dumps(_invented(number)) + "\n" for number in range(size))
+    return biblift.export(graph.with_suffix(".jsonl"), graph).triples
+
+
+def _invented(number):
+    letters = "".join(chr(ord("a") + int(digit)) for digit in str(number // 5))
+    authors = [invented.author(f"Lu {letters.title()} Lu")]
+    fields = {"ISSN": [invented.issn(1 + number // 400)], "volume": str(number % 20)}
+    if number % 4 == 0:
+        ror = {"id": "https://ror.org/05abcde12", "id-type": "ROR"}
+        affiliation = [{"name": "Example University", "id": [ror]}]
+        authors.append(invented.author("Ada Example", 1) | {"affiliation": affiliation})
+        fields = {"ISSN": [invented.issn(0)], "volume": "1", "reference": [{"DOI": "10.5555/w0"}]}
+    return invented.crossref(
+        f"w{number}",
+        *authors,
+        year=2000 + number % 25,
+        title=[f"A Study of {_WORDS[number % len(_WORDS)]} {number}"],
+        container_title=[f"Journal {fields['ISSN'][0]}"],
+        page=str(number),
+        **fields,
+    )
+
+
+def page_costs(few, many, sizes):
+    with serving("--store", few) as small, serving("--store", many) as large:
+        for name, path in PAGES.items():
+            turns = [
+                [_viewed(server, path) for server in (small, large)] for _ in range(1 + ROUNDS)
+            ]
+            before, after = map(median, zip(*turns[1:], strict=True))
+            detail = f"{after:.0f} against {before:.0f} CPU ms"
+            yield Figure(
+                f"At {sizes[1]:,} works against {sizes[0]:,}: {name}", after / before, detail
+            )
+
+
+def _viewed(server, path):
+    """The CPU milliseconds of a view. The clock counts in steps of 10, so it views for a while."""
+    process = psutil.Process(server.process.pid)
+
+    def used():
+        return 1000 * sum(sum(each.cpu_times()[:2]) for each in [process, *process.children()])
+
+    before, views = used(), 0
+    while (spent := used() - before) < TURN_MILLISECONDS:
+        for _ in range(VIEWS):
+            server.client.get(path, headers=BROWSER).raise_for_status()
+        views += VIEWS
+    return spent / views
+
+
+def _load(graph, triples, ours, theirs, rounds=None):
     loads, bulks = [], []
-    for _ in range(ROUNDS):
+    for _ in range(rounds or ROUNDS):
         for store in (ours, theirs):
             shutil.rmtree(store, ignore_errors=True)
         loads.append(cost([*BIBLIFT, "load", graph, "--store", ours]))
         bulks.append(cost([sys.executable, "-c", _BULK_LOAD, theirs, graph]))
     ratio = median_ratio([each.wall for each in loads], [each.wall for each in bulks])
-    load, bulk = (sorted(costs, key=attrgetter("wall"))[ROUNDS // 2] for costs in (loads, bulks))
+    load, bulk = (
+        sorted(costs, key=attrgetter("wall"))[len(costs) // 2] for costs in (loads, bulks)
+    )
     detail = (
         f"{triples:,} triples: {load.wall:.1f} against {bulk.wall:.1f} s, {load.cpu:.1f} against"
         f" {bulk.cpu:.1f} CPU s, {load.mebibytes:,.0f} against {bulk.mebibytes:,.0f} MiB"

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.serving.curated import write_inputs
 from tests.serving.running import serving
 from tests.store.library import library  # noqa: F401
 
@@ -7,4 +8,10 @@ from tests.store.library import library  # noqa: F401
 @pytest.fixture(scope="session")
 def server(library):  # noqa: F811
     with serving("--store", library) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def curated(tmp_path_factory):
+    with serving(*write_inputs(tmp_path_factory.mktemp("curated")), "--jobs", 1) as running:
         yield running

@@ -1,11 +1,21 @@
+"""The site in real Chromium: on the invented library, and on a graph that has been matched."""
+
 import csv
+import io
+import json
+import re
 import shutil
+from contextlib import contextmanager
 
 import pytest
+import rdflib
 from playwright.sync_api import expect, sync_playwright
 
+from tests.serving.curated import INFERRED, LU_LUS, ROR
 from tests.store.library import ADA, BASE, NOTES, SCRIPT
 
+HEDGES = "/rec/doi/10.5555/hedges"
+PHONE = {"width": 340, "height": 640}
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 OFFLINE = [
     "--disable-gpu",
@@ -26,8 +36,8 @@ def browser():
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE)
 
 
-@pytest.fixture
-def page(browser, server):
+@contextmanager
+def _tab(browser, server):
     """A tab that must ask nothing of another host, and meet no script or policy error."""
     problems = []
     with browser.new_context(base_url=server.url) as context:
@@ -39,6 +49,55 @@ def page(browser, server):
     assert not problems
 
 
+@pytest.fixture
+def page(browser, server):
+    with _tab(browser, server) as tab:
+        yield tab
+
+
+@pytest.fixture
+def curated_page(browser, curated):
+    with _tab(browser, curated) as tab:
+        yield tab
+
+
+def heading(page):
+    return page.get_by_role("heading", level=1)
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def saved(control):
+    """The name and the text of the file that a click gives."""
+    with control.page.expect_download() as download:
+        control.click()
+    return download.value.suggested_filename, download.value.path().read_text("utf-8-sig")
+
+
+def rows_of(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def submit(control):
+    with control.page.expect_navigation():
+        control.click()
+
+
+def search(page, text):
+    page.get_by_role("searchbox").fill(text)
+    submit(button(page, "Search"))
+
+
+def embedded(page):
+    return json.loads(page.locator("script[type='application/ld+json']").text_content())
+
+
 def test_search_open_a_paper_and_follow_an_author(page):
     page.goto("/")
     page.keyboard.press("/")
@@ -48,37 +107,213 @@ def test_search_open_a_paper_and_follow_an_author(page):
     authors = page.get_by_role("list", name="Authors").get_by_role("link")
     expect(authors).to_have_text(["Łukasz Prøve", "Bo Sample", "Ada Example"])
     authors.last.press("Enter")
-    expect(page.get_by_role("heading", level=1)).to_have_text("Ada Example")
+    expect(heading(page)).to_have_text("Ada Example")
     page.get_by_role("link", name="Next").click()
     expect(page.get_by_role("link", name="Roots of Database Gardens.")).to_be_visible()
 
 
-def test_a_bundled_query_with_linked_results_and_csv(page):
+def test_one_run_button_takes_the_parameter_just_typed_and_runs_again(page):
     page.goto("/query")
     page.get_by_role("link", name="What has a person published?").click()
-    page.get_by_label("Person").fill("Ada Example")
-    page.get_by_role("button", name="Ask").click()
-    expect(page.locator("tbody tr")).to_have_count(NOTES + 3)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").click()
-    with open(download.value.path(), encoding="utf-8", newline="") as saved:
-        assert len(list(csv.DictReader(saved))) == NOTES + 3
-    page.get_by_role("link", name="rec/doi/10.5555/roots").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text("Roots of Database Gardens.")
+    expect(page.locator("main form")).to_have_count(1)
+    expect(page.locator("main button")).to_have_text(["Run"])
+    submit(button(page, "Run"))
+    expect(page.get_by_role("alert")).to_contain_text("fill in person")
+    for name, count in (
+        ("Łukasz Prøve", 2),
+        ("Ada Example", NOTES + 3),
+        ("Ada Example", NOTES + 3),
+    ):
+        page.get_by_label("Person").fill(name)
+        page.evaluate("document.querySelector('#answer').replaceChildren()")
+        submit(button(page, "Run"))
+        expect(page.locator("tbody tr")).to_have_count(count)
+    name, text = saved(button(page, "CSV"))
+    assert (name, len(rows_of(text))) == ("papers-of.csv", NOTES + 3)
+    name, text = saved(button(page, "BibTeX"))
+    assert (name, text.count("\n@") + 1) == ("papers-of.bib", NOTES + 3)
+    link(page, "Roots of Database Gardens.").click()
+    expect(heading(page)).to_have_text("Roots of Database Gardens.")
 
 
-def test_a_typed_query_is_corrected_run_and_paged(page):
+def test_an_error_keeps_the_editor_in_view_and_names_no_flag(page):
+    page.set_viewport_size(PHONE)
     page.goto("/query")
     editor = page.get_by_label("SPARQL query")
     editor.fill("SELECT ?name {\n?p dblp:creatorName }")
     editor.press("Control+Enter")
     expect(page.get_by_role("alert")).to_contain_text("query:2:21: syntax error")
-    too_long_for_an_address = "#" * 25_000
-    editor.fill("SELECT ?name { ?p dblp:creatorName ?name }\n" + too_long_for_an_address)
-    editor.press("Control+Enter")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    expect(editor).to_be_in_viewport()
+    expect(page.locator(".lines")).to_have_text("1 2")
+    editor.fill("ASK {\nSERVICE <urn:example:none> {}\n}")
+    expect(page.locator(".lines")).to_have_text("1 2 3")
+    submit(button(page, "Run"))
+    expect(page.get_by_role("alert")).to_contain_text("SERVICE")
+    expect(page.get_by_role("alert")).not_to_contain_text("--")
+
+
+def test_paging_and_downloading_keep_edits_and_a_long_query_says_so(page):
+    names = "SELECT ?name { ?p dblp:creatorName ?name }"
+    page.goto(f"/query?query={names}")
+    editor, notice = page.get_by_label("SPARQL query"), page.get_by_text("too long to share")
+    expect(notice).to_have_count(0)
+    editor.fill(f"{names} LIMIT 7")
+    assert len(rows_of(saved(button(page, "CSV"))[1])) == 7
+    editor.fill(long := f"{names} LIMIT 150 {'#' * 25_000}")
+    submit(button(page, "Next →"))
     expect(page.get_by_role("heading", name="Rows 1 to 100, and more follow")).to_be_visible()
-    page.get_by_role("button", name="Next").click()
-    expect(page.get_by_role("heading", name="Rows 101 to 200")).to_be_visible()
+    submit(button(page, "Next →"))
+    expect(page.get_by_role("heading", name="Rows 101 to 150")).to_be_visible()
+    expect(editor).to_have_value(long)
+    expect(notice).to_be_visible()
+
+
+def test_an_empty_answer_gives_its_reason(page):
+    page.goto("/query?query=SELECT * { ?work dblp:titel ?title }")
+    expect(page.locator("#answer .notice")).to_contain_text('did you mean "title"?')
+    page.goto("/query?name=papers-of&person=ada example")
+    expect(page.locator("tbody tr")).to_have_count(NOTES + 3)
+    expect(page.locator("#answer .notice")).to_contain_text("Ada Example")
+
+
+def test_a_csv_download_keeps_a_formula_as_text_and_the_protocol_does_not(curated_page, curated):
+    query = "SELECT ?t (-1 AS ?n) { <rec/doi/10.5555/formula> dblp:title ?t }"
+    curated_page.goto(f"/query?query={query}")
+    assert rows_of(saved(button(curated_page, "CSV"))[1]) == [{"t": "'=1+1 Hedges.", "n": "-1"}]
+    assert curated.ask(query).text == "t,n\r\n=1+1 Hedges.,-1\r\n"
+
+
+def test_search_puts_an_exact_name_first_and_knows_short_names(curated_page):
+    page = curated_page
+    page.goto("/search?q=Lu Lu")
+    expect(page.locator("#people .count")).to_have_text(str(LU_LUS + 1))
+    expect(page.locator(".cards li").first).to_have_text("Lu Lu Name only 1 publication")
+    search(page, "KDD")
+    expect(page.locator(".cards li")).to_have_text([re.compile(r"Conference\s+10 publications")])
+    expect(page.locator(".entries .title")).to_have_text([re.compile("Paper kelp")] * 10)
+    search(page, "aoh")
+    expect(page.locator(".cards li")).to_contain_text("Annals of Hedging")
+    search(page, "thorn 2021 perth")
+    expect(page.locator(".entries .title")).to_have_text(["Hedges of Perth."])
+
+
+def test_search_follows_what_is_pasted(curated_page, curated):
+    page = curated_page
+    page.goto("/")
+    for text, title in (
+        ("10.5555/HEDGES.", "Hedges of Perth."),
+        ("05abcde12", "Thistle University"),
+        (curated.url + INFERRED, "Grace Hedge"),
+        (ROR, "Thistle University"),
+        (f"{BASE}rec/openalex/W9", "Hedges of Perth."),
+        (f"{curated.url}/describe?iri={ROR}", "Thistle University"),
+    ):
+        search(page, text)
+        expect(heading(page)).to_have_text(title)
+
+
+def test_an_institution_comes_before_its_funder_and_counts_as_its_card_does(curated_page):
+    page = curated_page
+    page.goto("/search?q=thistle university")
+    expect(page.locator(".cards .meta")).to_have_text(
+        ["Institution 1 publication", "Funder 1 funded publication"]
+    )
+    link(page, "Thistle University").first.click()
+    expect(page.locator("header .meta").first).to_contain_text("Institution 1 publication")
+    expect(page.get_by_text("Perth, Scotland")).to_be_visible()
+    expect(page.locator("#funded")).to_have_text("Funded publications 1")
+    page.goto(HEDGES)
+    link(page, "Moor College").click()
+    expect(page.locator(".entries .title")).to_have_text(["Hedges of Perth."])
+
+
+def test_a_preprint_is_shown_under_its_published_version_and_counted_once(curated_page):
+    page = curated_page
+    page.goto("/")
+    expect(page.locator(".totals")).to_contain_text("12 publications")
+    search(page, "early hedging")
+    expect(page.locator(".entries .title")).to_have_text(["Hedges of Perth."])
+    link(page, "Ida Thorn").click()
+    expect(page.locator("#papers")).to_have_text("Publications 1")
+    expect(page.locator(".entries .version")).to_contain_text("Preprint: Early Hedging.")
+    link(page, "Early Hedging.").click()
+    page.locator(".version").get_by_role("link", name="Hedges of Perth.").click()
+    expect(page.locator("#citing")).to_have_text("Cited by 1")
+    expect(link(page, "At least 3 references")).to_be_visible()
+
+
+def test_a_person_has_evidence_namesakes_and_a_linked_affiliation(curated_page):
+    page = curated_page
+    page.goto("/pid/openalex/A9")
+    expect(page).to_have_url(re.compile(f"{INFERRED}$"))
+    expect(page.locator("#evidence")).to_contain_text("2 signatures that share a co-author")
+    page.locator("aside .cards").get_by_role("link", name="Grace Hedge").click()
+    expect(page.locator("#evidence")).to_contain_text("only this name")
+    page.locator("aside").get_by_role("link", name="Ida Thorn").click()
+    expect(page.locator("aside .ranking")).to_have_text("Grace Hedge name only1")
+    page.locator("header .lead").get_by_role("link").click()
+    expect(heading(page)).to_have_text("Thistle University")
+
+
+def test_downloads_have_names_and_hold_the_whole_list(page):
+    page.goto(ADA.removeprefix(BASE))
+    name, text = saved(link(page, "RIS"))
+    assert (name, text.count("TY  - ")) == ("ada-example.ris", NOTES + 3)
+    name, text = saved(link(page, "Turtle"))
+    titles = rdflib.Graph().parse(data=text).query("SELECT ?title { ?work dblp:title ?title }")
+    assert (name, len(titles)) == ("ada-example.ttl", NOTES + 3)
+    page.goto("/rec/doi/10.5555/roots")
+    name, text = saved(link(page, "BibTeX").first)
+    assert (name, text.count("@")) == ("roots-of-database-gardens.bib", 1)
+    name, text = saved(link(page, "CSL-JSON").last)
+    assert name == "roots-of-database-gardens-citing.csl.json"
+    assert [each["DOI"].lower() for each in json.loads(text)] == ["10.5555/leaves", "10.5555/stems"]
+    for path, count in (("/browse?year=2019", 2), ("/search?q=note", NOTES)):
+        page.goto(path)
+        assert len(rows_of(saved(link(page, "CSV"))[1])) == count
+
+
+def test_a_cut_author_list_says_so_below_the_doi_and_the_downloads(page):
+    page.set_viewport_size(PHONE)
+    page.goto("/rec/doi/10.5555/crowd")
+    expect(page.get_by_text("These are authors 1 to 200 of 250.")).to_be_visible()
+    for key in ("Tab", "Enter", "Tab"):
+        page.keyboard.press(key)
+    for name in ("10.5555/CROWD", "BibTeX"):
+        page.keyboard.press("Tab")
+        expect(link(page, name).first).to_be_focused()
+        expect(link(page, name).first).to_be_in_viewport()
+    assert page.evaluate("scrollY") < PHONE["height"] / 2
+
+
+def test_a_long_list_is_sorted_and_has_a_first_and_a_last_page(page):
+    page.goto("/browse?type=dblp:Creator")
+    expect(page.locator(".cards strong").first).to_have_text("Ada Example")
+    link(page, "Last").click()
+    expect(page.get_by_text("Page 6 of 6")).to_be_visible()
+    link(page, "First").click()
+    expect(page.get_by_text("Page 1 of 6")).to_be_visible()
+
+
+def test_the_dataset_and_a_work_describe_themselves(curated_page):
+    page = curated_page
+    page.goto("/")
+    expect(heading(page)).to_have_text("Hedgerow Papers")
+    expect(page.locator("main")).to_contain_text("All about hedges.")
+    expect(page.get_by_role("contentinfo")).to_contain_text("Published by Thistle Library")
+    expect(link(page, "Licence")).to_have_attribute("href", "https://example.org/licence")
+    assert embedded(page)["publisher"] == {"@type": "Organization", "name": "Thistle Library"}
+    page.goto(HEDGES)
+    expect(page).to_have_title("Hedges of Perth. · Hedgerow Papers")
+    tags = page.locator("meta[name^=citation_]").evaluate_all(
+        "tags => tags.map(tag => `${tag.name.slice(9)}: ${tag.content}`)"
+    )
+    assert tags[:5] == [
+        *("title: Hedges of Perth", "author: Ida Thorn", "author: Grace Hedge"),
+        *("publication_date: 2021", "journal_title: Annals of Hedging"),
+    ]
+    assert [each["name"] for each in embedded(page)["author"]] == ["Ida Thorn", "Grace Hedge"]
 
 
 def test_markup_in_the_data_stays_text(page):
@@ -97,7 +332,7 @@ def test_markup_in_the_data_stays_text(page):
 
 
 def test_no_page_is_wider_than_a_phone(page):
-    page.set_viewport_size({"width": 340, "height": 640})
+    page.set_viewport_size(PHONE)
     for path in (
         "/",
         "/rec/doi/10.5555/leaves",
@@ -115,5 +350,5 @@ def test_the_first_key_skips_to_the_content_and_dark_is_dark(page):
     page.goto("/search?q=roots")
     for key in ("Tab", "Enter", "Tab"):
         page.keyboard.press(key)
-    expect(page.get_by_role("link", name="Roots of Database Gardens.")).to_be_focused()
+    expect(link(page, "BibTeX")).to_be_focused()
     expect(page.locator("body")).to_have_css("background-color", "rgb(20, 25, 27)")

@@ -2,7 +2,7 @@ import os
 import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from urllib.parse import urlencode
 
 import httpx
@@ -11,6 +11,7 @@ import pytest
 
 from biblift.serving import WAITING
 from biblift.store.building import build_store
+from tests.servers import Answer, scripted_server
 from tests.serving.running import serving
 from tests.store.library import BASE, RUNAWAY, busy_child, eventually, is_gone, numbered
 from tests.support import EXAMPLES, run
@@ -66,10 +67,54 @@ def test_a_full_queue_refuses_and_pages_still_come(library):
         assert sum(each.result().text == "true" for each in waiting) == WAITING
 
 
+def test_a_queued_query_whose_client_has_left_does_not_run(library):
+    calls = []
+    with (
+        scripted_server(lambda request: calls.append(request) or Answer(500)) as peer,
+        serving("--store", library, "--workers", 1, "--timeout", 600, "--allow-service") as server,
+    ):
+        calling = urlencode({"query": f"ASK {{ SERVICE <{peer}/> {{ ?s ?p ?o }} }}"})
+        with running_away(server):
+            busy_child(server.process)
+            with asking(server, f"/sparql?{calling}"):
+                server.client.get("/")  # By its answer, the query is waiting.
+            server.client.get("/")
+        assert server.ask("ASK {}").text == "true"
+        assert not calls
+        server.client.get(f"/sparql?{calling}")
+        assert calls
+
+
+def test_clients_that_never_read_or_speak_are_dropped_and_memory_returns(tmp_path):
+    build_store([numbered(tmp_path / "a.nt", 3000, "long " * 800)], tmp_path / "store", BASE)
+    large = "/sparql?" + urlencode({"query": "SELECT ?o { ?s ?p ?o }", "format": "csv"})
+    unfinished = (b"", b"GET / HT", b"POST /sparql HTTP/1.1\r\nContent-Length: 9\r\n\r\nA")
+    with serving("--store", tmp_path / "store", "--timeout", 8) as server, ExitStack() as clients:
+        process, url = psutil.Process(server.process.pid), httpx.URL(server.url)
+        before = process.memory_info().rss
+
+        def mebibytes_held():
+            return (process.memory_info().rss - before) / 2**20
+
+        def connections():
+            return [each for each in process.net_connections() if each.raddr]
+
+        for number in range(300):
+            silent = clients.enter_context(socket.create_connection((url.host, url.port)))
+            silent.sendall(unfinished[number % 3])
+        for path in [large] * 15 + ["/graph.ttl"]:
+            clients.enter_context(asking(server, path))
+        eventually(lambda: mebibytes_held() > 100)
+        assert server.client.get("/").status_code == 200
+        eventually(lambda: not connections())
+        eventually(lambda: mebibytes_held() < 40, seconds=10)
+        assert len(server.client.get(large).content) > 12_000_000
+
+
 def test_an_answer_or_a_query_that_is_too_large_is_an_error(library):
     with serving("--store", library, "--max-result", 1, "--max-memory", 256) as server:
         reply = server.ask("SELECT * { ?a ?b ?c . ?d ?e ?f }")
-        assert (reply.status_code, "--max-result" in reply.text) == (507, True)
+        assert (reply.status_code, "limit of 1 MiB" in reply.text) == (507, True)
         reply = server.ask("SELECT * { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i } ORDER BY ?a LIMIT 1")
         assert (reply.status_code, "too much memory" in reply.text) == (507, True)
         assert server.ask("ASK { ?s ?p ?o }").text == "true"

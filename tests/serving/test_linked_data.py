@@ -1,12 +1,17 @@
 import html
 import re
 from urllib.parse import quote
+from xml.etree import ElementTree
 
 import pytest
 import rdflib
 from pyoxigraph import NamedNode
 
+from biblift.serving.linked_data import PAPERS_IN_RDF
+from biblift.serving.pages.lists import DOWNLOAD_SIZE
+from biblift.store.building import build_store
 from biblift.store.snapshot import Snapshot
+from tests.serving.curated import INFERRED, ROR
 from tests.serving.running import BROWSER, serving
 from tests.store.library import ADA, BASE, NOTES, ODD_DOI, ORCID
 from tests.support import DATA, EXAMPLES
@@ -65,12 +70,12 @@ def test_a_publication_page(server):
     markup = page(server, LEAVES)
     authors = words(markup.partition('id="authors"')[2].partition("</ol>")[0])
     assert re.search("Łukasz Prøve.*Bo Sample.*Ada Example", authors)
-    assert re.search("Stems and.*Roots of.*ELSEWHERE", words(section(markup, "references")))
+    assert re.search("Stems and.*Roots of.*ELSEWHERE", words(markup.partition('id="cited"')[2]))
     assert "dblp:yearOfEvent 2021" in words(section(markup, "properties"))
     assert "Leaves at Scale" in page(server, link(markup, "Table of contents"))
     assert "Leaves at Scale" in page(server, link(markup, "Example University") + "&papers=2")
     citing = words(section(page(server, link(markup, "Roots of")), "citing"))
-    assert re.search("Cited by 2 Leaves at.*Stems and", citing)
+    assert re.search("Cited by 2 .*Leaves at.*Stems and", citing)
 
 
 def test_extras_are_shown_when_present(server):
@@ -91,7 +96,7 @@ def test_a_persons_papers_are_paged_by_year(server):
     titles = re.findall(r'class="title".*?>([^<]+)</a>', first + second)
     assert len(titles) == len(set(titles)) == NOTES + 3
     assert re.findall("<h3>(.*?)</h3>", second) == ["2022", "2021", "2020", "2019"]
-    assert "Bo Sample 3 Łukasz Prøve 1" in words(section(first, "coauthors"))
+    assert "Bo Sample name only 3 Łukasz Prøve name only 1" in words(section(first, "coauthors"))
     for number, shown in (("99", 2), ("0", 1), ("x", 1), ("9" * 5000, 1)):
         assert f"Page {shown} of 2" in page(server, f"{path}?papers={number}")
 
@@ -172,3 +177,67 @@ def test_proceedings_known_only_from_their_papers_are_not_counted():
         contents = page(server, link(stream, "NAS 2017"))
         lists = [page(server, "/browse"), page(server, "/browse?year=2023"), stream, contents]
     assert [each.count('class="title"') for each in lists] == [4, 2, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("path", "location"),
+    [
+        ("/rec/openalex/W9", "/rec/doi/10.5555/hedges"),
+        ("/biblift/pid/openalex/A9?format=jsonld", f"/biblift{INFERRED}?format=jsonld"),
+        (f"/describe?iri={BASE}pid/openalex/A9", INFERRED),
+    ],
+)
+def test_an_alias_has_moved_for_good(curated, path, location):
+    for headers in ({}, BROWSER):
+        reply = curated.client.get(path, headers=headers)
+        assert (reply.status_code, reply.headers["location"]) == (301, location)
+
+
+@pytest.mark.parametrize("path", [f"/describe?iri={ROR}", "/inst/moor", "/funder/1"])
+def test_the_rdf_of_an_organisation_describes_its_papers(curated, path):
+    graph = rdflib.Graph().parse(data=curated.client.get(path).text)
+    assert set(map(str, graph.objects(None, DBLP["title"]))) == {
+        "Hedges of Perth.",
+        "Early Hedging.",
+    }
+
+
+def test_the_sitemap_leads_to_every_page(curated):
+    def addresses(url):
+        return [each.text for each in ElementTree.XML(page(curated, url)).findall("*/{*}loc")]
+
+    (part,) = addresses(re.search("Sitemap: (.*)", page(curated, "/robots.txt"))[1])
+    found = addresses(part)
+    paths = ("/", "/rec/doi/10.5555/draft", INFERRED, "/inst/moor", "/streams/journals/0000-0019")
+    assert {curated.url + path for path in paths} <= set(found)
+    assert all(curated.client.get(each, headers=BROWSER).status_code == 200 for each in found)
+
+
+def test_void_has_the_datasets_title_publisher_and_licence(curated):
+    void, dataset = rdflib.Graph().parse(f"{curated.url}/void"), rdflib.URIRef(BASE)
+    assert list(map(str, void.objects(dataset, rdflib.DCTERMS.title))) == ["Hedgerow Papers"]
+    assert str(void.value(dataset, rdflib.DCTERMS.license)) == "https://example.org/licence"
+    publisher = void.value(dataset, rdflib.DCTERMS.publisher)
+    assert str(void.value(publisher, rdflib.SDO.name)) == "Thistle Library"
+
+
+def test_a_very_long_list_comes_in_parts(tmp_path):
+    total = DOWNLOAD_SIZE + 1
+    with (tmp_path / "a.nt").open("w") as out:
+        for n in range(total):
+            out.write(f'<{BASE}rec/{n}> <{DBLP}title> "Note {n:05}" .\n')
+            for person in ("all", f"every-{n % 3}"):
+                out.write(f"<{BASE}rec/{n}> <{DBLP}authoredBy> <{BASE}pid/{person}> .\n")
+    build_store([tmp_path / "a.nt"], tmp_path / "store", BASE)
+    with serving("--store", tmp_path / "store") as server:
+        last = page(server, "/pid/all?papers=999")
+        assert "Download 5,001 to 5,001" in last
+        assert re.match(r"> ?Co-authors 3 .*every-0 1,667", words(section(last, "coauthors")))
+        file = server.client.get("/pid/all" + link(last, "RIS"))
+        assert re.findall("TI  - (.*)\r", file.text) == ["Note 05000"]
+        first = server.client.get("/pid/all?format=ntriples")
+        second = server.client.get("/pid/all" + first.links["next"]["url"])
+        assert [each.text.count("#title>") for each in (first, second)] == [PAPERS_IN_RDF] * 2
+        assert first.text.count(f"#authoredBy> <{BASE}pid/all>") == total
+        assert "Note 01000" in second.text
+        assert "Publications over 1,000" in words(page(server, "/search?q=note"))

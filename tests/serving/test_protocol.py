@@ -1,6 +1,7 @@
 import io
 import shutil
 import subprocess
+from xml.etree import ElementTree
 
 import pytest
 import rdflib
@@ -115,6 +116,7 @@ def typed(media_type, content):
         ({"data": {"query": "ASK {}", "default-graph-uri": "a b"}}, 400, "absolute IRI"),
         (typed("application/sparql-query", b"ASK {} #\xff"), 400, "not UTF-8"),
         (typed("application/x-www-form-urlencoded", b"query=%FF"), 400, "must be UTF-8"),
+        ({"data": {"query": "ASK {}", "format": "cvs"}}, 400, "format=cvs is unknown"),
         ({"data": {"update": "CLEAR ALL"}}, 403, "read-only"),
         ({"data": {"query": "CLEAR ALL"}}, 403, "only queries"),
         (typed("application/sparql-update", "CLEAR ALL"), 403, "read-only"),
@@ -158,9 +160,27 @@ def test_the_descriptions_lead_to_the_endpoint_and_the_whole_graph(server, libra
     stored = Snapshot(library).graph
     service = rdflib.Graph().parse(data=server.client.get("/sparql").text)
     assert str(next(service.objects(None, SD.endpoint))) == f"{server.url}/sparql"
+    formats = {str(each) for each in service.objects(None, SD.resultFormat)}
+    assert len(formats) == 8
+    assert all(each.startswith("http://www.w3.org/ns/formats/") for each in formats)
     void, dataset = rdflib.Graph().parse(f"{server.url}/.well-known/void"), rdflib.URIRef(BASE)
     assert void.value(dataset, rdflib.VOID.triples).value == len(stored)
     turtle = server.client.get(str(void.value(dataset, rdflib.VOID.dataDump))).text
     expected = rdflib.Graph().parse(data="".join(f"{quad} .\n" for quad in stored), format="nt")
     assert set(rdflib.Graph().parse(data=turtle)) == set(expected)
     assert server.client.head("/graph.ttl").headers["content-type"].startswith("text/turtle")
+
+
+@pytest.mark.parametrize("path", ["/", "/void", "/browse", ADA.removeprefix(BASE)])
+def test_an_unknown_format_is_refused_everywhere(server, path):
+    assert server.client.get(path, params={"format": "pdf"}).status_code == 400
+
+
+def test_xml_is_well_formed_or_refused(curated):
+    def ask(query, format):
+        return curated.client.get("/sparql", params={"query": query, "format": format})
+
+    pattern = "WHERE { ?s <urn:example:text> ?text }"
+    for query, format in ((f"SELECT ?text {pattern}", "xml"), (f"CONSTRUCT {pattern}", "rdfxml")):
+        assert "bell\ufffd\r" in ElementTree.XML(ask(query, format).content).itertext()
+    assert ask("DESCRIBE <urn:example:odd>", "rdfxml").status_code == 406

@@ -40,7 +40,7 @@ def test_a_store_holds_what_export_writes_and_remembers_its_base(tmp_path):
     assert set(snapshot.graph) == set(exported)
     assert f"Loaded {len(exported):,} triples" in done.stderr
     assert snapshot.base == "https://library.example/kg/"
-    assert snapshot.summary.years["2017"] >= 1
+    assert snapshot.catalogue.count("year", "2017") >= 1
 
 
 def test_an_exported_file_brings_its_base_along(tmp_path):
@@ -65,7 +65,7 @@ def test_a_reader_keeps_its_snapshot_across_a_load(store, tmp_path):
     reader = Snapshot(store)
     build_store([numbered(tmp_path / "new.nt", 5)], store, BASE)
     assert (len(reader.graph), len(Snapshot(store).graph)) == (3, 5)
-    assert reader.search.find("publications", "a", 0, 10)[1] == 3
+    assert reader.catalogue.find("publications", "a").total == 3
     assert not layout.prune(store)
     del reader
     assert layout.prune(store)
@@ -95,10 +95,10 @@ def test_a_store_inside_the_input_folder_is_not_input(tmp_path):
 
 def test_a_newer_format_is_neither_read_nor_replaced(store):
     manifest = store / layout.MANIFEST
-    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "format": 2}))
-    with pytest.raises(UsageError, match=r"has format 2.*upgrade"):
+    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "format": 3}))
+    with pytest.raises(UsageError, match=r"has format 3.*upgrade"):
         Snapshot(store)
-    with pytest.raises(UsageError, match="has format 2"):
+    with pytest.raises(UsageError, match="has format 3"):
         build_store([], store, BASE)
 
 

@@ -8,7 +8,12 @@ from tests.store.library import ADA, BASE, NOTES
 
 @pytest.fixture(scope="module")
 def index(library):
-    return Snapshot(library).search
+    return Snapshot(library).catalogue
+
+
+def hits(index, kind, text):
+    rows = index.find(kind, text)
+    return [each.value.removeprefix(BASE) for each in rows.read(0, rows.total)]
 
 
 @pytest.mark.parametrize(
@@ -26,23 +31,22 @@ def index(library):
     ],
 )
 def test_words_are_found_by_their_start_without_case_or_accents(index, kind, text, found):
-    (iri,), total = index.find(kind, text, 0, 10)
-    assert iri.startswith(BASE + found)
-    assert total == 1
+    (iri,) = hits(index, kind, text)
+    assert iri.startswith(found)
 
 
 def test_every_word_must_match(index):
-    assert index.find("publications", "roots leaves", 0, 10) == ([], 0)
-    assert index.find("publications", "谱图", 0, 10) == ([], 0)
+    assert hits(index, "publications", "roots leaves") == []
+    assert hits(index, "publications", "谱图") == []
 
 
-def test_a_whole_word_comes_first_and_slices_make_the_whole(index):
-    assert index.find("publications", "note 1", 0, 1)[0] == [f"{BASE}rec/doi/10.5555/note1"]
-    slices = [index.find("publications", "note", offset, 25) for offset in (0, 25, 50)]
-    assert len({iri for iris, _ in slices for iri in iris}) == slices[0][1] == NOTES
+def test_a_whole_title_comes_first_and_slices_make_the_whole(index):
+    assert hits(index, "publications", "note 1")[0] == "rec/doi/10.5555/note1"
+    rows = index.find("publications", "note")
+    assert len({iri for at in (0, 25, 50) for iri in rows.read(at, at + 25)}) == rows.total == NOTES
 
 
-@given(st.text() | st.text('"*^:-+() ANDORNEAT'))
+@given(st.text() | st.text('"*^:-+() ANDORNEAT,\ue000'))
 def test_no_text_is_taken_for_search_syntax(index, text):
-    iris, total = index.find("publications", text, 0, 5)
-    assert len(iris) == min(total, 5)
+    found = hits(index, "publications", text)
+    assert len(found) == len(set(found))

@@ -24,5 +24,10 @@ class Limits(NamedTuple):
     max_result: int = 64
     max_memory: int = 4096
 
+    @property
+    def patience(self) -> float:
+        """The seconds after which a client that neither asks nor reads is dropped."""
+        return min(max(self.timeout, 5), 30)
+
 
 DEFAULTS = Limits()

@@ -1,7 +1,10 @@
 """The graph as a whole: queries over it, its service description and VoID, and its download."""
 
 import io
+import re
+from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
+from xml.parsers import expat
 
 from pyoxigraph import (
     DefaultGraph,
@@ -16,17 +19,26 @@ from pyoxigraph import (
 
 from biblift import workers
 from biblift.errors import UsageError
-from biblift.querying.formats import GRAPH_FORMATS, ROW_FORMATS, write_answer
+from biblift.querying.formats import GRAPH_FORMATS, Answer, write_answer
 from biblift.querying.local import Query, evaluated
 from biblift.querying.tokens import RefusedError
 from biblift.rdf.terms import PREFIXES
-from biblift.serving.messages import Bounded, Reply, Request
-from biblift.serving.negotiation import MEDIA_TYPES, choose
+from biblift.serving.graph import dataset_of
+from biblift.serving.messages import Bounded, NotAcceptableError, Reply, Request, saved_as
+from biblift.serving.negotiation import EXTENSIONS, MEDIA_TYPES, choose
 from biblift.store.snapshot import Snapshot
 
-_FOR_ROWS = tuple(ROW_FORMATS)
+_FOR_ROWS = ("json", "xml", "csv", "tsv")
 _FOR_GRAPHS = (*GRAPH_FORMATS, "csv", "tsv")
-_EXTENSIONS = {"turtle": "ttl", "ntriples": "nt", "rdfxml": "rdf"}
+# SPARQLWrapper and its like send these whatever the query's form, beside a fitting Accept header.
+_CLIENTS_NAMES = {*_FOR_ROWS, *_FOR_GRAPHS, "json-ld", "n3", "rdf", "rdf+xml"}.union(
+    *(MEDIA_TYPES[name] for name in (*_FOR_ROWS, *_FOR_GRAPHS))
+)
+_W3C_FORMATS = (
+    *(f"SPARQL_Results_{name}" for name in ("JSON", "XML", "CSV", "TSV")),
+    *("Turtle", "N-Triples", "JSON-LD", "RDF_XML"),
+)
+_NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -38,6 +50,8 @@ _PREFIXES = {
     "void": "http://rdfs.org/ns/void#",
 }
 _ENTITIES = [PREFIXES["dblp"] + name for name in ("Publication", "Creator", "Stream")]
+_ABOUT = ("dct:title", "dct:description", "dct:publisher", "dct:license")
+_DEFAULT_TITLE = 'dct:title "A bibliography in the dblp schema" ;'
 _DOWNLOAD_BLOCK = 2**18
 
 
@@ -48,27 +62,54 @@ def answer(request: Request, snapshot: Snapshot) -> Reply:
         raise RefusedError("this endpoint is read-only")
     if len(texts) != 1:
         raise UsageError(f"a request needs exactly one query, and this has {len(texts)}")
+    with answered(texts[0], request, snapshot) as result:
+        format, body = document(result, request)
+    is_download = request.field("download") is not None
+    headers = saved_as("answer", EXTENSIONS.get(format, f".{format}")) if is_download else None
+    return Reply(body, MEDIA_TYPES[format][0], headers=headers)
+
+
+def answered(text: str, request: Request, snapshot: Snapshot) -> AbstractContextManager[Answer]:
+    """The lazy answer to a visitor's query."""
     query = Query(
-        texts[0],
+        text,
         allow_service=request.limits.allow_service,
+        flags=False,
         default_graphs=[iri for iri in request.values("default-graph-uri") if iri],
         named_graphs=[iri for iri in request.values("named-graph-uri") if iri],
     )
+    return evaluated(snapshot.graph, snapshot.base, query)
+
+
+def document(result: Answer, request: Request) -> tuple[str, bytes]:
+    """The format that suits the request, and the answer in it."""
+    offered = _FOR_ROWS if isinstance(result, QuerySolutions | QueryBoolean) else _FOR_GRAPHS
+    asked = request.field("format")
+    is_hint = asked in _CLIENTS_NAMES and asked not in offered
+    format = choose(offered, request.accept, None if is_hint else asked)
     out = Bounded(request.limits.max_result)
-    with evaluated(snapshot.graph, snapshot.base, query) as result:
-        offered = _FOR_ROWS if isinstance(result, QuerySolutions | QueryBoolean) else _FOR_GRAPHS
-        format = choose(offered, request.accept, request.field("format"))
-        write_answer(result, format, out)
-    headers = {}
-    if request.field("download") is not None:
-        name = f"answer.{_EXTENSIONS.get(format, format)}"
-        headers["Content-Disposition"] = f'attachment; filename="{name}"'
-    return Reply(out.getvalue(), MEDIA_TYPES[format][0], headers=headers)
+    write_answer(result, format, out)
+    return format, well_formed(out.getvalue(), format)
+
+
+def well_formed(body: bytes, format: str) -> bytes:
+    """XML cannot hold most control characters, even escaped; U+FFFD takes their place."""
+    if format not in ("xml", "rdfxml"):
+        return body
+    body = _NOT_IN_XML.sub("\ufffd".encode(), body).replace(b"\r", b"&#13;")
+    if format == "rdfxml":
+        try:
+            expat.ParserCreate(namespace_separator=" ").Parse(body, True)
+        except expat.ExpatError:
+            raise NotAcceptableError(
+                "RDF/XML has no way to write one of these properties; ask for Turtle"
+            ) from None
+    return body
 
 
 def service_description(request: Request, snapshot: Snapshot) -> Reply:
     """What the endpoint supports."""
-    formats = ", ".join(f"<{each.iri}>" for each in (ROW_FORMATS | GRAPH_FORMATS).values())
+    formats = ", ".join(f"formats:{name}" for name in _W3C_FORMATS)
     federation = "sd:feature sd:BasicFederatedQuery ;" if request.limits.allow_service else ""
     turtle = f"""
         <sparql#service> a sd:Service ;
@@ -90,9 +131,15 @@ def void(request: Request, snapshot: Snapshot) -> Reply:
         f"void:classPartition [ void:class {NamedNode(iri)} ; void:entities {count} ] ;"
         for iri, count in summary.classes.items()
     )
+    dataset = dataset_of(snapshot)
+    stated = [quad for key in _ABOUT for quad in dataset.statements(key)]
+    publishers = [q for each in dataset.objects("dct:publisher") for q in each.statements()]
     turtle = f"""
+        {"".join(f"{quad} ." for quad in publishers)}
         {NamedNode(snapshot.base)} a void:Dataset ;
-            dct:title "A bibliography in the dblp schema" ;
+            {f"owl:sameAs {dataset.node} ;" if dataset.has() else ""}
+            {"".join(f"{quad.predicate} {quad.object} ;" for quad in stated)}
+            {"" if dataset.has("dct:title") else _DEFAULT_TITLE}
             dct:modified "{summary.loaded}"^^xsd:dateTime ;
             void:sparqlEndpoint <sparql> ;
             void:dataDump <graph.ttl> ;
@@ -117,7 +164,7 @@ def _reply(turtle: str, request: Request) -> Reply:
     except ValueError:
         raise UsageError("the Host header does not name a host") from None
     body = serialize(triples, format=GRAPH_FORMATS[format], prefixes=_PREFIXES)
-    return Reply(body or b"", MEDIA_TYPES[format][0])
+    return Reply(well_formed(body or b"", format), MEDIA_TYPES[format][0])
 
 
 class _StepWriter(io.RawIOBase):

@@ -5,18 +5,27 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from typing import NamedTuple
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad, QuerySolutions, Store
+from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
-from biblift.rdf.terms import PREFIXES, encode_path, term_of, text_of
+from biblift.rdf.terms import encode_path, term_of, text_of
+from biblift.store.catalogue import Rows
+from biblift.store.snapshot import Snapshot
 
-_LABELS = ("dblp:title", "dblp:primaryCreatorName", "schema:name", "rdfs:label")
+_LABELS = (
+    *("dblp:title", "dblp:primaryCreatorName", "dblp:primaryInstitutionName"),
+    *("schema:name", "rdfs:label", "dct:title"),
+)
 
 DBLP = "https://dblp.org/"
 
 _DBLP_RESOURCE = re.compile(rf"{re.escape(DBLP)}(?:rec|pid|streams|db)/")
-_OWN_PATHS = {"browse", "describe", "graph.ttl", "query", "search", "sparql", "void"}
+_OWN_PATHS = {
+    *("browse", "describe", "query", "search", "sparql", "void"),
+    *("graph.ttl", "robots.txt", "sitemap.xml"),
+}
 # A browser would rewrite these before it asks.
 _FRAGILE = re.compile(r"^/|\?|(?:^|/)(?:\.|%2e){1,2}(?:/|#|$)", re.IGNORECASE)
 
@@ -31,14 +40,14 @@ def named(key: str) -> NamedNode:
 class Resource:
     """A node of a graph. Properties are named by keys such as `dblp:title`."""
 
-    graph: Store = field(compare=False, repr=False)
+    snapshot: Snapshot = field(compare=False, repr=False)
     node: NamedNode | BlankNode
 
     @property
     def iri(self) -> str:
         return self.node.value
 
-    @property
+    @cached_property
     def label(self) -> str:
         return next(filter(None, map(self.text, _LABELS)), "")
 
@@ -47,11 +56,11 @@ class Resource:
         return self.text("dblp:yearOfPublication")
 
     def statements(self, key: str | None = None) -> Iterator[Quad]:
-        return self.graph.quads_for_pattern(self.node, named(key) if key else None, None)
+        return self.snapshot.graph.quads_for_pattern(self.node, named(key) if key else None, None)
 
     def mentions(self, key: str | None = None) -> Iterator[Quad]:
         """The statements that have it as their object."""
-        return self.graph.quads_for_pattern(None, named(key) if key else None, self.node)
+        return self.snapshot.graph.quads_for_pattern(None, named(key) if key else None, self.node)
 
     def has(self, key: str | None = None) -> bool:
         return next(self.statements(key), None) is not None
@@ -59,21 +68,27 @@ class Resource:
     def is_mentioned(self, key: str | None = None) -> bool:
         return next(self.mentions(key), None) is not None
 
-    def count(self, key: str | None = None) -> int:
-        """How many statements have it as their object."""
-        return sum(1 for _ in self.mentions(key))
+    def listed(self, name: str) -> Rows["Resource"]:
+        """Its list of this name in the catalogue."""
+        return self.snapshot.catalogue.list_of(name, self.iri).map(self.other)
+
+    def count(self, name: str) -> int:
+        """The length of that list."""
+        return self.snapshot.catalogue.count(name, self.iri)
 
     def is_a(self, key: str) -> bool:
-        return Quad(self.node, named("rdf:type"), named(key)) in self.graph
+        return Quad(self.node, named("rdf:type"), named(key)) in self.snapshot.graph
 
     @property
-    def is_bare_volume(self) -> bool:
-        """Whether it matches `store.snapshot.BARE_VOLUME`."""
-        return (
-            self.is_a("dblp:Editorship")
-            and self.text("dblp:numberOfCreators") == "0"
-            and not self.has("prov:wasDerivedFrom")
-        )
+    def published_version(self) -> "Resource | None":
+        """Of a preprint, if the graph describes it."""
+        return next((each for each in self.objects("dct:isVersionOf") if each.label), None)
+
+    @property
+    def successor(self) -> "Resource | None":
+        """Of an alias: the one resource that took its place."""
+        same = [] if self.has() else self.referrers("owl:sameAs")
+        return same[0] if len(same) == 1 and isinstance(same[0].node, NamedNode) else None
 
     def texts(self, key: str) -> list[str]:
         """A property's literals and IRIs, in order."""
@@ -93,18 +108,36 @@ class Resource:
         """The resources that have it as the object of any of these properties, each once."""
         return self._wrap(quad.subject for key in keys for quad in self.mentions(key))
 
-    def select(self, query: str) -> QuerySolutions:
-        """The rows of a query of ours over the same graph."""
-        rows = self.graph.query(query, prefixes=PREFIXES)
-        assert isinstance(rows, QuerySolutions)
-        return rows
-
     def other(self, node: NamedNode | BlankNode) -> "Resource":
-        return Resource(self.graph, node)
+        return Resource(self.snapshot, node)
 
     def _wrap(self, terms: Iterator[object]) -> list["Resource"]:
         nodes = (term for term in dict.fromkeys(terms) if isinstance(term, NamedNode | BlankNode))
-        return [Resource(self.graph, node) for node in nodes]
+        return [Resource(self.snapshot, node) for node in nodes]
+
+
+class About(NamedTuple):
+    """What the graph says about itself; what it does not say is empty."""
+
+    title: str = ""
+    description: str = ""
+    publisher: str = ""
+    licence: str = ""
+
+
+def dataset_of(snapshot: Snapshot) -> Resource:
+    return Resource(snapshot, NamedNode(f"{snapshot.base}dataset"))
+
+
+def about(snapshot: Snapshot) -> About:
+    dataset = dataset_of(snapshot)
+    publisher = dataset.first_object("dct:publisher")
+    return About(
+        dataset.text("dct:title"),
+        dataset.text("dct:description"),
+        publisher.label if publisher else dataset.text("dct:publisher"),
+        dataset.text("dct:license"),
+    )
 
 
 def root_of(base: str) -> str:

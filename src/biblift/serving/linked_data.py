@@ -2,19 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import chain
+from urllib.parse import urlencode
 
 from pyoxigraph import BlankNode, NamedNode, Quad, serialize
 
 from biblift.errors import UsageError
 from biblift.querying.formats import GRAPH_FORMATS
 from biblift.rdf.terms import PREFIXES
-from biblift.serving.graph import Resource, iris_at, named, root_of
-from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, redirect
-from biblift.serving.negotiation import MEDIA_TYPES, choose
+from biblift.serving.dataset import well_formed
+from biblift.serving.graph import DBLP, Resource, iris_at, local_address, named, root_of
+from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, redirect, saved_as
+from biblift.serving.negotiation import EXTENSIONS, MEDIA_TYPES, choose
+from biblift.serving.pages.lists import paged
+from biblift.serving.pages.rendering import Links
 from biblift.serving.pages.resources import resource_page
 from biblift.store.snapshot import Snapshot
+from biblift.writing.bibliography import FORMATS
 
-_PARTS = {named(key) for key in ("dblp:hasSignature", "datacite:hasIdentifier")}
+PAPERS_IN_RDF = 1000
+
+_LISTS = ("created", "stream", "contents", "affiliated", "funded")
+_PARTS = {named(key) for key in ("dblp:hasSignature", "datacite:hasIdentifier", "dblp:hasLocation")}
 _FIRST_FRAGMENTS = ("#doi", "#a1", "#e1")
 
 
@@ -35,15 +44,42 @@ def describe(request: Request, snapshot: Snapshot) -> Reply:
 
 
 def _document(iris: Iterable[NamedNode], request: Request, snapshot: Snapshot) -> Reply:
-    resource = next(filter(None, (_known(Resource(snapshot.graph, iri)) for iri in iris)), None)
+    resource = next(filter(None, (_known(Resource(snapshot, iri)) for iri in iris)), None)
     if resource is None:
         raise NotFoundError("the graph has nothing at this address")
-    format = choose((*GRAPH_FORMATS, "html"), request.accept, request.field("format"))
-    if format == "html":
-        return resource_page(resource, request, snapshot)
+    if resource.iri.startswith((snapshot.base, DBLP)) and (successor := resource.successor):
+        address = local_address(successor.iri, snapshot.base, request.root)
+        if fields := [field for field in request.fields if field[0] != "iri"]:
+            path, mark, fragment = address.partition("#")
+            address = f"{path}{'&' if '?' in path else '?'}{urlencode(fields)}{mark}{fragment}"
+        return redirect(address, 301)
+    format = choose((*GRAPH_FORMATS, "html", *FORMATS), request.accept, request.field("format"))
+    if format in GRAPH_FORMATS:
+        return _rdf(resource, format, request)
+    if format != "html":
+        request = request._replace(fields=[("format", format), *request.fields])
+    return resource_page(resource, request)
+
+
+def _rdf(resource: Resource, format: str, request: Request) -> Reply:
+    """Its description, and those of its papers. A long list of them goes on in further parts."""
+    listed = resource.listed(next(filter(resource.count, _LISTS), _LISTS[0]))
+    papers = paged(request, "part", listed, PAPERS_IN_RDF)
+    works = [each for work in papers.items for each in (work, *work.referrers("dct:isVersionOf"))]
+    quads = dict.fromkeys(chain(_description(resource), *map(_description, works)))
+    if papers.number == 1:
+        keys = ("dblp:authoredBy", "dblp:editedBy") if resource.has() else (None,)
+        quads |= dict.fromkeys(chain(*map(resource.mentions, keys)))
+    headers = saved_as(resource.label or resource.iri, EXTENSIONS[format], "inline")
+    if papers.number < papers.last:
+        query = Links(request, resource.snapshot).here(part=papers.number + 1)
+        headers["Link"] = f'<{query}>; rel="next"'
+        with suppress(ValueError):  # The address may be no IRI.
+            following = NamedNode(f"{request.origin}{request.path}{query}")
+            quads[Quad(resource.node, named("rdfs:seeAlso"), following)] = None
     out = Bounded(request.limits.max_result)
-    serialize(_description(resource), out, GRAPH_FORMATS[format], prefixes=PREFIXES)
-    return Reply(out.getvalue(), MEDIA_TYPES[format][0])
+    serialize(quads, out, GRAPH_FORMATS[format], prefixes=PREFIXES)
+    return Reply(well_formed(out.getvalue(), format), MEDIA_TYPES[format][0], headers=headers)
 
 
 def _known(resource: Resource) -> Resource | None:
@@ -59,7 +95,7 @@ def _known(resource: Resource) -> Resource | None:
 
 
 def _description(resource: Resource) -> Iterator[Quad]:
-    """Its statements and those of its parts; and for a creator or a bare name, what leads on."""
+    """Its statements, and those of its parts."""
     waiting, seen = [resource], {resource.node}
     for each in waiting:
         for quad in each.statements():
@@ -70,8 +106,3 @@ def _description(resource: Resource) -> Iterator[Quad]:
                 if is_fragment or isinstance(part, BlankNode) or quad.predicate in _PARTS:
                     seen.add(part)
                     waiting.append(resource.other(part))
-    if not resource.has():
-        yield from resource.mentions()
-    else:
-        yield from resource.mentions("dblp:authoredBy")
-        yield from resource.mentions("dblp:editedBy")

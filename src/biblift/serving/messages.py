@@ -1,6 +1,7 @@
 """What passes between the server and a worker: a request, its reply, and each failure's status."""
 
 import io
+import re
 import string
 from collections.abc import Callable
 from functools import cache
@@ -11,17 +12,22 @@ from urllib.parse import quote
 from biblift.errors import BibliftError, ServiceError, UsageError
 from biblift.querying.tokens import RefusedError
 from biblift.serving import MEBIBYTE, Limits
+from biblift.store.search import fold
 from biblift.store.snapshot import Snapshot, current
 from biblift.workers import TimedOutError, limit_memory
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
+_WORDS_IN_NAME = 10
+
 
 class Request(NamedTuple):
     """What a worker needs to know of an HTTP request."""
 
     store: str
+    spare: str
+    """The folder for catalogues that the server has made itself."""
     limits: Limits
     origin: str
     """The server's scheme and host, as the client knows them."""
@@ -54,10 +60,9 @@ def handle(handler: Handler, request: Request) -> Reply:
     """In a worker: answer from the store's newest snapshot."""
     limit_memory(request.limits.max_memory * MEBIBYTE)
     try:
-        snapshot = current(_path(request.store))
-    except BibliftError as error:
-        cause = str(error).removeprefix(f"{request.store}: ")
-        raise UnavailableError(f"the graph cannot be read: {cause}") from None
+        snapshot = current(_path(request.store), _path(request.spare))
+    except BibliftError:
+        raise UnavailableError("the graph cannot be read at present") from None
     return handler(request, snapshot)
 
 
@@ -76,6 +81,10 @@ class QueryTooLongError(UsageError):
     """A request's body is over the limit."""
 
 
+class SlowClientError(UsageError):
+    """A request's body did not arrive in time."""
+
+
 class MediaTypeError(UsageError):
     """A request's body is of a type that the protocol does not know."""
 
@@ -92,6 +101,7 @@ _STATUS = {
     RefusedError: 403,
     NotFoundError: 404,
     NotAcceptableError: 406,
+    SlowClientError: 408,
     QueryTooLongError: 413,
     MediaTypeError: 415,
     UnavailableError: 503,
@@ -106,9 +116,19 @@ def status_of(error: BibliftError) -> int:
     return next((status for kind, status in _STATUS.items() if isinstance(error, kind)), 500)
 
 
-def redirect(address: str) -> Reply:
+def redirect(address: str, status: int = 303) -> Reply:
     """A reply that sends the client on."""
-    return Reply(b"", status=303, headers={"Location": quote(address, safe=string.punctuation)})
+    return Reply(b"", status=status, headers={"Location": quote(address, safe=string.punctuation)})
+
+
+def saved_as(title: str, extension: str, disposition: str = "attachment") -> dict[str, str]:
+    """The header that names a file after a title.
+
+    >>> saved_as('Łukasz "Prøve"', ".bib")
+    {'Content-Disposition': 'attachment; filename="lukasz-prove.bib"'}
+    """
+    stem = "-".join(re.findall("[a-z0-9]+", fold(title))[:_WORDS_IN_NAME])[:100] or "download"
+    return {"Content-Disposition": f'{disposition}; filename="{stem}{extension}"'}
 
 
 class Bounded(io.BytesIO):
@@ -122,7 +142,7 @@ class Bounded(io.BytesIO):
         written = super().write(data)
         if self.tell() > self._mebibytes * MEBIBYTE:
             raise TooLargeError(
-                f"the answer is larger than {self._mebibytes} MiB, the limit that --max-result"
-                " sets; ask for less with LIMIT"
+                f"the answer is larger than this server's limit of {self._mebibytes} MiB;"
+                " ask for less with LIMIT"
             )
         return written

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from biblift.errors import UsageError
 from biblift.serving.messages import NotAcceptableError
+from biblift.writing.bibliography import FORMATS
 
 MEDIA_TYPES = {
     "html": ("text/html", "application/xhtml+xml"),
@@ -15,8 +17,11 @@ MEDIA_TYPES = {
     "ntriples": ("application/n-triples", "text/plain"),
     "jsonld": ("application/ld+json", "application/json"),
     "rdfxml": ("application/rdf+xml", "application/xml", "text/xml"),
+    **{name: (format.media_type,) for name, format in FORMATS.items()},
 }
 """Format -> its media type, then others by which clients ask for it."""
+
+EXTENSIONS = {"turtle": ".ttl", "ntriples": ".nt", "jsonld": ".jsonld", "rdfxml": ".rdf"}
 
 
 def choose(offered: Sequence[str], accept: str, asked: str | None = None) -> str:
@@ -27,6 +32,8 @@ def choose(offered: Sequence[str], accept: str, asked: str | None = None) -> str
     """
     if asked and asked in offered:
         return asked
+    if asked:
+        raise UsageError(f"format={asked[:40]} is unknown here; choose from {', '.join(offered)}")
     best = _best(tuple(offered), accept[:2000].lower().strip() or "*/*")
     if best is None:
         types = ", ".join(MEDIA_TYPES[format][0] for format in offered)

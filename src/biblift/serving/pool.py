@@ -13,6 +13,9 @@ from biblift.errors import BibliftError
 from biblift.querying.local import CRASH_CAUSES
 from biblift.serving.messages import Reply, TooLargeError, UnavailableError
 
+Gone = Callable[[], Awaitable[None]]
+"""Returns when the client has left."""
+
 _WATCH_AFTER_SECONDS = 0.25
 # A worker keeps the memory of its largest task, so it is replaced after a heavy one.
 _HEAVY_SECONDS = 5
@@ -76,17 +79,18 @@ class Pool:
         self._busy: set[Worker] = set()
         self._closed = False
 
-    async def run(self, task: Callable[[], Reply], gone: Callable[[], Awaitable[None]]) -> Reply:
+    async def run(self, task: Callable[[], Reply], gone: Gone) -> Reply:
         """A task's reply. It is stopped at the timeout, or once `gone` says the client has left."""
         loop = asyncio.get_running_loop()
-        async with self.acquire() as worker:
+        async with self.acquire(gone) as worker:
 
             async def watch() -> None:
                 await gone()
                 worker.stop(UnavailableError("the client has left"))
 
             def expire() -> None:
-                worker.stop(workers.TimedOutError.after(self._timeout))
+                limit = f"{self._timeout:g} s, this server's limit"
+                worker.stop(workers.TimedOutError(f"the query was stopped after {limit}"))
 
             if worker.is_new:  # Starting Python and importing the task do not count as its time.
                 worker.is_new = False
@@ -110,13 +114,13 @@ class Pool:
             return reply
 
     @asynccontextmanager
-    async def acquire(self) -> AsyncIterator[Worker]:
+    async def acquire(self, gone: Gone | None = None) -> AsyncIterator[Worker]:
         """A worker for one task."""
         if self._admitted >= self._capacity:
             raise UnavailableError("too many requests are waiting; try again shortly")
         self._admitted += 1
         try:
-            await self._take_slot()
+            await self._take_slot(gone)
             try:
                 worker = await self._take_worker()
                 try:
@@ -147,15 +151,26 @@ class Pool:
             each.stop(UnavailableError("the server is stopping"))
         await self.renew()
 
-    async def _take_slot(self) -> None:
+    async def _take_slot(self, gone: Gone | None) -> None:
         if not self._slots.locked():
             await self._slots.acquire()
             return
+        patience = asyncio.timeout(self._timeout)
+
+        async def give_up_with_the_client() -> None:
+            if gone:
+                await gone()
+                if not patience.expired():
+                    patience.reschedule(0)
+
+        watching = asyncio.create_task(give_up_with_the_client())
         try:
-            async with asyncio.timeout(self._timeout):
+            async with patience:
                 await self._slots.acquire()
         except TimeoutError:
             raise UnavailableError("every worker is busy; try again shortly") from None
+        finally:
+            watching.cancel()
 
     async def _take_worker(self) -> Worker:
         while self._idle and not self._idle[-1].alive:

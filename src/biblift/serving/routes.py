@@ -1,6 +1,7 @@
 """Which address is answered by what."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -14,7 +15,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from biblift.errors import BibliftError
-from biblift.serving import dataset, linked_data
+from biblift.serving import dataset, linked_data, sitemap
 from biblift.serving.messages import Handler, Reply, redirect, status_of
 from biblift.serving.negotiation import choose, wants_page
 from biblift.serving.pages import editor, overview
@@ -29,7 +30,11 @@ def application(site: Site) -> ASGIApp:
 
     def page(handler: Handler) -> Callable[[HttpRequest], Awaitable[Response]]:
         async def endpoint(http: HttpRequest) -> Response:
-            return await site.reply(site.pages, handler, await site.read(http), http)
+            request = await site.read(http)
+            is_page = wants_page(request.accept) and not request.field("format")
+            return await site.reply(
+                site.pages if is_page else site.documents, handler, request, http
+            )
 
         return endpoint
 
@@ -54,11 +59,12 @@ def application(site: Site) -> ASGIApp:
             pool = site.queries if request.fields else site.pages
             return await site.reply(pool, editor.query_page, request, http)
         except BibliftError as error:  # Shown on the same page, so that the query is not lost.
-            return response(editor.failed_page(request, error))
+            return response(editor.failed_page(request, site.about, error))
 
     async def download(http: HttpRequest) -> Response:
         return Download(site.downloads, await site.read(http), head=http.method == "HEAD")
 
+    failure = partial(_failure, site)
     routes = Starlette(
         routes=[
             Route("/sparql", protocol, methods=["GET", "POST"]),
@@ -69,11 +75,13 @@ def application(site: Site) -> ASGIApp:
             Route("/describe", page(linked_data.describe)),
             Route("/void", page(dataset.void)),
             Route("/.well-known/void", page(dataset.void)),
+            Route("/sitemap.xml", page(sitemap.sitemap)),
+            Route("/robots.txt", page(sitemap.robots)),
             Route("/graph.ttl", download),
             Mount("/_static", StaticFiles(directory=Path(__file__).parent / "static")),
             Route("/{path:path}", page(linked_data.at_path)),
         ],
-        exception_handlers={BibliftError: _failure, ClientDisconnect: _failure},
+        exception_handlers={BibliftError: failure, ClientDisconnect: failure},
     )
 
     async def rooted(scope: Scope, receive: Receive, send: Send) -> None:
@@ -86,7 +94,7 @@ def application(site: Site) -> ASGIApp:
             try:
                 answer = await protocol(http)
             except (BibliftError, ClientDisconnect) as error:
-                answer = await _failure(http, error)
+                answer = await failure(http, error)
             await answer(scope, receive, send)
         else:
             await routes(scope, receive, send)
@@ -96,12 +104,12 @@ def application(site: Site) -> ASGIApp:
     )
 
 
-async def _failure(http: HttpRequest, error: Exception) -> Response:
+async def _failure(site: Site, http: HttpRequest, error: Exception) -> Response:
     if not isinstance(error, BibliftError):  # The client has left.
         return Response(status_code=400)
     status = status_of(error)
     if wants_page(http.headers.get("accept", "")):
-        failure = response(error_page(http.scope["root_path"], status, str(error)))
+        failure = response(error_page(http.scope["root_path"], site.about, status, str(error)))
     else:
         failure = response(Reply(f"{error}\n".encode(), status=status))
     if status == 503:

@@ -9,10 +9,11 @@ from pathlib import Path
 import uvicorn
 
 from biblift.errors import ServiceError, UsageError
+from biblift.files.scratch import scratch_folder
 from biblift.serving import Limits
+from biblift.serving.connections import Connections
 from biblift.serving.routes import application
 from biblift.serving.site import Site
-from biblift.store.snapshot import Snapshot
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -35,8 +36,10 @@ def listen(host: str, port: int) -> socket.socket:
 
 class _Server(uvicorn.Server):
     def __init__(self, site: Site, ready: Callable[[], None]) -> None:
+        self._connections = Connections(application(site), site.limits.patience)
         config = uvicorn.Config(
-            application(site),
+            self._connections,
+            http=self._connections.protocol(),
             interface="asgi3",
             lifespan="off",
             ws="none",
@@ -51,16 +54,18 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        self._following = asyncio.create_task(self._site.follow_loads())
+        chores = self._site.follow_loads(), self._connections.drop_stalled()
+        self._chores = [asyncio.create_task(chore) for chore in chores]
         self._ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._following.cancel()
+        for chore in self._chores:
+            chore.cancel()
         await self._site.close()  # First, or running queries would be waited for.
         await super().shutdown(sockets)
 
 
 def run(store: Path, listener: socket.socket, limits: Limits, ready: Callable[[], None]) -> None:
     """Serve a store until a signal comes."""
-    Snapshot(store)  # A damaged store should fail now, not at the first request.
-    _Server(Site(store.absolute(), limits), ready).run([listener])
+    with scratch_folder() as spare:
+        _Server(Site(store.absolute(), spare, limits), ready).run([listener])

@@ -12,18 +12,21 @@ from starlette.types import Send
 
 from biblift.errors import BibliftError, UsageError
 from biblift.serving import DEFAULTS, DOWNLOADS, MEBIBYTE, QUERY_BYTES, WAITING, Limits, dataset
-from biblift.serving.graph import root_of
+from biblift.serving.graph import about, root_of
 from biblift.serving.messages import (
     Handler,
     MediaTypeError,
     QueryTooLongError,
     Reply,
     Request,
+    SlowClientError,
     handle,
 )
 from biblift.serving.pool import Pool, Worker
 from biblift.store import layout
-from biblift.workers import Step, cores
+from biblift.store.building import complete
+from biblift.store.snapshot import Snapshot
+from biblift.workers import Step, call, cores
 
 HEADERS = {
     "Vary": "Accept",
@@ -35,23 +38,32 @@ _POLL_SECONDS = 1
 _MOST_FIELDS = 1000
 _BODY_FIELDS = {"application/sparql-query": "query", "application/sparql-update": "update"}
 
-_STALLED_SECONDS = 120
-
 
 class Site:
-    """Queries, pages and downloads each have workers of their own, so none starves the others."""
+    """Each kind of work has workers of its own, so that none starves the others."""
 
-    def __init__(self, store: Path, limits: Limits) -> None:
+    def __init__(self, store: Path, spare: Path, limits: Limits) -> None:
         self.store = store
         self.limits = limits
+        self._spare = spare
         self._version = layout.version_of(store)
-        self.root = root_of(layout.read_manifest(store).base)
+        self._open()
         workers = limits.workers or max(4, cores())
         self.queries = Pool(workers, WAITING, limits.timeout)
         # A short timeout is meant for users' queries, and should not take the pages down.
-        self.pages = Pool(max(2, workers // 2), WAITING, max(limits.timeout, DEFAULTS.timeout))
+        readers = partial(
+            Pool, max(2, workers // 2), WAITING, max(limits.timeout, DEFAULTS.timeout)
+        )
+        self.pages, self.documents = readers(), readers()
         self.downloads = Pool(DOWNLOADS, 0, limits.timeout)
-        self._pools = (self.queries, self.pages, self.downloads)
+        self._pools = (self.queries, self.pages, self.documents, self.downloads)
+
+    def _open(self) -> None:
+        """A damaged store fails here, and not at the first request."""
+        snapshot = Snapshot(self.store, self._spare)
+        if snapshot.catalogue_file.parent == self._spare:
+            call(partial(complete, self.store, self._spare))
+        self.root, self.about = root_of(snapshot.base), about(snapshot)
 
     async def follow_loads(self) -> None:
         """After a load, let go of the old snapshot and remove it."""
@@ -61,7 +73,7 @@ class Site:
             if (version := layout.version_of(self.store)) != self._version:
                 self._version, clean = version, False
                 with suppress(BibliftError):
-                    self.root = root_of(layout.read_manifest(self.store).base)
+                    await asyncio.to_thread(self._open)
                 for pool in self._pools:
                     await pool.renew()
             clean = clean or await asyncio.to_thread(layout.prune, self.store)
@@ -74,12 +86,17 @@ class Site:
         scope = http.scope
         fields = _fields(scope["query_string"])
         if http.method == "POST":
-            fields += await _posted(http)
+            try:
+                async with asyncio.timeout(self.limits.patience):
+                    fields += await _posted(http)
+            except TimeoutError:
+                raise SlowClientError("the request's body did not arrive in time") from None
         headers = scope["headers"]
         host = next((value for name, value in headers if name == b"host"), b"localhost")
         accept = b",".join(value for name, value in headers if name == b"accept")
         return Request(
             store=str(self.store),
+            spare=str(self._spare),
             limits=self.limits,
             origin=f"{scope['scheme']}://{host.decode('latin-1')}",
             root=scope["root_path"],
@@ -151,14 +168,12 @@ class Download(StreamingResponse):
             worker.send(partial(handle, dataset.download, self._request))
             first = await worker.receive()  # Until here, a failure still gets its own status.
             await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
-            with suppress(TimeoutError):
-                await _relay(first, worker, send)
+            await _relay(first, worker, send)
 
 
 async def _relay(message: object, worker: Worker, send: Send) -> None:
     async def emit(body: bytes, *, more: bool = True) -> None:
-        async with asyncio.timeout(_STALLED_SECONDS):
-            await send({"type": "http.response.body", "body": body, "more_body": more})
+        await send({"type": "http.response.body", "body": body, "more_body": more})
 
     try:
         while isinstance(message, Step):

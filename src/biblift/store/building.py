@@ -18,8 +18,8 @@ from biblift.errors import DataError, ServiceError
 from biblift.files.scratch import scratch_folder, whole_file
 from biblift.rdf.terms import PREFIXES
 from biblift.store import layout
-from biblift.store.search import build_index
-from biblift.store.snapshot import GRAPH, SEARCH, SUMMARY, Summary, summarise
+from biblift.store.cataloguing import build_catalogue
+from biblift.store.snapshot import CATALOGUE, GRAPH, SUMMARY, Snapshot, Summary, summarise
 
 CHUNK_BYTES = 40 * 2**20
 """Oxigraph keeps all that one call loads in memory, at about six times its size. Smaller chunks
@@ -74,6 +74,17 @@ def build_store(
     return summary
 
 
+def complete(folder: Path, spare: Path) -> None:
+    """In a worker: make the catalogue that a store of format 1 lacks, in the folder `spare`."""
+    snapshot, draft = Snapshot(folder, spare), spare / "draft"
+    if not snapshot.catalogue_file.exists():
+        try:
+            build_catalogue(snapshot.graph, draft)
+            draft.rename(snapshot.catalogue_file)
+        except (OSError, sqlite3.Error) as error:
+            raise ServiceError(f"{spare}: cannot write here: {error}") from error
+
+
 def load_files(
     graph: Store, files: Sequence[Path], chunk_bytes: int = CHUNK_BYTES, checked: bool = True
 ) -> None:
@@ -105,7 +116,7 @@ def _fill(
         if not checked and next(iter(graph), None) is None:
             raise DataError("the input holds no triples")
         with ThreadPoolExecutor(1) as beside:
-            indexing = beside.submit(build_index, graph, draft / SEARCH)
+            indexing = beside.submit(build_catalogue, graph, draft / CATALOGUE)
             graph.optimize()  # Makes queries about three times as fast.
             summary = summarise(graph)
         indexing.result()

@@ -16,7 +16,8 @@ from typing import BinaryIO
 from biblift.errors import BibliftError, ServiceError, UsageError
 from biblift.files.scratch import is_scratch, scratch_folder, try_lock, whole_file
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 has no catalogue, so the server makes one for the time that it runs."""
 MANIFEST = "biblift-store.json"
 
 _LEASE = "readers.lock"
@@ -27,6 +28,7 @@ _SNAPSHOT = re.compile(r"snapshot-[0-9a-f]{16}")
 class Manifest:
     base: str
     snapshot: str
+    format: int = FORMAT
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -46,7 +48,7 @@ def read_manifest(folder: Path) -> Manifest:
                 f" reads format {FORMAT}; upgrade biblift"
             )
         if isinstance(fields["base"], str) and _SNAPSHOT.fullmatch(fields["snapshot"]):
-            return Manifest(fields["base"], fields["snapshot"])
+            return Manifest(fields["base"], fields["snapshot"], fields["format"])
     raise damaged(folder, f"{MANIFEST} cannot be understood")
 
 
@@ -102,7 +104,7 @@ def publish(draft: Path, folder: Path, base: str) -> None:
             holder.close()
         draft.rename(folder / manifest.snapshot)
         with whole_file(folder / MANIFEST) as stream:
-            stream.write(json.dumps({"format": FORMAT, **asdict(manifest)}, indent=2).encode())
+            stream.write(json.dumps(asdict(manifest), indent=2).encode())
 
 
 def prune(folder: Path) -> bool:

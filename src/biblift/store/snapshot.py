@@ -1,27 +1,21 @@
-"""Reading a store: its graph, its search index, and the counts that were taken at the load."""
+"""Reading a store: its graph, its catalogue, and the counts that were taken at the load."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
 from pyoxigraph import QuerySolutions, Store
 
-from biblift.rdf.terms import PREFIXES
 from biblift.store import layout
-from biblift.store.search import SearchIndex
-
-BARE_VOLUME = (
-    "?s a dblp:Editorship ; dblp:numberOfCreators 0 MINUS { ?s prov:wasDerivedFrom ?record }"
-)
-"""Proceedings that are known only from their papers. They do not count as publications."""
-
-_TOP_VENUES = 10
+from biblift.store.catalogue import Catalogue
 
 GRAPH = "oxigraph"
-SEARCH = "search.sqlite"
+CATALOGUE = "catalogue.sqlite"
 SUMMARY = "summary.json"
+
+_MOST_CLASSES = 10_000
 
 
 @dataclass(frozen=True)
@@ -32,49 +26,38 @@ class Summary:
     triples: int
     classes: dict[str, int]
     """Class IRI -> its instances."""
-    bare_volumes: dict[str, int]
-    """Class IRI -> how many of those instances are bare volumes."""
-    years: dict[str, int]
-    """Year -> publications."""
-    venues: dict[str, int]
-    """The IRIs of the largest streams -> their publications."""
 
 
 def summarise(graph: Store) -> Summary:
     """Count what is in a graph."""
-    not_bare = f"MINUS {{ {BARE_VOLUME} }}"
+    rows = graph.query(
+        "SELECT ?class (COUNT(*) AS ?n) { ?s a ?class } GROUP BY ?class HAVING (isIRI(?class))"
+        f" ORDER BY DESC(?n) ?class LIMIT {_MOST_CLASSES}"
+    )
+    assert isinstance(rows, QuerySolutions)
     return Summary(
         loaded=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
         triples=len(graph),
-        classes=_counts(graph, "?s a ?key", "isIRI(?key)"),
-        bare_volumes=_counts(graph, f"{{ {BARE_VOLUME} }} ?s a ?key", "isIRI(?key)"),
-        years=_counts(graph, f"?s dblp:yearOfPublication ?key {not_bare}", "isLiteral(?key)"),
-        venues=_counts(
-            graph, f"?s dblp:publishedInStream ?key {not_bare}", "isIRI(?key)", _TOP_VENUES
-        ),
+        classes={row["class"].value: int(row["n"].value) for row in rows},
     )
-
-
-def _counts(graph: Store, pattern: str, condition: str, limit: int = 10_000) -> dict[str, int]:
-    rows = graph.query(
-        f"SELECT ?key (COUNT(*) AS ?n) {{ {pattern} }} GROUP BY ?key HAVING ({condition})"
-        f" ORDER BY DESC(?n) ?key LIMIT {limit}",
-        prefixes=PREFIXES,
-    )
-    assert isinstance(rows, QuerySolutions)
-    return {row["key"].value: int(row["n"].value) for row in rows}
 
 
 class Snapshot:
-    """A store as it was when it was opened. Later loads do not touch it while the object lives."""
+    """A store as it was when it was opened. Later loads do not touch it while the object lives.
 
-    def __init__(self, folder: Path) -> None:
+    The catalogue for a store of format 1 is looked for in the folder `spare`.
+    """
+
+    def __init__(self, folder: Path, spare: Path | None = None) -> None:
         self.folder = folder
         while True:
             self.version = layout.version_of(folder)
             manifest = layout.read_manifest(folder)
             self.base = manifest.base
             self._path = folder / manifest.snapshot
+            self.catalogue_file = self._path / CATALOGUE
+            if spare and manifest.format == 1:
+                self.catalogue_file = spare / manifest.snapshot
             try:
                 self._lease = layout.lease(self._path)
                 self.graph = Store.read_only(str(self._path / GRAPH))
@@ -85,23 +68,24 @@ class Snapshot:
                     raise layout.damaged(folder, error) from error
 
     @cached_property
-    def search(self) -> SearchIndex:
-        return SearchIndex(self._path / SEARCH)
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.catalogue_file, self.graph)
 
     @cached_property
     def summary(self) -> Summary:
         try:
-            return Summary(**json.loads((self._path / SUMMARY).read_bytes()))
-        except (OSError, ValueError, TypeError) as error:
+            stored = json.loads((self._path / SUMMARY).read_bytes())
+            return Summary(*(stored[field.name] for field in fields(Summary)))
+        except (OSError, ValueError, TypeError, KeyError) as error:
             raise layout.damaged(self.folder, error) from error
 
 
 _open: dict[Path, Snapshot] = {}
 
 
-def current(folder: Path) -> Snapshot:
+def current(folder: Path, spare: Path) -> Snapshot:
     """The store's newest snapshot, which a worker keeps open between calls."""
     snapshot = _open.get(folder)
     if snapshot is None or snapshot.version != layout.version_of(folder):
-        snapshot = _open[folder] = Snapshot(folder)
+        snapshot = _open[folder] = Snapshot(folder, spare)
     return snapshot

@@ -1,17 +1,19 @@
 """Long lists: a page at a time, and as a bar chart by year."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from itertools import islice
+from functools import cached_property
 from typing import Generic, TypeVar
 
 from biblift.serving.messages import Request
+from biblift.store.catalogue import Rows
 
 T = TypeVar("T")
 
 PAGE_SIZE = 50
+DOWNLOAD_SIZE = 5000
 
 _MOST_YEARS = 50
 _FEWEST_YEARS = 8
@@ -25,8 +27,15 @@ class Page(Generic[T]):
     """The field that holds the page's number, and the list's anchor."""
     number: int
     size: int
-    items: Sequence[T]
-    total: int
+    rows: Rows[T]
+
+    @cached_property
+    def items(self) -> Sequence[T]:
+        return self.rows.read(self.offset, self.offset + self.size)
+
+    @property
+    def total(self) -> int:
+        return self.rows.total
 
     @property
     def offset(self) -> int:
@@ -36,23 +45,21 @@ class Page(Generic[T]):
     def last(self) -> int:
         return max(1, -(-self.total // self.size))
 
+    @property
+    def download(self) -> "Page[T]":
+        """The part of the list that is downloaded from this page."""
+        return Page(self.name, self.offset // DOWNLOAD_SIZE + 1, DOWNLOAD_SIZE, self.rows)
+
 
 def page_number(request: Request, name: str) -> int:
     asked = request.field(name) or ""
     return max(1, int(asked)) if re.fullmatch("[0-9]{1,9}", asked) else 1
 
 
-def paged(request: Request, name: str, items: Sequence[T], size: int = PAGE_SIZE) -> Page[T]:
+def paged(request: Request, name: str, rows: Rows[T], size: int = PAGE_SIZE) -> Page[T]:
     """The page of a list that the request asks for."""
-    return paged_stream(request, name, items, len(items), size)
-
-
-def paged_stream(
-    request: Request, name: str, items: Iterable[T], total: int, size: int = PAGE_SIZE
-) -> Page[T]:
-    """The same for a list of known length that is too long to hold."""
-    number = min(page_number(request, name), max(1, -(-total // size)))
-    return Page(name, number, size, list(islice(items, (number - 1) * size, number * size)), total)
+    last = Page(name, 1, size, rows).last
+    return Page(name, min(page_number(request, name), last), size, rows)
 
 
 @dataclass(frozen=True)

@@ -1,109 +1,111 @@
 """The pages that lead into the graph: home, search, and the lists by class and year."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from urllib.parse import parse_qsl, urlsplit
 
-from pyoxigraph import BlankNode, Literal, NamedNode
+from pyoxigraph import NamedNode
 
 from biblift.querying.preparing import KINDS as PARAMETER_KINDS
-from biblift.serving.graph import Resource, local_address, named
+from biblift.serving.graph import Resource, iris_at, local_address, named, root_of
 from biblift.serving.messages import NotFoundError, Reply, Request, redirect
-from biblift.serving.pages.lists import Page, page_number, paged_stream, year_chart
+from biblift.serving.pages import metadata
+from biblift.serving.pages.lists import paged, year_chart
 from biblift.serving.pages.publications import KINDS, natural
-from biblift.serving.pages.rendering import graph_page
-from biblift.store.search import fold
+from biblift.serving.pages.rendering import Context, Links, graph_page
+from biblift.store.catalogue import Rows
+from biblift.store.search import MOST_HITS
 from biblift.store.snapshot import Snapshot
 
-_TOTALS = {
-    "dblp:Publication": "publications",
+_KINDS = {
     "dblp:Creator": "people",
     "dblp:Stream": "venues",
+    "dblp:Institution": "institutions",
     "schema:Organization": "organisations",
+    "schema:funder": "funders",
 }
-_RESULTS = {"people": 12, "venues": 6, "organisations": 6, "publications": 25}
-_RANKED = 100 * _RESULTS["people"]
-_SORTED = 10_000
+"""What `/browse?type=` takes beside the classes of works, and the catalogue's names for those."""
+
+_RESULTS = {"publications": 25, "people": 12, "venues": 6, "organisations": 6, "funders": 3}
 _IDENTIFIERS = {"work": "dblp:doi", "person": "dblp:orcid", "venue": "dblp:issn"}
+_TOP_VENUES = 10
 
 
 def home(request: Request, snapshot: Snapshot) -> Reply:
-    summary = snapshot.summary
-    kinds = [
-        (f"dblp:{kind}", name, _count(snapshot, f"dblp:{kind}")) for kind, name in KINDS.items()
-    ]
-    context = {
-        "summary": summary,
+    catalogue = snapshot.catalogue
+    works, others, years = map(catalogue.counts, ("class", "kind", "year"))
+    totals = [("dblp:Publication", "publications", works.get("dblp:Publication", 0))]
+    totals += [(key, name, others[name]) for key, name in _KINDS.items() if name in others]
+    kinds = [(f"dblp:{kind}", name, works.get(f"dblp:{kind}")) for kind, name in KINDS.items()]
+    context: Context = {
+        "summary": snapshot.summary,
         "base": snapshot.base,
         "endpoint": f"{request.origin}{request.root}/sparql",
-        "totals": [(key, name, _count(snapshot, key)) for key, name in _TOTALS.items()],
-        "kinds": sorted((kind for kind in kinds if kind[2]), key=lambda kind: -kind[2]),
-        "venues": [
-            (Resource(snapshot.graph, NamedNode(iri)), n) for iri, n in summary.venues.items()
-        ],
-        "years": sorted(summary.years.items(), key=lambda pair: natural(pair[0]), reverse=True),
-        "chart": year_chart(summary.years),
+        "totals": totals,
+        "by_name": snapshot.summary.classes.get(named("dblp:AmbiguousCreator").value, 0),
+        "kinds": sorted((kind for kind in kinds if kind[2]), key=lambda kind: -(kind[2] or 0)),
+        "venues": _listed("kind", "venues", snapshot).read(0, _TOP_VENUES),
+        "years": sorted(years.items(), key=lambda pair: natural(pair[0]), reverse=True),
+        "chart": year_chart(years),
+        "json_ld": metadata.of_dataset(Links(request, snapshot)),
     }
-    return graph_page("home", request, snapshot, context)
+    return graph_page("home", "Bibliography", request, snapshot, context)
 
 
 def search(request: Request, snapshot: Snapshot) -> Reply:
-    """Search the words of titles and names. A DOI, ORCID iD or ISSN leads straight to its page."""
+    """Search the words of titles and names. An identifier or an address leads to its page."""
     text = (request.field("q") or "").strip()
-    if iri := _identified(text, snapshot):
-        return redirect(local_address(iri, snapshot.base, request.root))
-    results = [_found(kind, text, request, snapshot) for kind in _RESULTS]
-    return graph_page("search", request, snapshot, {"text": text, "results": results})
-
-
-def _found(kind: str, text: str, request: Request, snapshot: Snapshot) -> Page[Resource]:
-    size, number = _RESULTS[kind], page_number(request, kind)
-    offset = (number - 1) * size
-    # Among the best matches of a name, whoever has published most is likeliest meant.
-    ranked = kind == "people" and offset < _RANKED
-    iris, total = snapshot.search.find(kind, text, *((0, _RANKED) if ranked else (offset, size)))
-    resources = [Resource(snapshot.graph, NamedNode(iri)) for iri in iris]
-    if ranked:
-        resources = sorted(resources, key=lambda each: -each.count("dblp:createdBy"))[offset:][
-            :size
-        ]
-    return Page(kind, number, size, resources, total)
+    # A full stop may end a DOI, or the sentence that it was copied from.
+    for spelling in (text, text.removesuffix("."), text.strip(".,;()[]<>")):
+        for found in _identified(spelling, request, snapshot):
+            if isinstance(found.node, NamedNode):
+                return redirect(local_address(found.iri, snapshot.base, request.root))
+    context: Context = {"text": text, "most_hits": MOST_HITS}
+    for kind, size in _RESULTS.items():
+        hits = snapshot.catalogue.find(kind, text).map(partial(Resource, snapshot))
+        context[kind] = paged(request, kind, hits, size)
+    return graph_page("search", text or "Search", request, snapshot, context)
 
 
 def browse(request: Request, snapshot: Snapshot) -> Reply:
-    """All of a class or of a year, sorted unless there are too many: then in the store's order."""
+    """All of a class or of a year."""
     year, key = request.field("year"), request.field("type") or "dblp:Publication"
-    value: Literal | NamedNode
+    works = {"dblp:Publication": "Publications"} | {f"dblp:{k}": name for k, name in KINDS.items()}
     if year is not None:
-        heading, total = f"Publications of {year}", snapshot.summary.years.get(year, 0)
-        predicate, value = "dblp:yearOfPublication", Literal(year, datatype=named("xsd:gYear"))
-    elif name := _TOTALS.get(key) or KINDS.get(key.removeprefix("dblp:") if ":" in key else ""):
-        heading, total = name.capitalize(), _count(snapshot, key)
-        predicate, value = "rdf:type", named(key)
+        title, rows = f"Publications of {year}", _listed("year", year, snapshot)
+    elif key in works:
+        title, rows = works[key], _listed("class", key, snapshot)
+    elif key in _KINDS:
+        title, rows = _KINDS[key].capitalize(), _listed("kind", _KINDS[key], snapshot)
     else:
         raise NotFoundError("there is no such list")
-    subjects = (q.subject for q in snapshot.graph.quads_for_pattern(None, named(predicate), value))
-    resources: Iterable[Resource] = (
-        Resource(snapshot.graph, s) for s in subjects if isinstance(s, NamedNode | BlankNode)
-    )
-    resources = (each for each in resources if not each.is_bare_volume)
-    if total <= _SORTED:
-        resources = sorted(resources, key=lambda each: (-natural(each.year)[0], fold(each.label)))
-    context = {
-        "heading": heading,
-        "shows": _TOTALS.get(key, "publications") if year is None else "publications",
-        "page": paged_stream(request, "list", resources, total),
-    }
-    return graph_page("browse", request, snapshot, context)
+    context = {"page": paged(request, "list", rows), "of_works": year is not None or key in works}
+    return graph_page("browse", title, request, snapshot, context)
 
 
-def _count(snapshot: Snapshot, key: str) -> int:
-    summary, iri = snapshot.summary, named(key).value
-    return summary.classes.get(iri, 0) - summary.bare_volumes.get(iri, 0)
+def _listed(name: str, owner: str, snapshot: Snapshot) -> Rows[Resource]:
+    return snapshot.catalogue.list_of(name, owner).map(partial(Resource, snapshot))
 
 
-def _identified(text: str, snapshot: Snapshot) -> str | None:
+def _identified(text: str, request: Request, snapshot: Snapshot) -> Iterator[Resource]:
     for kind, key in _IDENTIFIERS.items() if any(map(str.isdigit, text)) else ():
         if isinstance(term := PARAMETER_KINDS[kind].read(text), NamedNode):
-            for resource in Resource(snapshot.graph, term).referrers(key):
-                if isinstance(resource.node, NamedNode):
-                    return resource.iri
-    return None
+            yield from Resource(snapshot, term).referrers(key)
+    for iri in _addressed(text, request, snapshot.base):
+        resource = Resource(snapshot, iri)
+        if resource.has() or resource.is_mentioned("dblp:listedOnTocPage"):
+            yield resource
+        elif resource.successor:
+            yield resource.successor
+
+
+def _addressed(text: str, request: Request, base: str) -> Iterator[NamedNode]:
+    """What a ROR id, an IRI or the address of one of our pages may name."""
+    if isinstance(term := PARAMETER_KINDS["organisation"].read(text), NamedNode):
+        yield term
+        with suppress(ValueError):
+            address = urlsplit(text)
+            if address.netloc == urlsplit(request.origin).netloc:
+                yield from iris_at(address.path, base, root_of(base))
+                yield NamedNode(dict(parse_qsl(address.query)).get("iri", ""))

@@ -1,7 +1,6 @@
 """How publications are named and ordered, wherever they are shown."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pyoxigraph import NamedNode
@@ -20,6 +19,8 @@ KINDS = {
     "Informal": "Preprint or other",
 }
 """dblp's classes of publications, and what a reader calls them."""
+
+_DOI = "https://doi.org/"
 
 
 @dataclass(frozen=True)
@@ -88,18 +89,30 @@ def natural(text: str) -> tuple[int, str]:
     return int(number[0]) if number else 0, text
 
 
-def newest_first(publications: Iterable[Resource]) -> list[Resource]:
-    return sorted(publications, key=lambda each: (-natural(each.year)[0], each.iri))
+@dataclass(frozen=True)
+class References:
+    """What a work cites. A work outside the graph may be there by its DOI and by another id."""
+
+    described: list[Resource]
+    by_doi: list[Resource]
+    by_other_id: list[Resource]
+
+    @property
+    def may_overlap(self) -> bool:
+        return bool(self.by_doi and self.by_other_id)
+
+    @property
+    def least(self) -> int:
+        """How many different works these are, or at least are if they may overlap."""
+        return len(self.described) + max(len(self.by_doi), len(self.by_other_id))
 
 
-def as_printed(publications: Iterable[Resource]) -> list[Resource]:
-    """In the order of a table of contents: the volume itself, then by issue and page."""
-    return sorted(
-        publications,
-        key=lambda each: (
-            not each.is_a("dblp:Editorship"),
-            natural(each.text("dblp:publishedInJournalVolumeIssue")),
-            natural(each.text("dblp:pagination")),
-            each.iri,
-        ),
+def references(publication: Resource) -> References:
+    cited = sorted(publication.objects("cito:cites"), key=lambda each: each.iri)
+    described = {each: each.published_version or each for each in cited if each.has("dblp:title")}
+    outside = [each for each in cited if each not in described]
+    return References(
+        sorted(dict.fromkeys(described.values()), key=lambda each: -natural(each.year)[0]),
+        [each for each in outside if each.iri.startswith(_DOI)],
+        [each for each in outside if not each.iri.startswith(_DOI)],
     )

@@ -1,6 +1,7 @@
 """Filling a template, and what every template can call on."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from http import HTTPStatus
@@ -13,10 +14,15 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 from biblift.errors import counted
 from biblift.querying.formats import is_number
 from biblift.rdf.terms import XSD, key_of
-from biblift.serving.graph import Resource, local_address
-from biblift.serving.messages import Reply, Request
-from biblift.serving.pages import publications
+from biblift.serving.graph import About, Resource, about, local_address
+from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, saved_as
+from biblift.serving.negotiation import choose
+from biblift.serving.pages import cards, publications
+from biblift.serving.pages.lists import DOWNLOAD_SIZE, Page, paged
 from biblift.store.snapshot import Snapshot
+from biblift.writing.bibliography import FORMATS, write_works
+
+Context = dict[str, object]
 
 
 @dataclass(frozen=True)
@@ -51,14 +57,24 @@ class Links:
             return local_address(resource.iri, base, self.request.root)
         return web_address(resource.iri)
 
-    def here(self, name: str, value: object) -> str:
-        """This page with one field changed."""
-        fields = [field for field in self.request.fields if field[0] != name]
-        return f"?{urlencode([*fields, (name, str(value))])}"
+    def absolute(self, resource: Resource) -> str:
+        return self.request.origin + local_address(
+            resource.iri, self.snapshot.base, self.request.root
+        )
+
+    def here(self, **changed: object) -> str:
+        """This page with some fields changed."""
+        fields = [field for field in self.request.fields if field[0] not in changed]
+        return f"?{urlencode([*fields, *changed.items()])}"
+
+    def organisation(self, name: str) -> str | None:
+        """The page of the largest organisation that has this very name."""
+        found = self.snapshot.catalogue.find("organisations", name, exact=True).read(0, 1)
+        return self.to(Resource(self.snapshot, found[0])) if found else None
 
     def term(self, term: object) -> TermView:
         if isinstance(term, NamedNode):
-            resource = Resource(self.snapshot.graph, term)
+            resource = Resource(self.snapshot, term)
             short = key_of(term.value).strip("<>").removeprefix(self.snapshot.base) or term.value
             return TermView(short, self.to(resource), resource.label, is_iri=True)
         if isinstance(term, Literal):
@@ -73,22 +89,43 @@ def web_address(iri: str) -> str | None:
     return iri if re.match("https?://", iri, re.IGNORECASE) else None
 
 
-def render(template: str, root: str, context: dict[str, object], status: int = 200) -> Reply:
+def render(template: str, root: str, about: About, context: Context, status: int = 200) -> Reply:
     """A page. All text is escaped."""
-    page = _environment().get_template(f"{template}.html").render(context, root=root)
+    page = _environment().get_template(f"{template}.html").render(context, root=root, about=about)
     return Reply(page.encode(), "text/html", status)
 
 
 def graph_page(
-    template: str, request: Request, snapshot: Snapshot, context: dict[str, object]
+    template: str, title: str, request: Request, snapshot: Snapshot, context: Context
 ) -> Reply:
-    """A page that links to resources in the graph."""
-    return render(template, request.root, {"links": Links(request, snapshot), **context})
+    """A page that links to resources in the graph, or one of its lists of works as a file."""
+    format = choose(("html", *FORMATS), "*/*", request.field("format"))
+    if format == "html":
+        context = {"links": Links(request, snapshot), "title": title, **context}
+        return render(template, request.root, about(snapshot), context)
+    lists = {each.name: each for each in context.values() if isinstance(each, Page)}
+    name = request.field("download") or next(iter(lists), "")
+    if name not in lists:
+        raise NotFoundError("this page has no such list")
+    part = paged(request, "part", lists[name].rows, DOWNLOAD_SIZE)
+    suffix = [] if name == next(iter(lists)) else [name]
+    suffix += [f"part {part.number}"] if part.last > 1 else []
+    iris = (each.iri for each in part.items if isinstance(each, Resource))
+    return bibliography(iris, format, " ".join([*title.split()[:6], *suffix]), request, snapshot)
 
 
-def error_page(root: str, status: int, message: str) -> Reply:
+def bibliography(
+    iris: Iterable[str], format: str, title: str, request: Request, snapshot: Snapshot
+) -> Reply:
+    """A file of the works that have these IRIs."""
+    out, form = Bounded(request.limits.max_result), FORMATS[format]
+    write_works(snapshot.graph, snapshot.base, iris, format, out.write)
+    return Reply(out.getvalue(), form.media_type, headers=saved_as(title, form.extension))
+
+
+def error_page(root: str, about: About, status: int, message: str) -> Reply:
     heading = HTTPStatus(status).phrase.capitalize()
-    return render("error", root, {"heading": heading, "message": message}, status)
+    return render("error", root, about, {"title": heading, "message": message}, status)
 
 
 def _bare(iri: str) -> str:
@@ -108,10 +145,12 @@ def _environment() -> Environment:
     )
     environment.filters |= {
         "bare": _bare,
+        "card": cards.card,
         "counted": counted,
         "creators": publications.creators,
         "kind": publications.kind,
         "number": "{:,}".format,
         "web_address": web_address,
     }
+    environment.globals["formats"] = FORMATS
     return environment

@@ -1,25 +1,27 @@
-"""The page of a resource: a publication, a creator, a stream, a table of contents or any other."""
+"""The page of a resource: a publication, a creator, a stream, a table of contents or any other.
+
+A page's first list is the one that it gives as a file unless another is asked for.
+"""
 
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 
-from pyoxigraph import NamedNode
-
-from biblift.querying.formats import plain
 from biblift.rdf.terms import key_of
 from biblift.serving.graph import Resource
 from biblift.serving.messages import Reply, Request
-from biblift.serving.pages.lists import paged, paged_stream, year_chart
-from biblift.serving.pages.publications import as_printed, creators, natural, newest_first
-from biblift.serving.pages.rendering import graph_page
-from biblift.store.snapshot import BARE_VOLUME, Snapshot
-
-Context = dict[str, object]
+from biblift.serving.pages import metadata
+from biblift.serving.pages.cards import card
+from biblift.serving.pages.lists import paged, year_chart
+from biblift.serving.pages.publications import creators, references
+from biblift.serving.pages.rendering import Context, Links, graph_page
+from biblift.store.catalogue import MOST_AUTHORS, Rows
 
 _MANY_VALUES = 15
-_LISTED_WITH_VOLUMES = 1000
-_CREATED = ("dblp:createdBy", "dblp:authoredBy", "dblp:editedBy")
+_MOST_MENTIONS = 1000
+_PAGES = {"created": "creator", "stream": "stream"}
 
 
 @dataclass
@@ -27,9 +29,19 @@ class Volume:
     """A table of contents. The graph does not describe one, so its papers must tell."""
 
     resource: Resource
-    sample: Resource
-    year: str
-    size: int
+
+    @cached_property
+    def papers(self) -> Rows[Resource]:
+        listed = self.resource.listed("contents")
+        return listed if listed.total else Rows.of(self.resource.referrers("dblp:listedOnTocPage"))
+
+    @cached_property
+    def sample(self) -> Resource:
+        return self.papers.read(self.papers.total - 1, self.papers.total)[0]
+
+    @property
+    def year(self) -> str:
+        return self.sample.year
 
     @property
     def name(self) -> str:
@@ -45,9 +57,9 @@ class Volume:
         return self.sample if is_book else self.sample.first_object("dblp:publishedAsPartOf")
 
 
-def resource_page(resource: Resource, request: Request, snapshot: Snapshot) -> Reply:
+def resource_page(resource: Resource, request: Request) -> Reply:
     """The page that suits the resource, above the listing of its properties."""
-    template, gather = _page_for(resource)
+    template = _template_for(resource)
     statements = sorted(
         ((key_of(quad.predicate.value), quad.object) for quad in resource.statements()),
         key=lambda pair: (pair[0], len(str(pair[1])), str(pair[1])),
@@ -55,105 +67,118 @@ def resource_page(resource: Resource, request: Request, snapshot: Snapshot) -> R
     # Thousands of references or authors should not push the other properties off the first page.
     sizes = Counter(key for key, _ in statements)
     statements.sort(key=lambda pair: sizes[pair[0]] > _MANY_VALUES)
-    context = {"resource": resource, "statements": paged(request, "properties", statements, 200)}
-    return graph_page(template, request, snapshot, context | gather(resource, request))
+    context = _GATHER[template](resource, request)
+    context |= {
+        "resource": resource,
+        "statements": paged(request, "properties", Rows.of(statements), 200),
+    }
+    title = str(context.pop("title", resource.label or resource.iri))
+    return graph_page(template, title, request, resource.snapshot, context)
 
 
-def _page_for(resource: Resource) -> tuple[str, Callable[[Resource, Request], Context]]:
+def _template_for(resource: Resource) -> str:
     if resource.is_a("dblp:Publication") or resource.has("dblp:title"):
-        return "publication", _publication
-    if resource.is_a("dblp:Creator") or any(map(resource.is_mentioned, _CREATED)):
-        return "creator", _creator
-    if resource.is_a("dblp:Stream") or resource.is_mentioned("dblp:publishedInStream"):
-        return "stream", _stream
+        return "publication"
     if resource.is_mentioned("dblp:listedOnTocPage"):
-        return "contents", _contents
-    return "other", _other
+        return "contents"
+    return _PAGES.get(card(resource).works, "other")
 
 
 def _publication(resource: Resource, request: Request) -> Context:
     everyone = creators(resource)
-    authors = paged(request, "authors", everyone.shown, 200)
+    authors = paged(request, "authors", Rows.of(everyone.shown), 200)
+    signatures = [each.signature for each in authors.items if each.signature]
     affiliations = [
         each.signature.objects("schema:affiliation") if each.signature else []
         for each in authors.items
     ]
     organisations = dict.fromkeys(each for own in affiliations for each in own)
     marks = {organisation: mark for mark, organisation in enumerate(organisations, 1)}
-    cited = resource.objects("cito:cites")
-    cited.sort(key=lambda each: (not each.has("dblp:title"), -natural(each.year)[0], each.iri))
+    institutions = (i for each in signatures for i in each.objects("dblp:signatureInstitution"))
+    cited, links = references(resource), Links(request, resource.snapshot)
+    entry = metadata.entry_for(resource)
     return {
+        "work": paged(request, "work", Rows.of([resource])),
         "authors": authors,
         "are_editors": everyone.are_editors,
         "organisations": list(organisations),
         "marks": [sorted(marks[each] for each in own) for own in affiliations],
-        "parts": paged(request, "parts", as_printed(resource.referrers("dblp:publishedAsPartOf"))),
-        "references": paged(request, "references", cited),
-        "citing": paged(request, "citing", newest_first(resource.referrers("cito:cites"))),
+        "institutions": list(dict.fromkeys(institutions)),
+        "parts": paged(request, "parts", resource.listed("parts")),
+        "cited": cited,
+        "references": paged(request, "references", Rows.of(cited.described)),
+        "by_doi": paged(request, "dois", Rows.of(cited.by_doi), 200),
+        "by_other_id": paged(request, "ids", Rows.of(cited.by_other_id), 200),
+        "citing": paged(request, "citing", resource.listed("citing")),
+        "tags": metadata.citation_tags(entry) if entry else [],
+        "json_ld": entry and metadata.of_work(resource, entry, [*authors.items], links),
+    }
+
+
+def _with_works(resource: Resource, request: Request) -> Context:
+    """What the pages of people, venues and organisations share."""
+    described = card(resource)
+    return {
+        "papers": paged(request, "papers", resource.listed(described.works)),
+        "card": described,
+        "chart": year_chart(resource.snapshot.catalogue.years(described.works, resource.iri)),
+        "json_ld": metadata.of_other(resource, Links(request, resource.snapshot)),
     }
 
 
 def _creator(resource: Resource, request: Request) -> Context:
-    works = resource.referrers(*_CREATED)
-    together = Counter(other for work in works for other in work.objects("dblp:authoredBy"))
-    del together[resource]
-    ranked = sorted(together.items(), key=lambda pair: (-pair[1], pair[0].iri))
-    return {
-        "papers": paged(request, "papers", newest_first(works)),
-        "coauthors": paged(request, "coauthors", ranked, 25),
-        "chart": year_chart(Counter(work.year for work in works)),
+    catalogue = resource.snapshot.catalogue
+    coauthors = catalogue.coauthors(resource.iri).map(lambda row: (resource.other(row[0]), row[1]))
+    same_name = catalogue.find("people", resource.label, exact=True).map(resource.other)
+    namesakes = dict.fromkeys(
+        [
+            *same_name.read(0, same_name.total),
+            *resource.objects("dblp:possibleActualCreator"),
+            *resource.referrers("dblp:possibleActualCreator"),
+        ]
+    )
+    namesakes.pop(resource, None)
+    return _with_works(resource, request) | {
+        "coauthors": paged(request, "coauthors", coauthors, 25),
+        "most_authors": MOST_AUTHORS,
+        "namesakes": paged(request, "namesakes", Rows.of([*namesakes]), 10),
     }
 
 
 def _stream(resource: Resource, request: Request) -> Context:
-    """Counted by the store, since a journal can have a million papers."""
-    in_stream = f"?s dblp:publishedInStream {resource.node}"
-    if not resource.is_a("dblp:Series"):  # A series has nothing but volumes.
-        in_stream += f" MINUS {{ {in_stream} . {BARE_VOLUME} }}"
-    volumes: dict[NamedNode, Volume] = {}
-    years: Counter[str] = Counter()
-    for contents, year, sample, count in resource.select(
-        f"""SELECT ?contents ?year (SAMPLE(?s) AS ?sample) (COUNT(*) AS ?count) {{
-            {in_stream}
-            OPTIONAL {{ ?s dblp:listedOnTocPage ?contents }}
-            OPTIONAL {{ ?s dblp:yearOfPublication ?year }}
-        }} GROUP BY ?contents ?year ORDER BY (!BOUND(?year)) ?year"""
-    ):
-        years[plain(year)] += int(count.value)
-        if isinstance(contents, NamedNode):
-            first = Volume(resource.other(contents), resource.other(sample), plain(year), 0)
-            volumes.setdefault(contents, first).size += int(count.value)
-    if years.total() > _LISTED_WITH_VOLUMES:
-        in_stream += " OPTIONAL { ?s dblp:listedOnTocPage ?c } FILTER (!BOUND(?c))"
-    works = [resource.other(paper) for (paper,) in resource.select(f"SELECT ?s {{ {in_stream} }}")]
-    latest = sorted(
-        volumes.values(), key=lambda v: (natural(v.year), natural(v.name), v.resource.iri)
-    )
-    return {
-        "total": years.total(),
-        "volumes": paged(request, "volumes", latest[::-1], 48),
-        "papers": paged(request, "papers", newest_first(works)),
-        "chart": year_chart(years),
+    return _with_works(resource, request) | {
+        "title": resource.text("dblp:primaryStreamTitle") or resource.label or resource.iri,
+        "volumes": paged(request, "volumes", resource.listed("volumes").map(Volume), 24),
     }
 
 
 def _contents(resource: Resource, request: Request) -> Context:
-    works = as_printed(resource.referrers("dblp:listedOnTocPage"))
-    works = [work for work in works if not work.is_bare_volume] or works
-    year = min(filter(None, (work.year for work in works)), default="")
-    volume = Volume(resource, works[-1], year, len(works))
-    return {"volume": volume, "papers": paged(request, "papers", works)}
+    volume = Volume(resource)
+    venue = volume.sample.text("dblp:publishedIn")
+    return {
+        "papers": paged(request, "papers", volume.papers),
+        "title": volume.name if venue in volume.name else f"{venue}, {volume.name}",
+        "volume": volume,
+    }
 
 
 def _other(resource: Resource, request: Request) -> Context:
-    signatures = resource.referrers("schema:affiliation")
-    works = {work for each in signatures for work in each.objects("dblp:signaturePublication")}
-    works.update(resource.referrers("schema:funder", "schema:about", "cito:cites"))
+    described = card(resource)
+    funded = resource.listed("funded") if described.works != "funded" else Rows.of([])
     # The papers say more than the statements that lead to them.
-    total = 0 if works else resource.count()
-    mentions = ((key_of(quad.predicate.value), quad.subject) for quad in resource.mentions())
-    return {
-        "papers": paged(request, "papers", newest_first(works)),
-        "chart": year_chart(Counter(work.year for work in works)),
-        "mentions": paged_stream(request, "mentions", mentions, total),
+    quads = [] if resource.count(described.works) else islice(resource.mentions(), _MOST_MENTIONS)
+    mentions = sorted(((key_of(quad.predicate.value), quad.subject) for quad in quads), key=str)
+    return _with_works(resource, request) | {
+        "funded": paged(request, "funded", funded),
+        "mentions": paged(request, "mentions", Rows.of(mentions)),
+        "is_cut": len(mentions) == _MOST_MENTIONS,
     }
+
+
+_GATHER: dict[str, Callable[[Resource, Request], Context]] = {
+    "publication": _publication,
+    "creator": _creator,
+    "stream": _stream,
+    "contents": _contents,
+    "other": _other,
+}

@@ -1,0 +1,143 @@
+"""The catalogue: a graph's lists, sorted and counted at the load, so a page reads only its rows.
+
+Whatever can be listed is an item with a number, and a list is an array of those numbers. Works come
+first and are numbered from the newest to the oldest, so most lists are simply in ascending order.
+"""
+
+import sqlite3
+from array import array
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from pyoxigraph import BlankNode, NamedNode, Store
+
+from biblift.errors import ServiceError
+from biblift.files.database import open_read_only
+from biblift.rdf.terms import PREFIXES
+from biblift.store import search
+
+T = TypeVar("T")
+U = TypeVar("U")
+Node = NamedNode | BlankNode
+
+MOST_AUTHORS = 100
+"""The authors of a larger collaboration do not count as each other's co-authors."""
+
+_AUTHORED_BY, _CREATORS = (
+    NamedNode(PREFIXES["dblp"] + name) for name in ("authoredBy", "numberOfCreators")
+)
+
+
+@dataclass(frozen=True)
+class Rows(Generic[T]):
+    """A list of known length, of which only the part that is shown is read."""
+
+    total: int
+    read: Callable[[int, int], Sequence[T]]
+    """The rows from one position up to another."""
+
+    @staticmethod
+    def of(rows: Sequence[U]) -> "Rows[U]":
+        return Rows(len(rows), lambda start, stop: rows[start:stop])
+
+    def map(self, change: Callable[[T], U]) -> "Rows[U]":
+        return Rows(self.total, lambda start, stop: [*map(change, self.read(start, stop))])
+
+
+class Catalogue:
+    def __init__(self, path: Path, graph: Store) -> None:
+        self._path = path
+        self._graph = graph
+        self._database: sqlite3.Connection | None = None
+
+    def list_of(self, name: str, owner: str) -> Rows[Node]:
+        """One of the lists that `cataloguing.LISTS` names; an unknown one is empty."""
+        return self._items(self._numbers(name, owner))
+
+    def count(self, name: str, owner: str) -> int:
+        rows = self._select("SELECT total FROM lists WHERE name = ? AND owner = ?", name, owner)
+        return int(rows[0][0]) if rows else 0
+
+    def counts(self, name: str) -> dict[str, int]:
+        """The length of each owner's list of this name."""
+        return dict(self._select("SELECT owner, total FROM lists WHERE name = ?", name))
+
+    def years(self, name: str, owner: str) -> dict[str, int]:
+        """How many works of each year a list has that runs from the newest to the oldest."""
+        numbers = self._numbers(name, owner)
+        return {
+            year: count
+            for year, first, last in self._select("SELECT year, first, last FROM years")
+            if (count := bisect_right(numbers, last) - bisect_left(numbers, first))
+        }
+
+    def coauthors(self, person: str) -> Rows[tuple[Node, int]]:
+        """With the number of joint works, the most frequent first."""
+        ((total,),) = self._select("SELECT max(place) FROM coauthors WHERE person = ?", person)
+        if total is None:  # They are stored only for those with many works.
+            works = self.list_of("created", person)
+            found = coauthors(self._graph, person, works.read(0, works.total))
+            return Rows.of(found).map(lambda pair: (node(pair[0]), pair[1]))
+
+        def read(start: int, stop: int) -> list[tuple[Node, int]]:
+            query = "SELECT other, works FROM coauthors WHERE person = ? AND place > ? LIMIT ?"
+            return [(node(p), n) for p, n in self._select(query, person, start, stop - start)]
+
+        return Rows(total, read)
+
+    def find(self, kind: str, text: str, *, exact: bool = False) -> Rows[Node]:
+        """The hits among one of `search.KINDS`; with `exact`, only those with that very name."""
+        return self._items(self._use(lambda index: search.find(index, kind, text, exact=exact)))
+
+    def everything(self) -> Rows[Node]:
+        """All items: works, people, venues, organisations, tables of contents."""
+        ((last,),) = self._select("SELECT max(id) FROM items")
+        return self._items(range(1, (last or 0) + 1))
+
+    def _numbers(self, name: str, owner: str) -> Sequence[int]:
+        rows = self._select("SELECT items FROM lists WHERE name = ? AND owner = ?", name, owner)
+        return array("I", rows[0][0] if rows else b"")
+
+    def _items(self, numbers: Sequence[int]) -> Rows[Node]:
+        def read(start: int, stop: int) -> list[Node]:
+            query = "SELECT iri FROM json_each(?) AS asked JOIN items ON items.id = asked.value"
+            rows = self._select(f"{query} ORDER BY asked.key", str([*numbers[start:stop]]))
+            return [node(iri) for (iri,) in rows]
+
+        return Rows(len(numbers), read)
+
+    def _select(self, query: str, *values: object) -> list[Any]:
+        return self._use(lambda database: database.execute(query, values).fetchall())
+
+    def _use(self, reading: Callable[[sqlite3.Connection], T]) -> T:
+        try:
+            self._database = self._database or open_read_only(self._path)
+            return reading(self._database)
+        except sqlite3.Error as error:
+            raise ServiceError(f"the store's catalogue cannot be read: {error}") from error
+
+
+def node(value: str) -> Node:
+    """The node that has this value: an IRI has a colon, and a blank node's label has none."""
+    return NamedNode(value) if ":" in value else BlankNode(value)
+
+
+def coauthors(graph: Store, person: str, works: Iterable[Node]) -> list[tuple[str, int]]:
+    """The other authors of a person's works, each with the number of those works."""
+    together = Counter(author for work in works for author in _authors(graph, work))
+    del together[person]
+    return sorted(together.items(), key=lambda pair: (-pair[1], pair[0]))
+
+
+def _authors(graph: Store, work: Node) -> Iterator[str]:
+    for quad in graph.quads_for_pattern(work, _CREATORS, None):
+        count = getattr(quad.object, "value", "")
+        if count.isdecimal() and float(count) > MOST_AUTHORS:
+            return
+    for quad in graph.quads_for_pattern(work, _AUTHORED_BY, None):
+        if isinstance(author := quad.object, Node):
+            yield author.value
