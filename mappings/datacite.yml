@@ -1,8 +1,7 @@
 # DataCite records, from the REST API and the public data file. The API wraps each record in
 # "attributes"; the data file does not.
-# The syntax is in docs/mappings.md, the functions in docs/functions.md, and the meaning of each
-# lift: term in ontology/core.ttl.
-
+# See docs/mappings.md for the syntax, and ontology/core.ttl for the lift: terms.
+version: 2
 biblift:
   source: datacite
   recognise:
@@ -20,7 +19,7 @@ biblift:
     - has: [id, attributes]
       match: {type: '^(clients|providers|prefixes|repositories|events|activities)$'}
       say: "one of DataCite's $(type), not a work"
-  include: [tables.yml]
+  include: [tables.yml, shared.yml]
   tables:
     # By resourceTypeGeneral, or by the free text in resourceType, as fn:slug writes them.
     # A type that is not here, such as an image, is Informal.
@@ -53,253 +52,132 @@ biblift:
       report: dblp:Informal
       standard: dblp:Informal
 
-sources:
-  work:
-    fields:
-      ownDoi: fn:doi($(doi))
-      arxivId: fn:arxiv($(ownDoi))
-      isPreprint: fn:equal("Preprint", $(types.resourceTypeGeneral), $(types.resourceType))
-      pub: fn:iri("https://api.datacite.org/dois/", fn:first($(ownDoi), "unknown"))
+fields:
+  ownDoi: fn:doi($(doi))
+  arxivId: fn:arxiv($(ownDoi))
+  pub: fn:iri("https://api.datacite.org/dois/", $(ownDoi) else "unknown")
+  # The main title is the first that is not marked as another kind; its subtitle has its language.
+  mainTitle: ($(titles[0].title) if not $(titles[0].titleType))
+    else fn:head($(titles[?!@.titleType || @.titleType == null].title))
+  subtitle: fn:head($(titles[?@.titleType == 'Subtitle' && (@.lang == $.titles[0].lang
+    || !@.lang || @.lang == null || !$.titles[0].lang || $.titles[0].lang == null)].title))
+    if $(titles[*].titleType) == "Subtitle"
+  heading: fn:title($(mainTitle), $(subtitle)) else fn:title(fn:head($(titles[*].title)))
+  issued: fn:date(fn:head($(dates[?@.dateType == 'Issued'].date)))
+  year: fn:year(fn:head($(publicationYear))) else fn:year($(issued))
+  publishedBy: fn:label($(publisher.name) else $(publisher))
+  server: fn:byDoi("repositories", $(ownDoi))
 
-      # The main title is the first that is not marked as another kind.
-      heading: >-
-        fn:first(
-          fn:title(fn:first(fn:if(fn:not($(titles[0].titleType)), $(titles[0].title)),
-                            fn:head($(titles[?!@.titleType || @.titleType == null].title))),
-                   fn:head($(titles[?@.titleType == 'Subtitle' && (!@.lang || @.lang == null || !$.titles[0].lang || $.titles[0].lang == null || @.lang == $.titles[0].lang)].title))),
-          fn:title(fn:head($(titles[*].title))))
-      issued: fn:date(fn:head($(dates[?@.dateType == 'Issued'].date)))
-      year: fn:first(fn:year(fn:head($(publicationYear))), fn:year($(issued)))
-
-      registered: >-
-        fn:first(fn:if($(arxivId), dblp:Informal),
-                 fn:lookup("dataciteKinds", fn:slug($(types.resourceTypeGeneral))),
-                 fn:lookup("dataciteKinds", fn:slug($(types.resourceType))),
-                 fn:if(fn:equal($(container.type), "Journal"), dblp:Article))
-      isVolume: fn:equal($(registered), dblp:Book, lift:Proceedings, lift:Thesis)
-      isPart: fn:equal($(registered), dblp:Inproceedings, dblp:Incollection)
-
-      series: >-
-        fn:if(fn:or(fn:equal($(registered), dblp:Book, lift:Proceedings),
-                    fn:and($(isPart), fn:equal($(container.type), "Book Series"))),
-              fn:label($(container.title)))
-      # Single papers are also registered as proceedings.
-      kind: >-
-        fn:if(fn:and(fn:equal($(registered), lift:Proceedings),
-                     fn:not(fn:isProceedings($(heading), $(series)))),
-              dblp:Inproceedings, $(registered))
-      inRepository: fn:not(fn:or($(isVolume), $(isPart), fn:equal($(kind), dblp:Article)))
-
-      creator:
-        iterator: $(creators)
-        fields:
-          # A creator is an object, or only a name.
-          whole: fn:first($(name), $($))
-          isGroup: >-
-            fn:or(fn:equal($(nameType), "Organizational"),
-                  fn:and(fn:not($(givenName)), fn:isOrganisation($(whole))))
-          fullName: >-
-            fn:first(fn:if($(isGroup), fn:groupName($(whole))),
-                     fn:if(fn:and($(whole), fn:not(fn:and($(givenName), $(familyName)))),
-                           fn:personName($(whole)), fn:personName($(givenName), $(familyName))))
-          # An affiliation is an object, or only a name.
-          affiliation:
-            iterator: $(affiliation)
-            fields:
-              label: fn:label(fn:first($(name), $($)))
-      editor:
-        iterator: $.contributors[?@.contributorType == 'Editor']
-        fields:
-          isGroup: >-
-            fn:or(fn:equal($(nameType), "Organizational"),
-                  fn:and(fn:not($(givenName)), fn:isOrganisation($(name))))
-          fullName: >-
-            fn:first(fn:if($(isGroup), fn:groupName($(name))),
-                     fn:if(fn:and($(givenName), $(familyName)),
-                           fn:personName($(givenName), $(familyName)),
-                           fn:personName(fn:first($(name), $(familyName), $(givenName)))))
-      related:
-        iterator: $(relatedIdentifiers)
-        fields:
-          target: >-
-            fn:if(fn:equal($(relatedIdentifierType), "DOI"),
-                  fn:if(fn:matches($(relationType), 'Version|IsPublishedIn'),
-                        fn:citedDois($(relatedIdentifier))))
-          # A preprint's concept has the prefix of its own server.
-          isPublished: >-
-            fn:and(fn:or($(arxivId), $(isPreprint)),
-                   fn:not(fn:startsWith($(target), fn:extract($(ownDoi), '^[^/]+/'))))
-      funder:
-        iterator: $(fundingReferences)
+  registered: dblp:Informal if $(arxivId)
+    else fn:lookup("dataciteKinds", fn:slug($(types.resourceTypeGeneral)))
+    else fn:lookup("dataciteKinds", fn:slug($(types.resourceType)))
+    else dblp:Article if $(container.type) == "Journal"
+  isVolume: $(registered) in [dblp:Book, lift:Proceedings, lift:Thesis]
+  isPart: $(registered) in [dblp:Inproceedings, dblp:Incollection]
+  isPreprint: $(arxivId) or "Preprint" in [$(types.resourceTypeGeneral), $(types.resourceType)]
+  series: fn:label($(container.title)) if $(registered) in [dblp:Book, lift:Proceedings]
+    or $(isPart) and $(container.type) == "Book Series"
+  # Single papers are also registered as proceedings.
+  kind: dblp:Inproceedings
+    if $(registered) == lift:Proceedings and not fn:isProceedings($(heading), $(series))
+    else $(registered)
+  inRepository: not ($(isVolume) or $(isPart) or $(kind) == dblp:Article)
 
 mappings:
   work:
-    sources: work
     s: $(pub)
     po:
-      - [a, $(kind)]
-      - [lift:id, $(ownDoi)]
-      - [lift:doi, $(ownDoi)]
-      - p: lift:identifier
-        o:
-          - "arxiv:$(arxivId)"
-          - fn:concat("arxiv:", fn:arxiv($(identifiers[?@.identifierType == 'arXiv'].identifier)))
-          - fn:concat("pmid:", fn:count($(identifiers[?@.identifierType == 'PMID'].identifier)))
-      - p: lift:preprintOf
-        o: $(related.target)
-        condition: >-
-          fn:and($(related.isPublished),
-                 fn:equal($(related.relationType), "IsVersionOf", "IsPreviousVersionOf"))
-      - p: lift:versionOf
-        o: $(related.target)
-        condition: >-
-          fn:and(fn:not($(related.isPublished)), fn:equal($(related.relationType), "IsVersionOf"))
-      - p: lift:hasVersion
-        o: $(related.target)
-        condition: fn:equal($(related.relationType), "HasVersion")
-      - [prov:wasDerivedFrom, $(pub)~iri]
-      - [dblp:title, $(heading)]
-      - [dblp:yearOfPublication, $(year), xsd:gYear]
-      - p: dblp:monthOfPublication
-        o: {value: fn:month($(issued)), datatype: xsd:gMonth}
-        condition: fn:and(fn:equal($(kind), dblp:Article), fn:startsWith($(issued), $(year)))
-      - p: dblp:thesisAcceptedBySchool
-        o: fn:label(fn:first($(publisher.name), $(publisher)))
-        condition: >-
-          fn:and(fn:equal($(kind), lift:Thesis),
-                 fn:not(fn:byDoi("repositories", $(ownDoi))))
-      - p: lift:degree
-        o: fn:label($(types.resourceType))
-        condition: fn:equal($(kind), lift:Thesis)
-      - p: lift:publisher
-        o: fn:label(fn:first($(publisher.name), $(publisher)))
-      - p: lift:cites
-        o: fn:citedDois($(related.relatedIdentifier))
-        condition: >-
-          fn:and(fn:equal($(related.relationType), "References", "Cites"),
-                 fn:equal($(related.relatedIdentifierType), "DOI"))
-      - p: lift:retracted
-        o: "true"
-        condition: >-
-          fn:or(fn:equal($(dates[*].dateType), "Withdrawn"), fn:isRetractedTitle($(heading)))
+      a: $(kind)
+      lift:id: $(ownDoi)
+      lift:doi: $(ownDoi)
+      lift:identifier:
+        - arxiv:$(arxivId)
+        - fn:concat("arxiv:", fn:arxiv($(identifiers[?@.identifierType == 'arXiv'].identifier)))
+        - fn:concat("pmid:", fn:count($(identifiers[?@.identifierType == 'PMID'].identifier)))
+      prov:wasDerivedFrom: $(pub)~iri
+      dblp:title: $(heading)
+      dblp:yearOfPublication: $(year)~xsd:gYear
+      dblp:monthOfPublication: fn:month($(issued))~xsd:gMonth
+        if $(kind) == dblp:Article and $(issued) starts with $(year)
+      dblp:thesisAcceptedBySchool: $(publishedBy) if $(kind) == lift:Thesis and not $(server)
+      lift:degree: fn:label($(types.resourceType)) if $(kind) == lift:Thesis
+      lift:publisher: $(publishedBy)
+      lift:retracted: true if $(dates[*].dateType) == "Withdrawn" or fn:isRetractedTitle($(heading))
+      lift:repository: ($(server) else $(publishedBy)) if $(inRepository)
+      lift:volume: abs/$(arxivId)
+    mappings:
+      related:
+        for: $(relatedIdentifiers)
+        condition: $(relatedIdentifierType) == "DOI"
+        with:
+          target: fn:citedDois($(relatedIdentifier))
+            if $(relationType) matches 'Version|^References$|^Cites$'
+          # A preprint's concept has the prefix of its own server.
+          isPublished: $(isPreprint) and not $(target) starts with fn:extract($(ownDoi), '^[^/]+/')
+        po:
+          lift:cites: $(target) if $(relationType) in ["References", "Cites"]
+          lift:preprintOf: $(target)
+            if $(isPublished) and $(relationType) in ["IsVersionOf", "IsPreviousVersionOf"]
+          lift:versionOf: $(target) if $(relationType) == "IsVersionOf" and not $(isPublished)
+          lift:hasVersion: $(target) if $(relationType) == "HasVersion"
+      venue:
+        condition: not $(inRepository)
+        po:
+          lift:series: $(series)
+          lift:container: fn:label($(container.title)) if not ($(series) or $(isVolume))
+          lift:volume: fn:label($(container.volume))
+          lift:issue: fn:label($(container.issue))
+          dblp:pagination: fn:pages(fn:head($(container.firstPage)), fn:head($(container.lastPage)))
+            else fn:pages(fn:head($(relatedItems[?@.relationType == 'IsPublishedIn'].firstPage)),
+                          fn:head($(relatedItems[?@.relationType == 'IsPublishedIn'].lastPage)))
+          lift:issn: fn:issns($(container.identifier))
+            if $(container.identifierType) in ["ISSN", "EISSN", "LISSN"]
+          lift:isbn: fn:isbns([$(identifiers[?@.identifierType == 'ISBN'].identifier),
+                               $(container.identifier) if $(container.identifierType) == "ISBN"])
+      # What the container lacks: the first value of each fact counts.
+      publishedIn:
+        for: $(relatedItems[?@.relationType == 'IsPublishedIn'])
+        condition: not $(inRepository)
+        po:
+          lift:container: fn:label($(titles[0].title)) if not ($(series) or $(isVolume))
+          lift:volume: fn:label($(volume))
+          lift:issue: fn:label($(issue))
 
-  venue:
-    sources: work
-    s: $(pub)
-    condition: fn:not($(inRepository))
-    po:
-      - [lift:series, $(series)]
-      - p: lift:container
-        o: fn:label(fn:first($(container.title), fn:head($(relatedItems[?@.relationType == 'IsPublishedIn'].titles[0].title))))
-        condition: fn:not(fn:or($(series), $(isVolume)))
-      - p: lift:volume
-        o: fn:label(fn:first($(container.volume), $(relatedItems[?@.relationType == 'IsPublishedIn'].volume)))
-      - p: lift:issue
-        o: fn:label(fn:first($(container.issue), $(relatedItems[?@.relationType == 'IsPublishedIn'].issue)))
-      - p: dblp:pagination
-        o: >-
-          fn:first(fn:pages(fn:head($(container.firstPage)), fn:head($(container.lastPage))),
-                   fn:pages(fn:head($(relatedItems[?@.relationType == 'IsPublishedIn'].firstPage)), fn:head($(relatedItems[?@.relationType == 'IsPublishedIn'].lastPage))))
-      - p: lift:issn
-        o: fn:issns($(container.identifier))
-        condition: fn:equal($(container.identifierType), "ISSN", "EISSN", "LISSN")
-      - p: lift:isbn
-        o: >-
-          fn:isbns(fn:all($(identifiers[?@.identifierType == 'ISBN'].identifier),
-                         fn:if(fn:equal($(container.identifierType), "ISBN"),
-                               $(container.identifier))))
-
-  deposit:
-    sources: work
-    s: $(pub)
-    condition: $(inRepository)
-    po:
-      - p: lift:repository
-        o: >-
-          fn:first(fn:byDoi("repositories", $(ownDoi)),
-                   fn:label(fn:first($(publisher.name), $(publisher))))
-      - [lift:volume, "abs/$(arxivId)"]
-
-  creators:
-    sources: work
-    s: fn:part($(pub), "author", $(creator.#))
-    condition: fn:present($(creator.fullName))
-    po:
-      - [lift:authorOf, $(pub)~iri]
-      - [lift:position, $(creator.#)]
-      - [lift:name, $(creator.fullName)]
-      - p: schema:familyName
-        o: >-
-          fn:familyName($(creator.fullName),
-                        fn:first($(creator.familyName), fn:extract($(creator.whole), '^([^,]+),')))
-        condition: fn:not($(creator.isGroup))
-      - p: lift:group
-        o: "true"
-        condition: $(creator.isGroup)
-      - p: lift:orcid
-        o: >-
-          fn:orcid(fn:first(
-            $(creator.nameIdentifiers[?@.nameIdentifierScheme == 'ORCID'].nameIdentifier),
-            fn:extract($(creator.nameIdentifiers[*].nameIdentifier), 'orcid\.org/.+')))
-
-  affiliations:
-    sources: work
-    s: fn:part($(pub), "author", $(creator.#), $(creator.affiliation.#))
-    condition: fn:present($(creator.fullName))
-    po:
-      - p: lift:affiliationOf
-        o: fn:part($(pub), "author", $(creator.#))~iri
-      - [lift:name, $(creator.affiliation.label)]
-      - [lift:ror, fn:ror($(creator.affiliation.affiliationIdentifier))]
-
+  # Creators and affiliations are objects; $($) takes one that is only a name.
+  authors:
+    use: creators
+    for: $(creators)
+    with:
+      whole: $(name) else $($)
+      isGroup: $(nameType) == "Organizational" or not $(givenName) and fn:isOrganisation($(whole))
+      fullName: (fn:groupName($(whole)) if $(isGroup)) else fn:personName($(whole))
+        if $(whole) and not ($(givenName) and $(familyName))
+        else fn:personName($(givenName), $(familyName))
+      surname: ($(familyName) else fn:extract($(whole), '^([^,]+),')) if not $(isGroup)
+      orcid: fn:orcid($(nameIdentifiers[?@.nameIdentifierScheme == 'ORCID'].nameIdentifier)
+        else fn:extract($(nameIdentifiers[*].nameIdentifier), 'orcid\.org/.+'))
+    mappings:
+      affiliations:
+        use: affiliations
+        for: $(affiliation)
+        with: {label: fn:label($(name) else $($)), rorId: fn:ror($(affiliationIdentifier))}
   editors:
-    sources: work
-    s: fn:part($(pub), "editor", $(editor.#))
-    condition: fn:and($(isVolume), fn:present($(editor.fullName)))
-    po:
-      - [lift:editorOf, $(pub)~iri]
-      - [lift:position, $(editor.#)]
-      - [lift:name, $(editor.fullName)]
-      - p: lift:group
-        o: "true"
-        condition: $(editor.isGroup)
-      - p: lift:orcid
-        o: fn:orcid($(editor.nameIdentifiers[?@.nameIdentifierScheme == 'ORCID'].nameIdentifier))
-
-  # The rest applies only under --extras.
+    use: authors
+    for: $(contributors[?@.contributorType == 'Editor'])
+    condition: $(isVolume)
+    with: {role: editor, relation: lift:editorOf}
 
   extras:
     extras: true
-    sources: work
     s: $(pub)
     po:
-      - p: schema:abstract
-        o: fn:abstract(fn:head($(descriptions[?@.descriptionType == 'Abstract'].description)))
-      - [schema:inLanguage, fn:language(fn:head($(language)))]
-      - p: schema:keywords
-        o: fn:label($(subjects[*].subject))
-      - p: dct:license
-        o: fn:url($(rightsList[*].rightsUri))~iri
-      - p: schema:funder
-        o: fn:funder($(funder.funderName), $(funder.funderIdentifier))~iri
-      - p: schema:interactionStatistic
-        o: fn:part($(pub), "citations")~iri
-        condition: fn:count($(citationCount))
-
+      schema:abstract:
+        fn:abstract(fn:head($(descriptions[?@.descriptionType == 'Abstract'].description)))
+      schema:inLanguage: fn:language(fn:head($(language)))
+      schema:keywords: fn:label($(subjects[*].subject))
+      dct:license: fn:url($(rightsList[*].rightsUri))~iri
   funders:
-    extras: true
-    sources: work
-    s: fn:funder($(funder.funderName), $(funder.funderIdentifier))
-    po:
-      - [a, schema:Organization]
-      - [schema:name, fn:label($(funder.funderName))]
-
-  citations:
-    extras: true
-    sources: work
-    s: fn:part($(pub), "citations")
-    condition: fn:count($(citationCount))
-    po:
-      - [a, schema:InteractionCounter]
-      - [schema:name, citations]
-      - [schema:userInteractionCount, fn:head(fn:count($(citationCount))), xsd:integer]
+    use: funders
+    for: $(fundingReferences)
+    with: {funderName: $($.funderName), funderId: $(funderIdentifier)}
+  citations: {use: citationCount, with: {count: $(citationCount)}}

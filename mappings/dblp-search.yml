@@ -1,8 +1,7 @@
 # Hits from dblp's publication search API. Their titles and venues already follow dblp's
 # conventions, so they are only cleaned.
-# The syntax is in docs/mappings.md, the functions in docs/functions.md, and the meaning of each
-# lift: term in ontology/core.ttl.
-
+# See docs/mappings.md for the syntax, and ontology/core.ttl for the lift: terms.
+version: 2
 biblift:
   source: dblp
   recognise:
@@ -13,7 +12,7 @@ biblift:
     - {has: [info.author], say: "a dblp person, not a work"}
     - {has: [info.venue], say: "a dblp venue, not a work"}
     - {has: [result.hits], say: "a dblp search answer without hits"}
-  include: [tables.yml]
+  include: [tables.yml, shared.yml]
   tables:
     dblpKinds:
       Journal Articles: dblp:Article
@@ -27,102 +26,63 @@ biblift:
       Informal and Other Publications: dblp:Informal
       Withdrawn Items: dblp:Withdrawn
 
-sources:
-  work:
-    fields:
-      key: fn:label($(info.key))
-      pub: fn:iri("https://dblp.org/rec/", fn:first($(key), "unknown"))
-      # A volume lists its conference, then its series.
-      venue: fn:label($(info.venue[0]))
-      arxivId: >-
-        fn:if(fn:equal($(venue), "CoRR"), fn:first(fn:arxiv($(info.volume)), fn:arxiv($(info.ee[0]))))
-      doi: fn:first(fn:doi($(info.doi)), fn:concat("10.48550/arxiv.", $(arxivId)))
-
-      listed: fn:lookup("dblpKinds", $(info.type))
-      kind: >-
-        fn:first(
-          fn:if(fn:and(fn:equal($(listed), dblp:Book), fn:startsWith($(key), "phd/")), lift:Thesis),
-          fn:if(fn:and(fn:equal($(listed), dblp:Editorship), fn:startsWith($(key), "conf/")),
-                lift:Proceedings),
-          $(listed))
-      isEdited: fn:equal($(listed), dblp:Editorship)
-      atConference: fn:equal($(kind), dblp:Inproceedings, lift:Proceedings)
-
-      creator:
-        iterator: $(info.authors.author)
-        fields:
-          # dblp tells namesakes apart by a number after the name.
-          fullName: fn:personName(fn:replace(fn:first($(text), $($)), ' [0-9]{4}$'))
+fields:
+  key: fn:label($(info.key))
+  pub: fn:iri("https://dblp.org/rec/", $(key) else "unknown")
+  # A volume lists its conference, then its series.
+  venue: fn:label($(info.venue[0]))
+  arxivId: (fn:arxiv($(info.volume)) else fn:arxiv($(info.ee[0]))) if $(venue) == "CoRR"
+  doi: fn:doi($(info.doi)) else "10.48550/arxiv.$(arxivId)"
+  listed: fn:lookup("dblpKinds", $(info.type))
+  isEdited: $(listed) == dblp:Editorship
+  kind:
+    - {when: $(listed) == dblp:Book and $(key) starts with "phd/", then: lift:Thesis}
+    - {when: $(isEdited) and $(key) starts with "conf/", then: lift:Proceedings}
+    - else: $(listed)
+  atConference: $(kind) in [dblp:Inproceedings, lift:Proceedings]
 
 mappings:
   work:
-    sources: work
     s: $(pub)
     po:
-      - [a, $(kind)]
-      - p: lift:id
-        o: fn:first($(key), $(doi))
-      - [lift:doi, $(doi)]
-      - [prov:wasDerivedFrom, $(pub)~iri]
-      - p: lift:landingPage
-        o: fn:url($(info.ee[0]))
-      - p: lift:identifier
-        o:
-          - "dblp-record:$(key)"
-          - fn:concat("arxiv:", fn:first($(arxivId), fn:arxivIn($(info.ee[*]))))
-      - p: lift:dblpStream
-        o: fn:extract($(key), '^(?!journals/corr/)((?:conf|journals)/[^/]+)/')
-      - [dblp:title, fn:cleanText(fn:head($(info.title)))]
-      - [dblp:yearOfPublication, fn:year(fn:head($(info.year))), xsd:gYear]
-      - [dblp:pagination, fn:pages(fn:head($(info.pages)))]
+      a: $(kind)
+      lift:id: $(key) else $(doi)
+      lift:doi: $(doi)
+      prov:wasDerivedFrom: $(pub)~iri
+      lift:landingPage: fn:url($(info.ee[0]))
+      lift:identifier:
+        - dblp-record:$(key)
+        - fn:concat("arxiv:", $(arxivId) else fn:arxivIn($(info.ee[*])))
+      lift:dblpStream: fn:extract($(key), '^(?!journals/corr/)((?:conf|journals)/[^/]+)/')
+      dblp:title: fn:cleanText(fn:head($(info.title)))
+      dblp:yearOfPublication: fn:year(fn:head($(info.year)))~xsd:gYear
+      dblp:pagination: fn:pages(fn:head($(info.pages)))
+      lift:containerShort: $(venue) if $(atConference) or $(kind) == dblp:Article
+      lift:container: $(venue) if not ($(atConference) or $(isEdited) or $(kind) == dblp:Data)
+      lift:repository: $(venue) if $(venue) == "CoRR" or $(kind) == dblp:Data
+      lift:series: ($(venue) if $(kind) in [dblp:Book, dblp:Editorship]
+        else fn:label($(info.venue[1]))) if not $(key) starts with "journals/"
+      lift:volume: fn:label($(info.volume))
+      lift:issue: fn:label($(info.number))
+      lift:publisher: fn:label($(info.publisher))
 
-      # Where it appeared
-      - p: lift:containerShort
-        o: $(venue)
-        condition: fn:or($(atConference), fn:equal($(kind), dblp:Article))
-      - p: lift:container
-        o: $(venue)
-        condition: fn:not(fn:or($(atConference), $(isEdited), fn:equal($(kind), dblp:Data)))
-      - p: lift:repository
-        o: $(venue)
-        condition: fn:or(fn:equal($(venue), "CoRR"), fn:equal($(kind), dblp:Data))
-      - p: lift:series
-        o: >-
-          fn:if(fn:equal($(kind), dblp:Book, dblp:Editorship), $(venue), fn:label($(info.venue[1])))
-        condition: fn:not(fn:startsWith($(key), "journals/"))
-      - [lift:volume, fn:label($(info.volume))]
-      - [lift:issue, fn:label($(info.number))]
-      - [lift:publisher, fn:label($(info.publisher))]
-
-  # The editors of a volume are listed as its authors.
-  creators:
-    sources: work
-    s: fn:part($(pub), "creator", $(creator.#))
-    condition: fn:present($(creator.fullName))
+  authors:
+    use: creators
+    for: $(info.authors.author)
+    with:
+      # dblp tells namesakes apart by a number after the name.
+      fullName: fn:personName(fn:replace($(text) else $($), ' [0-9]{4}$'))
+      authorId: fn:label($(@pid))
+      isGroup: fn:isOrganisation($(fullName))
+    # The editors of a volume are listed as its authors.
     po:
-      - p: lift:authorOf
-        o: $(pub)~iri
-        condition: fn:not($(isEdited))
-      - p: lift:editorOf
-        o: $(pub)~iri
-        condition: $(isEdited)
-      - [lift:position, $(creator.#)]
-      - [lift:name, $(creator.fullName)]
-      - [lift:authorId, fn:label($(creator.@pid))]
-      - p: lift:group
-        o: "true"
-        condition: fn:isOrganisation($(creator.fullName))
-
-  # This applies only under --extras.
+      $(relation): $(pub)~iri if not $(isEdited)
+      lift:editorOf: $(pub)~iri if $(isEdited)
 
   extras:
     extras: true
-    sources: work
     s: $(pub)
-    condition: fn:equal($(info.access), "open", "closed")
+    condition: $(info.access) in ["open", "closed"]
     po:
-      - p: schema:isAccessibleForFree
-        o: {value: 'fn:equal($(info.access), "open")', datatype: xsd:boolean}
-      - p: schema:url
-        o: fn:url($(info.ee[0]))~iri
-        condition: fn:equal($(info.access), "open")
+      schema:isAccessibleForFree: ($(info.access) == "open")~xsd:boolean
+      schema:url: fn:url($(info.ee[0]))~iri if $(info.access) == "open"

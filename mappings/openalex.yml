@@ -2,9 +2,8 @@
 #   to 2023   host_venue, and Crossref's names in type
 #   to 2025   primary_location, and Crossref's type in type_crossref
 #   since     primary_location with raw_type and raw_source_name
-# The syntax is in docs/mappings.md, the functions in docs/functions.md, and the meaning of each
-# lift: term in ontology/core.ttl.
-
+# See docs/mappings.md for the syntax, and ontology/core.ttl for the lift: terms.
+version: 2
 biblift:
   source: openalex
   recognise:
@@ -33,7 +32,7 @@ biblift:
       say: "an API error: $(error) ($(message))"
     - {match: {"entries[0].url": ^s3://openalex/}, say: "the manifest of an OpenAlex snapshot"}
     - {match: {"files[0].url": ^s3://openalex/}, say: "the manifest of an OpenAlex snapshot"}
-  include: [tables.yml]
+  include: [tables.yml, shared.yml]
   tables:
     # The type under which the publisher or the repository registered the work. It goes before
     # OpenAlex's own, which calls most conference papers articles and some of them preprints.
@@ -50,10 +49,9 @@ biblift:
       info:eu-repo/semantics/masterthesis: lift:Thesis
       posted-content: dblp:Informal
       report: dblp:Informal
-    # A type that is not here is Informal, unless another source knows better.
+    # OpenAlex's own types, beside those in crossrefKinds.
     openalexKinds:
       article: dblp:Article
-      journal-article: dblp:Article
       book-review: dblp:Article
       data-paper: dblp:Article
       editorial: dblp:Article
@@ -64,363 +62,184 @@ biblift:
       software-paper: dblp:Article
       conference-abstract: dblp:Inproceedings
       conference-paper: dblp:Inproceedings
-      proceedings-article: dblp:Inproceedings
-      proceedings: lift:Proceedings
-      book: dblp:Book
-      book-set: dblp:Book
-      edited-book: dblp:Book
-      monograph: dblp:Book
-      reference-book: dblp:Book
-      book-chapter: dblp:Incollection
-      book-part: dblp:Incollection
-      book-section: dblp:Incollection
-      book-track: dblp:Incollection
-      reference-entry: dblp:Reference
-      dissertation: lift:Thesis
-      dataset: dblp:Data
-      database: dblp:Data
       software: dblp:Data
-      posted-content: dblp:Informal
       preprint: dblp:Informal
-      report: dblp:Informal
-      standard: dblp:Informal
 
-sources:
-  work:
-    fields:
-      key: >-
-        fn:first(fn:extract($(id), '(?i)openalex\.org/W([0-9]+)$'),
-                 fn:extract($(ids.openalex), '(?i)openalex\.org/W([0-9]+)$'))
-      page: fn:first($(primary_location.landing_page_url), $(host_venue.url))
-      ownDoi: fn:doi(fn:first($($.doi), $(ids.doi)))
-      # Only a work that has no other DOI counts as an arXiv preprint.
-      arxivId: fn:arxiv(fn:first($(ownDoi), $(page)))
-      doi: fn:first($(ownDoi), fn:concat("10.48550/arxiv.", $(arxivId)))
-      pub: >-
-        fn:first("https://openalex.org/W$(key)",
-                 fn:iri("https://api.openalex.org/works/doi:", fn:first($(doi), "unknown")))
+fields:
+  key: fn:extract($(id), '(?i)openalex\.org/W([0-9]+)$')
+    else fn:extract($(ids.openalex), '(?i)openalex\.org/W([0-9]+)$')
+  page: $(primary_location.landing_page_url) else $(host_venue.url)
+  ownDoi: fn:doi($($.doi) else $(ids.doi))
+  # Only a work that has no other DOI counts as an arXiv preprint.
+  arxivId: fn:arxiv($(ownDoi) else $(page))
+  doi: $(ownDoi) else "10.48550/arxiv.$(arxivId)"
+  address: https://openalex.org/W$(key)
+  pub: $(address) else fn:iri("https://api.openalex.org/works/doi:", $(doi) else "unknown")
+  heading: fn:head(fn:title($(title)) else fn:title($(display_name)))
 
-      heading: fn:head(fn:first(fn:title($(title)), fn:title($(display_name))))
-      when: fn:date($(publication_date))
-      stated: fn:first(fn:year(fn:head($(publication_year))), fn:year($(when)))
+  # The host is the source that OpenAlex matched; printed is the name in the record itself.
+  hostType: $(primary_location.source.type) else $(host_venue.type)
+  host: fn:label($(primary_location.source.display_name) else $(host_venue.display_name))
+  venue: $(host) if not ($(hostType) in ["repository", "ebook platform"]
+    or $(host) == "Deleted Journal" or $(host) matches ' eBooks$')
+  # OpenAlex adds a repository's owner in brackets.
+  server: fn:replace($(host), ' \([^()]*\)$') if not $(venue)
+  rawName: $(primary_location.raw_source_name)
+  printed: fn:label($(rawName))
+    if not ($(rawName) starts with "http" or not $(venue) and $(rawName) == $(host))
 
-      # The host is the source that OpenAlex matched; printed is the name in the record itself.
-      hostType: fn:first($(primary_location.source.type), $(host_venue.type))
-      host: fn:label(fn:first($(primary_location.source.display_name), $(host_venue.display_name)))
-      venue: >-
-        fn:if(fn:not(fn:or(fn:equal($(hostType), "repository", "ebook platform"),
-                           fn:equal($(host), "Deleted Journal"),
-                           fn:matches($(host), ' eBooks$'))),
-              $(host))
-      printed: >-
-        fn:if(fn:not(fn:or(fn:startsWith($(primary_location.raw_source_name), "http"),
-                           fn:and(fn:not($(venue)),
-                                  fn:equal($(primary_location.raw_source_name), $(host))))),
-              fn:label($(primary_location.raw_source_name)))
+  rawType: fn:lowerCase($(primary_location.raw_type) else $(primary_location.source.raw_type)
+    else $(type_crossref))
+  registered:
+    - {when: $(arxivId), then: dblp:Informal}
+    - {when: $(type) == "conference-paper", then: dblp:Inproceedings}
+    - else: fn:lookup("openalexRegisteredKinds", $(rawType))
+        else fn:lookup("openalexKinds", $(type)) else fn:lookup("crossrefKinds", $(type))
+  # Conference papers also come as articles and, of old, as "proceedings".
+  isPaper:
+    - when: $(registered) == dblp:Article
+      then: $(hostType) == "conference"
+        or not ($(venue) or $(rawType)) and fn:isProceedings($(printed))
+    - when: $(registered) == lift:Proceedings
+      then: not fn:isProceedings($(heading), $(venue))
+  kind: dblp:Inproceedings if $(isPaper) else $(registered)
+  inVolume: $(kind) in [dblp:Inproceedings, dblp:Incollection, dblp:Reference]
+  isSeries: $(hostType) == "book series" or $(kind) == dblp:Book and $(host_venue.issn_l)
+  series: ($(venue) if $(isSeries) and $(venue) else fn:seriesTitle($(venue) else $(printed)))
+    if $(inVolume) or $(kind) in [dblp:Book, lift:Proceedings]
 
-      rawType: >-
-        fn:lowerCase(fn:first($(primary_location.raw_type), $(primary_location.source.raw_type),
-                              $(type_crossref)))
-      registered: >-
-        fn:first(fn:if($(arxivId), dblp:Informal),
-                 fn:if(fn:equal($(type), "conference-paper"), dblp:Inproceedings),
-                 fn:lookup("openalexRegisteredKinds", $(rawType)),
-                 fn:lookup("openalexKinds", $(type)))
-
-      # Conference papers also come as articles, as chapters and, of old, as "proceedings".
-      kind: >-
-        fn:if(fn:or(fn:and(fn:equal($(registered), dblp:Article),
-                           fn:or(fn:equal($(hostType), "conference"),
-                                 fn:and(fn:not(fn:or($(venue), $(rawType))),
-                                        fn:isProceedings($(printed))))),
-                    fn:and(fn:equal($(registered), lift:Proceedings),
-                           fn:not(fn:isProceedings($(heading), $(venue))))),
-              dblp:Inproceedings, $(registered))
-      inVolume: fn:equal($(kind), dblp:Inproceedings, dblp:Incollection, dblp:Reference)
-
-      series: >-
-        fn:if(fn:or($(inVolume), fn:equal($(kind), dblp:Book, lift:Proceedings)),
-              fn:first(fn:if(fn:or(fn:equal($(hostType), "book series"),
-                                   fn:and(fn:equal($(kind), dblp:Book), $(host_venue.issn_l))),
-                             $(venue)),
-                       fn:seriesTitle(fn:first($(venue), $(printed)))))
-
-      # IEEE registered its older proceedings years later, and OpenAlex dates them by that. Their
-      # DOIs have the right year.
-      inDoi: >-
-        fn:if(fn:equal($(kind), dblp:Inproceedings),
-              fn:extract($(doi), '^10\.1109/[^.]+\.(19[0-9]{2}|200[0-5])\.'))
-      year: fn:if($(stated), fn:first($(inDoi), $(stated)))
-
-      authorship:
-        iterator: $(authorships)
-        fields:
-          fullName: fn:personName(fn:first($(raw_author_name), $(author.display_name)))
-          authorKey: fn:lastSegment($(author.id))
-          # These two ids stand for every author whom OpenAlex could not tell.
-          isNobody: fn:equal($(authorKey), "A9999999999", "A5317838346")
-          institution:
-            iterator: $(institutions)
-            fields:
-              ancestor:
-                iterator: $(lineage)
-          address:
-            iterator: >-
-              fn:if(fn:not($(institutions[0].display_name)),
-                    fn:first($(raw_affiliation_strings[*]), $(raw_affiliation_string)))
-      topic:
-        iterator: $(topics)
-      funder:
-        iterator: $(funders)
-        fields:
-          iri: fn:funder($(display_name), $(ror))
-      grantor:
-        iterator: >-
-          fn:if(fn:not($(funders[0].display_name)),
-                fn:label(fn:first($(grants[*].funder_display_name), $(awards[*].funder_display_name))))
+  date: fn:date($(publication_date))
+  stated: fn:year(fn:head($(publication_year))) else fn:year($(date))
+  # OpenAlex dates IEEE's older proceedings by their late registration. The DOI has the year.
+  year: (fn:extract($(doi), '^10\.1109/[^.]+\.(19[0-9]{2}|200[0-5])\.')
+    if $(stated) and $(kind) == dblp:Inproceedings) else $(stated)
 
 mappings:
   work:
-    sources: work
     s: $(pub)
     po:
-      - [a, $(kind)]
-      - p: lift:id
-        o: fn:first("W$(key)", $(doi))
-      - [lift:doi, $(doi)]
-      - [lift:alias, "https://openalex.org/W$(key)"]
-      - [prov:wasDerivedFrom, $(pub)~iri]
-      - p: lift:landingPage
-        o: fn:url($(page))
-        condition: fn:not($(doi))
-      - p: lift:identifier
-        o:
-          - "openalex:W$(key)"
-          - fn:concat("arxiv:", fn:first($(arxivId), fn:arxivIn($(locations[*].landing_page_url))))
-          - fn:concat("pmid:", fn:extract($(ids.pmid), '([0-9]{1,12})/?$'))
-          - fn:concat("pmcid:PMC", fn:extract($(ids.pmcid), '([0-9]{1,12})/?$'))
-
-      - [dblp:title, $(heading)]
-      - [dblp:yearOfPublication, $(year), xsd:gYear]
-      - p: dblp:pagination
-        o: fn:pages(fn:head($(biblio.first_page)), fn:head($(biblio.last_page)))
-
-      - p: lift:cites
-        o: fn:wellFormed($(referenced_works[*]), 'https://openalex\.org/W[0-9]+')
-      - p: lift:retracted
-        o: "true"
-        condition: fn:or($(is_retracted), fn:isRetractedTitle($(heading)))
+      a: $(kind)
+      lift:id: fn:first("W$(key)", $(doi))
+      lift:doi: $(doi)
+      lift:alias: $(address)
+      prov:wasDerivedFrom: $(pub)~iri
+      lift:landingPage: fn:url($(page)) if not $(doi)
+      lift:identifier:
+        - openalex:W$(key)
+        - fn:concat("arxiv:", $(arxivId) else fn:arxivIn($(locations[*].landing_page_url)))
+        - fn:concat("pmid:", fn:extract($(ids.pmid), '([0-9]{1,12})/?$'))
+        - fn:concat("pmcid:PMC", fn:extract($(ids.pmcid), '([0-9]{1,12})/?$'))
+      dblp:title: $(heading)
+      dblp:yearOfPublication: $(year)~xsd:gYear
+      dblp:pagination: fn:pages(fn:head($(biblio.first_page)), fn:head($(biblio.last_page)))
+      lift:cites: fn:wellFormed($(referenced_works[*]), 'https://openalex\.org/W[0-9]+')
+      lift:retracted: true if $(is_retracted) or fn:isRetractedTitle($(heading))
       # A list answer has at most 100 authors, and does not always say so.
-      - p: lift:creatorsCut
-        o: "true"
-        condition: >-
-          fn:or($(is_authors_truncated),
-                fn:and(fn:equal($(authorships[99].author_position), "middle"),
-                       fn:not($(authorships[100].author_position))))
-
-      # Where it appeared
-      - [lift:series, $(series)]
-      - p: lift:volume
-        o: fn:first("abs/$(arxivId)", fn:label($(biblio.volume)))
-      - p: lift:issn
-        o: >-
-          fn:issn(fn:all($(primary_location.source.issn_l), $(primary_location.source.issn[*]),
-                         $(host_venue.issn_l), $(host_venue.issn[*])))
-        condition: >-
-          fn:and($(venue), fn:not($(arxivId)),
-                 fn:or($(series), fn:not(fn:equal($(kind), dblp:Book, lift:Thesis))))
-
-  article:
-    sources: work
-    s: $(pub)
-    condition: fn:equal($(kind), dblp:Article)
-    po:
-      # Repositories put a whole citation where the journal's name belongs.
-      - p: lift:container
-        o: fn:first($(venue), fn:if(fn:not(fn:matches($(printed), '[0-9]')), $(printed)))
-      - p: lift:repository
-        o: fn:replace($(host), ' \([^()]*\)$')
-        condition: fn:not($(venue))
-      - [lift:issue, fn:label($(biblio.issue))]
-      # The first of January stands for an unknown day.
-      - p: dblp:monthOfPublication
-        o: {value: fn:month($(when)), datatype: xsd:gMonth}
-        condition: >-
-          fn:and(fn:startsWith($(when), $(year)),
-                 fn:not(fn:startsWith($(publication_date), "$(year)-01-01")))
-
-  partOfVolume:
-    sources: work
-    s: $(pub)
-    condition: $(inVolume)
-    po:
-      # OpenAlex names all years of a conference after one of them.
-      - p: lift:container
-        o: >-
-          fn:first(
-            fn:if(fn:not(fn:equal(fn:lowerCase($(printed)), fn:lowerCase($(series)))), $(printed)),
-            fn:if(fn:not($(series)),
-                  fn:if(fn:equal(fn:year($(venue)), $(year)), $(venue),
-                        fn:label(fn:replace($(venue), '\b(19|20)[0-9]{2}\b|\b[0-9]+(st|nd|rd|th)\b')))))
-
-  volume:
-    sources: work
-    s: $(pub)
-    po:
-      - p: lift:degree
-        o: $(rawType)
-        condition: fn:equal($(kind), lift:Thesis)
-      - p: lift:publisher
-        o: >-
-          fn:label(fn:first(
-            fn:if(fn:not(fn:equal($(hostType), "repository")),
-                  $(primary_location.source.host_organization_name)),
-            $(host_venue.publisher)))
-      - p: dblp:thesisAcceptedBySchool
-        o: fn:head(fn:label($(authorships[0].institutions[0].display_name)))
-        condition: fn:equal($(kind), lift:Thesis)
-
-  deposit:
-    sources: work
-    s: $(pub)
-    condition: fn:or(fn:equal($(kind), dblp:Informal, dblp:Data), fn:not($(kind)))
-    po:
-      # OpenAlex adds the repository's owner in brackets.
-      - p: lift:repository
-        o: >-
-          fn:first(fn:byDoi("repositories", $(doi)),
-                   fn:if(fn:not($(venue)), fn:replace($(host), ' \([^()]*\)$')))
-      - [lift:container, $(venue)]
+      lift:creatorsCut: true if $(is_authors_truncated)
+        or $(authorships[99].author_position) == "middle"
+        and not $(authorships[100].author_position)
+      lift:series: $(series)
+      lift:volume: fn:first("abs/$(arxivId)", fn:label($(biblio.volume)))
+      lift:issn: fn:issn([$(primary_location.source.issn_l), $(primary_location.source.issn[*]),
+                          $(host_venue.issn_l), $(host_venue.issn[*])])
+        if $(venue) and not $(arxivId) and ($(series) or $(kind) not in [dblp:Book, lift:Thesis])
+      lift:publisher: fn:label(($(primary_location.source.host_organization_name)
+        if $(hostType) != "repository") else $(host_venue.publisher))
+    mappings:
+      article:
+        condition: $(kind) == dblp:Article
+        po:
+          # Repositories put a whole citation where the journal's name belongs.
+          lift:container: $(venue) else $(printed) if not $(printed) matches '[0-9]'
+          lift:repository: $(server)
+          lift:issue: fn:label($(biblio.issue))
+          # The first of January stands for an unknown day.
+          dblp:monthOfPublication: fn:month($(date))~xsd:gMonth
+            if $(date) starts with $(year) and not $(publication_date) starts with "$(year)-01-01"
+      partOfVolume:
+        condition: $(inVolume)
+        po:
+          lift:container:
+            - when: $(printed) and fn:lowerCase($(printed)) != fn:lowerCase($(series))
+              then: $(printed)
+            # OpenAlex names all years of a conference after one of them.
+            - when: not $(series)
+              then: $(venue) if fn:year($(venue)) == $(year)
+                else fn:label(fn:replace($(venue), '\b(19|20)[0-9]{2}\b|\b[0-9]+(st|nd|rd|th)\b'))
+      thesis:
+        condition: $(kind) == lift:Thesis
+        po:
+          lift:degree: $(rawType)
+          dblp:thesisAcceptedBySchool:
+            fn:head(fn:label($(authorships[0].institutions[0].display_name)))
+      deposit:
+        condition: $(kind) in [dblp:Informal, dblp:Data] or not $(kind)
+        po:
+          lift:repository: fn:byDoi("repositories", $(doi)) else $(server)
+          lift:container: $(venue)
 
   authors:
-    sources: work
-    s: fn:part($(pub), "author", $(authorship.#))
-    condition: fn:present($(authorship.fullName))
-    po:
-      - [lift:authorOf, $(pub)~iri]
-      - [lift:position, $(authorship.#)]
-      - [lift:name, $(authorship.fullName)]
-      - p: schema:familyName
-        o: fn:familyName($(authorship.fullName), fn:extract($(authorship.raw_author_name), '^([^,]+),'))
-      - p: lift:group
-        o: "true"
-        condition: fn:isOrganisation($(authorship.fullName))
-      - p: lift:orcid
-        o: >-
-          fn:first(fn:orcid($(authorship.raw_orcid)),
-                   fn:if(fn:not($(authorship.isNobody)), fn:orcid($(authorship.author.orcid))))
-      - p: lift:authorId
-        o: $(authorship.authorKey)
-        condition: fn:not($(authorship.isNobody))
-
-  institutions:
-    sources: work
-    s: fn:part($(pub), "author", $(authorship.#), $(authorship.institution.#))
-    condition: fn:present($(authorship.fullName))
-    po:
-      - p: lift:affiliationOf
-        o: fn:part($(pub), "author", $(authorship.#))~iri
-      - [lift:name, fn:label($(authorship.institution.display_name))]
-      - [lift:ror, fn:ror($(authorship.institution.ror))]
-      - [lift:country, $(authorship.institution.country_code)]
-
-  # The affiliation as it was printed, where OpenAlex found no institution in it.
-  addresses:
-    sources: work
-    s: fn:part($(pub), "author", $(authorship.#), "address", $(authorship.address.#))
-    condition: fn:present($(authorship.fullName))
-    po:
-      - p: lift:affiliationOf
-        o: fn:part($(pub), "author", $(authorship.#))~iri
-      - [lift:name, fn:label($(authorship.address))]
-      - p: lift:country
-        o: $(authorship.countries[0])
-        condition: fn:not($(authorship.countries[1]))
-
-  # The rest applies only under --extras.
+    use: creators
+    for: $(authorships)
+    with:
+      fullName: fn:personName($(raw_author_name) else $(author.display_name))
+      surname: fn:extract($(raw_author_name), '^([^,]+),')
+      isGroup: fn:isOrganisation($(fullName))
+      authorKey: fn:lastSegment($(author.id))
+      # These two ids stand for every author whom OpenAlex could not tell.
+      isKnown: $(authorKey) not in ["A9999999999", "A5317838346"]
+      authorId: $(authorKey) if $(isKnown)
+      orcid: fn:orcid($(raw_orcid)) else fn:orcid($(author.orcid)) if $(isKnown)
+      soleCountry: $(countries[0]) if not $(countries[1])
+    mappings:
+      corresponding:
+        {extras: true, po: {schema:roleName: '"corresponding author" if $(is_corresponding)'}}
+      institutions:
+        use: affiliations
+        for: $(institutions)
+        with: {label: fn:label($(display_name)), rorId: fn:ror($(ror))}
+        po: {lift:country: $(country_code)}
+        mappings:
+          # The lineage has the institution itself and all above it, by OpenAlex's ids.
+          parents:
+            extras: true
+            po:
+              lift:alias: $(id)
+              lift:parent: fn:without($(lineage[*]), $(id))
+      # The affiliation as it was printed, where OpenAlex found no institution in it.
+      addresses:
+        use: affiliations
+        for: ($(raw_affiliation_strings[*]) else $(raw_affiliation_string))
+          if not $(institutions[0].display_name)
+        s: fn:part($(pub), $(role), $(rank), "address", $(#))
+        with: {label: fn:label($($))}
+        po: {lift:country: $(soleCountry)}
 
   extras:
     extras: true
-    sources: work
     s: $(pub)
     po:
-      - p: schema:abstract
-        o: >-
-          fn:abstract(fn:first(fn:fromInvertedIndex($(abstract_inverted_index)),
-                               fn:fromInvertedIndex($(abstract_inverted_index_v3))))
-      - [schema:inLanguage, fn:language(fn:head($(language)))]
-      - p: schema:keywords
-        o: fn:label(fn:first($(keywords[*].display_name), $(keywords[*].keyword)))
-      - p: schema:about
-        o: fn:url($(topic.id))~iri
-        condition: fn:label($(topic.display_name))
-      - p: dct:license
-        o: >-
-          fn:iri("https://openalex.org/licenses/",
-                 fn:first($(primary_location.license), $(host_venue.license),
-                          $(best_oa_location.license)))~iri
-      - [schema:url, fn:url(fn:head($(open_access.oa_url)))~iri]
-      - p: schema:isAccessibleForFree
-        o: {value: "fn:extract(fn:head($(open_access.is_oa)), '^(?:true|false)$')", datatype: xsd:boolean}
-      - [schema:conditionsOfAccess, fn:label(fn:head($(open_access.oa_status)))]
-      - [schema:funder, $(funder.iri)~iri]
-      - [schema:funder, fn:funder($(grantor))~iri]
-      - p: schema:interactionStatistic
-        o: fn:part($(pub), "citations")~iri
-        condition: fn:count($(cited_by_count))
-
+      schema:abstract: fn:abstract(fn:fromInvertedIndex($(abstract_inverted_index))
+        else fn:fromInvertedIndex($(abstract_inverted_index_v3)))
+      schema:inLanguage: fn:language(fn:head($(language)))
+      schema:keywords: fn:label($(keywords[*].display_name) else $(keywords[*].keyword))
+      schema:about: fn:url($(topics[?@.display_name].id))~iri
+      dct:license: fn:iri("https://openalex.org/licenses/", $(primary_location.license)
+        else $(host_venue.license) else $(best_oa_location.license))~iri
+      schema:url: fn:url(fn:head($(open_access.oa_url)))~iri
+      schema:isAccessibleForFree:
+        fn:extract(fn:head($(open_access.is_oa)), '^(?:true|false)$')~xsd:boolean
+      schema:conditionsOfAccess: fn:label(fn:head($(open_access.oa_status)))
   topics:
     extras: true
-    sources: work
-    s: fn:url($(topic.id))
-    condition: fn:label($(topic.display_name))
-    po:
-      - [a, schema:DefinedTerm]
-      - [schema:name, fn:label($(topic.display_name))]
-
-  funders:
-    extras: true
-    sources: work
-    s: $(funder.iri)
-    po:
-      - [a, schema:Organization]
-      - [schema:name, fn:label($(funder.display_name))]
-
+    for: $(topics)
+    condition: fn:label($(display_name))
+    s: fn:url($(id))
+    po: {a: schema:DefinedTerm, schema:name: fn:label($(display_name))}
+  funders: {use: funders, for: $(funders), with: {funderName: $(display_name), funderId: $(ror)}}
   grantors:
-    extras: true
-    sources: work
-    s: fn:funder($(grantor))
-    po:
-      - [a, schema:Organization]
-      - [schema:name, $(grantor)]
-
-  correspondingAuthors:
-    extras: true
-    sources: work
-    s: fn:part($(pub), "author", $(authorship.#))
-    condition: fn:and($(authorship.is_corresponding), fn:present($(authorship.fullName)))
-    po:
-      - [schema:roleName, corresponding author]
-
-  # The lineage has the institution itself and all above it, by OpenAlex's ids.
-  parents:
-    extras: true
-    sources: work
-    s: fn:part($(pub), "author", $(authorship.#), $(authorship.institution.#))
-    condition: fn:present($(authorship.fullName))
-    po:
-      - [lift:alias, $(authorship.institution.id)]
-      - p: lift:parent
-        o: $(authorship.institution.ancestor)
-        condition: >-
-          fn:not(fn:equal($(authorship.institution.ancestor), $(authorship.institution.id)))
-
-  citations:
-    extras: true
-    sources: work
-    s: fn:part($(pub), "citations")
-    condition: fn:count($(cited_by_count))
-    po:
-      - [a, schema:InteractionCounter]
-      - [schema:name, citations]
-      - [schema:userInteractionCount, fn:head(fn:count($(cited_by_count))), xsd:integer]
+    use: funders
+    for: fn:label($(grants[*].funder_display_name) else $(awards[*].funder_display_name))
+      if not $(funders[0].display_name)
+    with: {funderName: $($)}
+  citations: {use: citationCount, with: {count: $(cited_by_count)}}

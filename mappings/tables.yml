@@ -2,6 +2,27 @@
 
 biblift:
   tables:
+    # Crossref's types, which OpenAlex has too. Any other is Informal, unless a source knows better.
+    crossrefKinds:
+      journal-article: dblp:Article
+      proceedings-article: dblp:Inproceedings
+      proceedings: lift:Proceedings
+      book: dblp:Book
+      book-set: dblp:Book
+      edited-book: dblp:Book
+      monograph: dblp:Book
+      reference-book: dblp:Book
+      book-chapter: dblp:Incollection
+      book-part: dblp:Incollection
+      book-section: dblp:Incollection
+      book-track: dblp:Incollection
+      reference-entry: dblp:Reference
+      dissertation: lift:Thesis
+      dataset: dblp:Data
+      database: dblp:Data
+      posted-content: dblp:Informal
+      report: dblp:Informal
+      standard: dblp:Informal
     # Preprint servers and data repositories, by DOI prefix. Where journals share the prefix, the
     # key is the form of the DOI, with # for a digit.
     repositories:

@@ -99,6 +99,16 @@ def other_than(values: list[str], unwanted: str | None) -> str | None:
 
 
 @function
+def without(values: list[str], unwanted: str | None) -> list[str]:
+    """All the values but the unwanted one.
+
+    >>> without(["I1", "I2"], "I1")
+    ['I2']
+    """
+    return [value for value in values if value != unwanted]
+
+
+@function
 def slug(text: str) -> str:
     """The words of the first 1,000 characters, plain and in lower case, joined by hyphens.
 

@@ -1,0 +1,104 @@
+# Rules that several sources use. Each reads the parameters that it `needs` and those that it
+# `takes`, if they are given: under `with`, or as fields of the same names.
+version: 2
+shared:
+  creators:
+    needs: [pub, fullName]
+    takes: [orcid, surname, authorId, isGroup]
+    fields: {role: author, relation: lift:authorOf, rank: $(#)}
+    condition: fn:present($(fullName))
+    s: fn:part($(pub), $(role), $(rank))
+    po:
+      $(relation): $(pub)~iri
+      lift:position: $(rank)
+      lift:name: $(fullName)
+      lift:orcid: $(orcid)
+      lift:authorId: $(authorId)
+      lift:group: true if $(isGroup)
+      schema:familyName: fn:familyName($(fullName), $(surname))
+
+  # For use inside `creators`.
+  affiliations:
+    needs: [label]
+    takes: [rorId]
+    s: fn:part($(pub), $(role), $(rank), $(#))
+    po:
+      lift:affiliationOf: fn:part($(pub), $(role), $(rank))~iri
+      lift:name: $(label)
+      lift:ror: $(rorId)
+
+  funders:
+    extras: true
+    needs: [pub, funderName]
+    fields:
+      funderId: ""
+      funderIri: fn:funder($(funderName), $(funderId))
+    s: $(funderIri)
+    po: {a: schema:Organization, schema:name: fn:label($(funderName))}
+    mappings:
+      work: {s: $(pub), po: {schema:funder: $(funderIri)~iri}}
+
+  citationCount:
+    extras: true
+    needs: [pub, count]
+    fields:
+      counter: fn:part($(pub), "citations")
+    condition: fn:count($(count))
+    s: $(counter)
+    po:
+      a: schema:InteractionCounter
+      schema:name: citations
+      schema:userInteractionCount: fn:head(fn:count($(count)))~xsd:integer
+    mappings:
+      work: {s: $(pub), po: {schema:interactionStatistic: $(counter)~iri}}
+
+  # The rest reads Crossref's keys, which doi.org also puts into CSL-JSON.
+  crossrefLinks:
+    needs: [pub, doi]
+    s: $(pub)
+    po:
+      lift:cites: fn:citedDois($(reference[*].DOI))
+      lift:preprintOf: fn:citedDois($(relation.is-preprint-of[?@['id-type'] == 'doi'].id))
+      lift:hasPreprint: fn:citedDois($(relation.has-preprint[?@['id-type'] == 'doi'].id))
+    mappings:
+      # A retraction can also take the work's place, and then updates its own DOI.
+      retraction:
+        for: $(update-to)
+        condition: $(type) in ["retraction", "withdrawal", "removal"]
+        po:
+          lift:retracted: true if fn:lowerCase($(DOI)) == $(doi)
+      references:
+        references: true
+        for: $(reference)
+        condition: not $(DOI)
+        s: fn:part($(pub), "reference", $(#))
+        po:
+          lift:referenceOf: $(pub)~iri
+          lift:position: $(#)
+          lift:text: fn:label($(unstructured))
+          lift:name: fn:label($(author))
+          lift:year: fn:year($(year))
+          lift:volume: fn:label($(volume))
+          lift:page: fn:label($(first-page))
+          # Publishers put a paper's or a book's title in any of these three.
+          lift:title: fn:label($(article-title) else $(volume-title) else $(series-title))
+          lift:container: fn:label($(journal-title)
+            else ($(volume-title) else $(series-title)) if $(article-title))
+
+  crossrefExtras:
+    extras: true
+    needs: [pub, terms]
+    s: $(pub)
+    po:
+      schema:abstract: fn:abstract(fn:head($(abstract)))
+      schema:inLanguage: fn:language(fn:head($(language)))
+      schema:keywords: fn:label($(terms))
+      dct:license: fn:url($(license[*].URL))~iri
+    mappings:
+      funders:
+        use: funders
+        for: $(funder)
+        with:
+          funderName: $(name)
+          funderId: fn:head($(id[?@['id-type'] == 'ROR'].id)) else $(DOI)
+      citations: {use: citationCount, with: {count: $(is-referenced-by-count)}}
