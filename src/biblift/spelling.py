@@ -7,12 +7,24 @@ from itertools import combinations
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _WORD = re.compile(r"[^\W\d_]+")
-_PLAIN_LETTERS = str.maketrans(
+_OTHER_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "'": "", "’": ""}
 )
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "Ä": "Ae", "Ö": "Oe", "Ü": "Ue"})
 _SUFFIXES = frozenset({"Jr", "Sr", "II", "III", "IV"})
 _SUFFIX = re.compile(rf" ({'|'.join(sorted(_SUFFIXES))})\.?$")
+
+
+class _PlainLetters(dict[int, str]):
+    """Filled letter by letter: normalising a whole text is quadratic in a run of accents."""
+
+    def __missing__(self, code: int) -> str:
+        letters = unicodedata.normalize("NFKD", chr(code)).translate(_OTHER_LETTERS)
+        self[code] = "".join(char for char in letters if not unicodedata.combining(char))
+        return self[code]
+
+
+_PLAIN_LETTERS = _PlainLetters()
 
 
 def fold(text: str) -> str:
@@ -23,13 +35,17 @@ def fold(text: str) -> str:
     """
     if text.isascii():
         return text.lower().replace("'", "")
-    letters = unicodedata.normalize("NFKD", text.casefold()).translate(_PLAIN_LETTERS)
-    return "".join(char for char in letters if not unicodedata.combining(char))
+    return text.casefold().translate(_PLAIN_LETTERS)
 
 
 def comparable(text: str) -> str:
     """A text without case, accents, spaces and punctuation."""
     return _NOT_LETTERS.sub("", fold(text))
+
+
+def spelt_out(name: str) -> str:
+    """A name with each umlaut as two letters."""
+    return name.translate(_SPELT_OUT)
 
 
 def one_person(names: Iterable[str]) -> bool:
@@ -53,7 +69,7 @@ def compatible(one: str, other: str) -> bool:
         return False
     if _agree(_words(one), _words(other)):
         return True
-    spelt = one.translate(_SPELT_OUT), other.translate(_SPELT_OUT)
+    spelt = spelt_out(one), spelt_out(other)
     return spelt != (one, other) and _agree(_words(spelt[0]), _words(spelt[1]))
 
 

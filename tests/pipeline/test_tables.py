@@ -62,4 +62,4 @@ def test_any_number_of_mentions_combine_to_one_small_one_in_any_order():
             pending.insert(-seed * 50, *combined_creators([pending.pop(), pending.pop()]).values())
         results += pending
     assert results[0] == results[1] == results[2]
-    assert len(results[0].affiliations) == len(results[0].other_names) == MOST_VALUES
+    assert len(results[0].affiliations) == len(results[0].spellings) == MOST_VALUES

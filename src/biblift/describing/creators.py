@@ -1,16 +1,29 @@
 """A work's signatures, and the creators whom the signatures of all works describe."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+
+from msgspec.structs import replace
 
 from biblift.describing.entities import MOST_VALUES, Described
 from biblift.describing.institutions import affiliate
 from biblift.describing.statements import number
-from biblift.model.people import Creator, CreatorKind, CreatorMention, Employment
+from biblift.iris import name_term
+from biblift.model.people import (
+    Authority,
+    Creator,
+    CreatorKind,
+    CreatorMention,
+    Employment,
+    Signature,
+    Spelling,
+)
 from biblift.model.works import Links, Work
 from biblift.ontology import ontology, with_wider
 from biblift.rdf.terms import Node, encode_path, literal
-from biblift.resolving.people import creator_kind
+from biblift.resolving.people.names import parse
+from biblift.resolving.people.stated import creator_kind
+from biblift.spelling import compatible, fold
 
 _CLASSES = ("dblp:Group", "dblp:Person", "dblp:AmbiguousCreator")
 
@@ -40,10 +53,10 @@ def sign(made: Described, work: Work, links: Links, stem: str, year: str | None,
             signature["dblp:signatureOrcid"] = [f"<https://orcid.org/{encode_path(creator.orcid)}>"]
         if creator.affiliations:
             affiliate(made, signature, creator, links.institutions, base)
-            if creator_kind(creator) is CreatorKind.PERSON:
+            if signed.inference or creator_kind(creator) is CreatorKind.PERSON:
                 mention.affiliations = _employments(creator, year)
-        if creator.dblp:
-            mention.named_by_dblp = True
+        if signed.inference or signed.name or creator.dblp or signed.in_dblp is not None:
+            made.creators += _annotate(mention, creator, signed, base)
         if creator.statements:
             signature |= creator.statements | signature
     node = made.node
@@ -51,6 +64,29 @@ def sign(made: Described, work: Work, links: Links, stem: str, year: str | None,
     for key in keys:
         node[key] = distinct
     node["dblp:hasSignature"] = names
+
+
+def _annotate(
+    mention: CreatorMention, creator: Creator, signed: Signature, base: str
+) -> list[CreatorMention]:
+    """Add what dblp, the user and matching say, and give a mention of each bucket concerned."""
+    if signed.name or creator.dblp:
+        authority = Authority.DBLP if creator.dblp else Authority.RECORD
+        mention.spellings = (Spelling(authority, creator.name, 1),)
+        if signed.name:
+            mention.spellings += (Spelling(Authority.USER, signed.name, 1),)
+    if signed.in_dblp is not None:
+        mention.in_dblp = (signed.in_dblp,)
+    if not signed.inference:
+        return []
+    mention.comment = signed.inference.comment
+    people = (signed.creator,)
+    return [
+        CreatorMention(
+            name_term(base, name), CreatorKind.AMBIGUOUS, name, uses=0, candidates=people
+        )
+        for name in signed.inference.buckets
+    ]
 
 
 @lru_cache
@@ -74,52 +110,85 @@ def creator_types() -> list[list[str]]:
 
 
 def combined_creators(mentions: Iterable[CreatorMention]) -> dict[str, CreatorMention]:
-    """One mention for each creator."""
+    """One mention for each creator: the same, and of a bounded size, in any order and grouping."""
     combined: dict[str, CreatorMention] = {}
+    repeated: dict[str, list[CreatorMention]] = {}
     for mention in mentions:
-        known = combined.setdefault(mention.key, mention)
-        if known is not mention and known != mention:
-            combined[mention.key] = _one_creator(known, mention)
+        if (first := combined.setdefault(mention.key, mention)) is not mention:
+            repeated.setdefault(mention.key, [first]).append(mention)
+    for term, several in repeated.items():
+        combined[term] = _one_creator(several)
     return combined
 
 
-def _one_creator(one: CreatorMention, other: CreatorMention) -> CreatorMention:
-    primary = min(one, other, key=_name_rank)
-    names = {one.name, other.name, *one.other_names, *other.other_names}
+def _one_creator(mentions: list[CreatorMention]) -> CreatorMention:
+    first = mentions[0]
+    if not first.spellings and mentions.count(first) == len(mentions):
+        return replace(first, uses=first.uses * len(mentions))
+    uses: dict[tuple[Authority, str], int] = {}
+    for mention in mentions:
+        for each in mention.spellings or [Spelling(Authority.RECORD, mention.name, mention.uses)]:
+            uses[each.authority, each.name] = uses.get((each.authority, each.name), 0) + each.uses
     latest: dict[str, Employment] = {}
-    for affiliation in sorted(one.affiliations + other.affiliations):
+    for affiliation in sorted([each for mention in mentions for each in mention.affiliations]):
         latest.setdefault(affiliation.name, affiliation)
+    # Which spellings stay does not depend on their counts, so those that stay are counted exactly.
+    spellings = tuple([Spelling(*each, uses[each]) for each in sorted(uses)[:MOST_VALUES]])
     return CreatorMention(
-        one.key,
-        min(one.kind, other.kind),
-        primary.name,
-        tuple(sorted({*one.orcids, *other.orcids})[:MOST_VALUES]),
+        first.key,
+        min([each.kind for each in mentions]),
+        spellings[0].name,
+        _united([each.orcids for each in mentions]),
         tuple(latest.values())[:MOST_VALUES],
-        primary.named_by_dblp,
-        tuple(sorted(names)[:MOST_VALUES]),
+        0,
+        spellings,
+        max([each.comment for each in mentions]),
+        _united([each.in_dblp for each in mentions]),
+        _united([each.candidates for each in mentions]),
     )
 
 
-def _name_rank(mention: CreatorMention) -> tuple[bool, bool, int, int, bool, str]:
-    """dblp's name, else the one that is most written out, with its accents and not in capitals."""
-    name = mention.name
+def _united(values: list[tuple[str, ...]]) -> tuple[str, ...]:
+    return tuple(sorted(set().union(*values))[:MOST_VALUES]) if any(values) else ()
+
+
+def usual_name(spellings: Sequence[Spelling]) -> str:
+    """The name that a person mostly uses, written in full.
+
+    A spelling has its own uses, and those of the spellings that lack its first name, its accents or
+    its small letters. So "A. Alpha" and "ADA ALPHA" count for "Ada Alpha".
+    """
+    best = min([each.authority for each in spellings])
+    uses = {each.name: each.uses for each in spellings if each.authority is best}
+    if len(uses) == 1:
+        return next(iter(uses))
+
+    def votes(name: str) -> int:
+        return sum([count for other, count in uses.items() if _stands_for(other, name)])
+
+    return min(uses, key=lambda name: (name.isupper(), -votes(name), -uses[name], _brevity(name)))
+
+
+def _stands_for(short: str, full: str) -> bool:
+    if short == full or (short.isupper() and short == full.upper()):
+        return True
+    if short.isascii() and not full.isascii() and fold(short) == fold(full):
+        return True
+    return parse(short).abbreviated and not parse(full).abbreviated and compatible(short, full)
+
+
+def _brevity(name: str) -> tuple[int, int, bool, str]:
     words = name.replace(".", " ").replace("-", " ").split()
-    written_out = sum(len(word) for word in words if len(word) > 1)
-    return (
-        not mention.named_by_dblp,
-        name.isupper(),
-        -written_out,
-        -len(words),
-        name.isascii(),
-        name,
-    )
+    return -sum(len(word) for word in words if len(word) > 1), -len(words), name.isascii(), name
 
 
 def describe_creator(mention: CreatorMention) -> Node:
-    names = [literal(mention.name)]
+    name = usual_name(mention.spellings) if mention.spellings else mention.name
+    names = [literal(name)]
     node = {"rdf:type": creator_types()[mention.kind], "rdfs:label": names}
-    if mention.other_names:
-        names = names + [literal(each) for each in mention.other_names if each != mention.name]
+    if len(mention.spellings) > 1:
+        others = {each.name for each in mention.spellings} - {name}
+        names = names + [literal(each) for each in sorted(others)]
     _state_primary(node, "dblp:primaryCreatorName", names)
     if mention.kind is CreatorKind.PERSON:
         if mention.orcids:
@@ -127,7 +196,23 @@ def describe_creator(mention: CreatorMention) -> Node:
         if mention.affiliations:
             affiliations = [literal(each.name) for each in mention.affiliations]
             _state_primary(node, "dblp:primaryAffiliation", affiliations)
+        if mention.comment:
+            node["rdfs:comment"] = [literal(mention.comment)]
+    if mention.in_dblp or mention.candidates:
+        _state_others(node, mention)
     return node
+
+
+def _state_others(node: Node, mention: CreatorMention) -> None:
+    """A bucket is dblp's creator only if dblp says so of all its signatures."""
+    same, possible = [term for term in mention.in_dblp if term], list(mention.candidates)
+    if mention.kind is CreatorKind.AMBIGUOUS:
+        if len(mention.in_dblp) > 1:
+            same, possible = [], possible + same
+        if possible:
+            node["dblp:possibleActualCreator"] = possible
+    if same:
+        node["owl:sameAs"] = same
 
 
 def _state_primary(node: Node, primary: str, terms: list[str]) -> None:

@@ -34,12 +34,29 @@ class CreatorKind(IntEnum):
     AMBIGUOUS = 2
 
 
+Mark = tuple[str, str]
+"""A hard limit and a value, such as ("ORCID", "0000-…"): one person has one value for each."""
+
+
 class Signature(Struct, gc=False):
     """Who is behind one entry of a work's list of creators."""
 
     creator: str
     kind: CreatorKind
     orcids: tuple[str, ...] = ()
+    name: str | None = None
+    """The creator's, if a correction sets it."""
+    in_dblp: str | None = None
+    """dblp's term for a creator who keeps ours."""
+    inference: "Inference | None" = None
+
+
+class Inference(Value, frozen=True, omit_defaults=True):
+    """What matching adds to a person's description. One of the person's signatures has it."""
+
+    comment: str = ""
+    buckets: tuple[str, ...] = ()
+    """The names whose undecided signatures may be this person's."""
 
 
 class Employment(Value, frozen=True, order=True):
@@ -51,6 +68,20 @@ class Employment(Value, frozen=True, order=True):
     name: str
 
 
+class Authority(IntEnum):
+    """Who spells a name so. The first of these that does decides a creator's name."""
+
+    USER = 0
+    DBLP = 1
+    RECORD = 2
+
+
+class Spelling(Value, frozen=True):
+    authority: Authority
+    name: str
+    uses: int
+
+
 class CreatorMention(Row, omit_defaults=True):
     """What signatures say of the creator whose term is the key."""
 
@@ -58,5 +89,11 @@ class CreatorMention(Row, omit_defaults=True):
     name: str
     orcids: tuple[str, ...] = ()
     affiliations: tuple[Employment, ...] = ()
-    named_by_dblp: bool = False
-    other_names: tuple[str, ...] = ()
+    uses: int = 1
+    spellings: tuple[Spelling, ...] = ()
+    """If there are any, they stand in for `name` and `uses`."""
+    comment: str = ""
+    in_dblp: tuple[str, ...] = ()
+    """Whom dblp takes its signatures for, if it keeps our term; "" for one that dblp lacks."""
+    candidates: tuple[str, ...] = ()
+    """Of a bucket: the people who may be behind it."""

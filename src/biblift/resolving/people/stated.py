@@ -1,10 +1,12 @@
 """Who signed: one ORCID is one person, and so are the author ids that occur with it alone."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
+
+from msgspec.structs import replace
 
 from biblift.iris import author_term, creator_term, name_term, orcid_term
-from biblift.merging.corrections import Named
 from biblift.model.people import Creator, CreatorKind, Signature
 from biblift.model.rows import Row, WorkKey
 from biblift.model.works import Work
@@ -12,6 +14,7 @@ from biblift.resolving.clusters import Lookup
 from biblift.spelling import one_person
 
 _GROUP, _PERSON, _AMBIGUOUS = CreatorKind
+_NUMBER = re.compile(r" \d{4}$")
 
 
 class IdentifiedAuthor(Row):
@@ -57,10 +60,17 @@ def creator_kind(creator: Creator) -> CreatorKind:
     return _PERSON if identified and not creator.ambiguous else _AMBIGUOUS
 
 
-def person_rows(works: Iterable[Work], base: str) -> Iterator[Row]:
+def without_dblp(creator: Creator) -> Creator:
+    """As under --keep-iris. dblp's numbers for namesakes are no part of our terms."""
+    if not creator.dblp:
+        return creator
+    return replace(creator, name=_NUMBER.sub("", creator.name), dblp=None, ambiguous=False)
+
+
+def person_rows(works: Iterable[Work], base: str, *, keep_iris: bool) -> Iterator[Row]:
     """What the works' signatures know, and what they lack."""
     for work in works:
-        for creator in work.creators:
+        for creator in map(without_dblp, work.creators) if keep_iris else work.creators:
             if creator.ids or creator.dblp:
                 yield from _identifier_rows(creator, work.key, base)
             if creator.group and not creator.dblp:
@@ -81,12 +91,6 @@ def _identifier_rows(creator: Creator, work: WorkKey, base: str) -> Iterator[Row
             yield IdentifiedAuthor(author_id, creator.orcid, dblp)
         elif not creator.dblp:
             yield UnidentifiedAuthor(author_id, work)
-
-
-def declared_rows(declared: list[list[Named]]) -> Iterator[UnidentifiedAuthor]:
-    """A declaration follows an author id to its ORCID, as a signature does."""
-    ids = (author_id for people in declared for each in people for author_id in each.who.ids)
-    return (UnidentifiedAuthor(author_id, DECLARED) for author_id in ids)
 
 
 def author_ids(
@@ -116,23 +120,13 @@ def dblp_people(cluster: list[PersonInDblp]) -> Iterator[tuple[str, str]]:
 
 
 class People:
-    """Gives each signature its creator."""
+    """Gives each signature the creator that identifiers state."""
 
-    def __init__(
-        self,
-        base: str,
-        in_dblp: Lookup[str],
-        declared: list[list[Named]],
-        declared_orcids: Mapping[str, str],
-    ) -> None:
-        self.matched: set[str] = set()
-        """The declarations that some signature has met."""
+    def __init__(self, base: str, in_dblp: Lookup[str], parted: Container[str] = ()) -> None:
+        """`parted` has the author ids that the user keeps from joining anyone."""
         self._base = base
         self._in_dblp = in_dblp
-        self._entries: dict[str, list[str]] = {}
-        self._leaders: dict[str, Creator] = {}
-        for people in declared:
-            self._declare(people, declared_orcids)
+        self._parted = parted
 
     def signatures(
         self, creators: list[Creator], orcids: Mapping[str, str], groups: Mapping[str, object]
@@ -150,9 +144,7 @@ class People:
                 kind = _GROUP if creator.name in groups or creator.group else _AMBIGUOUS
                 signature = Signature(name_term(base, creator.name), kind)
             signatures.append(signature)
-        if moved:
-            signatures = self._without_doubtful(signatures, creators)
-        return list(map(self._as_declared, signatures)) if self._leaders else signatures
+        return self._without_doubtful(signatures, creators) if moved else signatures
 
     def _alone(self, creator: Creator) -> Signature:
         kind = creator_kind(creator)
@@ -162,7 +154,7 @@ class People:
     def _identified(
         self, creator: Creator, alone: Signature, orcids: Mapping[str, str]
     ) -> Signature:
-        if creator.dblp:
+        if creator.dblp or (not creator.orcid and creator.ids[0] in self._parted):
             return alone
         term, known = alone.creator, alone.orcids
         if orcids and not creator.orcid:
@@ -181,28 +173,9 @@ class People:
         doubtful = {term for term, held in names.items() if len(held) > 1 and not one_person(held)}
         return [self._alone(who) if each.creator in doubtful else each for each, who in pairs]
 
-    def _declare(self, people: list[Named], orcids: Mapping[str, str]) -> None:
-        members: dict[str, Creator] = {}
-        for named in people:
-            who = named.who
-            if who.ids and who.ids[0] in orcids:
-                who = Creator("", orcid=orcids[who.ids[0]])
-            if term := self._in_dblp.get(creator_term(self._base, who)):
-                who = Creator("", dblp=term)
-            members[term := creator_term(self._base, who)] = who
-            self._entries.setdefault(term, []).append(named.unmatched)
-        earlier = [self._leaders[term] for term in members if term in self._leaders]
-        joined = [term for term, leader in self._leaders.items() if leader in earlier]
-        leader = min([*members.values(), *earlier], key=self._preference)
-        self._leaders |= dict.fromkeys([*members, *joined], leader)
-
-    def _preference(self, who: Creator) -> tuple[bool, bool, bool, str]:
-        return not who.dblp, not who.orcid, not who.ids, creator_term(self._base, who)
-
-    def _as_declared(self, signature: Signature) -> Signature:
-        if not (leader := self._leaders.get(signature.creator)):
-            return signature
-        self.matched.update(self._entries[signature.creator])
-        kind = _PERSON if creator_kind(leader) is _PERSON else signature.kind
-        orcids = sorted({*signature.orcids, leader.orcid}) if leader.orcid else signature.orcids
-        return Signature(creator_term(self._base, leader), kind, tuple(orcids))
+    def former_terms(self, creator: Creator, term: str) -> list[str]:
+        """Those that a creator's identifiers would give alone."""
+        terms = [author_term(self._base, each) for each in creator.ids if each not in self._parted]
+        if creator.orcid:
+            terms.append(orcid_term(self._base, creator.orcid))
+        return [each for each in terms if each != term]

@@ -1,0 +1,150 @@
+"""The signatures of one block become people: the likeliest pair of clusters joins first.
+
+Rounds go from sure pairs to likely ones, so that weak evidence is weighed between clusters that
+have gathered their co-authors and topics. A block of more than `largest block` clusters is never
+compared pair by pair: each cluster meets those few with which it shares most.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
+from heapq import heapify, heappop, heappush
+from itertools import combinations, islice
+
+from biblift.resolving.people.names import Name, likeness
+from biblift.resolving.people.profiles import Profile
+from biblift.resolving.people.scoring import Comparison, Scorer
+from biblift.resolving.people.signers import RARITY, Signer
+
+Pair = tuple[int, int]
+Watcher = Callable[[Profile, Profile, Comparison], None]
+
+_MARGINS = (3.0, 1.5, 0.0, 0.0, 0.0)
+"""By how much a pair must pass the threshold in each round."""
+_TELLING_WORD = 9
+_GROUND = 0.5
+"""What a feature must add to a score to be named as a ground for the join."""
+
+
+class Block:
+    def __init__(self, signers: list[Signer], scorer: Scorer, joining: Watcher | None = None):
+        """`joining` is told of each join before it happens."""
+        self.profiles = dict(enumerate(_anchored(signers)))
+        self._scorer, self._weights, self._joining = scorer, scorer.weights, joining
+        self.bearers = Counter[Name]()
+        for profile in self.profiles.values():
+            self.bearers[profile.names[0]] += len(profile.signers)
+        self._successors: dict[int, int] = {}
+        self._compared: dict[tuple[int, int, int], Comparison | None] = {}
+        self._last: list[Pair] = []
+
+    def cluster(self) -> None:
+        for margin in _MARGINS:
+            first = margin == _MARGINS[0]
+            self._last = self._candidates(1 if first else int(self._weights.limits["candidates"]))
+            joined = self._join_all(self._last, self._weights.same + margin)
+            if len(self.profiles) == 1 or not (joined or margin):
+                break
+
+    def doubts(self) -> Iterator[tuple[int, int, Comparison]]:
+        """The pairs of the clusters' numbers that stay apart, although they may be one person."""
+        pairs = {_pair(self._current(one), self._current(other)) for one, other in self._last}
+        for one, other in sorted(pairs):
+            if one != other and (found := self._compare(one, other)):
+                yield one, other, found
+
+    def _compare(self, one: int, other: int) -> Comparison | None:
+        """None below the band of doubt."""
+        ours, theirs = self.profiles[one], self.profiles[other]
+        key = one, other, len(ours.signers) + len(theirs.signers)
+        if key not in self._compared:
+            found = self._scorer.compare(ours, theirs, self.bearers)
+            least = min(self._weights.doubt, self._weights.same)
+            self._compared[key] = found if found and found.score >= least else None
+        return self._compared[key]
+
+    def _current(self, number: int) -> int:
+        while number in self._successors:
+            number = self._successors[number]
+        return number
+
+    def _join_all(self, pairs: list[Pair], least: float) -> bool:
+        before = len(self.profiles)
+        scored = ((self._compare(*pair), pair) for pair in pairs)
+        queue = [
+            (-found.score, pair, False) for found, pair in scored if found and found.score >= least
+        ]
+        heapify(queue)
+        while queue:
+            _, pair, put_back = heappop(queue)
+            pair = _pair(self._current(pair[0]), self._current(pair[1]))
+            if pair[0] == pair[1] or not (found := self._compare(*pair)) or found.score < least:
+                continue
+            # A pair that other joins have weakened waits its turn, but once: the cost stays linear.
+            if queue and not put_back and found.score < -queue[0][0]:
+                heappush(queue, (-found.score, pair, True))
+            else:
+                self._join(pair, found)
+        return len(self.profiles) < before
+
+    def _join(self, pair: Pair, found: Comparison) -> None:
+        kept, gone = sorted(pair, key=lambda number: -len(self.profiles[number].signers))
+        larger, smaller = self.profiles[kept], self.profiles.pop(gone)
+        if self._joining:
+            self._joining(larger, smaller, found)
+        larger.absorb(smaller)
+        larger.grounds.update(grounds(found, self._scorer))
+        self._successors[gone] = kept
+
+    def _candidates(self, most: int) -> list[Pair]:
+        profiles = self.profiles
+
+        def alike(pair: Pair) -> object:
+            return likeness(profiles[pair[0]].names[0], profiles[pair[1]].names[0])
+
+        if len(profiles) <= (self._weights.limits["largest block"] if most > 1 else 2):
+            return list(filter(alike, combinations(profiles, 2)))
+        abbreviated = any(each.names[0].abbreviated for each in profiles.values())
+        holders: dict[Hashable, list[int]] = {}
+        pairs: list[Pair] = []
+        for number in sorted(profiles, key=lambda number: -len(profiles[number].signers)):
+            met: list[int] = []
+            for trait in traits(profiles[number], abbreviated=abbreviated, weak=most > 1):
+                earlier = holders.setdefault(trait, [])
+                met += earlier
+                if len(earlier) < most:
+                    earlier.append(number)
+            if met:
+                ranked = (_pair(number, other) for other, _ in Counter(met).most_common())
+                pairs += islice(filter(alike, ranked), most)
+        return pairs
+
+
+def traits(profile: Profile, *, abbreviated: bool, weak: bool) -> list[Hashable]:
+    """What makes a cluster a candidate for those that have it too."""
+    evidence, first = profile.evidence, profile.names[0].first
+    coauthors = evidence.initialled if abbreviated else evidence.coauthors
+    found: list[Hashable] = [*sorted(profile.ids), *coauthors.weights, first]
+    if weak:
+        words = (*evidence.words.weights, *evidence.affiliations.weights)
+        tokens = [*evidence.venues.weights, *[t for t in words if t & RARITY >= _TELLING_WORD]]
+        found += [(first, each) for each in tokens]
+        found += [*sorted(evidence.papers), *sorted(evidence.cited), first[:3], None]
+    return found
+
+
+def grounds(found: Comparison, scorer: Scorer) -> list[str]:
+    weights = scorer.weights.weights
+    return [name for name, value in found.features.items() if weights[name] * value >= _GROUND]
+
+
+def _anchored(signers: list[Signer]) -> list[Profile]:
+    """A profile for each anchor and for each other signature, whatever the order of the rows."""
+    units: dict[object, list[Signer]] = {}
+    for signer in sorted(signers, key=lambda each: (each.work, each.ordinal)):
+        unit = signer.identity.anchor if signer.identity else (signer.work, signer.ordinal)
+        units.setdefault(unit, []).append(signer)
+    return list(map(Profile, units.values()))
+
+
+def _pair(one: int, other: int) -> Pair:
+    return (one, other) if one < other else (other, one)
