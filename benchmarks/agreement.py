@@ -4,6 +4,7 @@ python -m benchmarks.agreement [--misses] [--rules-only]
 """
 
 import argparse
+import csv
 import gzip
 import json
 import re
@@ -18,7 +19,7 @@ from urllib.parse import unquote
 import pyoxigraph
 
 import biblift
-from biblift.merging.venues import tables
+from biblift.merging.venues import VenueNames, tables
 from tests.support import SHARED
 
 DBLP = "https://dblp.org/rdf/schema#"
@@ -27,6 +28,7 @@ TARGETS = {
     "crossref": {"type": 99, "title": 96, "year": 99, "creators": 99.5, "venue": 75},
     "openalex": {"type": 93, "title": 90, "year": 96, "creators": 99.5, "venue": 55},
 }
+VENUE_TARGETS = {"pairs-wide.jsonl.gz": 88, "journals.tsv": 95, "proceedings.tsv": 78}
 PARTS = ("all", "tuning", "held out")
 
 
@@ -83,13 +85,47 @@ def fields(node, dblp):
     yield "creators", value("numberOfCreators"), str(len(dblp["authors"]))
     # The other pairs come from BibTeX, which has the full title of the volume.
     if dblp["format"] == "search-json":
-        volume = r" \(\d+\)"
-        yield "venue", without(volume, value("publishedIn")), without(volume, dblp["venue"])
+        yield "venue", unnumbered(value("publishedIn")), unnumbered(dblp["venue"])
+
+
+def read_pairs(name):
+    with gzip.open(SHARED / "data" / "dblp" / name) as lines:
+        return [json.loads(line) for line in lines]
+
+
+def read_rows(name):
+    with open(SHARED / "data" / "dblp" / name, encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
+def compare_venues():
+    """The names of further venues: by exporting records, and from titles alone."""
+    pairs = read_pairs(source := "pairs-wide.jsonl.gz")
+    publications = exported([pair["record"] for pair in pairs])
+    for pair in pairs:
+        ours = publications.get(pair["doi"].lower(), {}).get(f"{DBLP}publishedIn", [None])[0]
+        yield Comparison(
+            source, "venue", pair["doi"], *map(unnumbered, (ours, pair["dblp"]["venue"]))
+        )
+    names = VenueNames([])
+    for row in read_rows(source := "journals.tsv"):
+        ours = names.journal(row["full_name"], None)
+        yield Comparison(source, "venue", row["full_name"], ours, row["dblp_name"])
+    for row in read_rows(source := "proceedings.tsv"):
+        if row["key"].startswith("conf/") and row["dblp_name"]:
+            ours = names.conference(row["title"], None, None, None).name
+            yield Comparison(
+                source, "venue", row["title"], *map(unnumbered, (ours, row["dblp_name"]))
+            )
+
+
+def unnumbered(venue):
+    """dblp numbers the volumes of one year: "ECCV (3)"."""
+    return venue and re.sub(r" \(\d+\)$", "", venue)
 
 
 def compare():
-    with gzip.open(SHARED / "data" / "dblp" / "pairs.jsonl.gz") as lines:
-        pairs = [json.loads(line) for line in lines]
+    pairs = read_pairs("pairs.jsonl.gz")
     for source in TARGETS:
         own = [pair for pair in pairs if pair["source"] == source]
         publications = exported([pair["record"] for pair in own])
@@ -119,6 +155,14 @@ def table(shares):
     return "\n".join(rows)
 
 
+def venue_table(shares):
+    rows = ["| Set | The venue agrees |", "|---|---|"]
+    for source in VENUE_TARGETS:
+        share = shares[source, "venue", "all"]
+        rows.append(f"| `{source}` | {share.percent:.1f}% of {share.compared} |")
+    return "\n".join(rows)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--misses", action="store_true", help="list those of the tuning pairs")
@@ -128,13 +172,14 @@ def main():
         file for file in tables.BUNDLED if file.name != "venues.yml" or not arguments.rules_only
     ]
     with mock.patch.object(tables, "BUNDLED", files):
-        comparisons = list(compare())
+        comparisons = [*compare(), *compare_venues()]
     for each in comparisons:
         if arguments.misses and each.ours != each.dblps and each.part == "tuning":
             print(
                 f"{each.source} {each.field} {each.doi}\n  ours: {each.ours}\n  dblp: {each.dblps}"
             )
-    print(table(measure(comparisons)))
+    shares = measure(comparisons)
+    print(table(shares), venue_table(shares), sep="\n\n")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ venues:
   words:
     academ-: Acad.
     access: Access
+    accessib-: Access.
     accounting: Account.
     acoustic-: Acoust.
     acquisition: Acquis.
@@ -25,7 +26,9 @@ venues:
     ambient: Ambient
     america-: Am.
     analy-: Anal.
+    angewandte: Angew.
     anima-: Anim.
+    animation: Animat.
     annal-: Ann.
     annual: Annu.
     antennas: Antennas
@@ -40,8 +43,10 @@ venues:
     assessment: Assess.
     assist-: Assist.
     associat-: Assoc.
+    assurance: Assur.
     astronom-: Astron.
     astrophys-: Astrophys.
+    asymptotic: Asymptot.
     atmospher-: Atmos.
     australasian: Australas.
     australian: Aust.
@@ -49,18 +54,25 @@ venues:
     automated: Autom.
     automati-: Autom.
     autonom-: Auton.
+    baltic: Balt.
+    banking: Bank.
     behavio-: Behav.
+    bifurcation: Bifurc.
     biochem-: Biochem.
     bioengineering: Bioeng.
     bioinformatic-: Bioinform.
     biolog-: Biol.
+    biomechanic-: Biomech.
     biomedic-: Biomed.
     biometric-: Biom.
     biophys-: Biophys.
+    bioscience-: Biosci.
+    biosystems: Biosyst.
     biotechnolog-: Biotechnol.
     botan-: Bot.
     brazilian: Braz.
     briefings: Briefings
+    briefs: Briefs
     british: Br.
     broadcast-: Broadcast.
     building-: Build.
@@ -72,17 +84,21 @@ venues:
     cartograph-: Cartogr.
     cellular: Cell.
     central: Central
-    cheminformatics: Cheminformatics
+    change: Chang.
     chemi-: Chem.
+    cheminformatics: Cheminformatics
     chinese: Chin.
     circuit: Circuit
     circuits: Circuits
+    civil: Civ.
     classification: Classif.
     climat-: Clim.
     clinic-: Clin.
+    cluster: Clust.
     coding: Coding
     cogniti-: Cogn.
     collaborat-: Collab.
+    collective: Collect.
     college-: Coll.
     combinator-: Comb.
     commerce: Commer.
@@ -92,27 +108,33 @@ venues:
     complexity: Complex.
     component-: Compon.
     comput-: Comput.
+    conceptual: Concept.
     concurren-: Concurr.
     conference-: Conf.
     connect-: Connect.
+    consciousness: Conscious.
     conservation: Conserv.
     constraints: Constraints
     construct-: Constr.
     consumer: Consumer
     contemporary: Contemp.
+    contributions: Contributions
     control: Control.
+    convergence: Convergence
     cooperat-: Cooperative
     critical: Crit.
     crypto-: Cryptogr.
     cryptolog-: Cryptol.
     cultural: Cult.
     culture: Cult.
+    curation: Curation
     current: Curr.
     cybernetic-: Cybern.
     cybersecurity: Cybersecur.
     database: Database
     databases: Databases
     decision-: Decis.
+    defense: Def.
     dependable: Dependable
     dermatolog-: Dermatol.
     design-: Des.
@@ -123,6 +145,7 @@ venues:
     digital: Digit.
     discover-: Discov.
     discrete: Discret.
+    discussiones: Discuss.
     disease-: Dis.
     distributed: Distributed
     document-: Document
@@ -137,9 +160,12 @@ venues:
     embedded: Embed.
     emerging: Emerg.
     empirical: Empir.
+    encyclopedia: Encycl.
+    endorsed: Endorsed
     endowment: Endow.
     energy: Energy
     engineer-: Eng.
+    enhanced: Enhanc.
     enterprise-: Enterp.
     entertainment: Entertain.
     environment-: Environ.
@@ -151,18 +177,24 @@ venues:
     evaluat-: Evaluation
     evolution-: Evol.
     evolving: Evol.
+    exchange-: Exch.
     experience-: Exp.
     experiment-: Exp.
     expert: Expert
     explor-: Explor.
     express: Express
+    extraction: Extr.
     factors: Factors
     financ-: Financ.
+    finance: Finance
+    financial: Financial
     forecast-: Forecast.
     forensic: Forensic
     forensics: Forensics
     formal: Formal
+    formalized: Formaliz.
     foundation-: Found.
+    frequency: Freq.
     frontiers: Frontiers
     function-: Funct.
     fundament-: Fundam.
@@ -177,23 +209,31 @@ venues:
     geometr-: Geom.
     geophys-: Geophys.
     geoscience-: Geosci.
+    geospatial: Geospat.
     global: Glob.
     government: Gov.
+    granular: Granul.
     graphic-: Graph.
+    graphs: Graphs
     haptics: Haptics
     hardware: Hardw.
     health: Health
     healthcare: Heal.
     heritage: Herit.
+    heterogeneous: Heterog.
     heuristics: Heuristics
+    hiding: Hiding
     histor-: Hist.
     human: Hum.
     humanit-: Humanit.
     humanized: Humaniz.
     humanoid: Humanoid
     hybrid: Hybrid
+    hypermedia: Hypermedia
+    identification: Identif.
     imaging: Imaging
     immunolog-: Immunol.
+    improvement: Improv.
     industr-: Ind.
     infect-: Infect.
     informatica: Informatica
@@ -201,18 +241,23 @@ venues:
     informatik: Inform.
     information-: Inf.
     informetrics: Informetrics
+    infrastructure: Infrastructure
+    infrastructures: Infrastructures
     innovat-: Innov.
     inorganic: Inorg.
     institut-: Inst.
+    instruction-: Instr.
     instrument-: Instrum.
     integra-: Integr.
     intelligen-: Intell.
     interact-: Interact.
+    interconnection: Interconnect.
     interdisciplinary: Interdiscip.
     interface-: Interfaces
     international: Int.
     internet: Internet
     investigat-: Investig.
+    iranian: Iran.
     japan-: Jpn.
     journal: J.
     knowledge: Knowl.
@@ -225,13 +270,16 @@ venues:
     linguistic: Linguistic
     linguistics: Linguistics
     litera-: Lit.
+    location: Locat.
     logic: Log.
     logical: Log.
     logistics: Logist.
+    london: Lond.
     machine-: Mach.
     magazine: Mag.
     magnetic-: Magn.
     maintenance: Maintenance
+    making: Mak.
     manage-: Manag.
     manufactur-: Manuf.
     marketing: Mark.
@@ -242,8 +290,11 @@ venues:
     measure-: Meas.
     mechanic-: Mech.
     mechatronics: Mechatronics
+    mediated: Mediat.
     medical: Medical
     medicine: Medicine
+    membrane-: Membr.
+    mental: Ment.
     methodolog-: Methodol.
     methods: Methods
     microbiolog-: Microbiol.
@@ -253,12 +304,14 @@ venues:
     microwave-: Microw.
     mining: Min.
     mobile: Mob.
+    mobility: Mobil.
     modeling: Model.
     modelling: Model.
     models: Model.
     modern: Mod.
     molecular: Mol.
     monitoring: Monit.
+    monthly: Mon.
     multidimensional: Multidimens.
     multimedia: Multim.
     multimodal: Multimodal
@@ -277,6 +330,7 @@ venues:
     neuroscience-: Neurosci.
     newsletter: Newsl.
     nonlinear: Nonlinear
+    nordic: Nord.
     notices: Notices
     nuclear: Nucl.
     nucleic: Nucleic
@@ -291,13 +345,18 @@ venues:
     opinion-: Opin.
     optic-: Opt.
     optimi-: Optim.
-    organic: Org.
     organi-: Organ.
+    organic: Org.
     oriented: Oriented
+    pacific: Pac.
+    papers: Pap.
+    paradigms: Paradigms
     parallel: Parallel
     patholog-: Pathol.
     pattern: Pattern
+    pedagog-: Pedagog.
     pediatric-: Pediatr.
+    people: People
     perception: Percept.
     performance: Perform.
     personal: Pers.
@@ -326,7 +385,11 @@ venues:
     programming: Program.
     programs: Programs
     progress: Prog.
+    project: Proj.
     propagation: Propag.
+    protection: Prot.
+    proteomic-: Proteom.
+    protocol-: Protoc.
     psychiatry: Psychiatry
     psycholog-: Psychol.
     public: Public
@@ -344,6 +407,7 @@ venues:
     reconfigurable: Reconfigurable
     record: Rec.
     regional: Reg.
+    regular: Regul.
     rehabilitation: Rehabil.
     reliab-: Reliab.
     remote: Remote.
@@ -361,6 +425,9 @@ venues:
     robots: Robots
     royal: R.
     safety: Saf.
+    satellite: Satell.
+    satisfiability: Satisf.
+    scalable: Scalable
     scheduling: Sched.
     scholarship: Scholarsh.
     scien-: Sci.
@@ -369,10 +436,13 @@ venues:
     selected: Sel.
     semantic: Semant.
     semantics: Semant.
+    semiotic-: Semiot.
     sensing: Sens.
     sensor: Sens.
     sensors: Sensors
+    sequences: Seq.
     series: Ser.
+    serious: Serious
     service-: Serv.
     signal: Signal
     signals: Signals
@@ -381,6 +451,7 @@ venues:
     societ-: Soc.
     sociolog-: Sociol.
     software: Softw.
+    source: Source
     spatial: Spatial
     spectroscop-: Spectrosc.
     spectrum: Spectr.
@@ -393,6 +464,7 @@ venues:
     structur-: Struct.
     studies: Stud.
     supercomput-: Supercomput.
+    supply: Supply
     support: Support
     supported: Support.
     surface-: Surf.
@@ -400,8 +472,10 @@ venues:
     surgical: Surg.
     survey-: Surv.
     sustainab-: Sustain.
+    switching: Switch.
     symbolic: Symb.
     symposium: Symp.
+    synthe-: Synth.
     system-: Syst.
     teaching: Teach.
     technical: Tech.
@@ -415,17 +489,23 @@ venues:
     therap-: Ther.
     things: Things
     topics: Top.
+    tourism: Tour.
     toxicolog-: Toxicol.
     transaction-: Trans.
+    transdisciplinary: Transdiscipl.
+    transfer: Transf.
     translation-: Transl.
+    transmission: Transm.
     transport-: Transp.
     trends: Trends
     tutorials: Tutorials
     ubiquitous: Ubiquitous
     uncertain-: Uncertain.
+    unconventional: Unconv.
     understanding: Underst.
     universal: Univers.
     universit-: Univ.
+    utility: Util.
     vehic-: Veh.
     verification: Verification
     veterinary: Vet.
@@ -433,6 +513,8 @@ venues:
     virtual: Virtual
     vision: Vis.
     visual-: Vis.
+    vocational: Vocat.
+    warehousing: Warehous.
     wearable: Wearable
     wireless: Wirel.
     worlds: Worlds

@@ -1,4 +1,4 @@
-# Where the general rules do not arrive at dblp's name for a venue. docs/sources.md explains the
+# Where the general rules do not arrive at dblp's name for a venue. docs/venues.md explains the
 # rules. To add or change entries, give --mapping a file of this form.
 # In titles, case, punctuation, "the" and "and" make no difference.
 
@@ -10,15 +10,23 @@ venues:
     ACM SIGMETRICS Performance Evaluation Review: SIGMETRICS Perform. Evaluation Rev.
     ACM SIGMOD Record: SIGMOD Rec.
     ACM SIGIR Forum: SIGIR Forum
+    ACM SIGecom Exchanges: SIGecom Exch.
+    ACM Transactions on Design Automation of Electronic Systems: ACM Trans. Design Autom. Electr. Syst.
+    ACM Transactions on Internet Technology: ACM Trans. Internet Techn.
     Automatica: Autom.
     Bioinformatics: Bioinform.
     Complexity: Complex.
+    Computers: Comput.
+    Cybersecurity: Cybersecur.
     Fundamenta Informaticae: Fundam. Informaticae
+    IEEE Computer Graphics and Applications: IEEE Computer Graphics and Applications
+    IEEE/ACM Transactions on Networking: IEEE/ACM Trans. Netw.
     IEEE Transactions on Computers: IEEE Trans. Computers
     IEEE Transactions on Software Engineering: IEEE Trans. Software Eng.
     IEEE Transactions on Very Large Scale Integration (VLSI) Systems: IEEE Trans. Very Large Scale Integr. Syst.
     Information: Inf.
     Journal of the American Medical Informatics Association: J. Am. Medical Informatics Assoc.
+    Nature: Nat.
     Software - Practice and Experience: Softw. Pract. Exp.
 
   series:
@@ -38,11 +46,46 @@ venues:
     DIS: Conference on Designing Interactive Systems
     ESEC/FSE: ESEC/SIGSOFT FSE
     FSE: SIGSOFT FSE
+    GIS: GIS
     MM: ACM Multimedia
     NAACL: NAACL-HLT
     NIPS: NIPS
     SIGMOD: SIGMOD Conference
     USS: USENIX Security Symposium
+
+  # A name as the rules give it, in any case, and as dblp writes it; with @, a host's.
+  # No IRI depends on these.
+  spellings:
+    "@ECML PKDD": "@PKDD/ECML"
+    "@ECML-PKDD": "@PKDD/ECML"
+    "@ECML/PKDD": "@PKDD/ECML"
+    ACM-ICN: ICN
+    APWeb-WAIM: APWeb/WAIM
+    APWeb-WAIM Workshops: APWeb/WAIM Workshops
+    CoDS-COMAD: COMAD/CODS
+    dgo: DG.O
+    DIS Companion: Conference on Designing Interactive Systems (Companion Volume)
+    EDBT Workshops: EDBT/ICDT Workshops
+    EDBT-ICDT Workshops: EDBT/ICDT Workshops
+    GECCO Companion: GECCO (Companion)
+    Hypertext: Hypertext
+    IIiX: IIiX
+    iiWAS: iiWAS
+    SIGSPATIAL: SIGSPATIAL/GIS
+    UMAP Adjunct: UMAP (Adjunct Publication)
+    WI-IAT: Web Intelligence
+    WIIAT: Web Intelligence
+    WWW Companion: WWW (Companion Volume)
+
+  # What records give in the place of a preprint server, and the server.
+  repositories:
+    Cold Spring Harbor Laboratory: bioRxiv
+    Cold Spring Harbor Laboratory Press: bioRxiv
+    JMIR Publications Inc.: JMIR Preprints
+    Qeios Ltd: Qeios
+    Research Square Platform LLC: Research Square
+    Social Science Research Network: SSRN
+    SSRN Electronic Journal: SSRN
 
   # An earlier or other acronym, such as one in DOIs, and the usual one.
   aliases:

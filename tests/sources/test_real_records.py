@@ -110,7 +110,12 @@ def test_agreement_with_dblp_meets_its_targets_and_is_what_the_docs_say():
     for source, targets in agreement.TARGETS.items():
         for field, target in targets.items():
             assert shares[source, field, "all"].percent >= target, (source, field)
-    assert agreement.table(shares) in (ROOT / "docs" / "sources.md").read_text()
+    page = (ROOT / "docs" / "venues.md").read_text()
+    assert agreement.table(shares) in page
+    shares = agreement.measure(agreement.compare_venues())
+    for source, target in agreement.VENUE_TARGETS.items():
+        assert shares[source, "venue", "all"].percent >= target, source
+    assert agreement.venue_table(shares) in page
 
 
 def test_docs_have_every_source_and_every_skipped_type():

@@ -17,6 +17,7 @@ NAMES = VenueNames([])
         ("The Journal of Supercomputing", "J Supercomput", "J. Supercomput."),
         ("IEEE/ACM Transactions on Networking", None, "IEEE/ACM Trans. Netw."),
         ("Journal of machine learning research (JMLR)", None, "J. Mach. Learn. Res."),
+        ("IEEE/ACM Transactions on Soil Mechanics", None, "IEEE ACM Trans. Soil Mech."),
         ("Knowledge-Based Systems", None, "Knowl. Based Syst."),
         ("Physics Letters A", None, "Phys. Lett. A"),
         ("Frontiers in Robotics", None, "Frontiers Robotics"),
@@ -74,6 +75,77 @@ def test_conference(given_names, expected):
     assert (found.name, found.key, found.year) == expected
 
 
+@pytest.mark.parametrize(
+    ("title", "name", "key"),
+    [
+        (
+            "Formal Methods for (Damp and) Shaded Walls",
+            "Formal Methods for (Damp and) Shaded Walls",
+            None,
+        ),
+        ("Conference on Moss (Invited Talks)", "Conference on Moss (Invited Talks)", None),
+        ("Conference on Moss (Bremen)", "Conference on Moss (Bremen)", "conference-moss"),
+        ("MOSSCON '67 (Fall)", "MOSSCON", "mosscon"),
+        ("2013 Allerton Conference on Moss (Allerton)", "Allerton", "allerton"),
+        ("Moss Systems – MOSS 2011 and 2012 Workshops", "MOSS Workshops", "moss"),
+        ("Moss Systems – MOSS 2011/2012 Workshops", "MOSS Workshops", "moss"),
+        ("2021 Conference on Moss Workshop (COMW)", "COM Workshops", "com"),
+        ("First Workshop on Moss Data, MODA@SIGMOD 2017, Chicago, IL, USA", "MODA@SIGMOD", "moda"),
+        ("MODA@SIGMOD '22: Proceedings of the Workshop on Moss Data", "MODA@SIGMOD", "moda"),
+        (
+            "Workshop on Moss Data (MODA 2017) co-located with the 3rd Fern Conference (FERN 2017)",
+            "MODA@FERN",
+            "moda",
+        ),
+        (
+            "Moss Data - 4th Workshop, MODA 2017, Held in Conjunction with FERN 2017",
+            "MODA@FERN",
+            "moda",
+        ),
+        (
+            "Workshop on Moss Data in conjunction with the 6th ESEC/FSE meeting - MODA '07",
+            "MODA",
+            "moda",
+        ),
+        ("1st ACM SIGMOD Workshop on Moss Data - MODA '12", "MODA@SIGMOD", "moda"),
+        ("1st ACM SIGPLAN 2012 Workshop on Moss Data - MODA '12", "MODA", "moda"),
+        (
+            "ICSE 2019 Workshop on Moss Data",
+            "ICSE 2019 Workshop on Moss Data",
+            "workshop-moss-data",
+        ),
+        ("Workshop on Moss - SIGMOD '14", "Workshop on Moss - SIGMOD '14", "workshop-moss"),
+        ("VLDB 2016 PhD Workshop", "PhD@VLDB", "phd-vldb"),
+        ("Third Conference on Learning @ Scale - L@S '16", "L@S", "ls"),
+        (
+            "Conference on Moss, Mossweek 2007, Suzhou, China, June 6-8, 2007",
+            "Mossweek",
+            "mossweek",
+        ),
+        (
+            "Moss - 6th Workshop, MO 2017, and 2nd Workshop, SS 2017, Oslo, Norway, May 3, 2017",
+            "MO/SS",
+            "moss",
+        ),
+        (
+            "Conference on Moss, COM 2017 - Short Papers, Oslo, Norway, May 3, 2017",
+            "COM (Short Papers)",
+            "com",
+        ),
+        ("Moss on Walls, 25.04. - 30.04.2004", "Moss on Walls", "moss-walls"),
+    ],
+)
+def test_clauses_that_do_not_name_the_conference(title, name, key):
+    found = conference(title)
+    assert found.name == name
+    assert key in (None, found.key)
+
+
+def test_the_event_of_a_workshop_is_its_host():
+    event = "FERN '20: Conference on Ferns"
+    assert conference("Workshop on Moss Data (MODA)", event, "FERN '20").name == "MODA@FERN"
+
+
 def test_nothing_names_no_conference():
     assert conference(doi="10.5555/fern.2020.1") is None
 
@@ -113,7 +185,8 @@ def test_different_conferences_do_not_fuse():
 pieces = st.sampled_from(
     [*"()'-:/ .,ß", " - ", "2020", "'20", "IEEE", "AB", "W", "Workshops", "of"]
 )
-texts = st.lists(pieces | st.characters(), min_size=1, max_size=8).map("".join)
+clauses = st.sampled_from(["@", ", ", " Workshop ", "ICSE", ", May 3", " held at ", ", USA"])
+texts = st.lists(pieces | clauses | st.characters(), min_size=1, max_size=8).map("".join)
 
 
 @given(texts, st.none() | texts, st.none() | texts)

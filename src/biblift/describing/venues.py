@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from biblift.describing.entities import Mention
 from biblift.describing.statements import label, number, with_stop, year_term
 from biblift.iris import slug, toc_term, work_path
+from biblift.merging.venues.conferences import side_of
 from biblift.model.venues import Stream, StreamLink, VenueKey, VenueLinks, Volume
 from biblift.model.works import DblpRecord, DblpStream, Work
 from biblift.ontology import (
@@ -18,9 +19,13 @@ from biblift.ontology import (
     with_wider,
 )
 from biblift.rdf.terms import Node, encode_path, literal, text_of
+from biblift.resolving.venues.claims import class_of
 
 _FROM_DBLP, _OURS_IN_DBLP, _BY_NAME_ALONE, _UNTITLED = (-1, 0), (-1, 1), (999, 0), (1000, 0)
 """The ranks of mentions beside those by a source's precedence."""
+
+_MADE_UP = 500
+"""Added to the rank of an account of a volume that has no title of its own."""
 
 _VOLUME_IN_DBLP = (
     *("dblp:bibtexType", "dblp:yearOfPublication", "dblp:publishedBy", "dblp:isbn"),
@@ -49,10 +54,12 @@ def placement_of(links: VenueLinks) -> Placement:
         node |= _volume_statements(placement, venue.volume, links)
         add_superproperties(node)
     elif venue.volume and links.volume:
-        _name(
-            node, "dblp:publishedInBook", venue.stream.name if venue.stream else venue.volume.title
-        )
-        volume = _volume_node(venue.volume.title, venue.event_year or venue.volume.year)
+        title = links.volume.title or venue.volume.title
+        name = _short_name(venue.stream, links.stream) if venue.stream and links.stream else title
+        _name(node, "dblp:publishedInBook", name)
+        volume = _volume_node(title, venue.event_year or venue.volume.year)
+        if links.volume.same_as:
+            volume["owl:sameAs"] = [links.volume.same_as]
         if venue.kind != INPROCEEDINGS:
             volume["dblp:bibtexType"] = ontology().bibtex[EDITORSHIP]
         if venue.volume.year:
@@ -62,15 +69,13 @@ def placement_of(links: VenueLinks) -> Placement:
             node["dblp:publishedInStream"] = [links.stream.term]
         node["dblp:listedOnTocPage"] = volume["dblp:listedOnTocPage"] = [links.volume.toc]
         node["dblp:publishedAsPartOf"] = [links.volume.term]
-        placement.volume = Mention(
-            links.volume.term, (venue.rank, 0), volume, placement.types.copy()
-        )
+        rank = (_MADE_UP if venue.volume.is_untitled else 0) + venue.rank, 0
+        placement.volume = Mention(links.volume.term, rank, volume, placement.types.copy())
         placement.types[links.volume.term] = list(links.volume.types) or volume["rdf:type"]
     elif venue.stream and links.stream:
         in_journal = venue.stream.kind == "Journal" or venue.kind == INFORMAL
-        _name(
-            node, "dblp:publishedInJournal" if in_journal else "dblp:publishedIn", venue.stream.name
-        )
+        name = _short_name(venue.stream, links.stream)
+        _name(node, "dblp:publishedInJournal" if in_journal else "dblp:publishedIn", name)
         node["dblp:publishedInStream"] = [
             _mention(placement, venue.stream, links.stream, venue.rank)
         ]
@@ -83,11 +88,24 @@ def _name(node: Node, key: str, name: str | None) -> None:
         node.update(dict.fromkeys(reversed(with_wider(key)), terms))
 
 
+def _short_name(stream: Stream, link: StreamLink) -> str | None:
+    """The stream's one name. A conference's keeps the track or the host of the work's volume."""
+    if not link.name or (stream.settled and not link.is_corrected):
+        return stream.name or link.name
+    return link.name + side_of(stream.name or "") if stream.acronym else link.name
+
+
 def _mention(placement: Placement, stream: Stream, link: StreamLink, rank: int) -> str:
-    node = _stream_node(f"dblp:{stream.kind}", [literal(stream.title or f"ISSN {stream.issns[0]}")])
-    if not stream.title:
+    title = link.title or stream.title
+    kind = link.dblp_kind or f"dblp:{stream.kind}"
+    node = _stream_node(kind, [literal(title or f"ISSN {stream.issns[0]}")])
+    if not title:
         # An ISSN stands in for the title, and is not collected among the titles of other works.
         del node["dblp:streamTitle"]
+    elif stream.title and stream.title != title:
+        node["dblp:streamTitle"] = [literal(title), literal(stream.title)]
+    if link.same_as:
+        node["owl:sameAs"] = [link.same_as]
     if stream.issns:
         node["dblp:issn"] = [f"<urn:issn:{issn}>" for issn in stream.issns]
     placement.types[link.term] = node["rdf:type"]
@@ -117,10 +135,10 @@ def _volume_statements(placement: Placement, volume: Volume, links: VenueLinks) 
     node: Node = {}
     streams = []
     if venue.stream and links.stream:
-        node["dblp:publishedInBook"] = [literal(venue.stream.name or "")]
+        node["dblp:publishedInBook"] = [literal(_short_name(venue.stream, links.stream) or "")]
         streams.append(_mention(placement, venue.stream, links.stream, venue.rank))
     if venue.series and links.series:
-        node["dblp:publishedInSeries"] = [literal(venue.series.name or "")]
+        node["dblp:publishedInSeries"] = [literal(_short_name(venue.series, links.series) or "")]
         if volume.series_volume:
             node["dblp:publishedInSeriesVolume"] = [literal(volume.series_volume)]
         streams.append(_mention(placement, venue.series, links.series, venue.rank))
@@ -154,6 +172,8 @@ def locate(node: Node, work: Work, links: VenueLinks, year: str | None, base: st
 
 def place_as_in_dblp(node: Node, record: DblpRecord, ours: Placement) -> list[Mention]:
     """Give a work's node dblp's streams, table of contents and volume, and mention them."""
+    if record.keep_iris:
+        return []
     stated = record.statements
     names = stated.get("dblp:publishedIn") or node.get("dblp:publishedIn") or []
     mentions = [_dblp_stream(stream, ours, names) for stream in record.streams]
@@ -175,10 +195,10 @@ def _dblp_stream(stream: DblpStream, ours: Placement, names: list[str]) -> Menti
     titles = stated.get("dblp:primaryStreamTitle") or stated.get("rdfs:label")
     if stream.ours and not titles:
         account = ours.streams[stream.ours]
-        return Mention(stream.term, account.rank, account.node)
-    kinds = [kind for kind in stated.get("rdf:type", ()) if len(ontology().types.get(kind, ())) > 1]
+        node = account.node | {"rdf:type": ontology().types_of(class_of(stream))}
+        return Mention(stream.term, account.rank, node)
     title = (titles or names or [literal(text_of(stream.term))])[:1]
-    node = _stream_node(kinds[0] if kinds else f"dblp:{stream.kind}", title)
+    node = _stream_node(class_of(stream), title)
     if "dblp:iso4" in stated:
         node["dblp:iso4"] = stated["dblp:iso4"]
     if issns := [issn for issn in stated.get("dblp:issn", ()) if issn.startswith("<urn:issn:")]:

@@ -38,7 +38,7 @@ class Merger:
         for correction in self.corrections.apply(work) if self.corrections.by_work else ():
             watch(work, correction)
         rank, _ = self.policy.rank(versions[0].source)
-        work.venue = venue_of(work, rank, self.venue_names)
+        work.venue = venue_of(work, versions, rank, self.venue_names)
         if dblp and work.dblp:
             adopt_venue(work.dblp, work.venue, dblp)
         return work

@@ -10,7 +10,7 @@ VenueKey = NewType("VenueKey", str)
 """Names a stream or volume as one record knows it: "journals/1234-5678", "conf/isbn/978…"."""
 
 
-class Stream(Value, frozen=True):
+class Stream(Value, frozen=True, omit_defaults=True):
     """A journal, conference, series or repository, as one work knows it."""
 
     kind: Literal["Journal", "Conference", "Series", "Repository"]
@@ -22,6 +22,16 @@ class Stream(Value, frozen=True):
     issns: tuple[str, ...] = ()
     year: int = 0
     """Of a conference, whose latest year gives the stream its title."""
+    short: str | None = None
+    """The source's own abbreviation of a journal."""
+    dblp_key: str | None = None
+    """Where the source says that dblp files the work: "conf/cvpr"."""
+    acronym: str | None = None
+    """Of a conference: the start of its name, without track or host."""
+    settled: bool = False
+    """Whether a table gives that conference's name, so that no other spelling replaces it."""
+    former: tuple[VenueKey, ...] = ()
+    """Other keys under which this work's stream has been published."""
 
 
 class Volume(Value, frozen=True):
@@ -36,6 +46,8 @@ class Volume(Value, frozen=True):
     isbns: tuple[str, ...]
     publisher: str | None
     series_volume: str | None
+    is_untitled: bool = False
+    """Whether the title is made up of the conference's name and year."""
 
     @property
     def key(self) -> VenueKey:
@@ -58,21 +70,36 @@ class Venue(Value, frozen=True):
 
 
 class StreamLink(Value, frozen=True):
-    """The one stream that a key stands for."""
+    """The one stream that an account stands for."""
 
     term: str
     key: VenueKey
     """Ours for it, whoever names it: its tables of contents are named after this."""
     dblp_name: str | None = None
+    name: str | None = None
+    """A journal's short name or a conference's acronym, if not that of the work's own account."""
+    title: str | None = None
+    dblp_kind: str | None = None
+    """Its class, if the term is dblp's."""
+    same_as: str | None = None
+    """dblp's term, if ours is kept."""
+    is_corrected: bool = False
+    """Whether the user gave the name."""
+    why: tuple[str, ...] = ()
+    """For `explain`."""
 
 
 class VolumeLink(Value, frozen=True):
-    """The one book or proceedings that a key stands for."""
+    """The one book or proceedings that an account stands for."""
 
     term: str
     toc: str
     types: tuple[str, ...] = ()
     """Of its own record, if the graph has that."""
+    title: str | None = None
+    """The user's."""
+    same_as: str | None = None
+    why: tuple[str, ...] = ()
 
 
 class VenueLinks(Struct, eq=False):

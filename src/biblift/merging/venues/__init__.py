@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from biblift.iris import slug
-from biblift.merging.venues.conferences import Conference, Conferences
+from biblift.merging.venues.conferences import Conference, Conferences, side_of
 from biblift.merging.venues.journals import Journals
 from biblift.merging.venues.tables import Tables, comparable
 from biblift.model.venues import Stream, Venue, VenueKey, Volume
-from biblift.model.works import Facts, Work
+from biblift.model.works import Facts, Version, Work
 from biblift.ontology import ARTICLE, DATA, INFORMAL, INPROCEEDINGS, PROCEEDINGS, WHOLES, kind_of
 from biblift.rdf.terms import encode_path, text_of
 
@@ -38,8 +40,17 @@ class VenueNames:
         """A book series' name, which dblp spells out unless it has a well-known acronym."""
         return self._tables.series.get(comparable(title), title)
 
+    def server(self, owner: str) -> str | None:
+        """The preprint server for which a record may give this name."""
+        return self._tables.repositories.get(comparable(owner))
+
     def conference(
-        self, container: str | None, event: str | None, short: str | None, doi: str | None
+        self,
+        container: str | None,
+        event: str | None,
+        short: str | None,
+        doi: str | None,
+        dblp_key: str | None = None,
     ) -> Conference | None:
         """The conference of a paper, from whatever names it; None if nothing does."""
         return self._conference(
@@ -47,17 +58,47 @@ class VenueNames:
             event and event[:_LONGEST],
             short and short[:_LONGEST],
             self._conferences.in_doi(doi) if doi else None,
+            dblp_key and dblp_key.partition("/")[2][:_LONGEST],
         )
 
 
-def venue_of(work: Work, rank: int, names: VenueNames) -> Venue:
-    """`rank` is the place of the work's preferred source in the precedence."""
+def venue_of(work: Work, versions: list[Version], rank: int, names: VenueNames) -> Venue:
+    """`rank` is the place of the first version's source in the precedence."""
     facts, kind = work.facts, kind_of(work).term
-    if kind in (INFORMAL, DATA) and (name := facts.get("lift:repository")):
-        return Venue(kind, 0, Stream("Repository", (VenueKey(f"repo/{slug(name)}"),), name, name))
-    if kind in (ARTICLE, INFORMAL, DATA):
-        return Venue(kind, rank, _journal(facts, names))
-    return _in_volume(kind, rank, facts, names)
+    if kind in (INFORMAL, DATA) and "lift:repository" in facts:
+        venue = Venue(kind, 0, _repository(kind, facts, names))
+    elif kind in (ARTICLE, INFORMAL, DATA):
+        venue = Venue(kind, rank, _journal(facts, names))
+    else:
+        venue = _in_volume(kind, rank, facts, names)
+    if venue.stream and (work.former_keys or kind != ARTICLE):
+        # A record that names a journal may have lost it in a join, or to dblp's conventions.
+        losers = versions if kind == ARTICLE else versions[:1]
+        journals = (_journal(each.facts, names) for each in losers if _is_article(each.facts))
+        if former := [each.keys[0] for each in journals if each and each.keys != venue.stream.keys]:
+            stream = replace(venue.stream, former=(*venue.stream.former, *former))
+            return replace(venue, stream=stream)
+    return venue
+
+
+def _is_article(facts: Facts) -> bool:
+    return ARTICLE in facts.get("rdf:type", ())
+
+
+def _repository(kind: str, facts: Facts, names: VenueNames) -> Stream:
+    """A preprint's server. It has been known by its owner's name."""
+    name = given = facts["lift:repository"]
+    former: list[VenueKey] = []
+    if kind == INFORMAL:
+        name = names.server(given) or given
+        owners = filter(names.server, dict.fromkeys([given, facts.get("lift:publisher", "")]))
+        former = [VenueKey(f"repo/{slug(owner)}") for owner in owners]
+    return Stream("Repository", (VenueKey(f"repo/{slug(name)}"),), name, name, former=tuple(former))
+
+
+def _dblp_key(facts: Facts, folder: str) -> str | None:
+    key: str = facts.get("lift:dblpStream", "")
+    return key if key.startswith(folder) else None
 
 
 def _journal(facts: Facts, names: VenueNames) -> Stream | None:
@@ -66,7 +107,10 @@ def _journal(facts: Facts, names: VenueNames) -> Stream | None:
     if not title and "lift:issn" not in facts:
         return None
     keys, issns = _serial_keys("journals", title, facts)
-    return Stream("Journal", keys, title, title and names.journal(title, short), issns)
+    name = title and names.journal(title, short)
+    short = None if short in (title, name) else short
+    dblp_key = _dblp_key(facts, "journals/")
+    return Stream("Journal", keys, title, name, issns, 0, short, dblp_key)
 
 
 def _series(facts: Facts, names: VenueNames) -> Stream | None:
@@ -90,18 +134,21 @@ def _in_volume(kind: str, rank: int, facts: Facts, names: VenueNames) -> Venue:
     year = _text(facts, "dblp:yearOfPublication")
     title = (_text(facts, "dblp:title") if whole else get("lift:container")) or ""
     stream = event_year = None
+    dblp_key, made_up = _dblp_key(facts, "conf/"), ""
     if kind in (INPROCEEDINGS, PROCEEDINGS) and (
         known := names.conference(
-            title, get("lift:event"), get("lift:containerShort"), get("lift:doi")
+            title, get("lift:event"), get("lift:containerShort"), get("lift:doi"), dblp_key
         )
     ):
-        stream, event_year = _conference(known, year), known.year
-    if not whole:
-        title = title or get("lift:event", "")
-        if not title and stream:
-            title = f"{stream.name} {event_year or year}" if event_year or year else stream.name
-        if not title:
+        stream, event_year = _conference(known, year, dblp_key), known.year
+        made_up = (known.former or known).name
+    title = keyed = title if whole else title or get("lift:event", "")
+    is_untitled = not title and not whole
+    if is_untitled:
+        if not stream:
             return Venue(kind, rank)
+        dated = f" {event_year or year}" if event_year or year else ""
+        title, keyed = f"{stream.name}{dated}", made_up + dated
 
     folder = "conf" if kind in (INPROCEEDINGS, PROCEEDINGS) else "books"
     isbns = tuple(sorted(set(get("lift:isbn", ()))))
@@ -112,23 +159,41 @@ def _in_volume(kind: str, rank: int, facts: Facts, names: VenueNames) -> Venue:
     # Only proceedings have titles that tell them from every other book of the year.
     if stream or not whole:
         title_key = VenueKey(
-            f"{folder}/{slug(year or 'undated')}/{slug(_ORNAMENTS.sub('', title))}"
+            f"{folder}/{slug(year or 'undated')}/{slug(_ORNAMENTS.sub('', keyed))}"
         )
     volume = Volume(
-        tuple(keys), title_key, title, year, isbns, get("lift:publisher"), get("lift:volume")
+        tuple(keys),
+        title_key,
+        title,
+        year,
+        isbns,
+        get("lift:publisher"),
+        get("lift:volume"),
+        is_untitled,
     )
     return Venue(kind, rank, stream, volume, _series(facts, names), event_year)
 
 
-def _conference(conference: Conference, published: str | None) -> Stream:
+def _conference(conference: Conference, published: str | None, dblp_key: str | None) -> Stream:
     name, title, year = conference.name, conference.title, conference.year or published or ""
+    former, acronym = conference.former or conference, conference.acronym
+    # The stream is not one track's or one year's, and the host may change.
+    shown = name if conference.settled and not side_of(name) else acronym
     return Stream(
         "Conference",
-        (VenueKey(f"conf/{encode_path(conference.key)}"),),
-        title if name in title else f"{title} ({name})",
+        (_conference_key(conference),),
+        title if not shown or shown in title else f"{title} ({shown})",
         name,
         year=int(year) if year.isdecimal() and len(year) < 5 else 0,
+        dblp_key=dblp_key,
+        acronym=acronym,
+        settled=conference.settled,
+        former=(_conference_key(former),) if former.key != conference.key else (),
     )
+
+
+def _conference_key(conference: Conference) -> VenueKey:
+    return VenueKey(f"conf/{encode_path(conference.key)}")
 
 
 def _text(facts: Facts, key: str) -> str | None:

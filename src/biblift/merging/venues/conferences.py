@@ -6,6 +6,14 @@ from typing import NamedTuple
 
 from biblift.mapping.functions.text import slug
 from biblift.merging.venues import wording
+from biblift.merging.venues.clauses import (
+    Clauses,
+    acronym_before_workshop,
+    clauses_of,
+    has_date,
+    heading,
+    track_in,
+)
 from biblift.merging.venues.tables import Tables
 
 _TRACK_IN_ACRONYM = re.compile(
@@ -14,6 +22,12 @@ _TRACK_IN_ACRONYM = re.compile(
 # A longer acronym, or one in mixed case, is seldom shared by two conferences.
 _AMBIGUOUS = re.compile(r"[A-Z]{2,5}")
 _LONGEST_KEY = 120
+_SIDE = re.compile(r"@.*| (?:Workshops|Companion|Adjunct|Extended Abstracts)$| \(.*\)$")
+_HOSTS_SINCE = "2013"
+_CLAUSE = re.compile(r", | - |: ")
+# Every conference has these, so only the host tells one from another.
+_TRACK_NAME = re.compile(r"(?i)phd|dc|ds|demos?|posters?|workshops?|tutorials?|industry|challenge")
+_AFTER_ACRONYM = re.compile(r" ?@| \(| (?:Workshops?|Companion|Adjunct|Extended Abstracts)\b")
 
 
 class Conference(NamedTuple):
@@ -27,6 +41,12 @@ class Conference(NamedTuple):
     """Its name without year or ordinal."""
     year: str | None
     """The year of the event, if the names tell it."""
+    acronym: str | None = None
+    """The start of the name, without track or host."""
+    settled: bool = False
+    """Whether a table gives the name."""
+    former: "Conference | None" = None
+    """What the title gives when it is read whole. IRIs that were published come from this."""
 
 
 class Conferences:
@@ -58,11 +78,128 @@ class Conferences:
         event: str | None,
         short: str | None,
         in_doi: tuple[str, str | None] | None,
+        filed: str | None,
     ) -> Conference | None:
-        """The conference that the volume's title names, else the event, else the DOI."""
+        """The conference that the volume's title names, else the event, else the DOI.
+
+        `filed` is dblp's key for the stream, such as "cvpr".
+        """
         container, event, short = (
             text and text.replace("’", "'") for text in (container, event, short)
         )
+        whole = self._read(container, event, short, in_doi)
+        if not whole:
+            return self._by_acronym(filed.upper(), None, "", [], None) if filed else None
+        found = whole
+        if full := container or event:
+            found = self._by_clauses(full, container and event, short, in_doi, whole)
+            if not found.acronym and filed and _stands_for(filed, found.title):
+                found = self._read(found.title, None, None, None, filed.upper()) or found
+            if found.name == found.acronym and (track := track_in(full)):
+                found = found._replace(name=f"{found.name} ({track})")
+        names = self._tables.spellings
+        if name := names.get(found.name.lower()):
+            found = found._replace(name=name, settled=True)
+        if found is whole:
+            return whole
+        # A host's IRI goes on meaning the host.
+        was_host = self._is_same(whole.acronym, found.name.partition("@")[2]) or (
+            whole.key != found.key and whole.key in self._listed_keys
+        )
+        return found._replace(year=whole.year, former=None if was_host else whole)
+
+    def _by_clauses(
+        self,
+        full: str,
+        event: str | None,
+        short: str | None,
+        in_doi: tuple[str, str | None] | None,
+        whole: Conference,
+    ) -> Conference:
+        """Read the title again without its place, date and asides, and apart from its host."""
+        title, acronym, host = self._with_host(clauses_of(full), event, short)
+        if not host:
+            if title == full and not acronym and (not event or clauses_of(event).title == event):
+                is_tribute = not whole.acronym and "Dedicated to" in full
+                return whole._replace(name=heading(full)) if is_tribute else whole
+            event = event and clauses_of(event).title
+            found = self._read(title, event, short, in_doi, acronym) or whole
+            if not found.acronym:
+                listed = filter(None, map(self._of_event, _CLAUSE.split(title)))
+                found = self._read(title, None, None, None, next(listed, None)) or whole
+            return found if found.acronym else found._replace(name=heading(full))
+        if short and self._is_same(wording.bare_acronym(short), host):
+            short = None
+        if in_doi and self._is_same(in_doi[0], host):
+            in_doi = None
+        found = self._read(title, None, short, in_doi, acronym) or whole
+        if not found.acronym or self._is_same(found.acronym, host):
+            if "workshops" in title.lower() or not _topic(wording.subject(title)):
+                return self._by_acronym(host, "Workshops", "", [], whole.year)
+            plain = wording.plain_title(title)
+            return Conference(heading(full), key_of_subject(wording.subject(plain)), plain, None)
+        own = acronym or found.acronym
+        key = _key(f"{own} {host}") if _TRACK_NAME.fullmatch(own) else found.key
+        # A title that ends in a date is worded as in dblp, which then had no @ unless it says so.
+        is_early = (whole.year or "9") < _HOSTS_SINCE and "@" not in full and has_date(full)
+        at = self._tables.spellings.get(f"@{host.lower()}", f"@{host}")
+        name = own if is_early and key == found.key else own + at
+        return found._replace(name=name, key=key, acronym=own, settled=False)
+
+    def _with_host(self, clauses: Clauses, event: str | None, short: str | None) -> Clauses:
+        """The clauses with the host's acronym, wherever the record has that."""
+        title, acronym, host = clauses
+        if host and acronym and " " not in host.removeprefix("ACM ").removeprefix("IEEE "):
+            return Clauses(title, acronym, host.rstrip(")"))
+        if host:
+            first = _CLAUSE.split(host)[0].strip("()")
+            host = self._of_event(host) or (None if " " in first else wording.bare_acronym(first))
+        if before := acronym_before_workshop(title):
+            named, rest = before[1], title.replace(before[0], "Workshop")
+            own = acronym if acronym != named else None
+            own = own or wording.acronym_in(rest) or ("PhD" if "PhD" in before[3] else None)
+            is_dated = before[2] and own and not named.startswith("SIG")
+            is_host = self._is_known(named) or (is_dated and wording.is_name([named.lower()]))
+            if is_host and not self._is_same(own, named):
+                title, acronym, host = rest, own, host or named
+        if not host and event and _is_hosted(title, event):
+            host = (short and wording.bare_acronym(short)) or self._of_event(event)
+            if self._is_same(host, acronym or wording.acronym_in(title)) and not self._hosts(
+                host or "", title
+            ):
+                host = None
+        if not host and "orkshop " in title:
+            named = acronym or wording.acronym_in(title) or (short and wording.bare_acronym(short))
+            host = named if named and self._hosts(named, title) else None
+        return Clauses(title, acronym, host)
+
+    def _hosts(self, acronym: str, title: str) -> bool:
+        """Whether a workshop's title carries a well-known conference's acronym, not its own."""
+        plain = wording.plain_title(title)
+        listed = self._titles.get(self._usual(acronym).lower())
+        if not listed or wording.is_spelled_by(acronym, plain) or "conference" in plain.lower():
+            return False
+        topic = set(_topic(wording.subject(plain)))
+        return bool(topic) and all(len(topic & {*wording.subject(each)}) < 2 for each in listed)
+
+    def _is_known(self, acronym: str) -> bool:
+        usual = self._usual(acronym)
+        return usual.lower() in self._titles or usual in self._tables.aliases.values()
+
+    def _is_same(self, one: str | None, other: str | None) -> bool:
+        return bool(one and other) and (
+            key_of_acronym(self._usual(one or "")) == key_of_acronym(self._usual(other or ""))
+        )
+
+    def _read(
+        self,
+        container: str | None,
+        event: str | None,
+        short: str | None,
+        in_doi: tuple[str, str | None] | None,
+        own: str | None = None,
+    ) -> Conference | None:
+        """The conference, if all of the names are its own."""
         years = map(wording.year_in, filter(None, (container, short, event)))
         year = next(filter(None, years), in_doi[1] if in_doi else None)
         if container and event and _is_hosted(container, event):
@@ -76,7 +213,7 @@ class Conferences:
             title = wording.plain_title(event)
             subject = wording.subject(title)
 
-        own = wording.acronym_in(container) if container else None
+        own = own or (wording.acronym_in(container) if container else None)
         # Of the two halves of a joint event, the title says which this is.
         listed = self._listed(title, subject) if own is None or "/" in own else None
         acronym = (
@@ -92,7 +229,7 @@ class Conferences:
             return None
         if not _topic(subject):
             return Conference(full, _key(full), full, year)
-        return Conference(full, _key(" ".join(subject)), title, year)
+        return Conference(full, key_of_subject(subject), title, year)
 
     def _of_event(self, event: str) -> str | None:
         title = wording.plain_title(event)
@@ -106,6 +243,10 @@ class Conferences:
             if not holders or named & holders or (not named and len(subject) > 2):
                 return acronym
         return None
+
+    @cached_property
+    def _listed_keys(self) -> set[str]:
+        return set(map(key_of_acronym, self._titles))
 
     @cached_property
     def _by_subject(self) -> dict[tuple[str, ...], list[tuple[str, str]]]:
@@ -128,21 +269,24 @@ class Conferences:
         acronym = self._usual(given)
         listed = self._titles.get(acronym.lower())
         if listed and _is_namesake(acronym, title, subject, listed):
-            return Conference(given, _key(" ".join([given, *_topic(subject)])), title, year)
+            key = _key(" ".join([given, *_topic(subject)]))
+            return Conference(given, key, title, year, given)
         names = self._tables.names
         name = names.get(given.lower()) or names.get(acronym.lower()) or acronym
-        title = listed[0] if listed else title or name
-        return Conference(
-            f"{acronym} {track}" if track else name, _acronym_key(acronym), title, year
-        )
+        title = listed[0] if listed else (wording.without_track(title) if track else title) or name
+        name = f"{acronym} {track}" if track and track not in acronym else name
+        settled = not track and name != acronym
+        return Conference(name, key_of_acronym(acronym), title, year, acronym, settled)
 
     def _already_short(self, name: str, year: str | None) -> Conference:
         """A name that comes alone and without a year is taken as it is."""
         given = self._by_name.get(name.lower()) or self._listed(name, wording.subject(name)) or name
         acronym = self._usual(_TRACK_IN_ACRONYM.sub("", given).partition(" (")[0])
-        return Conference(
-            name, _acronym_key(acronym), self._titles.get(acronym.lower(), [name])[0], year
-        )
+        own = _AFTER_ACRONYM.split(name)[0] or name
+        title = self._titles.get(acronym.lower(), [name if "@" in name else own])[0]
+        settled = name.lower() in self._by_name
+        own = acronym if settled or given != name else own
+        return Conference(name, key_of_acronym(acronym), title, year, own, settled)
 
     def _usual(self, acronym: str) -> str:
         acronym = self._tables.aliases.get(acronym.lower(), acronym)
@@ -153,9 +297,30 @@ def _key(text: str) -> str:
     return slug(text)[:_LONGEST_KEY].rstrip("-") or "unnamed"
 
 
-def _acronym_key(acronym: str) -> str:
+def side_of(name: str) -> str:
+    """What follows the acronym in the name of a volume that is not the conference's main one.
+
+    >>> side_of("ICSE Workshops"), side_of("SIGMOD Conference"), side_of("MODA@SIGMOD")
+    (' Workshops', '', '@SIGMOD')
+    """
+    side = _SIDE.search(name)
+    return side[0] if side else ""
+
+
+def key_of_subject(subject: list[str]) -> str:
+    return _key(" ".join(subject))
+
+
+def key_of_acronym(acronym: str) -> str:
     """ASP-DAC is also written ASPDAC and ASP DAC."""
     return _key(acronym).replace("-", "") if len(acronym) < 16 else _key(acronym)
+
+
+def _stands_for(key: str, title: str) -> bool:
+    """Whether dblp's key is this conference's acronym. That of a workshop is often its host's."""
+    topic = _topic(wording.subject(title))
+    is_whole = topic == [key] or (len(key) > 2 and wording.has_initials(key, title))
+    return is_whole and len(key) >= len(topic) - 1 and "workshop" not in title.lower()
 
 
 def _topic(subject: list[str]) -> list[str]:

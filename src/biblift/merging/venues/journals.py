@@ -11,8 +11,10 @@ _NOT_ENGLISH |= {"la", "und", "y"}
 # What follows the title proper: an acronym in brackets, a description, or the title once more.
 _AFTERTHOUGHT = re.compile(
     r" \([^()]*\)$|(?: ?:| -| –|,) (?:[Aa]n?|[Tt]he|[Oo]fficial|JMIR) .*| The International .*"
+    r"|(?<=\w{4}) ?[:-] ?Theory and Applications$"
 )
 _TOKEN = re.compile(r"[A-Z]{2,}(?:[/-][A-Z]{2,})+|\b[eEiI]-\w+|\w+(?:['’]\w+)?[.+]*")
+_SOCIETIES = re.compile(r"IEEE/[A-Z]+")
 _NEVER_SHORTENED = 5
 
 
@@ -25,12 +27,14 @@ class Journals:
 
     def short_name(self, title: str, short: str | None) -> str:
         """The table's name, else ours if every word is known, else the source's, else ours."""
-        proper = _title_proper(title)
+        proper = title_proper(title)
         listed = self._exceptions.get(comparable(title)) or self._exceptions.get(comparable(proper))
         if listed:
             return listed
         words = _significant_words(proper)
         known = [self._abbreviation(word) for word in words]
+        if len(words) > 2 and _SOCIETIES.fullmatch(words[0]):
+            known[0] = words[0].replace("/", " ")
         shortened = [new or word for new, word in zip(known, words, strict=True)]
         if None in known and short and _is_abbreviation(short, title):
             return short
@@ -64,7 +68,8 @@ def _is_abbreviation(short: str, title: str) -> bool:
     return "." in short and len(short) < len(title) and not any(map(str.islower, short.split()))
 
 
-def _title_proper(title: str) -> str:
+def title_proper(title: str) -> str:
+    """A journal's title without a translation, an acronym or a description."""
     first, _, second = title.partition("/")
     if len(set(first.lower().split()).intersection(second.lower().split())) > 1:
         title = first
@@ -76,7 +81,9 @@ def _significant_words(title: str) -> list[str]:
     tokens = _TOKEN.findall(title)
     shouted = title.isupper()
     return [
-        token.capitalize() if token.islower() or (shouted and len(token) > 4) else token
+        token.capitalize()
+        if (token.islower() and token != "npj") or (shouted and len(token) > 4)
+        else token
         for place, token in enumerate(tokens)
         # A capital A after the first word names a part.
         if token.lower() not in _SMALL or (token == "A" and place > 0)

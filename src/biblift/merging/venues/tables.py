@@ -13,7 +13,10 @@ from biblift.reading.yaml_file import check_format_version, line_of, parse_yaml
 FORMAT_VERSION = "1"
 BUNDLED = (MAPPINGS / "venue-words.yml", MAPPINGS / "venues.yml")
 
-_SECTIONS = ("journals", "series", "words", "conferences", "aliases", "names", "dois")
+_SECTIONS = (
+    *("journals", "series", "words", "repositories"),
+    *("conferences", "aliases", "names", "spellings", "dois"),
+)
 _LISTS = ("conferences", "dois")
 _WORD = re.compile(r"[^\W_]+")
 
@@ -39,6 +42,8 @@ class Tables:
         self.aliases: dict[str, str] = {}
         self.names: dict[str, str] = {}
         self.dois: dict[str, list[str]] = {}
+        self.spellings: dict[str, str] = {}
+        self.repositories: dict[str, str] = {}
         for path in (*BUNDLED, *user_files):
             for section, key, value in _entries(path):
                 self._add(section, str(key), str(value))
@@ -48,7 +53,7 @@ class Tables:
             self.conferences.append((key, value))
         elif section == "dois":
             self.dois.setdefault(key, []).insert(0, value)
-        elif section in ("journals", "series"):
+        elif section in ("journals", "series", "repositories"):
             getattr(self, section)[comparable(key)] = value
         else:
             getattr(self, section)[key.lower()] = value

@@ -23,6 +23,10 @@ _LEADING = {"the", "of", "on", "from", "proceeding", "proc", "companion", "adjun
 _LEADING |= {"abstracts", "publication", "to", "anais", "actes", "do", "digest", "papers"}
 _TRAILING = {"on", "of", "the", "zzz", "", "-", "–", "/"}
 _ASIDE = re.compile(r"\([^()]*\)?|\[[^\]]*\]| (?:[Vv]ol(?:ume|\.) ?\d.*|Part [IVX\d]+$)")
+_TRACK = re.compile(
+    r"(?i)^workshops? (?:at|of) (?:the )?|(?:,? and|,| &)? ?\b(?:companion(?: volume| publication)?"
+    r"|adjunct(?: publication)?|extended abstracts|(?:co-located )?workshops|wkshps)\b"
+)
 _WORD = re.compile(r"[^\W_]+")
 
 _DATED = re.compile(
@@ -124,6 +128,40 @@ def bare_acronym(text: str) -> str | None:
         return None
     acronym = " ".join(words)
     return acronym if len(acronym) > 1 and acronym.lower() != acronym.upper() else None
+
+
+def is_name(words: list[str]) -> bool:
+    """Whether some words in lower case can be a conference's acronym."""
+    return not any(
+        word in _FILLERS or word in _NO_ACRONYMS or word in _ORDINALS or _NUMBERING.fullmatch(word)
+        for word in words
+    )
+
+
+def is_spelled_by(acronym: str, title: str) -> bool:
+    """Whether a title has an acronym's letters in their order, from the start of a word.
+
+    >>> is_spelled_by("Mobihoc", "Mobile Ad Hoc Networks"), is_spelled_by("Fall", "Mobile Calls")
+    (True, False)
+    """
+    letters = [letter for letter in acronym.lower() if letter.isalpha()]
+    rest = iter(f" {title.lower()}".replace("-", " ").partition(f" {''.join(letters[:1])}")[2])
+    return all(letter in rest for letter in letters[1:])
+
+
+def has_initials(acronym: str, title: str) -> bool:
+    """Whether an acronym is made of the first letters of some of a title's words."""
+    initials = iter([word[0] for word in _WORD.findall(title.lower())])
+    return all(letter in initials for letter in acronym.lower() if letter.isalnum())
+
+
+def without_track(title: str) -> str:
+    """A conference's title, from that of a volume beside its main one.
+
+    >>> without_track("Conference Companion on Ferns"), without_track("Fern Conference Workshops")
+    ('Conference on Ferns', 'Fern Conference')
+    """
+    return _TRACK.sub("", title).strip(" ,:-&")
 
 
 def year_in(text: str) -> str | None:
