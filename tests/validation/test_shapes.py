@@ -43,6 +43,13 @@ def test_they_allow_the_terms_of_the_ontology_and_no_others(ontology):
 def test_the_ontology_has_dblps_terms_and_hierarchy(ontology):
     with open(SHARED / "data" / "dblp" / "terms.tsv", encoding="utf-8") as table:
         expected = {row["term"]: row["super"] for row in csv.DictReader(table, delimiter="\t")}
+    expected |= {
+        "dblp:Institution": "dblp:Entity",
+        "dblp:primaryInstitutionName": "dblp:institutionName",
+        **dict.fromkeys(["dblp:signatureInstitution", "dblp:institutionName"], ""),
+        **dict.fromkeys(["dblp:hasLocation", "dblp:countryName"], ""),
+        **dict.fromkeys(["dblp:stateName", "dblp:cityName"], ""),
+    }
     wider = RDFS.subClassOf | RDFS.subPropertyOf
     assert expected == {
         term.replace(DBLP, "dblp:"): "".join(ontology.objects(term, wider)).replace(DBLP, "dblp:")

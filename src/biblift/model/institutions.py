@@ -12,8 +12,23 @@ class Affiliation(Value, frozen=True, omit_defaults=True):
     state: str | None = None
     city: str | None = None
     parents: tuple[str, ...] = ()
-    """ROR ids."""
+    """ROR ids, or aliases of other institutions."""
+    aliases: tuple[str, ...] = ()
+    """The IRIs that the source has for it."""
+    dblp: str | None = None
+    """dblp's term for the institution."""
 
 
-InstitutionLinks = dict[str, tuple[str, ...]]
-"""The name of one of a work's affiliations -> the terms of its institutions."""
+class Institution(Value, frozen=True, omit_defaults=True):
+    term: str
+    names: tuple[str, ...] = ()
+    """The primary one first; none if only a ROR id is known."""
+    country: str | None = None
+    state: str | None = None
+    city: str | None = None
+    parents: tuple[str, ...] = ()
+    same_as: tuple[str, ...] = ()
+
+
+InstitutionLinks = dict[Affiliation, tuple[Institution, ...]]
+"""Has at least the affiliations of one work."""

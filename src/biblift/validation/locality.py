@@ -40,6 +40,7 @@ TYPED = frozenset(
         "dblp:publishedAsPartOf",
         "dblp:publishedInStream",
         "dblp:signatureCreator",
+        "dblp:signatureInstitution",
         "schema:affiliation",
     }
 )
