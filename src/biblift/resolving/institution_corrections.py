@@ -75,7 +75,9 @@ class InstitutionCorrections:
     def _part(self, members: list[_Member]) -> None:
         """Of two that would meet, the one that is further from the common institution leaves."""
         self._different.append({each.term for each in members})
-        found = {each: {each.term, *(self._leads_to(each.text) if each.text else ())} for each in members}
+        found = {
+            each: {each.term, *(self._leads_to(each.text) if each.text else ())} for each in members
+        }
         for pair in combinations(found, 2):
             if common := found[pair[0]] & found[pair[1]]:
                 movable = [each for each in pair if each.term not in common]
@@ -102,5 +104,7 @@ class InstitutionCorrections:
         name = self._names.get(term) or (term in self.moved.values() and self._texts.get(term))
         if name:
             names = tuple(dict.fromkeys([name, *names]))
-        rors = sorted(each for each, to in self.moved.items() if to == term and each.startswith(ROR))
+        rors = sorted(
+            each for each, to in self.moved.items() if to == term and each.startswith(ROR)
+        )
         return replace(institution, names=names, same_as=tuple(rors))

@@ -1,15 +1,11 @@
 """Institutions as records state them: by ROR id, or by an exact name."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import combinations
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from biblift.iris import slug
-from biblift.mapping.functions.identifiers import ror as ror_id
-from biblift.merging.corrections import Corrections, Named
 from biblift.model.institutions import Affiliation, Institution
 from biblift.model.rows import Row, WorkKey
 from biblift.model.works import Work
@@ -89,7 +85,7 @@ def institution_rows(works: list[Work]) -> Iterator[Row]:
 
 
 def one_claim(claims: list[RorClaim]) -> RorClaim:
-    """ROR's own account; else the shortest name, as long ones are addresses, and the most places."""
+    """ROR's own account; else the shortest name, as long ones are addresses, and a full place."""
     aliases = tuple(sorted({alias for claim in claims for alias in claim.aliases}))
     if official := [claim for claim in claims if claim.official]:
         return replace(official[0], aliases=aliases)

@@ -97,7 +97,9 @@ class _Directory:
             task.tools.corrections, self._base, lambda text: self._named(text, None, set())[0]
         )
 
-    def _named(self, text: str, country: str | None, parted: set[str]) -> tuple[tuple[str, ...], str]:
+    def _named(
+        self, text: str, country: str | None, parted: set[str]
+    ) -> tuple[tuple[str, ...], str]:
         own = text_term(self._base, text)
         bearer = None if own in parted else self._by_exact_name.get(name_slug(text))
         if bearer and (not country or bearer.country in (None, country)):
