@@ -3,6 +3,7 @@ import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from urllib.parse import urlencode
 
 import httpx
@@ -85,29 +86,29 @@ def test_a_queued_query_whose_client_has_left_does_not_run(library):
         assert calls
 
 
-def test_clients_that_never_read_or_speak_are_dropped_and_memory_returns(tmp_path):
+def test_clients_that_never_read_or_speak_hold_no_memory_and_are_dropped(tmp_path):
     build_store([numbered(tmp_path / "a.nt", 3000, "long " * 800)], tmp_path / "store", BASE)
     large = "/sparql?" + urlencode({"query": "SELECT ?o { ?s ?p ?o }", "format": "csv"})
     unfinished = (b"", b"GET / HT", b"POST /sparql HTTP/1.1\r\nContent-Length: 9\r\n\r\nA")
-    with serving("--store", tmp_path / "store", "--timeout", 8) as server, ExitStack() as clients:
+    (temporary := tmp_path / "temporary").mkdir()
+    flags, env = ("--timeout", 6), os.environ | {"TMPDIR": str(temporary)}
+    with serving("--store", tmp_path / "store", *flags, env=env) as server, ExitStack() as clients:
         process, url = psutil.Process(server.process.pid), httpx.URL(server.url)
         before = process.memory_info().rss
-
-        def mebibytes_held():
-            return (process.memory_info().rss - before) / 2**20
-
-        def connections():
-            return [each for each in process.net_connections() if each.raddr]
-
         for number in range(300):
             silent = clients.enter_context(socket.create_connection((url.host, url.port)))
             silent.sendall(unfinished[number % 3])
-        for path in [large] * 15 + ["/graph.ttl"]:
-            clients.enter_context(asking(server, path))
-        eventually(lambda: mebibytes_held() > 100)
+        for path in ["/graph.ttl"] + [large] * 15:
+            assert clients.enter_context(asking(server, path)).recv(12) == b"HTTP/1.1 200"
         assert server.client.get("/").status_code == 200
-        eventually(lambda: not connections())
-        eventually(lambda: mebibytes_held() < 40, seconds=10)
+        assert process.memory_info().rss - before < 40 * 2**20  # The answers have 190 MB.
+        eventually(lambda: not any(each.raddr for each in process.net_connections()))
+        eventually(lambda: not list(temporary.glob("*/reply-*")))
+        assert not [
+            each
+            for each in Path(f"/proc/{process.pid}/fd").iterdir()
+            if "reply-" in str(each.resolve())
+        ]
         assert len(server.client.get(large).content) > 12_000_000
 
 

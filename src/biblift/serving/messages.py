@@ -2,6 +2,7 @@
 
 import io
 import re
+import secrets
 import string
 from collections.abc import Callable
 from functools import cache
@@ -27,7 +28,7 @@ class Request(NamedTuple):
 
     store: str
     spare: str
-    """The folder for catalogues that the server has made itself."""
+    """The server's temporary folder."""
     limits: Limits
     origin: str
     """The server's scheme and host, as the client knows them."""
@@ -51,6 +52,12 @@ class Reply(NamedTuple):
     media_type: str = "text/plain"
     status: int = 200
     headers: dict[str, str] | None = None
+    file: Path | None = None
+    """Holds a large body instead, so that a slow client costs the server no memory."""
+
+    @property
+    def size(self) -> int:
+        return self.file.stat().st_size if self.file else len(self.body)
 
 
 Handler = Callable[[Request, Snapshot], Reply]
@@ -63,7 +70,18 @@ def handle(handler: Handler, request: Request) -> Reply:
         snapshot = current(_path(request.store), _path(request.spare))
     except BibliftError:
         raise UnavailableError("the graph cannot be read at present") from None
-    return handler(request, snapshot)
+    reply = handler(request, snapshot)
+    return _spooled(reply, _path(request.spare)) if reply.size > MEBIBYTE else reply
+
+
+def _spooled(reply: Reply, folder: Path) -> Reply:
+    file = folder / f"reply-{secrets.token_hex(8)}"
+    try:
+        file.write_bytes(reply.body)
+    except OSError:
+        file.unlink(missing_ok=True)
+        raise UnavailableError("there is no room for this answer at present") from None
+    return reply._replace(body=b"", file=file)
 
 
 _path = cache(Path)

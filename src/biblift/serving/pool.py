@@ -110,7 +110,7 @@ class Pool:
                 for each in pending:
                     each.cancel()
                 worker.reusable &= loop.time() - started < _HEAVY_SECONDS
-            worker.reusable &= len(reply.body) < _HEAVY_BYTES
+            worker.reusable &= reply.size < _HEAVY_BYTES
             return reply
 
     @asynccontextmanager

@@ -1,11 +1,12 @@
 """The running site: its workers, and the way from an HTTP request to one of them."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from urllib.parse import parse_qsl
 
+from starlette.background import BackgroundTask
 from starlette.requests import Request as HttpRequest
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Send
@@ -35,6 +36,7 @@ HEADERS = {
 }
 
 _POLL_SECONDS = 1
+_BLOCK_BYTES = 2**18
 _MOST_FIELDS = 1000
 _BODY_FIELDS = {"application/sparql-query": "query", "application/sparql-update": "update"}
 
@@ -113,7 +115,15 @@ class Site:
 
 
 def response(reply: Reply) -> Response:
-    return Response(reply.body, reply.status, HEADERS | (reply.headers or {}), reply.media_type)
+    headers = HEADERS | (reply.headers or {})
+    if reply.file is None:
+        return Response(reply.body, reply.status, headers, reply.media_type)
+    headers["Content-Length"] = str(reply.size)
+    cleanup = ExitStack()
+    cleanup.callback(reply.file.unlink)
+    blocks = iter(partial(cleanup.enter_context(reply.file.open("rb")).read, _BLOCK_BYTES), b"")
+    afterwards = BackgroundTask(cleanup.close)
+    return StreamingResponse(blocks, reply.status, headers, reply.media_type, afterwards)
 
 
 async def _gone(http: HttpRequest) -> None:

@@ -4,8 +4,8 @@ import json
 import re
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing, suppress
 from dataclasses import asdict
 from functools import partial
 from itertools import accumulate
@@ -17,8 +17,8 @@ from biblift import workers
 from biblift.errors import DataError, ServiceError
 from biblift.files.scratch import scratch_folder, whole_file
 from biblift.rdf.terms import PREFIXES
-from biblift.store import layout
-from biblift.store.cataloguing import build_catalogue
+from biblift.store import layout, pairs
+from biblift.store.cataloguing import begin_catalogue, finish_catalogue
 from biblift.store.snapshot import CATALOGUE, GRAPH, SUMMARY, Snapshot, Summary, summarise
 
 CHUNK_BYTES = 40 * 2**20
@@ -79,20 +79,35 @@ def complete(folder: Path, spare: Path) -> None:
     snapshot, draft = Snapshot(folder, spare), spare / "draft"
     if not snapshot.catalogue_file.exists():
         try:
-            build_catalogue(snapshot.graph, draft)
+            with closing(begin_catalogue(draft)) as catalogue:
+                for chunk in pairs.chunks_of(snapshot.graph):
+                    pairs.add_chunk(catalogue, chunk)
+                finish_catalogue(catalogue, snapshot.graph)
             draft.rename(snapshot.catalogue_file)
         except (OSError, sqlite3.Error) as error:
             raise ServiceError(f"{spare}: cannot write here: {error}") from error
 
 
 def load_files(
-    graph: Store, files: Sequence[Path], chunk_bytes: int = CHUNK_BYTES, checked: bool = True
+    graph: Store,
+    files: Sequence[Path],
+    chunk_bytes: int = CHUNK_BYTES,
+    checked: bool = True,
+    meanwhile: Callable[[bytes], None] = lambda _chunk: None,
 ) -> None:
-    """In a worker: add N-Triples files, whose blank nodes are already distinct."""
+    """In a worker: add N-Triples files, whose blank nodes are already distinct.
+
+    `meanwhile` is given each chunk while another thread loads it.
+    """
     threads = min(workers.cores(), _MOST_THREADS)
     with ThreadPoolExecutor(threads) as executor:
-        chunks = _chunks(files, chunk_bytes)
-        loads = (executor.submit(_load_chunk, graph, chunk, checked) for chunk in chunks)
+
+        def start(chunk: bytes) -> Future[int]:
+            loading = executor.submit(_load_chunk, graph, chunk, checked)
+            meanwhile(chunk)
+            return loading
+
+        loads = map(start, _chunks(files, chunk_bytes))
         for done in accumulate(workers.in_order(loads, threads)):
             workers.report_step(done)
 
@@ -112,14 +127,15 @@ def _fill(
     try:
         draft.mkdir()
         graph = Store(draft / GRAPH)
-        load_files(graph, files, chunk_bytes, checked)
-        if not checked and next(iter(graph), None) is None:
-            raise DataError("the input holds no triples")
-        with ThreadPoolExecutor(1) as beside:
-            indexing = beside.submit(build_catalogue, graph, draft / CATALOGUE)
-            graph.optimize()  # Makes queries about three times as fast.
-            summary = summarise(graph)
-        indexing.result()
+        with closing(begin_catalogue(draft / CATALOGUE)) as catalogue:
+            load_files(graph, files, chunk_bytes, checked, partial(pairs.add_chunk, catalogue))
+            if not checked and next(iter(graph), None) is None:
+                raise DataError("the input holds no triples")
+            with ThreadPoolExecutor(1) as beside:
+                compacting = beside.submit(graph.optimize)  # Makes queries three times as fast.
+                finish_catalogue(catalogue, graph)
+            compacting.result()
+        summary = summarise(graph)
         with whole_file(draft / SUMMARY) as stream:
             stream.write(json.dumps(asdict(summary)).encode())
         graph.flush()

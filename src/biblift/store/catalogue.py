@@ -7,17 +7,15 @@ first and are numbered from the newest to the oldest, so most lists are simply i
 import sqlite3
 from array import array
 from bisect import bisect_left, bisect_right
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from pyoxigraph import BlankNode, NamedNode, Store
+from pyoxigraph import BlankNode, NamedNode
 
 from biblift.errors import ServiceError
 from biblift.files.database import open_read_only
-from biblift.rdf.terms import PREFIXES
 from biblift.store import search
 
 T = TypeVar("T")
@@ -27,9 +25,9 @@ Node = NamedNode | BlankNode
 MOST_AUTHORS = 100
 """The authors of a larger collaboration do not count as each other's co-authors."""
 
-_AUTHORED_BY, _CREATORS = (
-    NamedNode(PREFIXES["dblp"] + name) for name in ("authoredBy", "numberOfCreators")
-)
+COAUTHORS = """
+    SELECT author, count(*) FROM json_each(:works) CROSS JOIN authors ON work = value
+    WHERE author != :person GROUP BY author ORDER BY count(*) DESC, author"""
 
 
 @dataclass(frozen=True)
@@ -49,9 +47,8 @@ class Rows(Generic[T]):
 
 
 class Catalogue:
-    def __init__(self, path: Path, graph: Store) -> None:
+    def __init__(self, path: Path) -> None:
         self._path = path
-        self._graph = graph
         self._database: sqlite3.Connection | None = None
 
     def list_of(self, name: str, owner: str) -> Rows[Node]:
@@ -79,8 +76,8 @@ class Catalogue:
         """With the number of joint works, the most frequent first."""
         ((total,),) = self._select("SELECT max(place) FROM coauthors WHERE person = ?", person)
         if total is None:  # They are stored only for those with many works.
-            works = self.list_of("created", person)
-            found = coauthors(self._graph, person, works.read(0, works.total))
+            asked = {"person": person, "works": str([*self._numbers("created", person)])}
+            found = self._use(lambda database: database.execute(COAUTHORS, asked).fetchall())
             return Rows.of(found).map(lambda pair: (node(pair[0]), pair[1]))
 
         def read(start: int, stop: int) -> list[tuple[Node, int]]:
@@ -124,20 +121,3 @@ class Catalogue:
 def node(value: str) -> Node:
     """The node that has this value: an IRI has a colon, and a blank node's label has none."""
     return NamedNode(value) if ":" in value else BlankNode(value)
-
-
-def coauthors(graph: Store, person: str, works: Iterable[Node]) -> list[tuple[str, int]]:
-    """The other authors of a person's works, each with the number of those works."""
-    together = Counter(author for work in works for author in _authors(graph, work))
-    del together[person]
-    return sorted(together.items(), key=lambda pair: (-pair[1], pair[0]))
-
-
-def _authors(graph: Store, work: Node) -> Iterator[str]:
-    for quad in graph.quads_for_pattern(work, _CREATORS, None):
-        count = getattr(quad.object, "value", "")
-        if count.isdecimal() and float(count) > MOST_AUTHORS:
-            return
-    for quad in graph.quads_for_pattern(work, _AUTHORED_BY, None):
-        if isinstance(author := quad.object, Node):
-            yield author.value

@@ -1,76 +1,27 @@
-"""Making the catalogue: pairs are copied from the graph to SQLite, which sorts them on disk."""
+"""Making the catalogue: SQLite sorts the pairs into lists, on disk, and indexes the names."""
 
 import sqlite3
 from array import array
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
-from pyoxigraph import QuerySolutions, Store
+from pyoxigraph import Store
 
 from biblift.files.database import open_scratch
-from biblift.rdf.terms import PREFIXES
-from biblift.store import search
-from biblift.store.catalogue import coauthors, node
-
-WORK_CLASSES = (
-    *("Withdrawn", "Article", "Inproceedings", "Incollection", "Book"),
-    *("Editorship", "Reference", "Data", "Informal"),
-)
+from biblift.store import pairs, search
+from biblift.store.catalogue import COAUTHORS, MOST_AUTHORS
 
 _MANY_WORKS = 100
 """With more, a person's co-authors are counted at the load, and not for each view."""
 
 
-def _any_of(*patterns: str) -> str:
-    return " UNION ".join(f"{{ {pattern} }}" for pattern in patterns)
-
-
-_PAIRS = {
-    "title": "?s dblp:title ?o",
-    "year": "?s dblp:yearOfPublication ?o",
-    "class": _any_of(*(f"?s a dblp:{name} BIND ('dblp:{name}' AS ?o)" for name in WORK_CLASSES)),
-    # Proceedings that are known only from their papers do not count as publications.
-    "bare": """?s a dblp:Editorship ; dblp:numberOfCreators 0
-        FILTER NOT EXISTS { ?s prov:wasDerivedFrom ?record } BIND ('' AS ?o)""",
-    "published": "?s dct:isVersionOf ?o FILTER EXISTS { ?o dblp:title ?title }",
-    "created": _any_of("?s dblp:authoredBy ?o", "?s dblp:editedBy ?o"),
-    "affiliated": _any_of(
-        "?signature schema:affiliation ?o ; dblp:signaturePublication ?s",
-        """?signature dblp:signatureInstitution ?o
-            FILTER NOT EXISTS { ?signature schema:affiliation ?o }
-            LATERAL { ?signature dblp:signaturePublication ?s }""",
-    ),
-    "funded": "?s schema:funder ?o",
-    "about": "?s schema:about ?o",
-    "citing": "{ SELECT ?o { ?o dblp:title ?title } } LATERAL { ?s cito:cites ?o }",
-    "stream": "?s dblp:publishedInStream ?o",
-    "series": "?s a dblp:Series BIND ('' AS ?o)",
-    "contents": "?s dblp:listedOnTocPage ?o",
-    "parts": "?s dblp:publishedAsPartOf ?o",
-    "venue": "?s dblp:publishedIn ?o",
-    "volume": _any_of("?s dblp:publishedInJournalVolume ?o", "?s dblp:publishedInSeriesVolume ?o"),
-    "issue": "?s dblp:publishedInJournalVolumeIssue ?o",
-    "pages": "?s dblp:pagination ?o",
-    "person_name": "?s dblp:creatorName ?o",
-    "stream_name": _any_of(
-        "?s dblp:streamTitle ?o", "?s dblp:iso4 ?o", "?s a dblp:Stream ; rdfs:label ?o"
-    ),
-    "organisation_name": _any_of(
-        "?s a schema:Organization ; schema:name ?o",
-        "?s dblp:primaryInstitutionName ?o",
-        "?s dblp:institutionName ?o",
-    ),
-    "institution": "?s a dblp:Institution BIND ('' AS ?o)",
-}
-"""Temporary table -> the pattern whose ?s and ?o fill it."""
-
 _SCHEMA = """
 CREATE TABLE items (id INTEGER PRIMARY KEY, iri);
 CREATE TABLE lists (name, owner, total, items);
 CREATE TABLE years (year, first, last);
+CREATE TABLE authors (work INTEGER, author, PRIMARY KEY (work, author)) WITHOUT ROWID;
 CREATE TABLE coauthors (person, place, other, works, PRIMARY KEY (person, place)) WITHOUT ROWID;
 """
 
@@ -98,6 +49,15 @@ UPDATE works SET shown = coalesce((
 ), id);
 INSERT INTO items SELECT id, iri FROM works;
 INSERT INTO years SELECT year, min(id), max(id) FROM works WHERE year IS NOT NULL GROUP BY year;
+
+INSERT OR IGNORE INTO authors SELECT id, o FROM created CROSS JOIN works ON iri = s ORDER BY 1, 2;
+DELETE FROM authors WHERE work IN (
+    SELECT work FROM authors GROUP BY work HAVING count(*) > {MOST_AUTHORS}
+);
+
+CREATE INDEX affiliation_by_signature ON affiliation (s, o);
+CREATE TEMP TABLE affiliated AS
+SELECT signed.o AS s, affiliation.o AS o FROM signed CROSS JOIN affiliation USING (s);
 
 CREATE TEMP TABLE printed (iri PRIMARY KEY, volume, issue, page) WITHOUT ROWID;
 INSERT INTO printed
@@ -189,32 +149,29 @@ FROM (
 """
 
 
-def build_catalogue(graph: Store, path: Path) -> None:
-    """Write the catalogue of a graph."""
-    with closing(open_scratch(path)) as database:
-        database.create_function("indexed", 1, lambda text: search.indexed(text or ""))
-        database.executescript(
-            "PRAGMA temp.journal_mode = OFF; PRAGMA temp.cache_size = -65536;"
-            f"PRAGMA cache_size = -32768; {_SCHEMA}"
-        )
-        for table, pattern in _PAIRS.items():
-            database.execute(f"CREATE TEMP TABLE {table} (s, o)")
-            database.executemany(f"INSERT INTO {table} VALUES (?, ?)", _pairs(graph, pattern))
-        database.executescript(_WORKS)
-        _save_lists(database, LISTS)
-        database.executescript(_OTHER_ITEMS)
-        _save_lists(database, _OTHER_LISTS)
-        _save_coauthors(database, graph)
-        database.executescript("PRAGMA synchronous = FULL")  # The catalogue outlives the run.
-        _index(database)
-        database.commit()
+def begin_catalogue(path: Path) -> sqlite3.Connection:
+    """A new catalogue, ready for `pairs.add_chunk`."""
+    database = open_scratch(path)
+    database.create_function("indexed", 1, lambda text: search.indexed(text or ""))
+    database.executescript(
+        "PRAGMA temp.journal_mode = OFF; PRAGMA temp.cache_size = -65536;"
+        f"PRAGMA cache_size = -32768; {_SCHEMA}"
+    )
+    pairs.create_tables(database)
+    return database
 
 
-def _pairs(graph: Store, pattern: str) -> Iterator[tuple[str, str]]:
-    query = f"SELECT ?s ?o {{ {{ {pattern} }} FILTER (!isTRIPLE(?o)) }}"
-    rows = graph.query(query, prefixes=PREFIXES)
-    assert isinstance(rows, QuerySolutions)
-    return ((row[0].value, row[1].value) for row in rows)
+def finish_catalogue(database: sqlite3.Connection, graph: Store) -> None:
+    """Make the lists, once all of the graph's chunks have been added."""
+    pairs.add_patterns(database, graph)
+    database.executescript(_WORKS)
+    _save_lists(database, LISTS)
+    database.executescript(_OTHER_ITEMS)
+    _save_lists(database, _OTHER_LISTS)
+    _save_coauthors(database)
+    database.executescript("PRAGMA synchronous = FULL")  # The catalogue outlives the run.
+    _index(database)
+    database.commit()
 
 
 def _save_lists(database: sqlite3.Connection, lists: dict[str, str]) -> None:
@@ -227,12 +184,12 @@ def _save_lists(database: sqlite3.Connection, lists: dict[str, str]) -> None:
         database.executemany("INSERT INTO lists VALUES (?, ?, ?, ?)", rows(name))
 
 
-def _save_coauthors(database: sqlite3.Connection, graph: Store) -> None:
+def _save_coauthors(database: sqlite3.Connection) -> None:
     prolific = "SELECT owner, items FROM lists WHERE name = 'created' AND total > ?"
-    iris = "SELECT iri FROM json_each(?) JOIN items ON items.id = value"
     for person, numbers in database.execute(prolific, [_MANY_WORKS]):
-        works = database.execute(iris, [str(array("I", numbers).tolist())])
-        found = coauthors(graph, person, (node(iri) for (iri,) in works))
+        found = database.execute(
+            COAUTHORS, {"person": person, "works": str([*array("I", numbers)])}
+        )
         # Place 0 says that they have been counted, even if there are none.
         rows = ((person, place, *each) for place, each in enumerate([(person, 0), *found]))
         database.executemany("INSERT INTO coauthors VALUES (?, ?, ?, ?)", rows)

@@ -69,7 +69,7 @@ class Snapshot:
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.catalogue_file, self.graph)
+        return Catalogue(self.catalogue_file)
 
     @cached_property
     def summary(self) -> Summary:
