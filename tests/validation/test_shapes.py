@@ -111,3 +111,12 @@ def test_terms_of_other_vocabularies_pass():
     nodes[samples.PAPER]["rdf:type"].append("<urn:ex:Treasure>")
     nodes[samples.PAPER] |= {"<urn:ex:shelf>": ['"B12"'], "schema:version": ['"2"']}
     assert Checker([]).check(nodes, {}) == []
+
+
+@pytest.mark.parametrize(
+    ("term", "severity"),
+    [("<https://dblp.org/x/1>", "Warning"), ("_:b1", "Warning"), ("<urn:ex:ours>", "Violation")],
+)
+def test_a_newer_term_is_a_warning_on_dblps_own_nodes(term, severity):
+    node = {"rdf:type": [term_of("dblp:Grant")], "dblp:grantNumber": ['"7"']}
+    assert [each.severity for each in Checker([]).check({term: node}, {})] == [severity] * 2

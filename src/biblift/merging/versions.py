@@ -37,10 +37,9 @@ def version_of(
         if "lift:authorOf" in facts:
             authors.append((_position(facts), subject, facts))
         elif "lift:affiliationOf" in facts:
-            ror = facts.get("lift:ror")
-            if name := facts.get("lift:name") or ror:
+            if name := facts.get("lift:name") or facts.get("lift:ror"):
                 held = affiliations.setdefault(f"<{facts['lift:affiliationOf']}>", {})
-                held[Affiliation(name, ror, *_place(facts))] = None
+                held[_affiliation(name, facts)] = None
         elif "lift:referenceOf" in facts:
             references.append((_position(facts), subject, facts))
         elif "lift:editorOf" in facts:
@@ -81,9 +80,11 @@ def version_of(
     )
 
 
-def _place(facts: Facts) -> tuple[str | None, str | None, str | None, tuple[str, ...]]:
+def _affiliation(name: str, facts: Facts) -> Affiliation:
     get = facts.get
-    return get("lift:country"), get("lift:state"), get("lift:city"), tuple(get("lift:parent", ()))
+    place = get("lift:country"), get("lift:state"), get("lift:city")
+    parents, aliases = tuple(get("lift:parent", ())), tuple(get("lift:alias", ()))
+    return Affiliation(name, get("lift:ror"), *place, parents, aliases)
 
 
 def _position(facts: Facts) -> int:

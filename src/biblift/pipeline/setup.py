@@ -20,6 +20,7 @@ from biblift.merging.policy import load_policy
 from biblift.merging.venues import VenueNames
 from biblift.pipeline.options import KINDS, FilePath, Options, paths
 from biblift.reading.yaml_file import load_yaml
+from biblift.resolving.ror_data import check_ror_data
 from biblift.resolving.scores import load_weights
 from biblift.validation.checker import Checker
 from biblift.writing.formats import syntax_of
@@ -81,6 +82,8 @@ def setup_of(options: Options, target: Target) -> Setup:
         raise UsageError("--keep-iris needs --link-dblp")
     if options.ror_data and not os.path.isfile(options.ror_data):
         raise UsageError(f"{options.ror_data}: --ror-data takes a file, ROR's dump")
+    if options.ror_data:
+        check_ror_data(Path(options.ror_data))
     return Setup(
         base=checked_base(options.base),
         mappings=files(options.mappings),

@@ -159,7 +159,7 @@ def _finding(
         focus,
         None if path is None else as_sparql(path),
         sh(f"{name[0].upper()}{name[1:]}ConstraintComponent"),
-        shape.severity,
+        "Warning" if focus.startswith(shape.lenient_on) else shape.severity,
         message_for(shape, constraint, key),
         value,
         shape.term,

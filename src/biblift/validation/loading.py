@@ -126,6 +126,8 @@ class Shapes:
             return shape
         if severity := self._one(term, "sh:severity", _severity):
             shape.severity = SEVERITIES.get(severity, severity)
+        if namespaces := self._all(term, "lift:warningOn", _iri):
+            shape.lenient_on = ("_:", *(iri[:-1] for iri in namespaces))
         shape.message = preferred_message(self._all(term, "sh:message", _literal))
         shape.properties = self._all(term, "sh:property", self._property_shape)
         shape.queries = [*node.get("sh:sparql", ())]

@@ -27,6 +27,8 @@ class Shape:
     term: str
     path: PropertyPath | None = None
     severity: str = "Violation"
+    lenient_on: tuple[str, ...] = ()
+    """From lift:warningOn: a finding is a mere warning if the node's term starts so."""
     message: str | None = None
     constraints: list[Constraint] = field(default_factory=list)
     properties: list["Shape"] = field(default_factory=list)
