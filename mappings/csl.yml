@@ -44,7 +44,7 @@ biblift:
       standard: dblp:Informal
 
 fields:
-  ownDoi: fn:head(fn:doiIn($(DOI)) else fn:doi($(DOI)) else fn:doiIn([$(note), $(URL)]))
+  ownDoi: fn:head(fn:doiIn($(DOI)) else fn:doi($(DOI)) else fn:doiIn([$(note), $(URL), $(id)]))
   otherDoi: $(ownDoi) if not fn:arxiv($(ownDoi))
   anyArxivId: fn:head(fn:arxiv($(ownDoi)) else fn:arxiv($(arxiv))
     else fn:arxivIn([$(URL), $(number), $(container-title), $(publisher),
@@ -129,6 +129,7 @@ mappings:
         po:
           lift:event: fn:label($(event-title) else $(event.name) else $(event))
           lift:containerShort: fn:otherThan(fn:label($(collection-title)), $(series))
+            else fn:label($(container-title-short)) if $(kind) == dblp:Inproceedings
           dblp:yearOfEvent: fn:year($(held))~xsd:gYear if $(kind) == dblp:Inproceedings
       deposit:
         condition: not ($(isArticle) or $(inBook))

@@ -142,6 +142,9 @@ mappings:
           lift:container: fn:label($(titles[0].title)) if not ($(series) or $(isVolume))
           lift:volume: fn:label($(volume))
           lift:issue: fn:label($(issue))
+          lift:issn: fn:issns($(relatedItemIdentifier.relatedItemIdentifier))
+            if $(relatedItemType) == "Journal"
+            and $(relatedItemIdentifier.relatedItemIdentifierType) in ["ISSN", "EISSN", "LISSN"]
 
   # Creators and affiliations are objects; $($) takes one that is only a name.
   authors:

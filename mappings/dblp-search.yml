@@ -37,6 +37,7 @@ fields:
   isEdited: $(listed) == dblp:Editorship
   kind:
     - {when: $(listed) == dblp:Book and $(key) starts with "phd/", then: lift:Thesis}
+    - {when: $(listed) == dblp:Book and $(key) starts with "ms/", then: lift:MastersThesis}
     - {when: $(isEdited) and $(key) starts with "conf/", then: lift:Proceedings}
     - else: $(listed)
   atConference: $(kind) in [dblp:Inproceedings, lift:Proceedings]

@@ -70,15 +70,16 @@ fields:
     else fn:extract($(ids.openalex), '(?i)openalex\.org/W([0-9]+)$')
   page: $(primary_location.landing_page_url) else $(host_venue.url)
   ownDoi: fn:doi($($.doi) else $(ids.doi))
-  # Only a work that has no other DOI counts as an arXiv preprint.
-  arxivId: fn:arxiv($(ownDoi) else $(page))
+  hostType: $(primary_location.source.type) else $(host_venue.type)
+  # An arXiv link makes a preprint only of a work without another DOI, a journal or a conference.
+  arxivId: fn:arxiv($(ownDoi)
+    else $(page) if $(hostType) not in ["journal", "conference"] or not $(key))
   doi: $(ownDoi) else "10.48550/arxiv.$(arxivId)"
   address: https://openalex.org/W$(key)
   pub: $(address) else fn:iri("https://api.openalex.org/works/doi:", $(doi) else "unknown")
   heading: fn:head(fn:title($(title)) else fn:title($(display_name)))
 
   # The host is the source that OpenAlex matched; printed is the name in the record itself.
-  hostType: $(primary_location.source.type) else $(host_venue.type)
   host: fn:label($(primary_location.source.display_name) else $(host_venue.display_name))
   venue: $(host) if not ($(hostType) in ["repository", "ebook platform"]
     or $(host) == "Deleted Journal" or $(host) matches ' eBooks$')
@@ -126,7 +127,7 @@ mappings:
       lift:landingPage: fn:url($(page)) if not $(doi)
       lift:identifier:
         - openalex:W$(key)
-        - fn:concat("arxiv:", $(arxivId) else fn:arxivIn($(locations[*].landing_page_url)))
+        - fn:concat("arxiv:", $(arxivId) else fn:arxivIn($(locations[*].landing_page_url) else $(page)))
         - fn:concat("pmid:", fn:extract($(ids.pmid), '([0-9]{1,12})/?$'))
         - fn:concat("pmcid:PMC", fn:extract($(ids.pmcid), '([0-9]{1,12})/?$'))
       dblp:title: $(heading)

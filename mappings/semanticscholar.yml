@@ -27,27 +27,31 @@ fields:
     else fn:arxiv($(journal.volume)) if $(journal.volume) starts with "abs/"
   dblpKey: $(externalIds.DBLP) if not $(externalIds.DBLP) starts with "journals/corr/"
   dblpStream: fn:extract($(dblpKey), '^((?:conf|journals)/[^/]+)/')
+  otherDoi: $(ownDoi) if not fn:arxiv($(ownDoi))
   # A paper that dblp has in a conference or a journal is not its own preprint.
-  doi: ($(ownDoi) if not fn:arxiv($(ownDoi)))
-    else "10.48550/arxiv.$(arxivId)" if not ($(dblpStream) and $(paperId))
+  doi: $(otherDoi) else "10.48550/arxiv.$(arxivId)" if not ($(dblpStream) and $(paperId))
   key: fn:label($(paperId)) else $(doi)
   pub: fn:iri("https://www.semanticscholar.org/paper/", $(key) else "unknown")
   heading: fn:title(fn:head($(title)))
 
-  # journal.name has the title of a proceedings volume too.
-  volumeTitle: fn:label($(journal.name)) if $(journal.name) not in ["ArXiv", "CoRR"]
-  venueName: fn:label($(venue) else $(publicationVenue.name))
-    if $(venue) not in ["arXiv.org", "ArXiv"]
-  container: $(volumeTitle) else $(venueName)
+  # journal.name has the title of a proceedings volume too. A published paper often keeps the
+  # venue of its preprint, so only a paper without a publisher's DOI is one.
   server: fn:byDoi("repositories", $(doi))
+  servers: ^(?:(?:[Aa]r|bioR|medR)[Xx]iv\b|CoRR$)
+  volumeTitle: fn:label($(journal.name)) if not $(journal.name) matches $(servers)
+  namedVenue: fn:label($(venue) else $(publicationVenue.name))
+  venueName: $(namedVenue) if not $(namedVenue) matches $(servers)
+  namedServer: fn:head(fn:extract([$(venue), $(journal.name)], $(servers)))
+    if not ($(otherDoi) or $(dblpKey) or $(volumeTitle))
+  container: $(volumeTitle) else $(venueName)
   inDblp: fn:lookup("semanticscholarKinds", fn:extract($(dblpKey), '^[^/]+'))
   types: $(publicationTypes[*])
   # publicationTypes calls nearly everything a JournalArticle, so it is asked last.
   kind:
     - {when: $(doi) starts with "10.48550/", then: dblp:Informal}
-    - when: $(server) or $(venue) in ["bioRxiv", "medRxiv"]
+    - when: $(server) or $(namedServer) and not $(venueName)
       then: dblp:Data if $(types) == "Dataset" else dblp:Informal
-    # The key is that of the conference version, if a journal's article has one.
+    # A journal's article can have the key of its conference version.
     - when: $(volumeTitle) and $(journal.volume)
         and not ($(inDblp) == dblp:Inproceedings and fn:isProceedings($(volumeTitle)))
         and not $(volumeTitle) matches '[0-9]{4}|Lecture Notes'
@@ -63,8 +67,8 @@ fields:
         else dblp:Incollection
     - when: $(dblpKey) starts with "books/"
       then: dblp:Incollection if fn:head($(journal.pages)) matches '^\s*(?!1\b)[0-9]' else dblp:Book
-    - {when: $(arxivId) and not $(container), then: dblp:Informal}
     - when: $(types) == "JournalArticle" or $(volumeTitle) or $(publicationVenue.type) == "journal"
+        or $(arxivId) and $(otherDoi)
       then: dblp:Article
     - {when: $(types) == "Book", then: dblp:Book}
   inBook: $(kind) in [dblp:Inproceedings, dblp:Incollection, dblp:Reference, dblp:Book]
@@ -118,8 +122,8 @@ mappings:
       deposit:
         condition: $(kind) in [dblp:Informal, dblp:Data]
         po:
-          lift:repository: $(server) else $(venueName) else "CoRR" if $(arxivId)
-          lift:volume: ("abs/$(arxivId)") if $(doi) starts with "10.48550/" or not $(venueName)
+          lift:repository: $(server) else $(venueName) else $(namedServer)
+          lift:volume: ("abs/$(arxivId)") if $(doi) starts with "10.48550/"
       cites:
         for: $(references)
         po:

@@ -182,19 +182,19 @@ def url(text: str) -> str | None:
 
 
 @function
-def funder(name: str, registry_id: str | None = None) -> str | None:
-    """The IRI of a named funder: its ROR id or its Funder Registry DOI, else one under the base.
+def funder(name: str | None, registry_id: str | None = None) -> str | None:
+    """The IRI of a funder: its ROR id; if it has a name, its Funder Registry DOI or one of ours.
 
     >>> funder("Example Trust", "https://ror.org/04ers2y35")
     'https://ror.org/04ers2y35'
     >>> funder("Example Trust", "10.13039/5555"), funder("Example Trust")
     ('https://doi.org/10.13039/5555', 'funder/example-trust')
     """
-    words = slug(label(name) or "")
-    if not words:
-        return None
     if registry_id and (known := ror(registry_id)):
         return f"https://ror.org/{known}"
+    words = slug(label(name or "") or "")
+    if not words:
+        return None
     match = re.search(r"10\.13039/[0-9]+", registry_id or "")
     return f"https://doi.org/{match[0]}" if match else iri("funder/", words[:200])
 
