@@ -135,7 +135,6 @@ def test_real_records_parse_and_read_back(tmp_path):
     sample = shared_records("overlap/crossref.jsonl.gz")
     report = biblift.export(sample, tmp_path / "a.bib")
     assert len(pybtex.database.parse_file(tmp_path / "a.bib").entries) == report.exported
-    sample = [record for record in sample if record["type"] == "journal-article"]
     works, changes = read_back(sample, tmp_path)
     assert works > 30
     # A mapping tidies what it reads, such as "Jr" to "Jr.".

@@ -6,6 +6,7 @@ from biblift.mapping.functions.text import clean_text
 from biblift.mapping.registry import function
 
 _RANGE = re.compile(r"([0-9]+)-([0-9]+)").fullmatch
+_MOST_PAGES = 500
 _DASH = r" ?[\u2010-\u2015\u2212-]+ ?"
 
 
@@ -57,4 +58,4 @@ def _in_full(first: str, last: str) -> str:
     if not start or not end:
         return last
     number = start[2][: -len(end[1])] + end[1]
-    return start[1] + number if int(number) >= int(start[2]) else last
+    return start[1] + number if 0 <= int(number) - int(start[2]) < _MOST_PAGES else last
