@@ -58,7 +58,7 @@ class _Described(NamedTuple):
 def _described(institution: Institution, base: str) -> _Described:
     """One with a ROR id is also the organisation that affiliations and funders point to."""
     registered = institution.term.startswith(ROR)
-    node = {"rdf:type": _ORGANISATION + _INSTITUTION if registered else _INSTITUTION}
+    node = {"rdf:type": _INSTITUTION + _ORGANISATION if registered else _INSTITUTION}
     mentions = []
     if names := [literal(name) for name in institution.names]:
         node["rdfs:label"] = node["dblp:primaryInstitutionName"] = names[:1]
