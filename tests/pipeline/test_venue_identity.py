@@ -78,6 +78,21 @@ def test_a_title_that_two_journals_have_joins_neither():
     assert sorted(doubts(graph)) == [[issn(1), issn(2)], ["Moss", issn(1)], ["Moss", issn(2)]]
 
 
+def test_a_record_with_another_journals_issn_does_not_fuse_the_two():
+    graph = Exported(
+        [article("a", "Moss", 2), article("b", "Moss", 1, 2), article("c", "Walls", 1)]
+    )
+    assert streams(graph, "abc") == [f"journals/{issn(number)}" for number in (2, 2, 1)]
+    assert graph[f"{STREAMS}journals/{issn(2)}"]["dblp:issn"] == [f"urn:issn:{issn(2)}"]
+    assert doubts(graph) == [[issn(2), issn(1)]]
+
+
+def test_a_preprint_server_has_the_iri_that_it_had_as_a_journal():
+    graph = Exported([article("a", "SSRN Electronic Journal", 1)])
+    assert values(graph, "publishedIn", "a") == ["SSRN"]
+    assert graph[f"{STREAMS}repo/ssrn"]["owl:sameAs"] == [f"{STREAMS}journals/{issn(1)}"]
+
+
 def test_full_titles_do_not_join_by_their_short_names():
     records = [article("a", "Journal of Computing"), article("b", "Journal of Computers", 1)]
     assert len(set(streams(Exported(records)))) == 2
@@ -263,7 +278,7 @@ def test_the_answer_to_a_doubt_ends_it(tmp_path):
             1,
         ),
         (
-            [article("a", "Moss", 1), article("b", "Moss", 1, 2), article("c", "Ferns", 2)],
+            [article("a", "Moss", 1), article("b", "Moss", 1, 2), article("c", "Moss B", 2)],
             f"different: [{issn(1)}, {issn(2)}]",
             "Stream",
             2,

@@ -107,7 +107,8 @@ def _mention(placement: Placement, stream: Stream, link: StreamLink, rank: int) 
     if link.same_as:
         node["owl:sameAs"] = [link.same_as]
     if stream.issns:
-        node["dblp:issn"] = [f"<urn:issn:{issn}>" for issn in stream.issns]
+        keyed = zip(stream.keys, stream.issns, strict=True)
+        node["dblp:issn"] = [f"<urn:issn:{issn}>" for key, issn in keyed if key not in link.strays]
     placement.types[link.term] = node["rdf:type"]
     order = (rank, -stream.year) if stream.title else _UNTITLED
     placement.streams[stream.keys[0]] = Mention(link.term, order, node)

@@ -85,6 +85,8 @@ class StreamLink(Value, frozen=True):
     """dblp's term, if ours is kept."""
     is_corrected: bool = False
     """Whether the user gave the name."""
+    strays: tuple[VenueKey, ...] = ()
+    """The keys of other journals' ISSNs, which some of its works give by mistake."""
     why: tuple[str, ...] = ()
     """For `explain`."""
 

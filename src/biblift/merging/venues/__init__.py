@@ -12,7 +12,7 @@ from biblift.merging.venues.conferences import Conference, Conferences, side_of
 from biblift.merging.venues.journals import Journals
 from biblift.merging.venues.tables import Tables, comparable
 from biblift.model.venues import Stream, Venue, VenueKey, Volume
-from biblift.model.works import Facts, Version, Work
+from biblift.model.works import Facts, Work
 from biblift.ontology import ARTICLE, DATA, INFORMAL, INPROCEEDINGS, PROCEEDINGS, WHOLES, kind_of
 from biblift.rdf.terms import encode_path, text_of
 
@@ -62,8 +62,8 @@ class VenueNames:
         )
 
 
-def venue_of(work: Work, versions: list[Version], rank: int, names: VenueNames) -> Venue:
-    """`rank` is the place of the first version's source in the precedence."""
+def venue_of(work: Work, stated: list[Facts], rank: int, names: VenueNames) -> Venue:
+    """`stated` is what each record says, and `rank` the place of the first one's source."""
     facts, kind = work.facts, kind_of(work).term
     if kind in (INFORMAL, DATA) and "lift:repository" in facts:
         venue = Venue(kind, 0, _repository(kind, facts, names))
@@ -73,16 +73,12 @@ def venue_of(work: Work, versions: list[Version], rank: int, names: VenueNames) 
         venue = _in_volume(kind, rank, facts, names)
     if venue.stream and (work.former_keys or kind != ARTICLE):
         # A record that names a journal may have lost it in a join, or to dblp's conventions.
-        losers = versions if kind == ARTICLE else versions[:1]
-        journals = (_journal(each.facts, names) for each in losers if _is_article(each.facts))
+        losers = stated if kind == ARTICLE else stated[:1]
+        journals = (_journal(each, names) for each in losers if ARTICLE in each.get("rdf:type", ()))
         if former := [each.keys[0] for each in journals if each and each.keys != venue.stream.keys]:
             stream = replace(venue.stream, former=(*venue.stream.former, *former))
             return replace(venue, stream=stream)
     return venue
-
-
-def _is_article(facts: Facts) -> bool:
-    return ARTICLE in facts.get("rdf:type", ())
 
 
 def _repository(kind: str, facts: Facts, names: VenueNames) -> Stream:

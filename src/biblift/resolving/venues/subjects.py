@@ -80,6 +80,16 @@ def are_alike(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
     return shared * 2 > max(len(one), len(other))
 
 
+def share_a_word(one: Subject, other: Subject) -> bool:
+    """Whether two titles have anything in common, be it shortened or as initials."""
+    return any(
+        _is_short_for(ours, theirs, 3) for ours in one.stems for theirs in other.stems
+    ) or any(
+        len(short.words) == 1 and wording.has_initials(short.words[0], " ".join(full.words))
+        for short, full in ((one, other), (other, one))
+    )
+
+
 def _is_short_for(one: str, other: str, least: int = 4) -> bool:
     shorter, longer = sorted((one, other), key=len)
     return one == other or (len(shorter) >= least and longer.startswith(shorter))
