@@ -2,11 +2,14 @@
 
 import subprocess
 import sys
+import time
+from statistics import fmean
 
+import biblift
 from benchmarks.environments import peer_python
 from benchmarks.identity import SETS, scored
 from benchmarks.measuring import Figure, cost
-from tests.support import BIBLIFT, ROOT, SHARED, write_lines
+from tests.support import ROOT, SHARED, write_lines
 
 _PEER = "bib-dedupe==0.11.0"
 
@@ -37,12 +40,13 @@ def _peer_scored(name, folder):
 
 
 def editorials(folder):
-    """One title and one author put all records in the same blocks. Start-up is subtracted."""
-    start, few, many = (_export_editorials(folder, count) for count in (2, 2_000, 20_000))
-    detail = f"{many:.1f} against {few:.1f} CPU s, each less {start:.1f} s for start-up"
-    return Figure(
-        'Cost of 20,000 "Editorials", against 2,000', (many - start) / (few - start), detail
-    )
+    """One title and one author put all records in the same blocks."""
+    _export_editorials(folder, 2)
+    fixed, few = (fmean(_export_editorials(folder, n) for _ in range(10)) for n in (2, 2_000))
+    many = _export_editorials(folder, 20_000)
+    detail = f"{many:.2f} against {few:.2f} CPU s, each less the {fixed:.2f} s of two records"
+    ratio = (many - fixed) / (few - fixed)
+    return Figure('Cost of 20,000 "Editorials", against 2,000', ratio, detail)
 
 
 def _export_editorials(folder, count):
@@ -60,5 +64,6 @@ def _export_editorials(folder, count):
         for number in range(count)
     )
     path = write_lines(folder / "editorials.jsonl", records)
-    flags = ("-o", folder / "graph.nt", "--jobs", "1", "--match", "works")
-    return cost([*BIBLIFT, "export", path, *flags], cwd=folder).cpu
+    began = time.process_time()
+    biblift.export(path, folder / "graph.nt", options=biblift.Options(match="works", jobs=1))
+    return time.process_time() - began

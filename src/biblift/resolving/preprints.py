@@ -14,7 +14,7 @@ from biblift.ontology import ARTICLE, INFORMAL, INPROCEEDINGS
 from biblift.rdf.terms import term_of
 from biblift.resolving.scores import Features, Weights
 from biblift.resolving.works.clustering import CORRECTED, Evidence, Fate, shown_score
-from biblift.resolving.works.comparing import has_doi, told_apart
+from biblift.resolving.works.comparing import has_doi
 from biblift.resolving.works.sketches import (
     PREPRINT,
     Profile,
@@ -24,6 +24,7 @@ from biblift.resolving.works.sketches import (
     short_name,
     words_of,
 )
+from biblift.resolving.works.titles import told_apart
 
 _PUBLISHED = (ARTICLE, INPROCEEDINGS, term_of("dblp:Incollection"))
 _INFORMAL = (PREPRINT, INFORMAL)
@@ -216,9 +217,7 @@ def features(preprint: Profile, published: Profile) -> Features:
         "short title": min(lengths) < _SHORT_TITLE,
         "shared creators": shared / max(sizes),
         "many shared creators": log(min(shared, _MANY_CREATORS), _MANY_CREATORS),
-        "same first creator": preprint.names[0] in published.readings
-        and published.names[0] in preprint.readings
-        and preprint.names[0][2:] == published.names[0][2:],
+        "same first creator": preprint.names[0] == published.names[0],
     }
     if (lead := _lead(preprint.sketch.title)) and lead == _lead(published.sketch.title):
         found["same name before a colon"] = 1

@@ -45,7 +45,9 @@ def blocks(sketch: Sketch) -> list[Blocked]:
     title = plain_title(sketch.title)
     if not (letters := title.replace(" ", "")):
         return []
-    keys = {_SAME_TITLE + letters, f"<{letters[:_TITLE_END]}", f">{letters[-_TITLE_END:]}"}
+    keys = {_SAME_TITLE + letters}
+    if len(letters) >= _TITLE_END:
+        keys |= {f"<{letters[:_TITLE_END]}", f">{letters[-_TITLE_END:]}"}
     if (pages := page_range(sketch.pages)) and sketch.volume:
         keys.add(f"#{number_in(sketch.volume)} {pages[0]} {sketch.year}")
     if names := list(map(short_name, sketch.names)):
@@ -65,15 +67,18 @@ def candidates(
     if not two_dois and all(has_doi(row.sketch.key) for row in block):
         return
     key = block[0].key
-    profiles = sorted((Profile(row.sketch, row.title) for row in block), key=_neighbourhood)
-    titled = key.startswith(_SAME_TITLE)
+    # Works with one title are left to its block, which knows whether the title recurs.
+    if not (titled := key.startswith(_SAME_TITLE)) and len({row.title for row in block}) == 1:
+        return
+    profiles = [Profile(row.sketch, row.title) for row in block]
+    if len(block) > (2 if titled else weights.limits["block"]):
+        profiles.sort(key=_neighbourhood)
     recurring = titled and len(block) > 2 and _recurs(profiles)
     for one, other in pairs(profiles, weights.limits["block"], weights.limits["neighbours"]):
-        if not two_dois and has_doi(one.sketch.key) and has_doi(other.sketch.key):
-            continue
-        # Works with one title are left to its block, which knows whether the title recurs.
-        if titled or (not _same_title(one, other) and _may_be_alike(one, other, key)):
-            left, right = (one, other) if one.sketch < other.sketch else (other, one)
+        if (titled or _may_be_alike(one, other, key)) and (
+            two_dois or not (has_doi(one.sketch.key) and has_doi(other.sketch.key))
+        ):
+            left, right = (one, other) if one.sketch.key < other.sketch.key else (other, one)
             yield left, right, features(left, right, recurring=recurring)
 
 
@@ -88,9 +93,10 @@ def _same_title(one: Profile, other: Profile) -> bool:
 
 
 def _may_be_alike(one: Profile, other: Profile, block: str) -> bool:
-    if block.startswith("#"):
-        return one.shared_names(other) > 0 or _likeness(one.title, other.title) > 0
-    return _likeness(one.title, other.title) > 0 or _extends(one.title, other.title)
+    alike = _likeness(one.title, other.title) > 0 or _extends(one.title, other.title)
+    if alike or (block.startswith("#") and one.shared_names(other)):
+        return not _same_title(one, other)
+    return False
 
 
 def _likeness(title: str, other: str) -> float:
@@ -101,7 +107,7 @@ def _likeness(title: str, other: str) -> float:
 
 def _extends(title: str, other: str) -> bool:
     """Whether one is the other with a subtitle, a heading or a remark."""
-    short, long = sorted((title, other), key=len)
+    short, long = (title, other) if len(title) < len(other) else (other, title)
     return long.startswith(short) or long.endswith(short)
 
 
@@ -205,6 +211,8 @@ def obstacle(one: Sketch, other: Sketch) -> str | None:
             return "they appeared in different kinds of venue"
     if _FORMS.get(one.kind) == _FORMS.get(other.kind) == "whole" and _years(one, other) > 1:
         return "they are editions of different years"
+    if one.title.lower() == other.title.lower():
+        return None
     # A database may add to a title, but two works by one author do not fill the same pages.
     reworded = bool(_same_pages(one, other)) and Profile(one).shared_names(Profile(other)) > 0
     return told_apart(one.title, other.title, reworded=reworded)

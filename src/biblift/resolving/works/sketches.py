@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
+from itertools import chain
 from typing import TypeVar
 
 from biblift.model.rows import Value, WorkKey
@@ -27,7 +28,7 @@ _SHORTEST_TITLE = 12
 _REMARKS = re.compile(r"\. ?\[.*|(?:[ .]*+(?:\([^()]*+\)|\[[^][]*+\]))++\W*$")
 _PAGES = re.compile(r"\D*([0-9]{1,9})(?:[^-0-9]?-\D?([0-9]{1,9}))?")
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
-SMALL_WORDS = frozenset(
+_SMALL_WORDS = frozenset(
     {"a", "an", "and", "at", "by", "de", "for", "from", "in", "of", "on", "the", "to", "with"}
 )
 
@@ -100,7 +101,7 @@ def _name_words(name: str) -> list[str]:
     return words[:-1] if len(words) > 1 and words[-1] in _SUFFIXES else words or [name]
 
 
-@lru_cache(4096)
+@lru_cache(16384)
 def short_name(name: str) -> str:
     """The initial and the start of the family name, which most spellings of a name share.
 
@@ -125,38 +126,48 @@ def _readings(name: str) -> list[str]:
 
 
 class Profile:
-    """A sketch's parts in comparable form. Each is made when first asked for."""
+    """A sketch's title and names in comparable form."""
 
     def __init__(self, sketch: Sketch, title: str | None = None) -> None:
         self.sketch = sketch
         self.title = plain_title(sketch.title) if title is None else title
 
-    @cached_property
+    @property
     def words(self) -> frozenset[str]:
-        """The title's telling words, cut so that their endings may differ."""
-        return frozenset(word[:6].rstrip("s") for word in set(self.title.split()) - SMALL_WORDS)
+        return _telling_words(self.title)
 
-    @cached_property
+    @property
     def names(self) -> list[str]:
         return list(map(short_name, self.sketch.names))
 
-    @cached_property
-    def readings(self) -> set[str]:
-        return {reading for name in self.sketch.names for reading in _readings(name)}
-
     def shared_names(self, other: "Profile") -> int:
         """How many creators both have, in whatever order."""
-        ours = sum(name in other.readings for name in self.names)
-        theirs = sum(name in self.readings for name in other.names)
-        return min(max(ours, theirs), len(self.names), len(other.names))
+        names, others = self.names, other.names
+        fewer = min(len(names), len(others))
+        if len(set(names).intersection(others)) == fewer:
+            return fewer
+        return min(max(_among(names, other.sketch), _among(others, self.sketch)), fewer)
 
 
+def _among(names: list[str], sketch: Sketch) -> int:
+    readings = set(chain.from_iterable(map(_readings, sketch.names)))
+    return sum([name in readings for name in names])
+
+
+@lru_cache(256)
+def _telling_words(title: str) -> frozenset[str]:
+    """They are cut, so that their endings may differ."""
+    return frozenset([word[:6].rstrip("s") for word in title.split() if word not in _SMALL_WORDS])
+
+
+@lru_cache(4096)
 def number_in(text: str) -> int:
     """Of a volume or issue; 0 if it has none."""
     found = _DIGITS.search(text)
     return int(found[0]) if found else 0
 
 
+@lru_cache(4096)
 def page_range(pages: str) -> range:
     """Empty if no page is known.
 
@@ -189,7 +200,7 @@ def one_venue(name: str, other: str) -> bool:
 
 def _venue_words(name: str) -> list[str]:
     words = words_of(_ASIDE.sub(" ", name))
-    return [word for word in words if word not in SMALL_WORDS and not word[0].isdigit()]
+    return [word for word in words if word not in _SMALL_WORDS and not word[0].isdigit()]
 
 
 def pairs(block: Sequence[T], largest: float, neighbours: float) -> Iterator[tuple[T, T]]:

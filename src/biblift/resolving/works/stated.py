@@ -44,7 +44,7 @@ class Verdicts:
     def naming(self, work: Work, *, same: bool) -> list[tuple[int, int]]:
         """Each verdict's number, with the work's place among its members."""
         found = []
-        for name in dict.fromkeys(names_of(work)) if self._places else ():
+        for name in set(names_of(work)) if self._places else ():
             for number, place in self._places.get(name, ()):
                 if self._verdicts[number].same == same:
                     self._matched.add(self._verdicts[number].members[place].unmatched)
@@ -69,8 +69,8 @@ class Verdicts:
 
 
 def identifiers_of(work: Work) -> tuple[str, ...]:
-    stated = work.facts.get("lift:identifier", ())
-    return tuple(sorted({each for each in stated if each.startswith(_PREFIXES)}))
+    stated = work.facts.get("lift:identifier")
+    return tuple(sorted({each for each in stated if each.startswith(_PREFIXES)})) if stated else ()
 
 
 def identified(work: Work, verdicts: Verdicts, policy: Policy) -> tuple[Sketch, list[Identified]]:

@@ -21,8 +21,6 @@ _NUMBER = re.compile(rf"[0-9]+|\b(?:{'|'.join(_NUMBERS)})\b|(?<=\bpart )[a-h]\b"
 
 def told_apart(title: str, other: str, *, reworded: bool = False) -> str | None:
     """Why two titles are not one work's. If one is known to be reworded, additions do not count."""
-    if title == other:
-        return None
     title, other = " ".join(words_of(title)), " ".join(words_of(other))
     if _is_notice(title) != _is_notice(other) and not reworded:
         return "one is a notice or a comment on a work"
