@@ -7,30 +7,32 @@ match:
     doubt: -3
     weights:
       any pair: -6.9
-      same title: 2.4
-      alike titles: 6.8
+      same title: 2.5
+      alike titles: 6.9
       one title extends the other: 4.3
       shared title words: 1.4
       replaced title words: -2.0
-      short title: -3.4
-      recurring title: -4.7
-      shared creators: 3.3
+      short title: -3.5
+      one is an abstract or a talk: -7.0
+      recurring title: -4.8
+      shared creators: 3.4
       further creators: -0.7
       no shared creator: -3.2
       same year: 0.6
-      a year apart: -3.4
+      a year apart: -3.5
       years apart: -7.0
-      same journal: -0.0
+      same journal: 0.0
       other journal: -2.8
-      same venue: 0.0
+      same venue: -0.0
       other venue: -1.0
-      same volume: 0.5
-      other volume: -3.6
-      other issue: -0.8
-      other issue of a column: -4.3
-      same pages: 1.8
-      same range of pages: 3.2
-      other pages: -3.7
+      same volume: 0.8
+      other volume: -3.7
+      other issue: -0.3
+      other issue and pages: -3.1
+      other issue of a column: -4.6
+      same pages: 1.6
+      same range of pages: 3.1
+      other pages: -2.8
     limits:
       # In a larger block, a work is compared only with so many neighbours in the order of titles.
       block: 30
@@ -51,6 +53,7 @@ match:
       shared title words: 4.9
       same name before a colon: 2.1
       short title: -2.0
+      one is an abstract or a talk: -3.0
       shared creators: 3.9
       many shared creators: 2.0
       same first creator: 2.2

@@ -79,6 +79,7 @@ def test_corrections_beat_records_and_scores(tmp_path):
         ("How moss grows on shaded walls of limestone", True),
         ("A field guide to the ferns and moss of Iceland", False),
         (f"Correction to: {TITLE}", False),
+        ("Poster: How moss grows on shaded walls of limestone", False),
         (f"{TITLE} II", False),
     ],
 )

@@ -119,7 +119,7 @@ def test_different_beats_an_identifier_a_score_and_a_doi(tmp_path, suffix):
     assert not graph.report.messages
 
 
-PLACE = {"volume": "4", "page": "742-749"}
+PLACE = {"volume": "4", "issue": "6", "page": "742-749"}
 COPIES = {
     "typing error": item("x", "Growth of moss on shaded limestome walls"),
     "initials, in another order": item("x", names=["O. Vale", "I. Tarnow"]),
@@ -132,8 +132,10 @@ COPIES = {
 OTHERS = {
     "conference version": item("x", type="paper-conference", container_title="Proc. of Walls"),
     "erratum": item("x", f"Erratum: {TITLE}"),
+    "unmarked erratum": item("x", volume="4", issue="9", page="1203"),
     "reply": item("x", f"{TITLE} - Reply"),
     "second part": item("x", f"{TITLE} (Part II)"),
+    "talk": item("x", f"{TITLE} (Slides)", type="speech", container_title=""),
     "book": item("x", type="book"),
     "preprint": item("x", type="article", container_title="bioRxiv"),
     "other authors": item("x", names=["Pia Lund"], container_title="Wall Letters"),

@@ -24,7 +24,7 @@ from biblift.resolving.works.sketches import (
     short_name,
     words_of,
 )
-from biblift.resolving.works.titles import told_apart
+from biblift.resolving.works.titles import one_is_presentation, told_apart
 
 _PUBLISHED = (ARTICLE, INPROCEEDINGS, term_of("dblp:Incollection"))
 _INFORMAL = (PREPRINT, INFORMAL)
@@ -209,17 +209,19 @@ def features(preprint: Profile, published: Profile) -> Features:
     shared, sizes = preprint.shared_names(published), (len(preprint.names), len(published.names))
     words = len(preprint.words & published.words)
     lengths = len(preprint.words), len(published.words)
+    titles = preprint.sketch.title, published.sketch.title
     found = {
         "any pair": 1.0,
         "same title": preprint.title.replace(" ", "") == published.title.replace(" ", ""),
         "alike titles": Indel.normalized_similarity(preprint.title, published.title),
         "shared title words": words / min(lengths),
         "short title": min(lengths) < _SHORT_TITLE,
+        "one is an abstract or a talk": one_is_presentation(*titles),
         "shared creators": shared / max(sizes),
         "many shared creators": log(min(shared, _MANY_CREATORS), _MANY_CREATORS),
         "same first creator": preprint.names[0] == published.names[0],
     }
-    if (lead := _lead(preprint.sketch.title)) and lead == _lead(published.sketch.title):
+    if (lead := _lead(titles[0])) and lead == _lead(titles[1]):
         found["same name before a colon"] = 1
     if preprint.sketch.year and published.sketch.year:
         wait = published.sketch.year - preprint.sketch.year

@@ -18,7 +18,7 @@ from biblift.resolving.works.sketches import (
     plain_title,
     short_name,
 )
-from biblift.resolving.works.titles import told_apart
+from biblift.resolving.works.titles import one_is_presentation, told_apart
 
 _SAME_TITLE = "="
 """Starts the key of a block whose works have one title."""
@@ -182,9 +182,14 @@ def features(one: Profile, other: Profile, *, recurring: bool = False) -> Featur
         span = page_range(a.pages)
         found["same range of pages"] = len(span) > 2 and span == page_range(b.pages)
     else:
+        # Within one venue, databases differ in whether they note the form.
+        if not (a.venues and b.venues):
+            found["one is an abstract or a talk"] = one_is_presentation(a.title, b.title)
         found["short title"] = short
         found["recurring title"] = recurring and not issue
         found["other issue"] = issue is False
+        # As an erratum is, which often has its article's title and nothing to mark it.
+        found["other issue and pages"] = issue is False and pages is False
     return found
 
 

@@ -11,6 +11,11 @@ _NOTICE = re.compile(
     r"|^(?:(?:author|publisher) )?correction\b|\bcorrection$|^re\b|^expression of concern\b"
     r"|\bvol [0-9]+ pg [0-9]"  # Web of Science's mark of an erratum.
 )
+_FORM = re.compile(
+    r"(?i:\b(?:abstract|demo(?:nstration)?|poster|slides|video(?:tape)?|keynote|tutorial)[])])"
+    r"|^(?i:(?:extended )?abstract|demo|poster|keynote|tutorial)\b[^:]{0,12}:|^Demonstrating\b"
+    r"|^[A-Z]{2,5}-[0-9]{2,3}\. "  # The number of an abstract in a meeting's programme.
+)
 _PART = re.compile(r"\b(?:part|vol|volume|edition|ii|iii|iv)\b")
 _SMALL_NUMBER = re.compile(r" ?v?[0-9]{1,2}\b")
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x")
@@ -27,6 +32,17 @@ def told_apart(title: str, other: str, *, reworded: bool = False) -> str | None:
     if _numbered_apart(title, other) or (_is_sequel(title, other) and not reworded):
         return "their titles have different numbers"
     return None
+
+
+def one_is_presentation(title: str, other: str) -> bool:
+    """Whether only one title is marked as that of an abstract, a poster or the like.
+
+    >>> one_is_presentation("Moss (Extended Abstract)", "Moss")
+    True
+    >>> one_is_presentation("Abstract machines for moss", "Moss")
+    False
+    """
+    return (_FORM.search(title) is None) != (_FORM.search(other) is None)
 
 
 def _numbers(title: str) -> set[str]:
