@@ -7,32 +7,31 @@ match:
     doubt: -3
     weights:
       any pair: -6.9
-      same title: 2.5
+      same title: 2.2
       alike titles: 6.9
-      one title extends the other: 4.3
-      shared title words: 1.4
-      replaced title words: -2.0
-      short title: -3.5
+      one title extends the other: 4.1
+      shared title words: 1.5
+      replaced title words: -1.9
+      short title: -3.2
       one is an abstract or a talk: -7.0
-      recurring title: -4.8
-      shared creators: 3.4
-      further creators: -0.7
-      no shared creator: -3.2
-      same year: 0.6
+      recurring title: -4.5
+      shared creators: 3.2
+      further creators: -0.8
+      no shared creator: -3.1
+      same year: 0.7
       a year apart: -3.5
       years apart: -7.0
-      same journal: 0.0
-      other journal: -2.8
-      same venue: -0.0
-      other venue: -1.0
-      same volume: 0.8
-      other volume: -3.7
-      other issue: -0.3
-      other issue and pages: -3.1
+      same journal: -0.0
+      other journal: -3.1
+      same venue: 0.1
+      other venue: -0.9
+      same volume: 0.5
+      other volume: -4.2
+      other issue: -1.6
       other issue of a column: -4.6
-      same pages: 1.6
-      same range of pages: 3.1
-      other pages: -2.8
+      same pages: 1.9
+      same range of pages: 3.2
+      other pages: -4.9
     limits:
       # In a larger block, a work is compared only with so many neighbours in the order of titles.
       block: 30

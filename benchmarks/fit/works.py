@@ -48,7 +48,6 @@ PRIORS = {
         "same volume": 1,
         "other volume": -4,
         "other issue": -3,
-        "other issue and pages": -5,
         "other issue of a column": -6,
         "same pages": 3,
         "same range of pages": 3,

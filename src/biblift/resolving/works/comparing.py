@@ -132,7 +132,7 @@ def _agree(one: str, other: str) -> bool | None:
 
 
 def _same_pages(one: Sketch, other: Sketch) -> bool | None:
-    """None where they tell nothing: an article number may stand against pages from 1."""
+    """None where they tell nothing: ranges overlap, or an article number meets pages from 1."""
     pages, others = page_range(one.pages), page_range(other.pages)
     if not pages or not others:
         return None
@@ -140,6 +140,8 @@ def _same_pages(one: Sketch, other: Sketch) -> bool | None:
         return pages[0] > 1 or pages == others or None
     if pages[-1] == others[-1] and min(len(pages), len(others)) > 2:
         return True
+    if min(pages[-1], others[-1]) - max(pages[0], others[0]) > 1 and min(pages[0], others[0]) > 1:
+        return None
     return False if min(pages[0], others[0]) > 1 or min(len(pages), len(others)) > 1 else None
 
 
@@ -188,8 +190,6 @@ def features(one: Profile, other: Profile, *, recurring: bool = False) -> Featur
         found["short title"] = short
         found["recurring title"] = recurring and not issue
         found["other issue"] = issue is False
-        # As an erratum is, which often has its article's title and nothing to mark it.
-        found["other issue and pages"] = issue is False and pages is False
     return found
 
 
@@ -216,10 +216,17 @@ def obstacle(one: Sketch, other: Sketch) -> str | None:
             return "they appeared in different kinds of venue"
     if _FORMS.get(one.kind) == _FORMS.get(other.kind) == "whole" and _years(one, other) > 1:
         return "they are editions of different years"
+    pages = _same_pages(one, other)
+    # An erratum or a meeting's abstract often has the article's title, and nothing to mark it.
+    if pages is False and False in (
+        _agree(one.volume, other.volume),
+        _agree(one.issue, other.issue),
+    ):
+        return "they are on other pages of another issue"
     if one.title.lower() == other.title.lower():
         return None
     # A database may add to a title, but two works by one author do not fill the same pages.
-    reworded = bool(_same_pages(one, other)) and Profile(one).shared_names(Profile(other)) > 0
+    reworded = bool(pages) and Profile(one).shared_names(Profile(other)) > 0
     return told_apart(one.title, other.title, reworded=reworded)
 
 
