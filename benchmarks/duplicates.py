@@ -1,8 +1,10 @@
-"""Finding duplicates, beside bib-dedupe: `python -m benchmarks duplicates`."""
+"""Finding duplicates, beside bib-dedupe: `python -m benchmarks.duplicates`."""
 
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 from statistics import fmean
 
 import biblift
@@ -67,3 +69,9 @@ def _export_editorials(folder, count):
     began = time.process_time()
     biblift.export(path, folder / "graph.nt", options=biblift.Options(match="works", jobs=1))
     return time.process_time() - began
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        for figure in figures(Path(scratch)):
+            print(figure.row(), flush=True)
