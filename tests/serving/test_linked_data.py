@@ -202,6 +202,11 @@ def test_the_rdf_of_an_organisation_describes_its_papers(curated, path):
     }
 
 
+def test_an_affiliation_leads_to_its_institution(server):
+    evidence = page(server, "/org/sample-institute").partition("See the institution")[2]
+    assert "Institution 3 publications" in words(page(server, link(evidence, "Sample Institute")))
+
+
 def test_the_sitemap_leads_to_every_page(curated):
     def addresses(url):
         return [each.text for each in ElementTree.XML(page(curated, url)).findall("*/{*}loc")]

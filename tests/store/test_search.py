@@ -27,7 +27,8 @@ def hits(index, kind, text):
         ("people", "example ada", ADA.removeprefix(BASE)),
         ("venues", "exempl", "streams/journals/0000-0019"),
         ("venues", "cir", "streams/conf/cir"),
-        ("organisations", "sample inst", "org/"),
+        ("affiliations", "sample inst", "org/"),
+        ("institutions", "example univ", "https://ror.org/"),
     ],
 )
 def test_words_are_found_by_their_start_without_case_or_accents(index, kind, text, found):

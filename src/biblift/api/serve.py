@@ -10,6 +10,7 @@ from biblift.files.scratch import scratch_folder
 from biblift.pipeline.options import Options
 from biblift.serving import Limits
 from biblift.serving.running import listen, run
+from biblift.store.layout import read_manifest
 
 
 def serve(
@@ -33,6 +34,8 @@ def serve(
             from biblift.api.load import load
 
             tell(load(inputs, store, options).summary())
+        if read_manifest(store).format == 1:
+            tell(f"Indexing {store}, which has an older format; `biblift load` saves this wait.")
         run(store, listener, limits, lambda: tell(_greeting(*listener.getsockname()[:2])))
 
 

@@ -105,9 +105,11 @@ WHERE stream.o NOT IN (SELECT s FROM series) AND stream.o IN (SELECT s FROM stre
 CREATE TEMP TABLE named (kind, iri, names, PRIMARY KEY (kind, iri)) WITHOUT ROWID;
 INSERT INTO named SELECT 'people', s, {_NAMES} FROM person_name GROUP BY s;
 INSERT INTO named SELECT 'venues', s, {_NAMES} FROM stream_name GROUP BY s;
-INSERT INTO named SELECT iif(
-    s IN (SELECT o FROM funded) AND s NOT IN (SELECT o FROM affiliated), 'funders', 'organisations'
-), s, {_NAMES} FROM organisation_name GROUP BY s;
+INSERT INTO named SELECT CASE
+    WHEN s IN (SELECT o FROM funded) AND s NOT IN (SELECT o FROM affiliated) THEN 'funders'
+    WHEN s IN (SELECT s FROM institution) OR s GLOB 'https://ror.org/*' THEN 'institutions'
+    ELSE 'affiliations'
+END, s, {_NAMES} FROM organisation_name GROUP BY s;
 
 -- Those with the most works come first.
 CREATE TEMP TABLE others (id INTEGER PRIMARY KEY, kind, iri, names);
@@ -116,7 +118,7 @@ INSERT INTO others (kind, iri, names)
 SELECT kind, iri, names FROM named LEFT JOIN lists ON owner = iri AND name = CASE kind
     WHEN 'people' THEN 'created' WHEN 'venues' THEN 'stream'
     WHEN 'funders' THEN 'funded' ELSE 'affiliated' END
-ORDER BY kind, total DESC, names, iri;
+ORDER BY total DESC, names, iri;
 INSERT INTO others (kind, iri)
 SELECT 'contents', o FROM contents CROSS JOIN works ON works.iri = s
 LEFT JOIN printed ON printed.iri = s
@@ -128,8 +130,8 @@ CREATE INDEX stream_by_work ON stream (s);
 
 _OTHER_LISTS = {
     "kind": """SELECT kind, id FROM others WHERE kind != 'contents' UNION ALL
-        SELECT 'institutions', id FROM others
-        WHERE kind = 'organisations' AND iri IN (SELECT s FROM institution) ORDER BY 1, 2""",
+        SELECT 'organisations', id FROM others
+        WHERE kind IN ('institutions', 'funders', 'affiliations') ORDER BY 1, 2""",
     "volumes": """SELECT DISTINCT stream.o, id FROM contents CROSS JOIN stream USING (s)
         CROSS JOIN others ON kind = 'contents' AND iri = contents.o ORDER BY 1, 2""",
 }

@@ -7,7 +7,7 @@ import re
 import sqlite3
 import unicodedata
 
-KINDS = ("people", "venues", "organisations", "funders", "publications")
+KINDS = ("people", "venues", "institutions", "funders", "affiliations", "publications")
 """What can be searched for. Each has a table with its `names`, and `more` words that lead to it."""
 
 MOST_HITS = 1000

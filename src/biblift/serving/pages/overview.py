@@ -27,7 +27,14 @@ _KINDS = {
 }
 """What `/browse?type=` takes beside the classes of works, and the catalogue's names for those."""
 
-_RESULTS = {"publications": 25, "people": 12, "venues": 6, "organisations": 6, "funders": 3}
+_RESULTS = {
+    "publications": 25,
+    "people": 12,
+    "venues": 6,
+    "institutions": 6,
+    "funders": 3,
+    "affiliations": 3,
+}
 _IDENTIFIERS = {"work": "dblp:doi", "person": "dblp:orcid", "venue": "dblp:issn"}
 _TOP_VENUES = 10
 
@@ -36,6 +43,8 @@ def home(request: Request, snapshot: Snapshot) -> Reply:
     catalogue = snapshot.catalogue
     works, others, years = map(catalogue.counts, ("class", "kind", "year"))
     totals = [("dblp:Publication", "publications", works.get("dblp:Publication", 0))]
+    if "institutions" in others:  # Each of them is among the organisations many times over.
+        del others["organisations"]
     totals += [(key, name, others[name]) for key, name in _KINDS.items() if name in others]
     kinds = [(f"dblp:{kind}", name, works.get(f"dblp:{kind}")) for kind, name in KINDS.items()]
     context: Context = {

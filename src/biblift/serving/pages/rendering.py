@@ -68,9 +68,11 @@ class Links:
         return f"?{urlencode([*fields, *changed.items()])}"
 
     def organisation(self, name: str) -> str | None:
-        """The page of the largest organisation that has this very name."""
-        found = self.snapshot.catalogue.find("organisations", name, exact=True).read(0, 1)
-        return self.to(Resource(self.snapshot, found[0])) if found else None
+        """The page of the largest institution that has this very name, else of the affiliation."""
+        for kind in ("institutions", "affiliations"):
+            for found in self.snapshot.catalogue.find(kind, name, exact=True).read(0, 1):
+                return self.to(Resource(self.snapshot, found))
+        return None
 
     def term(self, term: object) -> TermView:
         if isinstance(term, NamedNode):

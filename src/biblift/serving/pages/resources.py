@@ -14,10 +14,10 @@ from biblift.serving.graph import Resource
 from biblift.serving.messages import Reply, Request
 from biblift.serving.pages import metadata
 from biblift.serving.pages.cards import card
-from biblift.serving.pages.lists import paged, year_chart
+from biblift.serving.pages.lists import PAGE_SIZE, paged, year_chart
 from biblift.serving.pages.publications import creators, references
 from biblift.serving.pages.rendering import Context, Links, graph_page
-from biblift.store.catalogue import MOST_AUTHORS, Rows
+from biblift.store.catalogue import MOST_AUTHORS, Node, Rows
 
 _MANY_VALUES = 15
 _MOST_MENTIONS = 1000
@@ -171,8 +171,19 @@ def _other(resource: Resource, request: Request) -> Context:
     return _with_works(resource, request) | {
         "funded": paged(request, "funded", funded),
         "mentions": paged(request, "mentions", Rows.of(mentions)),
+        "institutions": _institutions_of(resource) if described.kind == "Affiliation" else [],
         "is_cut": len(mentions) == _MOST_MENTIONS,
     }
+
+
+def _institutions_of(affiliation: Resource) -> list[Resource]:
+    """The graph ties both to signatures, so a signature with no other affiliation must tell."""
+    for quad in islice(affiliation.mentions("schema:affiliation"), PAGE_SIZE):
+        if isinstance(quad.subject, Node):
+            signature = affiliation.other(quad.subject)
+            if signature.objects("schema:affiliation") == [affiliation]:
+                return signature.objects("dblp:signatureInstitution")
+    return []
 
 
 _GATHER: dict[str, Callable[[Resource, Request], Context]] = {
