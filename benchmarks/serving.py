@@ -5,7 +5,7 @@ to pyoxigraph's `bulk_load`. Ours also compacts the store, counts it and builds 
 
 pages: each kind of page at 200,000 invented works against 20,000, by the CPU time of the server and
 its workers. One person, one volume and one institution have a quarter of the works, and as many
-cite one work. The ratio is that of the medians of turns taken about.
+cite one work. The servers take turns, and the ratio is that of their medians.
 
 latency: the same small queries from one client with a kept connection, turn and turn about, to
 `biblift serve` and to `oxigraph serve` on a compacted store. Their answers must agree.
@@ -60,8 +60,8 @@ PAGES = {
     "a much cited publication": "/rec/doi/10.5555/w0",
     "a person": PROLIFIC,
     "a person, last page": f"{PROLIFIC}?papers=999999&coauthors=999999",
-    "a stream": f"/streams/journals/{invented.issn(0)}",
-    "a table of contents": f"/db/journals/{invented.issn(0)}/1",
+    "a stream": f"/streams/journals/{invented.issn(1)}",
+    "a table of contents": f"/db/journals/{invented.issn(1)}/1",
     "an institution": "/describe?iri=https://ror.org/05abcde12",
     "a year": "/browse?year=2020",
     "all publications, last page": "/browse?list=999999",
@@ -117,12 +117,12 @@ def write_invented(size, graph):
 def _invented(number):
     letters = "".join(chr(ord("a") + int(digit)) for digit in str(number // 5))
     authors = [invented.author(f"Lu {letters.title()} Lu")]
-    fields = {"ISSN": [invented.issn(1 + number // 400)], "volume": str(number % 20)}
+    fields = {"ISSN": [invented.issn(2 + number // 400)], "volume": str(number % 20)}
     if number % 4 == 0:
         ror = {"id": "https://ror.org/05abcde12", "id-type": "ROR"}
         affiliation = [{"name": "Example University", "id": [ror]}]
         authors.append(invented.author("Ada Example", 1) | {"affiliation": affiliation})
-        fields = {"ISSN": [invented.issn(0)], "volume": "1", "reference": [{"DOI": "10.5555/w0"}]}
+        fields = {"ISSN": [invented.issn(1)], "volume": "1", "reference": [{"DOI": "10.5555/w0"}]}
     return invented.crossref(
         f"w{number}",
         *authors,

@@ -27,6 +27,7 @@ _TURTLE = f"""
 <rec/doi/10.5555/draft> dct:isVersionOf <rec/doi/10.5555/hedges> .
 <rec/doi/10.5555/hedges> owl:sameAs <rec/openalex/W9> ; schema:funder <funder/1>, <{ROR}> ;
     cito:cites <https://openalex.org/W1>, <https://openalex.org/W2> .
+<rec/doi/10.5555/formula> dblp:publishedIn "AoH" .
 <funder/1> a schema:Organization ; schema:name "Thistle University" .
 
 <{ROR}> a dblp:Institution ; dblp:primaryInstitutionName "Thistle University" ;
@@ -46,7 +47,6 @@ _TURTLE = f"""
 def _records():
     cited = [{"DOI": f"10.5555/{each}"} for each in ("draft", "x", "y", "z")]
     journal = {"ISSN": [issn(1)], "container_title": ["Annals of Hedging"]}
-    journal["short_container_title"] = ["AoH"]
     conference = {
         "type": "proceedings-article",
         "container_title": ["Proceedings of the Conference on Kelp and Duck Diets (KDD)"],
