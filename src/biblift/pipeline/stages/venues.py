@@ -18,7 +18,13 @@ from biblift.pipeline.task import Step, Task
 from biblift.pipeline.workfolder import draft_of
 from biblift.resolving.clusters import Lookup, connected, write_lookup
 from biblift.resolving.venues import streams, volumes
-from biblift.resolving.venues.claims import StreamClaim, Venues, VolumeClaim, venue_claims
+from biblift.resolving.venues.claims import (
+    StreamClaim,
+    Venues,
+    VolumeClaim,
+    mostly_distinct,
+    venue_claims,
+)
 from biblift.resolving.venues.groups import Decided, Pair, Rulings
 
 _ALIASES_AT_ONCE = 4096
@@ -52,7 +58,7 @@ def _join_streams(task: Task, claims: Table[StreamClaim]) -> None:
     rulings = Rulings(task.tools.corrections, setup.base)
     keys = partial(streams.block_keys, rulings=rulings)
     decide = partial(streams.decide_streams, keep_iris=setup.keep_iris, explaining=_explains(task))
-    blocks = connected(claims, StreamClaim, keys, setup.folder)
+    blocks = connected(mostly_distinct(claims), StreamClaim, keys, setup.folder)
     _record(task, (decide(block, rulings, setup.base) for block in blocks))
 
 
@@ -63,7 +69,7 @@ def _join_volumes(task: Task, claims: Table[VolumeClaim], joined_streams: Path |
     with closing(Lookup(joined_streams, StreamLink)) as lookup:
         editions = volumes.Editions(lookup)
         keys = partial(volumes.block_keys, rulings=rulings, editions=editions)
-        blocks = connected(claims, VolumeClaim, keys, setup.folder)
+        blocks = connected(mostly_distinct(claims), VolumeClaim, keys, setup.folder)
         _record(task, (decide(block, rulings, editions, setup.base) for block in blocks))
 
 

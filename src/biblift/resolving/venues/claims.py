@@ -1,6 +1,9 @@
 """What works tell of their streams and volumes, and the links that they get back."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from msgspec.structs import astuple
 
 from biblift.iris import stream_term, toc_term, volume_term, work_path, work_term
 from biblift.model.rows import Row
@@ -9,6 +12,8 @@ from biblift.model.works import DblpRecord, DblpStream, Work
 from biblift.ontology import WHOLES, kind_of, ontology
 from biblift.rdf.terms import term_of
 from biblift.resolving.clusters import Lookup
+
+C = TypeVar("C", bound=Row)
 
 _REMEMBERED = 4096
 # dblp files these among the journals.
@@ -59,6 +64,17 @@ def venue_claims(works: list[Work], base: str) -> Iterator[StreamClaim | VolumeC
             yield VolumeClaim(work.key, work.venue, _own_record(work, base))
         if work.dblp:
             yield from _in_dblp(work.dblp, work.venue)
+
+
+def mostly_distinct(claims: Iterable[C]) -> Iterator[C]:
+    """Without most of the repeats, which each slice of works makes anew."""
+    seen: set[tuple[object, ...]] = set()
+    for claim in claims:
+        if (fields := astuple(claim)) not in seen:
+            if len(seen) > _REMEMBERED:
+                seen.clear()
+            seen.add(fields)
+            yield claim
 
 
 def _own_record(work: Work, base: str) -> VolumeLink:
