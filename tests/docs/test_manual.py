@@ -53,7 +53,8 @@ def test_the_commands_run(page, tmp_path):
 
 def test_the_readmes_sample_is_real_output():
     [sample] = [block[2] for block in BLOCK.findall(text(PAGES[0])) if block[0] == "turtle"]
-    lines = {line.strip(" ;.") for line in run("export", EXAMPLES).stdout.splitlines()}
+    [arguments] = re.findall(r"bin/biblift (export .*) -o graph.ttl", text(PAGES[0]))
+    lines = {line.strip(" ;.") for line in run(*arguments.split(), cwd=ROOT).stdout.splitlines()}
     assert {line.strip(" ;.") for line in sample.splitlines()} - {"# …"} <= lines
 
 
