@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from biblift.iris import slug
 from biblift.merging.venues.conferences import Conference, Conferences, side_of
+from biblift.merging.venues.events import Events
 from biblift.merging.venues.journals import Journals
 from biblift.merging.venues.tables import Tables, comparable
 from biblift.model.venues import Stream, Venue, VenueKey, Volume
@@ -30,7 +31,7 @@ class VenueNames:
         self._tables = Tables(user_files)
         self._journal = lru_cache(_CACHED)(Journals(self._tables).short_name)
         self._conferences = Conferences(self._tables)
-        self._conference = lru_cache(_CACHED)(self._conferences.identify)
+        self._conference = lru_cache(_CACHED)(Events(self._conferences, self._tables).identify)
 
     def journal(self, title: str, short: str | None) -> str:
         """A journal's short name; `short` is the source's own abbreviation."""
@@ -171,7 +172,11 @@ def _in_volume(kind: str, rank: int, facts: Facts, names: VenueNames) -> Venue:
 
 
 def _conference(conference: Conference, published: str | None, dblp_key: str | None) -> Stream:
-    name, title, year = conference.name, conference.title, conference.year or published or ""
+    name, title, year = (
+        conference.name,
+        conference.title or conference.name,
+        conference.year or published or "",
+    )
     former, acronym = conference.former or conference, conference.acronym
     # The stream is not one track's or one year's, and the host may change.
     shown = name if conference.settled and not side_of(name) else acronym

@@ -6,14 +6,6 @@ from typing import NamedTuple
 
 from biblift.mapping.functions.text import slug
 from biblift.merging.venues import wording
-from biblift.merging.venues.clauses import (
-    Clauses,
-    acronym_before_workshop,
-    clauses_of,
-    has_date,
-    heading,
-    track_in,
-)
 from biblift.merging.venues.tables import Tables
 
 _TRACK_IN_ACRONYM = re.compile(
@@ -23,10 +15,6 @@ _TRACK_IN_ACRONYM = re.compile(
 _AMBIGUOUS = re.compile(r"[A-Z]{2,5}")
 _LONGEST_KEY = 120
 _SIDE = re.compile(r"@.*| (?:Workshops|Companion|Adjunct|Extended Abstracts)$| \(.*\)$")
-_HOSTS_SINCE = "2013"
-_CLAUSE = re.compile(r", | - |: ")
-# Every conference has these, so only the host tells one from another.
-_TRACK_NAME = re.compile(r"(?i)phd|dc|ds|demos?|posters?|workshops?|tutorials?|industry|challenge")
 _AFTER_ACRONYM = re.compile(r" ?@| \(| (?:Workshops?|Companion|Adjunct|Extended Abstracts)\b")
 
 
@@ -72,126 +60,19 @@ class Conferences:
                 return match["acronym"].upper(), year
         return None
 
-    def identify(
-        self,
-        container: str | None,
-        event: str | None,
-        short: str | None,
-        in_doi: tuple[str, str | None] | None,
-        filed: str | None,
-    ) -> Conference | None:
-        """The conference that the volume's title names, else the event, else the DOI.
+    def titles_of(self, acronym: str) -> list[str]:
+        return self._titles.get(self._usual(acronym).lower(), [])
 
-        `filed` is dblp's key for the stream, such as "cvpr".
-        """
-        container, event, short = (
-            text and text.replace("’", "'") for text in (container, event, short)
-        )
-        whole = self._read(container, event, short, in_doi)
-        if not whole:
-            return self._by_acronym(filed.upper(), None, "", [], None) if filed else None
-        found = whole
-        if full := container or event:
-            found = self._by_clauses(full, container and event, short, in_doi, whole)
-            if not found.acronym and filed and _stands_for(filed, found.title):
-                found = self._read(found.title, None, None, None, filed.upper()) or found
-            if found.name == found.acronym and (track := track_in(full)):
-                found = found._replace(name=f"{found.name} ({track})")
-        names = self._tables.spellings
-        if name := names.get(found.name.lower()):
-            found = found._replace(name=name, settled=True)
-        if found is whole:
-            return whole
-        # A host's IRI goes on meaning the host.
-        was_host = self._is_same(whole.acronym, found.name.partition("@")[2]) or (
-            whole.key != found.key and whole.key in self._listed_keys
-        )
-        return found._replace(year=whole.year, former=None if was_host else whole)
-
-    def _by_clauses(
-        self,
-        full: str,
-        event: str | None,
-        short: str | None,
-        in_doi: tuple[str, str | None] | None,
-        whole: Conference,
-    ) -> Conference:
-        """Read the title again without its place, date and asides, and apart from its host."""
-        title, acronym, host = self._with_host(clauses_of(full), event, short)
-        if not host:
-            if title == full and not acronym and (not event or clauses_of(event).title == event):
-                is_tribute = not whole.acronym and "Dedicated to" in full
-                return whole._replace(name=heading(full)) if is_tribute else whole
-            event = event and clauses_of(event).title
-            found = self._read(title, event, short, in_doi, acronym) or whole
-            if not found.acronym:
-                listed = filter(None, map(self._of_event, _CLAUSE.split(title)))
-                found = self._read(title, None, None, None, next(listed, None)) or whole
-            return found if found.acronym else found._replace(name=heading(full))
-        if short and self._is_same(wording.bare_acronym(short), host):
-            short = None
-        if in_doi and self._is_same(in_doi[0], host):
-            in_doi = None
-        found = self._read(title, None, short, in_doi, acronym) or whole
-        if not found.acronym or self._is_same(found.acronym, host):
-            if "workshops" in title.lower() or not _topic(wording.subject(title)):
-                return self._by_acronym(host, "Workshops", "", [], whole.year)
-            plain = wording.plain_title(title)
-            return Conference(heading(full), key_of_subject(wording.subject(plain)), plain, None)
-        own = acronym or found.acronym
-        key = _key(f"{own} {host}") if _TRACK_NAME.fullmatch(own) else found.key
-        # A title that ends in a date is worded as in dblp, which then had no @ unless it says so.
-        is_early = (whole.year or "9") < _HOSTS_SINCE and "@" not in full and has_date(full)
-        at = self._tables.spellings.get(f"@{host.lower()}", f"@{host}")
-        name = own if is_early and key == found.key else own + at
-        return found._replace(name=name, key=key, acronym=own, settled=False)
-
-    def _with_host(self, clauses: Clauses, event: str | None, short: str | None) -> Clauses:
-        """The clauses with the host's acronym, wherever the record has that."""
-        title, acronym, host = clauses
-        if host and acronym and " " not in host.removeprefix("ACM ").removeprefix("IEEE "):
-            return Clauses(title, acronym, host.rstrip(")"))
-        if host:
-            first = _CLAUSE.split(host)[0].strip("()")
-            host = self._of_event(host) or (None if " " in first else wording.bare_acronym(first))
-        if before := acronym_before_workshop(title):
-            named, rest = before[1], title.replace(before[0], "Workshop")
-            own = acronym if acronym != named else None
-            own = own or wording.acronym_in(rest) or ("PhD" if "PhD" in before[3] else None)
-            is_dated = before[2] and own and not named.startswith("SIG")
-            is_host = self._is_known(named) or (is_dated and wording.is_name([named.lower()]))
-            if is_host and not self._is_same(own, named):
-                title, acronym, host = rest, own, host or named
-        if not host and event and _is_hosted(title, event):
-            host = (short and wording.bare_acronym(short)) or self._of_event(event)
-            if self._is_same(host, acronym or wording.acronym_in(title)) and not self._hosts(
-                host or "", title
-            ):
-                host = None
-        if not host and "orkshop " in title:
-            named = acronym or wording.acronym_in(title) or (short and wording.bare_acronym(short))
-            host = named if named and self._hosts(named, title) else None
-        return Clauses(title, acronym, host)
-
-    def _hosts(self, acronym: str, title: str) -> bool:
-        """Whether a workshop's title carries a well-known conference's acronym, not its own."""
-        plain = wording.plain_title(title)
-        listed = self._titles.get(self._usual(acronym).lower())
-        if not listed or wording.is_spelled_by(acronym, plain) or "conference" in plain.lower():
-            return False
-        topic = set(_topic(wording.subject(plain)))
-        return bool(topic) and all(len(topic & {*wording.subject(each)}) < 2 for each in listed)
-
-    def _is_known(self, acronym: str) -> bool:
+    def is_known(self, acronym: str) -> bool:
         usual = self._usual(acronym)
         return usual.lower() in self._titles or usual in self._tables.aliases.values()
 
-    def _is_same(self, one: str | None, other: str | None) -> bool:
+    def is_same(self, one: str | None, other: str | None) -> bool:
         return bool(one and other) and (
             key_of_acronym(self._usual(one or "")) == key_of_acronym(self._usual(other or ""))
         )
 
-    def _read(
+    def read(
         self,
         container: str | None,
         event: str | None,
@@ -199,10 +80,13 @@ class Conferences:
         in_doi: tuple[str, str | None] | None,
         own: str | None = None,
     ) -> Conference | None:
-        """The conference, if all of the names are its own."""
+        """The conference that the title names, else the event, else the DOI; `own` goes first.
+
+        Published IRIs have the keys that this gives, so a new rule belongs in `events`.
+        """
         years = map(wording.year_in, filter(None, (container, short, event)))
         year = next(filter(None, years), in_doi[1] if in_doi else None)
-        if container and event and _is_hosted(container, event):
+        if container and event and is_hosted(container, event):
             event = short = None
         full = container or event
         if short and not full and not wording.year_in(short):
@@ -220,18 +104,18 @@ class Conferences:
             (listed if own is None or (listed and listed.lower() in own.lower()) else None)
             or own
             or (short and wording.bare_acronym(short))
-            or (event and self._of_event(event))
+            or (event and self.of_event(event))
             or (in_doi and in_doi[0])
         )
         if acronym:
-            return self._by_acronym(acronym, _track(full or "", acronym), title, subject, year)
+            return self.by_acronym(acronym, _track(full or "", acronym), title, subject, year)
         if not (full := full or short):
             return None
-        if not _topic(subject):
-            return Conference(full, _key(full), full, year)
+        if not topic_of(subject):
+            return Conference(full, key_of(full), full, year)
         return Conference(full, key_of_subject(subject), title, year)
 
-    def _of_event(self, event: str) -> str | None:
+    def of_event(self, event: str) -> str | None:
         title = wording.plain_title(event)
         return wording.acronym_in(event) or self._listed(title, wording.subject(title))
 
@@ -245,7 +129,7 @@ class Conferences:
         return None
 
     @cached_property
-    def _listed_keys(self) -> set[str]:
+    def listed_keys(self) -> set[str]:
         return set(map(key_of_acronym, self._titles))
 
     @cached_property
@@ -256,7 +140,7 @@ class Conferences:
                 found.setdefault(subject, []).append((acronym, title))
         return found
 
-    def _by_acronym(
+    def by_acronym(
         self, given: str, track: str | None, title: str, subject: list[str], year: str | None
     ) -> Conference:
         given = _TRACK_IN_ACRONYM.sub("", given)
@@ -269,7 +153,7 @@ class Conferences:
         acronym = self._usual(given)
         listed = self._titles.get(acronym.lower())
         if listed and _is_namesake(acronym, title, subject, listed):
-            key = _key(" ".join([given, *_topic(subject)]))
+            key = key_of(" ".join([given, *topic_of(subject)]))
             return Conference(given, key, title, year, given)
         names = self._tables.names
         name = names.get(given.lower()) or names.get(acronym.lower()) or acronym
@@ -293,7 +177,7 @@ class Conferences:
         return self._spellings.get(acronym.lower(), acronym)
 
 
-def _key(text: str) -> str:
+def key_of(text: str) -> str:
     return slug(text)[:_LONGEST_KEY].rstrip("-") or "unnamed"
 
 
@@ -308,22 +192,15 @@ def side_of(name: str) -> str:
 
 
 def key_of_subject(subject: list[str]) -> str:
-    return _key(" ".join(subject))
+    return key_of(" ".join(subject))
 
 
 def key_of_acronym(acronym: str) -> str:
     """ASP-DAC is also written ASPDAC and ASP DAC."""
-    return _key(acronym).replace("-", "") if len(acronym) < 16 else _key(acronym)
+    return key_of(acronym).replace("-", "") if len(acronym) < 16 else key_of(acronym)
 
 
-def _stands_for(key: str, title: str) -> bool:
-    """Whether dblp's key is this conference's acronym. That of a workshop is often its host's."""
-    topic = _topic(wording.subject(title))
-    is_whole = topic == [key] or (len(key) > 2 and wording.has_initials(key, title))
-    return is_whole and len(key) >= len(topic) - 1 and "workshop" not in title.lower()
-
-
-def _topic(subject: list[str]) -> list[str]:
+def topic_of(subject: list[str]) -> list[str]:
     return [word for word in subject if word not in wording.MEETINGS]
 
 
@@ -350,16 +227,16 @@ def _track(volume: str, acronym: str) -> str | None:
 
 def _is_namesake(acronym: str, title: str, subject: list[str], listed: list[str]) -> bool:
     """Whether this conference only shares its acronym with the one of the listed titles."""
-    words = set(_topic(subject))
+    words = set(topic_of(subject))
     if not words or wording.MEETINGS.isdisjoint(subject):
         return False
     if acronym in title or not _AMBIGUOUS.fullmatch(acronym):
         return False
-    topics = (_topic(wording.subject(known)) for known in listed)
+    topics = (topic_of(wording.subject(known)) for known in listed)
     return all(len(words.intersection(known)) < min(2, len(words), len(known)) for known in topics)
 
 
-def _is_hosted(container: str, event: str) -> bool:
+def is_hosted(container: str, event: str) -> bool:
     """Whether the volume is a workshop's, and the event is the conference that hosted it."""
     event = event.lower()
     return (
