@@ -27,3 +27,24 @@ match:
       share of the venue's words: 2.6
       journal against conference: -0.5
       only one is a preprint: -1.6
+
+  # Not fitted; docs/institutions.md explains the features.
+  institutions:
+    same: 3
+    doubt: 2
+    limits:
+      largest block: 100  # institutions with a ROR id that share a name
+    weights:
+      same words: 3
+      name amid department or address: 4.5
+      other words before: -3
+      other words follow: -3
+      subject follows: -6
+      same country: 0.5
+      other country: -6
+      same town: 0.3
+      name in ROR: 1.5
+      other name in ROR: 1
+      nothing but the name in ROR: 2
+      acronym in ROR: -0.2
+      most used: 0.1

@@ -91,8 +91,10 @@ class InstitutionCorrections:
         earlier = [former for former, term in self.moved.items() if term in terms]
         self.moved |= {term: joined for term in (*terms, *earlier) if term != joined}
 
-    def are_different(self, one: str, other: str) -> bool:
-        return any({one, other} <= group for group in self._different)
+    def decide(self, one: str, other: str) -> bool:
+        """Whether the user has said that the two are the same, or that they are not."""
+        same = self.moved.get(one, one) == self.moved.get(other, other)
+        return same or any({one, other} <= group for group in self._different)
 
     def entries_on(self, terms: Iterable[str]) -> list[str]:
         """For each entry about one of the terms, its message for when it takes no effect."""

@@ -10,6 +10,7 @@ from biblift.model.institutions import Affiliation, Institution
 from biblift.model.rows import Row, WorkKey
 from biblift.model.works import Work
 from biblift.rdf.terms import encode_path, text_of
+from biblift.resolving.affiliations import vocabulary
 
 ROR = "<https://ror.org/"
 _MOST_NAMES = 20
@@ -17,8 +18,8 @@ _MOST_NAMES = 20
 name_slug = lru_cache(4096)(slug)
 
 
-class RorClaim(Row, omit_defaults=True):
-    """What a record, or ROR itself, says of the institution whose term is the key."""
+class InstitutionClaim(Row, omit_defaults=True):
+    """What a record, ROR itself or matching says of the institution whose term is the key."""
 
     institution: Institution
     aliases: tuple[str, ...] = ()
@@ -46,7 +47,8 @@ class Placed(Row):
 
     text: str
     country: str | None
-    terms: tuple[str, ...]
+    institutions: tuple[Institution, ...]
+    """As far as the text describes them."""
 
 
 def ror_term(ror: str) -> str:
@@ -78,13 +80,13 @@ def institution_rows(works: list[Work]) -> Iterator[Row]:
     for affiliation, keys in users.items():
         if affiliation.ror:
             term = ror_term(affiliation.ror)
-            yield RorClaim(term, as_stated(affiliation, term), affiliation.aliases)
+            yield InstitutionClaim(term, as_stated(affiliation, term), affiliation.aliases)
         else:
             yield AffiliationText(affiliation.name, affiliation.country, keys)
-    yield from (RorClaim(funder.term, funder) for funder in funders)
+    yield from (InstitutionClaim(funder.term, funder) for funder in funders)
 
 
-def one_claim(claims: list[RorClaim]) -> RorClaim:
+def one_claim(claims: list[InstitutionClaim]) -> InstitutionClaim:
     """ROR's own account; else the shortest name, as long ones are addresses, and a full place."""
     aliases = tuple(sorted({alias for claim in claims for alias in claim.aliases}))
     if official := [claim for claim in claims if claim.official]:
@@ -98,7 +100,7 @@ def one_claim(claims: list[RorClaim]) -> RorClaim:
     term = claims[0].key
     place = country or None, state or None, city or None
     institution = Institution(term, tuple(ranked[:_MOST_NAMES]), *place, tuple(parents))
-    return RorClaim(term, institution, aliases)
+    return InstitutionClaim(term, institution, aliases)
 
 
 def only_bearer(bearers: list[ExactName]) -> ExactName | None:
@@ -107,10 +109,13 @@ def only_bearer(bearers: list[ExactName]) -> ExactName | None:
     return rivals[0] if len({each.term for each in rivals}) == 1 else None
 
 
-def exact_names(claim: RorClaim) -> Iterator[ExactName]:
-    institution = claim.institution
+def exact_names(claim: InstitutionClaim) -> Iterator[ExactName]:
+    """Not "Department of Physics", whatever ROR id a record puts beside it."""
+    institution, known = claim.institution, vocabulary()
     for place, name in enumerate(institution.names):
-        yield ExactName(slug(name), claim.key, institution.country, place == 0)
+        words = known.words(name)
+        if known.unit.isdisjoint(words) or not known.is_generic(words):
+            yield ExactName(slug(name), claim.key, institution.country, place == 0)
 
 
 def as_in_dblp(institution: Institution, dblp: str, *, keep_ours: bool) -> Institution:

@@ -11,7 +11,7 @@ from msgspec import DecodeError, Meta, Struct, json
 
 from biblift.errors import UsageError
 from biblift.model.institutions import Institution
-from biblift.resolving.institutions import RorClaim
+from biblift.resolving.institutions import InstitutionClaim
 
 _Id = Annotated[str, Meta(pattern=r"^https://ror\.org/0[a-z0-9]{8}\Z")]
 _Text = Annotated[str, Meta(min_length=1)]
@@ -55,7 +55,7 @@ def check_ror_data(path: Path) -> None:
         raise _refusal(path, "its organisations have no list of names, as in releases before 1.45")
 
 
-def ror_claims(path: Path, *, parents: bool) -> Iterator[RorClaim]:
+def ror_claims(path: Path, *, parents: bool) -> Iterator[InstitutionClaim]:
     check_ror_data(path)
     try:
         organisations = json.decode(_content(path), type=list[_Organisation])
@@ -77,7 +77,7 @@ def ror_claims(path: Path, *, parents: bool) -> Iterator[RorClaim]:
             tuple(sorted(set(above))) if parents else (),
         )
         acronyms = tuple(name.value for name in names if name.types == ["acronym"])
-        yield RorClaim(institution.term, institution, official=True, acronyms=acronyms)
+        yield InstitutionClaim(institution.term, institution, official=True, acronyms=acronyms)
 
 
 def _content(path: Path, size: int = -1) -> bytes:

@@ -1,23 +1,27 @@
 """Which institutions an affiliation names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from biblift.model.institutions import Affiliation, Institution, InstitutionLinks
-from biblift.model.rows import Alias, Explanation
+from biblift.model.rows import Alias, Explanation, Row, WorkKey
 from biblift.model.works import Work
 from biblift.pipeline.run import Run
 from biblift.pipeline.stages.admitted import Admitted, Entries, look_up
 from biblift.pipeline.tables import Partition, Slice, Table, by_key
+from biblift.pipeline.tally import Doubt, Side
 from biblift.pipeline.task import Task
 from biblift.rdf.terms import text_of
 from biblift.resolving import institutions
+from biblift.resolving import institution_matching as matching
+from biblift.resolving.affiliations import Name, names_in
+from biblift.resolving.institution_matching import Bearer, Bearers, Candidate, Spelling
 from biblift.resolving.clusters import Lookup
 from biblift.resolving.institution_corrections import InstitutionCorrections
 from biblift.resolving.institutions import (
@@ -25,7 +29,7 @@ from biblift.resolving.institutions import (
     AffiliationText,
     ExactName,
     Placed,
-    RorClaim,
+    InstitutionClaim,
     as_stated,
     name_slug,
     ror_term,
@@ -39,6 +43,7 @@ class Decisions:
     tables: list[Table[Any]] = field(default_factory=list)
     by_term: Path | None = None
     by_exact_name: Path | None = None
+    by_words: Path | None = None
 
 
 def give_rows(task: Task, works: list[Work]) -> None:
@@ -46,15 +51,21 @@ def give_rows(task: Task, works: list[Work]) -> None:
 
 
 def resolve_institutions(run: Run, admitted: Admitted) -> Decisions:
-    claims, texts = admitted.rows.table(RorClaim), admitted.rows.table(AffiliationText)
+    claims, texts = admitted.rows.table(InstitutionClaim), admitted.rows.table(AffiliationText)
     if run.setup.ror_data:
-        claims += run.over_each("Reading ROR", _read_ror, [run.setup.ror_data]).table(RorClaim)
-    known = run.over("Joining institutions", _join_claims, claims)
+        claims += run.over_each("Reading ROR", _read_ror, [run.setup.ror_data]).table(InstitutionClaim)
+    joined = run.over("Joining institutions", _join_claims, claims)
+    known, bearers = joined.table(InstitutionClaim), Table(Bearers)
+    if "institutions" in run.setup.match:
+        spellings = run.over("Reading affiliations", _spell, texts).table(Spelling)
+        register = run.over("Registering names", _register, spellings + joined.table(Spelling))
+        known, bearers = known + register.table(InstitutionClaim), register.table(Bearers)
     decided = Decisions(
-        by_term=look_up(run, "Indexing institutions", _by_term, known.table(RorClaim)),
-        by_exact_name=look_up(run, "Indexing their names", _by_name, known.table(ExactName)),
+        by_term=look_up(run, "Indexing institutions", _by_term, known),
+        by_exact_name=look_up(run, "Indexing exact names", _by_name, joined.table(ExactName)),
+        by_words=look_up(run, "Indexing all names", _by_words, bearers),
     )
-    if decided.by_term or run.tools.corrections.by_kind.get("institutions"):
+    if decided.by_term or run.tools.corrections.verdicts("institutions"):
         placed = run.over("Placing affiliations", partial(_place, decided=decided), texts)
         decided.tables = [run.defer(placed).table(Placed)]
     run.discard(claims, texts)
@@ -67,16 +78,40 @@ def _read_ror(task: Task, path: Path) -> None:
 
 def _join_claims(task: Task, partition: Partition) -> None:
     for part in partition.slices():
-        claims = list(map(institutions.one_claim, by_key(part.rows(RorClaim)).values()))
+        claims = list(map(institutions.one_claim, by_key(part.rows(InstitutionClaim)).values()))
         task.emit(claims)
         task.emit(name for claim in claims for name in institutions.exact_names(claim))
+        if "institutions" in task.setup.match:
+            task.emit(each for claim in claims for each in matching.ror_spellings(claim))
 
 
-def _by_term(task: Task, claims: Table[RorClaim]) -> Entries:
-    for claim in claims:
-        yield claim.key, claim.institution
-        for alias in claim.aliases:
-            yield f"<{alias}>", Institution(claim.key)
+def _spell(task: Task, partition: Partition) -> None:
+    for part in partition.slices():
+        texts = {(row.key, row.country) for row in part.rows(AffiliationText)}
+        task.emit(matching.spelling_of(name) for each in texts for name in names_in(*each))
+
+
+def _register(task: Task, partition: Partition) -> None:
+    largest = int(task.tools.weights["institutions"].limits["largest block"])
+    for part in partition.slices():
+        rows: list[Row] = []
+        for spellings in by_key(part.rows(Spelling)).values():
+            bearers, inferred = matching.register(spellings, task.setup.base, largest)
+            rows += [bearers, *(InstitutionClaim(each.term, each) for each in inferred)]
+        task.emit(rows)
+
+
+def _by_words(task: Task, blocks: Table[Bearers]) -> Entries:
+    return ((block.key, block.bearers) for block in blocks)
+
+
+def _by_term(task: Task, claims: Table[InstitutionClaim]) -> Entries:
+    for part in Partition([claims]).slices():
+        # Two names can give one term, and the order of the rows must not choose between them.
+        for claim in sorted(part.rows(InstitutionClaim), key=lambda each: (each.key, each.institution.names)):
+            yield claim.key, claim.institution
+            for alias in claim.aliases:
+                yield f"<{alias}>", Institution(claim.key)
 
 
 def _by_name(task: Task, names: Table[ExactName]) -> Entries:
@@ -86,60 +121,107 @@ def _by_name(task: Task, names: Table[ExactName]) -> Entries:
                 yield name, bearer
 
 
+class _Found(NamedTuple):
+    institution: Institution
+    cause: str
+    ranking: Sequence[Candidate] = ()
+
+
 class _Directory:
-    """The look-ups, as the corrections change them."""
+    """Which institutions a text names, by the look-ups and the corrections."""
 
     def __init__(self, decided: Decisions, task: Task) -> None:
+        self._task = task
         self._base = task.setup.base
+        self._matching = decided.by_words is not None
         self.by_term = Lookup(decided.by_term, Institution)
         self._by_exact_name = Lookup(decided.by_exact_name, ExactName)
+        self._by_words = Lookup(decided.by_words, list[Bearer])
+        self._parted: set[str] = set()
         self.corrections = InstitutionCorrections(
-            task.tools.corrections, self._base, lambda text: self._named(text, None, set())[0]
+            task.tools.corrections,
+            self._base,
+            lambda text: tuple(each.institution.term for each in self.found(text, None)),
         )
+        self._parted = self.corrections.parted
 
-    def _named(
-        self, text: str, country: str | None, parted: set[str]
-    ) -> tuple[tuple[str, ...], str]:
-        own = text_term(self._base, text)
-        bearer = None if own in parted else self._by_exact_name.get(name_slug(text))
+    def found(self, text: str, country: str | None) -> list[_Found]:
+        """Nothing, if the text stands for itself."""
+        if text_term(self._base, text) in self._parted:
+            return []
+        bearer = self._by_exact_name.get(name_slug(text))
         if bearer and (not country or bearer.country in (None, country)):
-            return (bearer.term,), "exact name"
-        return (own,), ""
+            return [_Found(Institution(bearer.term), "exact name")]
+        return [self._matched(name) for name in names_in(text, country)] if self._matching else []
 
-    def named(self, text: str, country: str | None) -> tuple[tuple[str, ...], str]:
-        return self._named(text, country, self.corrections.parted)
+    def _matched(self, name: Name) -> _Found:
+        weights, ranking = self._task.tools.weights["institutions"], []
+        own = Institution(text_term(self._base, name.text), (name.text,), name.country)
+        if own.term not in self._parted:
+            spans = matching.spans_of(name)
+            ranking = matching.ranked(name, spans, self._by_words.among(list(spans)), weights)
+        if best := matching.chosen(ranking, weights):
+            return _Found(replace(own, term=best.bearer.term), "a name in the text", ranking)
+        return _Found(own, "a name in the text", ranking)
 
     def close(self) -> None:
-        self.by_term.close()
-        self._by_exact_name.close()
+        for lookup in (self.by_term, self._by_exact_name, self._by_words):
+            lookup.close()
 
 
 def _place(task: Task, partition: Partition, decided: Decisions) -> None:
     with closing(_Directory(decided, task)) as directory:
         for part in partition.slices():
-            users: dict[tuple[str, str | None], list[str]] = {}
+            users: dict[tuple[str, str | None], list[WorkKey]] = {}
             for row in part.rows(AffiliationText):
                 users.setdefault((row.key, row.country), []).extend(row.works)
             task.emit(
                 row
                 for (text, country), works in users.items()
-                for row in _placed(task, directory, text, country, works)
+                for row in _placed(task, directory, AffiliationText(text, country, works))
             )
 
 
-def _placed(
-    task: Task, directory: _Directory, text: str, country: str | None, works: list[str]
-) -> Iterator[Alias | Explanation | Placed]:
-    own = text_term(task.setup.base, text)
-    terms, cause = directory.named(text, country)
-    moved = directory.corrections.moved
-    if terms != (own,) or own in moved:
-        task.tally.count("joins", f"affiliations by {cause or 'a correction'}")
-        yield Alias(own, moved.get(terms[0], terms[0]))
-        yield from (Placed(work, text, country, terms) for work in works)
+def _placed(task: Task, directory: _Directory, text: AffiliationText) -> Iterator[Row]:
+    own, moved = text_term(task.setup.base, text.key), directory.corrections.moved
+    found = directory.found(text.key, text.country)
+    named = tuple({each.institution.term: each.institution for each in found}.values())
+    first = named[0].term if named else own
+    if (current := moved.get(first, first)) != own:
+        cause = "a correction" if first in moved else found[0].cause
+        task.tally.count("joins", f"affiliations by {cause}")
+        yield Alias(own, current)
+    if found:
+        yield from (Placed(work, text.key, text.country, named) for work in text.works)
+    for each in found:
+        _doubt(task, directory.corrections, text, each)
         if task.setup.explaining:
-            reason = f'"{text}" is {text_of(terms[0])}, by {cause or "a correction"}'
-            yield from (Explanation(work, reason) for work in works)
+            yield from (Explanation(work, _reasons(task, text.key, each)) for work in text.works)
+
+
+def _doubt(
+    task: Task, corrections: InstitutionCorrections, text: AffiliationText, found: _Found
+) -> None:
+    """A name that stays its own institution, though it holds another's."""
+    term = found.institution.term
+    other = next((each for each in found.ranking if each.bearer.term != term), None)
+    if not other or term.startswith(ROR) or corrections.decide(term, other.bearer.term):
+        return
+    weights = task.tools.weights["institutions"]
+    if other.score >= weights.doubt and term == text_term(task.setup.base, found.institution.names[0]):
+        left = Side(text_of(term), (found.institution.names[0], text.key))
+        right = Side(text_of(other.bearer.term), (other.bearer.name, other.bearer.country or ""))
+        evidence = weights.evidence(other.features)
+        task.tally.doubt(Doubt("institutions", left, right, other.score, evidence, len(text.works)))
+
+
+def _reasons(task: Task, text: str, found: _Found) -> str:
+    lines = [f'"{text}" names {text_of(found.institution.term)}, by {found.cause}']
+    for each in found.ranking:
+        evidence = task.tools.weights["institutions"].evidence(each.features)
+        parts = ", ".join(f"{name} {part:+}" for name, part in evidence)
+        lines.append(f"  {text_of(each.bearer.term)}: score {each.score:g} ({parts})")
+    return "\n".join(lines)
 
 
 class Linker:
@@ -149,19 +231,21 @@ class Linker:
 
     def links(self, works: list[Work], decisions: Slice) -> list[InstitutionLinks]:
         base, corrections = self._task.setup.base, self._directory.corrections
-        placed = {(row.text, row.country): row.terms for row in decisions.rows(Placed)}
-        terms: dict[Affiliation, tuple[str, ...]] = {}
+        placed = {(row.text, row.country): row.institutions for row in decisions.rows(Placed)}
+        named: InstitutionLinks = {}
         for each in {a for work in works for c in work.creators for a in c.affiliations}:
             own = ror_term(each.ror) if each.ror else text_term(base, each.name)
-            found = (own,) if each.ror else placed.get((each.name, each.country), (own,))
+            found = None if each.ror else placed.get((each.name, each.country))
+            found = found or (as_stated(each, own),)
             if corrections:
-                self._task.tally.matched.update(corrections.entries_on([own, *found]))
-                found = tuple(dict.fromkeys(corrections.moved.get(term, term) for term in found))
-            terms[each] = found
-        known = self._directory.by_term.among([term for each in terms.values() for term in each])
+                terms = [own, *(institution.term for institution in found)]
+                self._task.tally.matched.update(corrections.entries_on(terms))
+                found = tuple(replace(i, term=corrections.moved.get(i.term, i.term)) for i in found)
+            named[each] = found
+        known = self._directory.by_term.among([i.term for each in named.values() for i in each])
         links = {
-            each: tuple([self._final(known.get(t) or as_stated(each, t), each) for t in found])
-            for each, found in terms.items()
+            each: tuple([self._final(known.get(i.term, i), each) for i in found])
+            for each, found in named.items()
         }
         return [links] * len(works)
 

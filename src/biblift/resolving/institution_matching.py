@@ -1,0 +1,196 @@
+"""`--match institutions`: the names in all affiliations make a register, and each text is scored
+against it. A name's block is its set of words."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from biblift.model.institutions import Institution
+from biblift.model.rows import Row, Value
+from biblift.resolving.affiliations import Name, vocabulary
+from biblift.resolving.institutions import InstitutionClaim, text_term
+from biblift.resolving.scores import Features, Weights
+
+_MOST_PLACES = 12
+_MOST_WORDS = 10
+_MOST_SPELLINGS = 10
+
+
+class Spelling(Row, omit_defaults=True):
+    """A name, under its block, as one text or one institution with a ROR id has it."""
+
+    text: str
+    country: str | None
+    places: tuple[str, ...]
+    ror: str | None = None
+    """The term of that institution."""
+    standing: str | None = None
+    """The feature that such a name gives."""
+
+
+class Bearer(Value, frozen=True):
+    """An institution that has a name."""
+
+    term: str
+    name: str
+    country: str | None
+    places: tuple[str, ...]
+    standing: str | None
+
+
+class Bearers(Row):
+    """Those of the block that is the key."""
+
+    bearers: list[Bearer]
+
+
+class Candidate(NamedTuple):
+    score: float
+    length: int
+    """How many of the text's words the name covers."""
+    bearer: Bearer
+    features: Features
+
+
+def spelling_of(name: Name) -> Spelling:
+    return Spelling(vocabulary().key(name.words), name.text, name.country, name.places)
+
+
+def ror_spellings(claim: InstitutionClaim) -> Iterator[Spelling]:
+    known, institution = vocabulary(), claim.institution
+    town = known.words(institution.city or "")
+    names = [(name, "other name in ROR") for name in institution.names[1:]]
+    names += [(name, "name in ROR") for name in institution.names[:1]]
+    names += [(acronym, "acronym in ROR") for acronym in claim.acronyms]
+    for text, standing in names:
+        # OpenAlex and ROR call a company's branch "Wall Systems (Japan)".
+        words = known.words(text.partition(" (")[0])
+        if words and known.is_generic(words):
+            words += town
+        if words:
+            yield Spelling(known.key(words), text, institution.country, town, claim.key, standing)
+
+
+def register(
+    spellings: list[Spelling], base: str, largest: int
+) -> tuple[Bearers, list[Institution]]:
+    """The bearers of one name, and those of them that have no ROR id: one for each country."""
+    texts = [each for each in spellings if not each.ror]
+    registered = sorted({(each.ror, each.text): each for each in spellings if each.ror}.items())
+    rors = [each for _, each in registered] if len(registered) <= largest else []
+    bearers = [
+        Bearer(ror.ror or "", ror.text, ror.country, _places(texts, ror.country) + ror.places, ror.standing)
+        for ror in rors
+    ]
+    taken = {each.country for each in rors if each.standing != "acronym in ROR"}
+    countries = Counter(each.country for each in texts if each.country and each.country not in taken)
+    if None in taken or not texts:
+        countries.clear()
+    ranked: list[str | None] = [*sorted(countries, key=lambda code: (-countries[code], code))]
+    if texts and not taken and not ranked:
+        ranked = [None]
+    names = _by_preference(Counter(each.text for each in texts))
+    inferred = []
+    for place, country in enumerate(ranked):
+        first = not place and not taken
+        term = text_term(base, names[0] if first else f"{names[0]}, {country}")
+        standing = "most used" if first else None
+        bearers.append(Bearer(term, names[0], country, _places(texts, country), standing))
+        inferred.append(Institution(term, tuple(names[:_MOST_SPELLINGS]), country))
+    return Bearers(spellings[0].key, bearers), inferred
+
+
+def _by_preference(uses: Counter[str]) -> list[str]:
+    """Written out and not in capitals, then the most used."""
+    return sorted(uses, key=lambda text: (text.isupper(), "." in text, -uses[text], -len(text), text))
+
+
+def _places(texts: list[Spelling], country: str | None) -> tuple[str, ...]:
+    uses = Counter(word for each in texts if each.country in (None, country) for word in each.places)
+    return tuple(sorted(uses, key=lambda word: (-uses[word], word))[:_MOST_PLACES])
+
+
+def spans_of(name: Name) -> dict[str, tuple[int, int]]:
+    """The blocks of all the name's words, and of each run of them that could be a name."""
+    known, words = vocabulary(), name.words
+    spans = {known.key(words): (0, len(words))}
+    heads = [place for place, word in enumerate(words) if word in known.whole | known.hospital]
+    heads = heads or [place for place, word in enumerate(words) if word in known.lesser]
+    for head in heads[:3] if len(words) > 2 else ():
+        for start in range(max(0, head - 4), head + 1):
+            for stop in range(max(head + 1, start + 2), min(len(words), start + _MOST_WORDS) + 1):
+                if not known.needs_place(words[start:stop]):
+                    spans.setdefault(known.key(words[start:stop]), (start, stop))
+    return spans
+
+
+def ranked(
+    name: Name,
+    spans: dict[str, tuple[int, int]],
+    register: Mapping[str, list[Bearer]],
+    weights: Weights,
+) -> list[Candidate]:
+    """Each institution once, the best first."""
+    candidates = []
+    for block in spans.keys() & register.keys():
+        start, stop = spans[block]
+        for bearer in register[block]:
+            features = _features(name, name.words[:start], name.words[stop:], bearer)
+            score = round(weights.score(features), 2)
+            candidates.append(Candidate(score, stop - start, bearer, features))
+    candidates.sort(key=lambda each: (-each.score, -each.length, each.bearer.term, each.bearer.name))
+    best: dict[str, Candidate] = {}
+    for each in candidates:
+        best.setdefault(each.bearer.term, each)
+    return list(best.values())
+
+
+def _features(
+    name: Name, before: tuple[str, ...], after: tuple[str, ...], bearer: Bearer
+) -> Features:
+    known = vocabulary()
+    features = {bearer.standing: 1.0} if bearer.standing else {}
+    if name.country and bearer.country:
+        features["same country" if name.country == bearer.country else "other country"] = 1
+    if not before and not after:
+        features["same words"] = 1
+        if bearer.standing in ("name in ROR", "other name in ROR"):
+            features["nothing but the name in ROR"] = 1
+        if not set(name.places).isdisjoint(bearer.places):
+            features["same town"] = 1
+        return features
+    if before and not _ends_unit(before, name.words[len(before)]):
+        features["other words before"] = 1
+    if after and not _is_unit(after) and not _is_address(after, bearer):
+        features["subject follows" if after[0] in known.generic else "other words follow"] = 1
+    features["name amid department or address"] = 1
+    return features
+
+
+def _is_unit(words: tuple[str, ...]) -> bool:
+    known = vocabulary()
+    if not known.whole.isdisjoint(words):
+        return False
+    return any(word in known.unit or word in known.lesser for word in words)
+
+
+def _ends_unit(words: tuple[str, ...], following: str) -> bool:
+    """Any word before "University of" may belong to the name, as in "Hebrew University of"."""
+    known = vocabulary()
+    if following in known.heads:
+        return _is_unit(words) and words[-1] in known.subjects | known.unit | known.lesser
+    return words[-1] in known.subjects or _is_unit(words)
+
+
+def _is_address(words: tuple[str, ...], bearer: Bearer) -> bool:
+    first = words[0]
+    return first in bearer.places or not first.isalpha() or words in vocabulary().countries
+
+
+def chosen(ranking: list[Candidate], weights: Weights) -> Candidate | None:
+    """The best one, unless another bearer of the same words is as good."""
+    if not ranking or ranking[0].score < weights.same:
+        return None
+    best = ranking[0]
+    rivals = [each for each in ranking[1:] if each.length == best.length]
+    return None if rivals and rivals[0].score == best.score else best
