@@ -119,7 +119,7 @@ subjects: >-
   experimental studies applied advanced
 
 # A name of only these words and those above needs its town to tell it from others.
-generic: >-
+qualifiers: >-
   technology medical national state general central free catholic autonomous federal dental
   veterinary agriculture agricultural cancer childrens first second third affiliated teaching
   independent researcher north south east west northern southern eastern western new

@@ -130,6 +130,22 @@ def test_an_acronym_is_its_name():
     assert len({each[0] for each in matched("TU Delft", "Delft University of Technology")}) == 1
 
 
+def test_the_country_is_the_last_one_of_the_address():
+    graph, [[found]] = exported("Mossland University, St Lucia, Australia", match="institutions")
+    assert country_of(graph, found) == ["Australia"]
+
+
+def test_a_parent_is_found_by_its_sources_id():
+    def signed(number, ror, *lineage):
+        ids = [f"https://openalex.org/I{each}" for each in (number, *lineage)]
+        institution = {"id": ids[0], "display_name": f"No. {number}", "ror": ror, "lineage": ids}
+        return {"raw_author_name": "Ilka Tarnow", "author": {}, "institutions": [institution]}
+
+    records = [openalex(1, "a", signed(1, MOSSLAND, 2, 3)), openalex(2, "b", signed(2, OTHER))]
+    assert Exported(records, extras=True)[MOSSLAND]["schema:parentOrganization"] == [OTHER]
+    assert Exported(records)[MOSSLAND]["schema:parentOrganization"] == []
+
+
 def test_one_text_names_several():
     [found] = matched("Mossland University and University of Wallton; Lichen Systems Inc., USA")
     names = ["mossland-university", "university-of-wallton", "lichen-systems-inc"]
@@ -147,7 +163,9 @@ def test_corrections_join_and_name_without_the_flag(tmp_path):
         {"same": ["MLU", MOSSLAND, OTHER], "kind": "institutions"},
         {"institution": MOSSLAND, "set": {"name": "University of Mossland"}},
     )
-    graph, found = exported("MLU", ("Mossland U", MOSSLAND), ("Old College", OTHER), corrections=file)
+    graph, found = exported(
+        "MLU", ("Mossland U", MOSSLAND), ("Old College", OTHER), corrections=file
+    )
     assert found == [[MOSSLAND]] * 3
     assert graph[MOSSLAND]["dblp:primaryInstitutionName"] == ["University of Mossland"]
     assert graph[MOSSLAND]["owl:sameAs"] == [OTHER, f"{INST}mlu"]

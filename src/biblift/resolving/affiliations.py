@@ -16,6 +16,7 @@ _NOISE = re.compile(r"#(?:TAB|[RN])#|(?:[Ee]-?mail:? ?)?(?<!\S)\S+@\S+|https?://
 _FOOTNOTE = re.compile(r"^[\W\d_]*(?:[a-z] ?(?=[A-Z][a-z]{2}))?(?:(?:From|and) )?")
 _BREAK = re.compile(r"[,;:()\[\]|/，；]| [-–—]+ |(?<=[a-z]{7})\. ")
 _GLUED = re.compile(r"(?<=[a-z]{4})(?=[A-Z][a-z]{2})")
+_DIGIT = re.compile(r"\d")
 _AND = re.compile(r" (?:and|&) ")
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
 
@@ -42,13 +43,16 @@ class Name(NamedTuple):
     country: str | None
     places: tuple[str, ...]
     """The words of the address that follows."""
+    after_unit: bool
+    """Whether a department stood right before it, so that its first words may be that one's."""
 
 
 class _Part(NamedTuple):
     text: str
     words: tuple[str, ...]
     kind: Kind
-    country: str | None
+    country: str | None = None
+    after_unit: bool = False
 
 
 class Vocabulary:
@@ -63,10 +67,13 @@ class Vocabulary:
         self.whole, self.hospital, self.lesser = map(listed, ("whole", "hospital", "lesser"))
         self.unit, self.legal, self.streets = map(listed, ("unit", "legal forms", "streets"))
         self.heads = self.whole | self.hospital | self.lesser
-        self.subjects = listed("subjects")
-        self.generic = listed("generic") | self.subjects | self.heads | self.unit | self.legal
+        self.units = self.unit | self.lesser
+        self.subjects, self.qualifiers = listed("subjects"), listed("qualifiers")
+        self.generic = self.qualifiers | self.subjects | self.heads | self.unit | self.legal
         self._ignored, self._ordered = listed("ignored"), listed("order matters")
-        self._same = {each: str(w) for w, others in table["same"].items() for each in others.split()}
+        self._same = {
+            each: str(w) for w, others in table["same"].items() for each in others.split()
+        }
         self._acronyms = {str(short): str(full) for short, full in table["acronyms"].items()}
         self._meaning = lru_cache(1 << 14)(self._meaning_of)
         self.campuses = {self.key(self.words(each)) for each in table["campuses"].split(",")}
@@ -81,7 +88,9 @@ class Vocabulary:
             for country in pycountry.countries
             for field in ("name", "common_name")
         ]
-        names += [(n, str(code)) for code, own in self._other_countries.items() for n in own.split(",")]
+        names += [
+            (n, str(code)) for code, own in self._other_countries.items() for n in own.split(",")
+        ]
         # In an address, Georgia is more often the state.
         return {self.words(n): code for n, code in names if n not in ("", "Georgia")}
 
@@ -169,20 +178,28 @@ def _parts(text: str) -> Iterator[_Part]:
 
 def _pieces(text: str) -> Iterator[str]:
     """The text between punctuation marks, cut also between two names that "and" joins."""
-    known = vocabulary()
     for piece in _BREAK.split(text):
         piece = _FOOTNOTE.sub("", piece, 1).rstrip(" .*†‡")
         if len(piece) > 30:
             piece = _GLUED.sub(" ", piece)
         start = 0
-        for joint in _AND.finditer(piece) if len(piece) > 15 else ():
-            left, right = known.words(piece[start : joint.start()]), known.words(piece[joint.end() :])
-            if _is_name(left) and _is_name(right) and (
-                known.kind(left) > Kind.LESSER or left[-1] in known.heads
-            ) and right[0] not in known.generic - known.heads - known.unit:
+        for joint in _AND.finditer(piece):
+            if _are_two_names(piece[start : joint.start()], piece[joint.end() :]):
                 yield piece[start : joint.start()]
                 start = joint.end()
         yield piece[start:]
+
+
+def _are_two_names(one: str, other: str) -> bool:
+    """Not so in "Institute of Food and Health Research" or "X Institute and State University"."""
+    known = vocabulary()
+    left = known.words(one)
+    if len(one) > 2 and one.isalpha() and one.isupper() and other.startswith("Univ"):
+        return True
+    if not _is_name(left) or not _is_name(right := known.words(other)):
+        return False
+    left_is_complete = known.kind(left) > Kind.LESSER or left[-1] in known.heads
+    return left_is_complete and right[0] not in known.subjects | known.qualifiers
 
 
 def _is_name(words: tuple[str, ...]) -> bool:
@@ -194,41 +211,58 @@ def _trimmed(text: str, words: tuple[str, ...]) -> _Part:
     """A part without the department or the country that no comma sets off from the name."""
     known = vocabulary()
     if len(words) < 3 or known.heads.isdisjoint(words):
-        return _Part(text, words, known.kind(words), None)
-    tokens = [(token, known.words(token)) for token in text.split()]
-    country = None
+        return _Part(text, words, known.kind(words))
+    tokens, country = _without_country([(token, known.words(token)) for token in text.split()])
+    tokens = _without_postcode(tokens)
+    rest = _without_leading_unit(tokens)
+    name = _without_trailing_unit(rest)
+    words = _words_of(name)
+    text = " ".join(token for token, _ in name)
+    return _Part(text, words, known.kind(words), country, after_unit=rest is not tokens)
+
+
+def _without_country(tokens: list[_Token]) -> tuple[list[_Token], str | None]:
+    known = vocabulary()
     for length in (2, 1):
         before = tokens[-length - 1][1] if len(tokens) > length else ()
-        # Not in "University of Ghana" or "University of South Australia".
-        if before and before[-1] not in known.generic - known.heads - known.subjects:
-            if country := known.countries.get(_words_of(tokens[-length:])):
-                del tokens[-length:]
-                break
-    tokens = _without_unit(tokens)
-    words = _words_of(tokens)
-    return _Part(" ".join(token for token, _ in tokens), words, known.kind(words), country)
+        # As in "University of Ghana" and "University of South Australia".
+        belongs = not before or before[-1] in known.qualifiers
+        if not belongs and (country := known.countries.get(_words_of(tokens[-length:]))):
+            return tokens[:-length], country
+    return tokens, None
 
 
-def _without_unit(tokens: list[_Token]) -> list[_Token]:
-    """As in "School of Physics Mossland University", and "Mossland University School of Law"."""
+def _without_postcode(tokens: list[_Token]) -> list[_Token]:
+    for place, (token, _) in enumerate(tokens):
+        if len(token) > 2 and _DIGIT.search(token) and _is_name(_words_of(tokens[:place])):
+            return tokens[:place]
+    return tokens
+
+
+def _without_leading_unit(tokens: list[_Token]) -> list[_Token]:
+    """As in "School of Physics Mossland University"."""
+    known, first = vocabulary(), tokens[0][1]
+    if known.units.isdisjoint(first):
+        return tokens
+    of_unit = known.units | known.subjects
+    rest = list(dropwhile(lambda token: of_unit.issuperset(token[1]), tokens))
+    words = _words_of(rest)
+    if len(tokens) - len(rest) < 2:
+        return tokens  # As in "Instituto Politécnico de Mossland".
+    above = known.whole if known.unit.isdisjoint(first) else known.heads
+    return rest if _is_name(words) and not above.isdisjoint(words) else tokens
+
+
+def _without_trailing_unit(tokens: list[_Token]) -> list[_Token]:
+    """As in "Mossland University School of Law" and "University of Mossland School of Law"."""
     known = vocabulary()
-    units = known.unit | known.lesser
-    if not units.isdisjoint(tokens[0][1]):
-        of_unit = units | known.subjects
-        rest = list(dropwhile(lambda token: of_unit.issuperset(token[1]), tokens))
-        words = _words_of(rest)
-        wanted = known.whole if known.unit.isdisjoint(tokens[0][1]) else known.heads
-        if _is_name(words) and not wanted.isdisjoint(words):
-            tokens = rest
-    for place, (_, own) in enumerate(tokens):
-        if place > 1 and not units.isdisjoint(own):
-            name, rest = tokens[:place], tokens[place:]
-            while name and not name[-1][1]:
-                name.pop()
-            words = _words_of(name)
-            named = not known.whole.isdisjoint(words) and not known.is_generic(words)
-            if named and known.whole.isdisjoint(_words_of(rest)) and (words[-1] in known.whole or words[-1] not in known.generic):
-                return name
+    for place in range(2, len(tokens)):
+        if known.units.isdisjoint(tokens[place][1]) or not tokens[place - 1][1]:
+            continue
+        name, rest = _words_of(tokens[:place]), _words_of(tokens[place:])
+        ends = name[-1] in known.whole or (name[0] in known.whole and name[-1] not in known.generic)
+        if ends and not known.is_generic(name) and known.whole.isdisjoint(rest):
+            return tokens[:place]
     return tokens
 
 
@@ -257,8 +291,8 @@ def _chosen(parts: list[_Part]) -> list[int]:
 
 def _located(parts: list[_Part], place: int) -> Name:
     known = vocabulary()
-    text, words, _, _ = parts[place]
-    country = next((part.country for part in parts[place:] if part.country), None)
+    text, words, _, _, after_unit = parts[place]
+    country = _country_of(parts[place:])
     address = [
         part
         for part in parts[place + 1 :]
@@ -267,8 +301,18 @@ def _located(parts: list[_Part], place: int) -> Name:
     if known.needs_place(words):
         towns = (each for each in address if known.streets.isdisjoint(each.words))
         for town in towns:
-            if name := " ".join(each for each in town.text.split() if not re.search(r"\d", each)):
+            if name := " ".join(each for each in town.text.split() if not _DIGIT.search(each)):
                 text, words = f"{text}, {name}", words + known.words(name)
                 break
     places = {word for part in address for word in part.words if word.isalpha()} - known.generic
-    return Name(" ".join(text.split()), words, country, tuple(sorted(places)))
+    return Name(" ".join(text.split()), words, country, tuple(sorted(places)), after_unit)
+
+
+def _country_of(parts: list[_Part]) -> str | None:
+    """The last before the next institution: "St Lucia, Australia" is in Australia."""
+    country = None
+    for part in parts:
+        if country and part.kind >= Kind.LESSER:
+            break
+        country = part.country or country
+    return country

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from biblift.model.institutions import Institution
 from biblift.model.rows import Row, Value
-from biblift.resolving.affiliations import Name, vocabulary
+from biblift.resolving.affiliations import Name, names_in, vocabulary
 from biblift.resolving.institutions import InstitutionClaim, text_term
 from biblift.resolving.scores import Features, Weights
 
@@ -52,8 +52,10 @@ class Candidate(NamedTuple):
     features: Features
 
 
-def spelling_of(name: Name) -> Spelling:
-    return Spelling(vocabulary().key(name.words), name.text, name.country, name.places)
+def spellings_in(text: str, country: str | None) -> Iterator[Spelling]:
+    for name in names_in(text, country):
+        if not name.after_unit:
+            yield Spelling(vocabulary().key(name.words), name.text, name.country, name.places)
 
 
 def ror_spellings(claim: InstitutionClaim) -> Iterator[Spelling]:
@@ -79,20 +81,21 @@ def register(
     registered = sorted({(each.ror, each.text): each for each in spellings if each.ror}.items())
     rors = [each for _, each in registered] if len(registered) <= largest else []
     bearers = [
-        Bearer(ror.ror or "", ror.text, ror.country, _places(texts, ror.country) + ror.places, ror.standing)
+        Bearer(
+            ror.ror or "",
+            ror.text,
+            ror.country,
+            _places(texts, ror.country) + ror.places,
+            ror.standing,
+        )
         for ror in rors
     ]
-    taken = {each.country for each in rors if each.standing != "acronym in ROR"}
-    countries = Counter(each.country for each in texts if each.country and each.country not in taken)
-    if None in taken or not texts:
-        countries.clear()
-    ranked: list[str | None] = [*sorted(countries, key=lambda code: (-countries[code], code))]
-    if texts and not taken and not ranked:
-        ranked = [None]
+    named = {each.country for each in rors if each.standing != "acronym in ROR"}
+    ranked = _free_countries(texts, named, {each.country for each in rors})
     names = _by_preference(Counter(each.text for each in texts))
     inferred = []
     for place, country in enumerate(ranked):
-        first = not place and not taken
+        first = not place and not named
         term = text_term(base, names[0] if first else f"{names[0]}, {country}")
         standing = "most used" if first else None
         bearers.append(Bearer(term, names[0], country, _places(texts, country), standing))
@@ -100,13 +103,28 @@ def register(
     return Bearers(spellings[0].key, bearers), inferred
 
 
+def _free_countries(
+    texts: list[Spelling], named: set[str | None], taken: set[str | None]
+) -> list[str | None]:
+    """Those of the texts in which no ROR institution has the name, the most used first."""
+    if None in named or not texts:
+        return []
+    uses = Counter(each.country for each in texts if each.country and each.country not in taken)
+    ranked: list[str | None] = [*sorted(uses, key=lambda code: (-uses[code], code))]
+    return ranked or ([] if taken else [None])
+
+
 def _by_preference(uses: Counter[str]) -> list[str]:
     """Written out and not in capitals, then the most used."""
-    return sorted(uses, key=lambda text: (text.isupper(), "." in text, -uses[text], -len(text), text))
+    return sorted(
+        uses, key=lambda text: (text.isupper(), "." in text, -uses[text], -len(text), text)
+    )
 
 
 def _places(texts: list[Spelling], country: str | None) -> tuple[str, ...]:
-    uses = Counter(word for each in texts if each.country in (None, country) for word in each.places)
+    uses = Counter(
+        word for each in texts if each.country in (None, country) for word in each.places
+    )
     return tuple(sorted(uses, key=lambda word: (-uses[word], word))[:_MOST_PLACES])
 
 
@@ -138,7 +156,9 @@ def ranked(
             features = _features(name, name.words[:start], name.words[stop:], bearer)
             score = round(weights.score(features), 2)
             candidates.append(Candidate(score, stop - start, bearer, features))
-    candidates.sort(key=lambda each: (-each.score, -each.length, each.bearer.term, each.bearer.name))
+    candidates.sort(
+        key=lambda each: (-each.score, -each.length, each.bearer.term, each.bearer.name)
+    )
     best: dict[str, Candidate] = {}
     for each in candidates:
         best.setdefault(each.bearer.term, each)
@@ -152,14 +172,14 @@ def _features(
     features = {bearer.standing: 1.0} if bearer.standing else {}
     if name.country and bearer.country:
         features["same country" if name.country == bearer.country else "other country"] = 1
-    if not before and not after:
+    if not before and not after and not name.after_unit:
         features["same words"] = 1
         if bearer.standing in ("name in ROR", "other name in ROR"):
             features["nothing but the name in ROR"] = 1
         if not set(name.places).isdisjoint(bearer.places):
             features["same town"] = 1
         return features
-    if before and not _ends_unit(before, name.words[len(before)]):
+    if before and not _ends_unit(name, before):
         features["other words before"] = 1
     if after and not _is_unit(after) and not _is_address(after, bearer):
         features["subject follows" if after[0] in known.generic else "other words follow"] = 1
@@ -169,22 +189,23 @@ def _features(
 
 def _is_unit(words: tuple[str, ...]) -> bool:
     known = vocabulary()
-    if not known.whole.isdisjoint(words):
-        return False
-    return any(word in known.unit or word in known.lesser for word in words)
+    return known.whole.isdisjoint(words) and not known.units.isdisjoint(words)
 
 
-def _ends_unit(words: tuple[str, ...], following: str) -> bool:
-    """Any word before "University of" may belong to the name, as in "Hebrew University of"."""
+def _ends_unit(name: Name, before: tuple[str, ...]) -> bool:
     known = vocabulary()
-    if following in known.heads:
-        return _is_unit(words) and words[-1] in known.subjects | known.unit | known.lesser
-    return words[-1] in known.subjects or _is_unit(words)
+    if before[-1] in known.qualifiers:
+        return False
+    # Any other word before "University of" may belong to it, as in "Hebrew University of".
+    if name.words[len(before)] in known.heads:
+        return (name.after_unit or _is_unit(before)) and before[-1] in known.subjects | known.units
+    return name.after_unit or before[-1] in known.subjects or _is_unit(before)
 
 
 def _is_address(words: tuple[str, ...], bearer: Bearer) -> bool:
-    first = words[0]
-    return first in bearer.places or not first.isalpha() or words in vocabulary().countries
+    if country := vocabulary().countries.get(words):
+        return country == bearer.country
+    return words[0] in bearer.places or not words[0].isalpha()
 
 
 def chosen(ranking: list[Candidate], weights: Weights) -> Candidate | None:

@@ -18,18 +18,18 @@ from biblift.pipeline.tables import Partition, Slice, Table, by_key
 from biblift.pipeline.tally import Doubt, Side
 from biblift.pipeline.task import Task
 from biblift.rdf.terms import text_of
-from biblift.resolving import institutions
 from biblift.resolving import institution_matching as matching
+from biblift.resolving import institutions
 from biblift.resolving.affiliations import Name, names_in
-from biblift.resolving.institution_matching import Bearer, Bearers, Candidate, Spelling
 from biblift.resolving.clusters import Lookup
 from biblift.resolving.institution_corrections import InstitutionCorrections
+from biblift.resolving.institution_matching import Bearer, Bearers, Candidate, Spelling
 from biblift.resolving.institutions import (
     ROR,
     AffiliationText,
     ExactName,
-    Placed,
     InstitutionClaim,
+    Placed,
     as_stated,
     name_slug,
     ror_term,
@@ -53,7 +53,9 @@ def give_rows(task: Task, works: list[Work]) -> None:
 def resolve_institutions(run: Run, admitted: Admitted) -> Decisions:
     claims, texts = admitted.rows.table(InstitutionClaim), admitted.rows.table(AffiliationText)
     if run.setup.ror_data:
-        claims += run.over_each("Reading ROR", _read_ror, [run.setup.ror_data]).table(InstitutionClaim)
+        claims += run.over_each("Reading ROR", _read_ror, [run.setup.ror_data]).table(
+            InstitutionClaim
+        )
     joined = run.over("Joining institutions", _join_claims, claims)
     known, bearers = joined.table(InstitutionClaim), Table(Bearers)
     if "institutions" in run.setup.match:
@@ -88,7 +90,7 @@ def _join_claims(task: Task, partition: Partition) -> None:
 def _spell(task: Task, partition: Partition) -> None:
     for part in partition.slices():
         texts = {(row.key, row.country) for row in part.rows(AffiliationText)}
-        task.emit(matching.spelling_of(name) for each in texts for name in names_in(*each))
+        task.emit(spelling for each in texts for spelling in matching.spellings_in(*each))
 
 
 def _register(task: Task, partition: Partition) -> None:
@@ -108,7 +110,9 @@ def _by_words(task: Task, blocks: Table[Bearers]) -> Entries:
 def _by_term(task: Task, claims: Table[InstitutionClaim]) -> Entries:
     for part in Partition([claims]).slices():
         # Two names can give one term, and the order of the rows must not choose between them.
-        for claim in sorted(part.rows(InstitutionClaim), key=lambda each: (each.key, each.institution.names)):
+        for claim in sorted(
+            part.rows(InstitutionClaim), key=lambda each: (each.key, each.institution.names)
+        ):
             yield claim.key, claim.institution
             for alias in claim.aliases:
                 yield f"<{alias}>", Institution(claim.key)
@@ -208,7 +212,9 @@ def _doubt(
     if not other or term.startswith(ROR) or corrections.decide(term, other.bearer.term):
         return
     weights = task.tools.weights["institutions"]
-    if other.score >= weights.doubt and term == text_term(task.setup.base, found.institution.names[0]):
+    if other.score >= weights.doubt and term == text_term(
+        task.setup.base, found.institution.names[0]
+    ):
         left = Side(text_of(term), (found.institution.names[0], text.key))
         right = Side(text_of(other.bearer.term), (other.bearer.name, other.bearer.country or ""))
         evidence = weights.evidence(other.features)
