@@ -25,6 +25,9 @@ _OF_CONFERENCES = ("lift:containerShort", "lift:event", "lift:series")
 
 
 class Conventions:
+    place = "mappings/conventions.yml"
+    """Where `explain` says that their changes come from."""
+
     def __init__(self, user_files: Sequence[Path]) -> None:
         tables = dict(bundled_conventions())
         for path in user_files:

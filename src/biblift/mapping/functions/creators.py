@@ -33,7 +33,7 @@ _PLAIN_NOBODY |= {"Unknown Unknown", "Anonymous Anonymous", "Anonymous Author"}
 _SUFFIX = r"(?i)(?:jr|sr|ii|iii|iv)\.?"
 _SUFFIX_OF_GIVEN = r"(?<=[\w.])(?:,? (?:[JS]r|J[Rr]\.|II|III)|, (?i:jr|sr|iv))\.?$"
 _TITLES = r"^(?:(?:Prof|Dr)(?:\. ?| ))+(?=\S+ \S)"
-_DEGREES = r"(?:, ?(?:Ph\.? ?D|M\.?D|M\.?Sc|MPH|MBA|RN)\.?)+$"
+_DEGREES = r"(?:, ?(?:Ph\.? ?D|M\.?D|M\.?Sc|MPH|MBA|RN)\.?){1,5}$"
 # dblp's number for a namesake, an account's number, and the years of a life.
 _NUMBERS = r" ?\b0[0-9]{3}\b| \([0-9]+\)$|,? \(?1[0-9]{3}-(?:[12][0-9]{3})?\)?(?= |,|$)"
 _ELIDED = r"(?<!\S)(?!de')([a-z]{1,5}'|[DLO]'|[AaEe][a-z]-) (?=\w)"
