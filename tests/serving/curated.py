@@ -33,6 +33,7 @@ _TURTLE = f"""
 <{ROR}> a dblp:Institution ; dblp:primaryInstitutionName "Thistle University" ;
     dblp:hasLocation <place/gb> .
 <place/gb> dblp:countryName "Scotland" ; dblp:cityName "Perth" .
+<https://ror.org/04ers2y35> a dblp:Institution .
 <inst/moor> a dblp:Institution ; dblp:primaryInstitutionName "Moor College" .
 <rec/doi/10.5555/hedges#a2> dblp:signatureInstitution <inst/moor> .
 

@@ -207,6 +207,10 @@ def test_an_affiliation_leads_to_its_institution(server):
     assert "Institution 3 publications" in words(page(server, link(evidence, "Sample Institute")))
 
 
+def test_a_ror_id_is_not_passed_off_as_a_name(curated):
+    assert "Unnamed institution (ROR 04ers2y35)" in page(curated, "/browse?type=dblp:Institution")
+
+
 def test_the_sitemap_leads_to_every_page(curated):
     def addresses(url):
         return [each.text for each in ElementTree.XML(page(curated, url)).findall("*/{*}loc")]

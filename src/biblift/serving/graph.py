@@ -20,6 +20,7 @@ _LABELS = (
 )
 
 DBLP = "https://dblp.org/"
+ROR = "https://ror.org/"
 
 _DBLP_RESOURCE = re.compile(rf"{re.escape(DBLP)}(?:rec|pid|streams|db)/")
 _OWN_PATHS = {
@@ -50,6 +51,13 @@ class Resource:
     @cached_property
     def label(self) -> str:
         return next(filter(None, map(self.text, _LABELS)), "")
+
+    @property
+    def name(self) -> str:
+        """What a page calls it, even if it has no label."""
+        if not self.label and self.iri.startswith(ROR):
+            return f"Unnamed institution (ROR {self.iri.removeprefix(ROR)})"
+        return self.label or bare(self.iri)
 
     @cached_property
     def year(self) -> str:
@@ -138,6 +146,11 @@ def about(snapshot: Snapshot) -> About:
         publisher.label if publisher else dataset.text("dct:publisher"),
         dataset.text("dct:license"),
     )
+
+
+def bare(iri: str) -> str:
+    """An identifier without the address of its resolver."""
+    return unquote(re.sub(r"^(?:urn:is[bs]n:|https?://(?:(?:doi|orcid|ror)\.org/)?)", "", iri))
 
 
 def root_of(base: str) -> str:

@@ -70,7 +70,7 @@ def _rdf(resource: Resource, format: str, request: Request) -> Reply:
     if papers.number == 1:
         keys = ("dblp:authoredBy", "dblp:editedBy") if resource.has() else (None,)
         quads |= dict.fromkeys(chain(*map(resource.mentions, keys)))
-    headers = saved_as(resource.label or resource.iri, EXTENSIONS[format], "inline")
+    headers = saved_as(resource.name, EXTENSIONS[format], "inline")
     if papers.number < papers.last:
         query = Links(request, resource.snapshot).here(part=papers.number + 1)
         headers["Link"] = f'<{query}>; rel="next"'

@@ -64,6 +64,7 @@ _PATTERNS = {
         "?s a schema:Organization ; schema:name ?o",
         "?s dblp:primaryInstitutionName ?o",
         "?s dblp:institutionName ?o",
+        "?s a dblp:Institution BIND ('' AS ?o)",  # It may have no name.
     ),
 }
 """Table -> the pattern that fills it from the graph."""

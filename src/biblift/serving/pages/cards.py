@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from biblift.serving.graph import Resource
+from biblift.serving.graph import ROR, Resource
 
 _STREAMS = ("Journal", "Conference", "Series", "Repository")
 
@@ -22,7 +22,7 @@ def card(resource: Resource) -> Card:
         return Card(kind, "stream", resource.text("dblp:primaryStreamTitle"))
     if resource.count("funded") and not resource.count("affiliated"):
         return Card("Funder", "funded", _place(resource))
-    if resource.is_a("dblp:Institution") or resource.iri.startswith("https://ror.org/"):
+    if resource.is_a("dblp:Institution") or resource.iri.startswith(ROR):
         return Card("Institution", "affiliated", _place(resource))
     if resource.is_a("schema:Organization") or resource.count("affiliated"):
         return Card("Affiliation", "affiliated")

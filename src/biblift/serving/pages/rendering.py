@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from http import HTTPStatus
 from pathlib import Path
-from urllib.parse import unquote, urlencode
+from urllib.parse import urlencode
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pyoxigraph import BlankNode, Literal, NamedNode
@@ -14,7 +14,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode
 from biblift.errors import counted
 from biblift.querying.formats import is_number
 from biblift.rdf.terms import XSD, key_of
-from biblift.serving.graph import About, Resource, about, local_address
+from biblift.serving.graph import About, Resource, about, bare, local_address
 from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, saved_as
 from biblift.serving.negotiation import choose
 from biblift.serving.pages import cards, publications
@@ -130,11 +130,6 @@ def error_page(root: str, about: About, status: int, message: str) -> Reply:
     return render("error", root, about, {"title": heading, "message": message}, status)
 
 
-def _bare(iri: str) -> str:
-    """An identifier without the address of its resolver."""
-    return unquote(re.sub(r"^(?:urn:is[bs]n:|https?://(?:(?:doi|orcid|ror)\.org/)?)", "", iri))
-
-
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -146,7 +141,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {
-        "bare": _bare,
+        "bare": bare,
         "card": cards.card,
         "counted": counted,
         "creators": publications.creators,

@@ -72,7 +72,7 @@ def resource_page(resource: Resource, request: Request) -> Reply:
         "resource": resource,
         "statements": paged(request, "properties", Rows.of(statements), 200),
     }
-    title = str(context.pop("title", resource.label or resource.iri))
+    title = str(context.pop("title", resource.name))
     return graph_page(template, title, request, resource.snapshot, context)
 
 
@@ -147,7 +147,7 @@ def _creator(resource: Resource, request: Request) -> Context:
 
 def _stream(resource: Resource, request: Request) -> Context:
     return _with_works(resource, request) | {
-        "title": resource.text("dblp:primaryStreamTitle") or resource.label or resource.iri,
+        "title": resource.text("dblp:primaryStreamTitle") or resource.name,
         "volumes": paged(request, "volumes", resource.listed("volumes").map(Volume), 24),
     }
 
