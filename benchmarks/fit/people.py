@@ -29,6 +29,9 @@ SHARES = {"dblp-hard": 1, "dblp-faculty": 0.5, "arnetminer": 1, "crossref": 3}
 """What a pair of each set counts for: the small sets would drown otherwise."""
 SET_BY_HAND = {
     "initials only",
+    "hyphen or space",
+    "order of names",
+    "part of the name",
     "decades apart",
     "self-citation",
     "shared references",
@@ -80,6 +83,8 @@ def _signers(work):
 class Recorder(Scorer):
     """Keeps each comparison of two labelled clusters."""
 
+    OPEN = (-8.0, 8.0)
+
     def __init__(self, weights, labelled):
         super().__init__(weights, lambda token: labelled.circles.get(token, frozenset()))
         self.pairs, self._labelled = [], labelled
@@ -114,7 +119,9 @@ def clustered(labelled, scorer_of):
     for key, rows in labelled.blocks.items():
         block = Block(rows, scorer_of(key))
         block.cluster()
-        clusters[key] = persons.clusters_of(key, block, list(block.doubts()))
+        clusters[key] = persons.clusters_of(
+            key, block, list(block.doubts()), scorer_of(key).weights
+        )
     everyone = [each for found in clusters.values() for each in found]
     proposals = [
         row.proposal

@@ -125,7 +125,7 @@ def _list_circles(task: Task, partition: Partition) -> None:
 
 
 def _index_circles(task: Task, circles: Table[Circle]) -> Entries:
-    """Two names may share a token, and the first value of a key stays: so they come in order."""
+    """A token may come from two blocks, and the first value stays: so they come in order."""
     for part in Partition([circles]).slices():
         yield from sorted((each.key, each.coauthors) for each in part.rows(Circle))
 
@@ -161,7 +161,7 @@ def _cluster(task: Task, partition: Partition, circles: Path | None) -> None:
                 block.cluster()
                 doubts = list(block.doubts())
                 _report(task, block, doubts, scorer)
-                clusters += persons.clusters_of(key, block, doubts)
+                clusters += persons.clusters_of(key, block, doubts, scorer.weights)
             task.emit(clusters)
             task.emit([visit for cluster in clusters for visit in persons.visits(cluster)])
 

@@ -11,7 +11,7 @@ from heapq import heapify, heappop, heappush
 from itertools import combinations, islice
 
 from biblift.resolving.people.names import Name, likeness
-from biblift.resolving.people.profiles import Profile
+from biblift.resolving.people.profiles import Profile, broken_limit
 from biblift.resolving.people.scoring import Comparison, Scorer
 from biblift.resolving.people.signers import RARITY, Signer
 
@@ -36,13 +36,18 @@ class Block:
         self._successors: dict[int, int] = {}
         self._compared: dict[tuple[int, int, int], Comparison | None] = {}
         self._last: list[Pair] = []
+        self._rivals = set(self.profiles)
+        """The clusters whose names may be another's."""
+        self._marked = [number for number, each in self.profiles.items() if each.marks]
 
     def cluster(self) -> None:
-        for margin in _MARGINS:
+        if len(self.profiles) <= self._weights.limits["largest block"]:
+            self._rivals = {number for pair in self._all_pairs() for number in pair}
+        for margin in _MARGINS if self._rivals else ():
             first = margin == _MARGINS[0]
             self._last = self._candidates(1 if first else int(self._weights.limits["candidates"]))
             joined = self._join_all(self._last, self._weights.same + margin)
-            if len(self.profiles) == 1 or not (joined or margin):
+            if len(self._rivals) == 1 or not (joined or margin):
                 break
 
     def doubts(self) -> Iterator[tuple[int, int, Comparison]]:
@@ -82,9 +87,20 @@ class Block:
             # A pair that other joins have weakened waits its turn, but once: the cost stays linear.
             if queue and not put_back and found.score < -queue[0][0]:
                 heappush(queue, (-found.score, pair, True))
-            else:
+            elif not self._torn(pair, found):
                 self._join(pair, found)
         return len(self.profiles) < before
+
+    def _torn(self, pair: Pair, found: Comparison) -> bool:
+        """Whether the one without identifiers fits as well with someone whom the other is not."""
+        loose, bound = sorted(pair, key=lambda number: bool(self.profiles[number].marks))
+        if self.profiles[loose].marks or not (marks := self.profiles[bound].marks):
+            return False
+        limits = self._weights.limits
+        others = map(self._current, self._marked[: int(limits["largest block"])])
+        rivals = (each for each in others if broken_limit(marks, self.profiles[each].marks))
+        compared = (self._compare(*_pair(loose, each)) for each in rivals)
+        return any(each and each.score > found.score - limits["lead"] for each in compared)
 
     def _join(self, pair: Pair, found: Comparison) -> None:
         kept, gone = sorted(pair, key=lambda number: -len(self.profiles[number].signers))
@@ -94,15 +110,18 @@ class Block:
         larger.absorb(smaller)
         larger.grounds.update(grounds(found, self._scorer))
         self._successors[gone] = kept
+        self._rivals.remove(gone)
+
+    def _alike(self, pair: Pair) -> object:
+        return likeness(self.profiles[pair[0]].names[0], self.profiles[pair[1]].names[0])
+
+    def _all_pairs(self) -> list[Pair]:
+        return list(filter(self._alike, combinations(sorted(self._rivals), 2)))
 
     def _candidates(self, most: int) -> list[Pair]:
-        profiles = self.profiles
-
-        def alike(pair: Pair) -> object:
-            return likeness(profiles[pair[0]].names[0], profiles[pair[1]].names[0])
-
-        if len(profiles) <= (self._weights.limits["largest block"] if most > 1 else 2):
-            return list(filter(alike, combinations(profiles, 2)))
+        if len(self._rivals) <= (self._weights.limits["largest block"] if most > 1 else 3):
+            return self._all_pairs()
+        profiles = {number: self.profiles[number] for number in sorted(self._rivals)}
         abbreviated = any(each.names[0].abbreviated for each in profiles.values())
         holders: dict[Hashable, list[int]] = {}
         pairs: list[Pair] = []
@@ -115,7 +134,7 @@ class Block:
                     earlier.append(number)
             if met:
                 ranked = (_pair(number, other) for other, _ in Counter(met).most_common())
-                pairs += islice(filter(alike, ranked), most)
+                pairs += islice(filter(self._alike, ranked), most)
         return pairs
 
 

@@ -11,7 +11,8 @@ from rapidfuzz.distance import OSA
 from biblift.resolving.people.frequencies import RAREST, rarities
 from biblift.spelling import fold, spelt_out
 
-_PLAIN = re.compile(r"[A-Z][a-z]+ [A-Z][a-z]{2,}")
+_PLAIN = re.compile(r"(?:[A-Z](?:[a-z]++ |\. ?| )){1,5}(?!Junior)[A-Z][a-z]{2,}")
+"""Most names are so, and need no more than splitting."""
 _ASIDE = re.compile(r'\([^()]*\)|"[^"]*"')
 _WORD = re.compile(r"[^\W\d_]+")
 _SUFFIXES = {"Junior": "Jr", "Júnior": "Jr"} | {
@@ -23,6 +24,7 @@ _PARTICLES = frozenset(
 )
 _INITIAL_RARITY = 4
 _MOST_WORDS = 12
+_SYLLABLE = 3
 _LONG_NAME = 7
 _RARE_NAME = 26
 
@@ -56,8 +58,10 @@ def parse(text: str) -> Name:
     (('jan', 'ake', 'berg'), ('j', 'a', 'berg'))
     """
     if _PLAIN.fullmatch(text):
-        first, family = text.lower().split()
-        return Name((first, family), first, f"{first[0]} {family}", _rarity(first, family))
+        plain = text.lower().replace(".", " ").split()
+        first, family = plain[0], plain[-1]
+        short = len(first) == 1 and all(len(word) == 1 for word in plain[1:-1])
+        return Name(tuple(plain), first, f"{first[0]} {family}", _rarity(first, family), "", short)
     parts = _ASIDE.sub(" ", text).replace(".", " ").replace(",", " ").replace(" -", "-").split()
     suffix = _SUFFIXES[parts.pop()] if len(parts) > 2 and parts[-1] in _SUFFIXES else ""
     groups: list[list[str]] = []
@@ -122,7 +126,7 @@ def likeness(one: Name, other: Name) -> Likeness | None:
     >>> differ("Chris Alpha", "Christopher Alpha"), differ("Alpha Ada", "Ada Alpha")
     ('short form', 'order of names')
     """
-    if one.suffix != other.suffix and one.suffix and other.suffix:
+    if (one.suffix != other.suffix and one.suffix and other.suffix) or _strangers(one, other):
         return None
     if (len(one.words), one) > (len(other.words), other):
         one, other = other, one
@@ -142,6 +146,14 @@ def likeness(one: Name, other: Name) -> Likeness | None:
     return None
 
 
+def _strangers(one: Name, other: Name) -> bool:
+    """Most pairs of a block have two given names that start differently, and nothing else."""
+    written_out = len(one.first) > 1 and len(other.first) > 1
+    if not (written_out and one.block == other.block and one.first[1] != other.first[1]):
+        return False
+    return set(one.words[:-1]).isdisjoint(other.words[:-1])
+
+
 def _by_given_names(one: Name, other: Name, rarity: int) -> Likeness | None:
     """For names of one family. `one` has no more words than `other`."""
     if not (one.first and other.first) or one.first[0] != other.first[0]:
@@ -159,8 +171,9 @@ def _by_given_names(one: Name, other: Name, rarity: int) -> Likeness | None:
     if len(short) == 1:
         return Likeness("initial", rarity)
     given = rarities("given")
-    # Chris is short for Christopher, but Weiming is made of two names.
-    if long.startswith(short) and long[len(short) :] not in given:
+    # Chris is short for Christopher, but Yan is not for Yang, nor Wei for Weiming.
+    rest = long.removeprefix(short)
+    if rest != long and min(len(short), len(rest)) >= _SYLLABLE and rest not in given:
         return Likeness("short form", rarity)
     # Likewise Marainne is a slip, but Yanping and Yanling are two names.
     rare = max(one.rarity, other.rarity) >= _RARE_NAME and not (short in given and long in given)

@@ -9,12 +9,13 @@ from collections.abc import Iterable, Iterator
 
 from biblift.model.rows import Row, Value, WorkKey
 from biblift.resolving.people.clustering import Block, grounds
-from biblift.resolving.people.names import likeness, other_blocks, parse
+from biblift.resolving.people.names import Name, likeness, other_blocks, parse
 from biblift.resolving.people.profiles import Profile
 from biblift.resolving.people.review import comment
 from biblift.resolving.people.scoring import Comparison, Scorer, forbidden
 from biblift.resolving.people.signers import Signer, decode_paper
 from biblift.resolving.people.terms import inferred_term, preference
+from biblift.resolving.scores import Weights
 
 _MOST_BUCKETS = 100
 
@@ -75,14 +76,22 @@ class Decision(Row, omit_defaults=True):
     buckets: tuple[str, ...] = ()
 
 
-def clusters_of(key: str, block: Block, doubts: list[tuple[int, int, Comparison]]) -> list[Cluster]:
+def clusters_of(
+    key: str, block: Block, doubts: list[tuple[int, int, Comparison]], weights: Weights
+) -> list[Cluster]:
     """The people of a block. A lone signature that may be another's stays in its bucket."""
-    profiles = block.profiles
+    profiles, least = block.profiles, weights.same - weights.limits["undecided"]
     rivals: dict[int, list[int]] = {}
-    for one, other, _ in doubts:
-        rivals.setdefault(one, []).append(other)
-        rivals.setdefault(other, []).append(one)
-    undecided = {n: profiles[n].signers[0].name for n in rivals if _is_loose(profiles[n].signers)}
+    for one, other, found in doubts:
+        if found.score >= least:
+            rivals.setdefault(one, []).append(other)
+            rivals.setdefault(other, []).append(one)
+    shared = _shared_names(profiles.values()) if len(profiles) > 2 else ()
+    undecided = {
+        number: each.signers[0].name
+        for number, each in profiles.items()
+        if (number in rivals or each.names[0] in shared) and _is_loose(each.signers)
+    }
     names = set(undecided.values())
     clusters = []
     for number, profile in profiles.items():
@@ -98,6 +107,12 @@ def clusters_of(key: str, block: Block, doubts: list[tuple[int, int, Comparison]
                 )
             )
     return clusters
+
+
+def _shared_names(profiles: Iterable[Profile]) -> set[Name]:
+    """Those that identifiers show to be the names of several people."""
+    bearers = Counter([name for each in profiles if each.marks for name in each.names])
+    return {name for name, count in bearers.items() if count > 1}
 
 
 def _is_loose(signers: list[Signer]) -> bool:

@@ -9,6 +9,7 @@ from biblift.model.people import Mark
 from biblift.resolving.people.names import Name, parse
 from biblift.resolving.people.signers import (
     RARITY,
+    STOP_WORD,
     Signer,
     author_tokens,
     decode_paper,
@@ -16,8 +17,6 @@ from biblift.resolving.people.signers import (
 )
 
 _MOST_NAMES = 4
-_STOP_WORD = 4
-"""The rarity up to which a word counts for nothing."""
 _NO_YEAR = 9999
 
 
@@ -47,7 +46,7 @@ class Bag:
 
 
 def _words(tokens: Iterable[int]) -> Bag:
-    return Bag({each: weight for each in tokens if (weight := (each & RARITY) - _STOP_WORD) > 0})
+    return Bag({each: (each & RARITY) - STOP_WORD for each in tokens})
 
 
 class Evidence:

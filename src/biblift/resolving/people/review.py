@@ -13,7 +13,6 @@ _GROUNDS = {
     "rare co-authors": "co-authors",
     "co-authors with small circles": "co-authors",
     "co-authors' co-authors": "co-authors' co-authors",
-    "close circles": "co-authors' co-authors",
     "self-citation": "self-citation",
     "affiliations": "affiliations",
     "shared references": "references",

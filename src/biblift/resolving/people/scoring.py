@@ -14,8 +14,6 @@ _USUAL_NAME = 16
 _RAREST_NAME = 26
 _WRITTEN_ALIKE = 6
 """What it is worth, in rarity, that two clusters share a spelling."""
-_OPEN = (-6.0, 3.0)
-"""Around the threshold, where the co-authors' own circles can still change the outcome."""
 _MOST_CIRCLES = 16
 _LONG_SILENCE = 10
 
@@ -26,6 +24,9 @@ class Comparison(NamedTuple):
 
 
 class Scorer:
+    OPEN = (-5.0, 3.0)
+    """Around the threshold, where the co-authors' own circles can still change the outcome."""
+
     def __init__(self, weights: Weights, circle_of: Callable[[int], frozenset[int]]) -> None:
         self.weights = weights
         self._circle_of = circle_of
@@ -46,7 +47,8 @@ class Scorer:
         if one.ids and other.ids:
             _add_ids(features, one.ids, other.ids)
         score = self.weights.score(features)
-        if _OPEN[0] < score - self.weights.same < _OPEN[1] and (near := self._near(ours, theirs)):
+        is_open = self.OPEN[0] < score - self.weights.same < self.OPEN[1]
+        if is_open and (near := self._near(ours, theirs)):
             features |= near
             score += self.weights.score(near)
         return Comparison(score, features)
@@ -55,18 +57,16 @@ class Scorer:
         """Whether the co-authors of one have written with those of the other."""
         known = theirs.coauthors.weights.keys()
         telling = (each for each in ours.coauthors.weights if each & RARITY >= TELLING_NAME)
-        met, closeness, shared = 0, 0.0, 0.0
+        closeness = shared = 0.0
         for coauthor in islice(telling, _MOST_CIRCLES):
             circle = self._circle_of(coauthor)
             if coauthor in known:
                 shared += 1 / log(3 + len(circle))
             elif circle and (both := len((known & circle).difference(ours.coauthors.weights))):
-                met += 1
                 closeness += both / sqrt(len(circle) * len(known))
         features = {"co-authors with small circles": sqrt(shared)} if shared else {}
-        if met:
-            features["co-authors' co-authors"] = log1p(met)
-            features["close circles"] = sqrt(closeness)
+        if closeness:
+            features["co-authors' co-authors"] = closeness**0.75
         return features
 
 

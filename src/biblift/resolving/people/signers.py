@@ -5,8 +5,8 @@ stay small, and what two papers share is weighed without a look-up.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator
+from functools import cache, lru_cache
 from zlib import crc32
 
 from msgspec import Struct, msgpack
@@ -21,6 +21,8 @@ from biblift.spelling import fold
 
 RARITY = 15
 """Masks a token's rarity."""
+STOP_WORD = 4
+"""The rarity up to which a word counts for nothing."""
 TELLING_NAME = 7
 """From this rarity on, the papers of a co-author's name are taken for one person's."""
 
@@ -123,17 +125,24 @@ def author_tokens(text: str) -> tuple[int, int]:
     return token(name.first + name.words[-1], full), token(name.block, short)
 
 
-def stems(text: str) -> Iterable[str]:
+def stems(text: str) -> list[str]:
     """
-    >>> list(stems("On Clustering Graphs"))
+    >>> stems("On Clustering Graphs")
     ['cluster', 'graph']
     """
-    return (word.removesuffix("s")[:_STEM] for word in _WORD.findall(fold(text)))
+    return [word.removesuffix("s")[:_STEM] for word in _WORD.findall(fold(text))]
 
 
 def word_tokens(text: str, kind: str) -> list[int]:
-    table = rarities(kind)
-    return _some(list({token(stem, table.get(stem, RAREST)) for stem in stems(text)}))
+    """Without stop words. `kind` is that of the table of rarities."""
+    known = _known_tokens(kind)
+    tokens = {known.get(stem) or crc32(stem.encode()) | RARITY for stem in stems(text)}
+    return _some([each for each in tokens if each & RARITY > STOP_WORD])
+
+
+@cache
+def _known_tokens(kind: str) -> dict[str, int]:
+    return {stem: token(stem, rarity) for stem, rarity in rarities(kind).items()}
 
 
 class Circle(Row):
@@ -147,7 +156,7 @@ def circles(block: list[Signer], most: int) -> Iterator[Circle]:
     papers: dict[int, list[bytes]] = {}
     for signer in block:
         own = author_tokens(signer.name)[0]
-        if own & RARITY >= TELLING_NAME and parse(signer.name).block == signer.key:
+        if own & RARITY >= TELLING_NAME:
             papers.setdefault(own, []).append(signer.paper)
     for own, signed in papers.items():
         if len(signed) > 1:
