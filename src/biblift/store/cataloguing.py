@@ -25,7 +25,7 @@ CREATE TABLE authors (work INTEGER, author, PRIMARY KEY (work, author)) WITHOUT 
 CREATE TABLE coauthors (person, place, other, works, PRIMARY KEY (person, place)) WITHOUT ROWID;
 """
 
-_NAMES = f"'{search.EDGE} ' || group_concat(indexed(o), ' {search.EDGE} ') || ' {search.EDGE}'"
+_NAMES = "group_concat(indexed_name(o), ' ')"
 
 
 def _first_number(column: str) -> str:
@@ -139,13 +139,12 @@ _OTHER_LISTS = {
 _LONGEST_NAMES = 200
 _INDEX_WORKS = f"""
 INSERT INTO publications (rowid, names, more)
-SELECT shown, '{search.EDGE} ' || group_concat(title, ' {search.EDGE} ') || ' {search.EDGE}',
-    group_concat(more, ' ')
+SELECT shown, group_concat(title, ' '), group_concat(more, ' ')
 FROM (
-    SELECT s, indexed(o) AS title, NULL AS more FROM title
+    SELECT s, indexed_name(o) AS title, NULL AS more FROM title
     UNION ALL SELECT s, NULL, o FROM year
     UNION ALL SELECT s, NULL, indexed(o) FROM venue
-    UNION ALL SELECT s, NULL, replace(substr(names, 1, {_LONGEST_NAMES}), '{search.EDGE}', '')
+    UNION ALL SELECT s, NULL, substr(names, 1, {_LONGEST_NAMES})
         FROM created CROSS JOIN named ON kind = 'people' AND named.iri = o
 ) CROSS JOIN works ON iri = s WHERE NOT is_bare GROUP BY shown ORDER BY shown
 """
@@ -154,6 +153,7 @@ FROM (
 def begin_catalogue(path: Path) -> sqlite3.Connection:
     """A new catalogue, ready for `pairs.add_chunk`."""
     database = open_scratch(path)
+    database.create_function("indexed_name", 1, search.indexed_name)
     database.create_function("indexed", 1, lambda text: search.indexed(text or ""))
     database.executescript(
         "PRAGMA temp.journal_mode = OFF; PRAGMA temp.cache_size = -65536;"

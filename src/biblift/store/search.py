@@ -6,16 +6,15 @@ Rows are numbered in their order of importance, so a search reads only its first
 import re
 import sqlite3
 import unicodedata
+from zlib import crc32
 
 KINDS = ("people", "venues", "institutions", "funders", "affiliations", "publications")
 """What can be searched for. Each has a table with its `names`, and `more` words that lead to it."""
 
 MOST_HITS = 1000
 
-EDGE = "\ue000"
-"""A word of its own around each name, by which a phrase can ask for a whole name."""
-
 _MOST_WORDS = 100
+_MARK = "\ue000"  # A letter to the index, but never a part of what is searched for.
 _WORD = re.compile(r"[^\W_]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
@@ -39,6 +38,20 @@ def indexed(text: str) -> str:
     return text.lower() if text.isascii() else _UNSPACED.sub(r" \g<0> ", fold(text))
 
 
+def indexed_name(name: str) -> str:
+    """A name or title as it goes into the index. Its fingerprint also parts it from the next."""
+    return f"{indexed(name)} {_fingerprint(name)}"
+
+
+def _fingerprint(name: str) -> str:
+    """One word that stands for a whole name, so that an exact match is a single lookup.
+
+    >>> _fingerprint("LU, Lù") == _fingerprint("lu lu") != _fingerprint("lu")
+    True
+    """
+    return f"{_MARK}{crc32(' '.join(_WORD.findall(fold(name))[:_MOST_WORDS]).encode()):x}"
+
+
 def find(index: sqlite3.Connection, kind: str, text: str, *, exact: bool = False) -> list[int]:
     """The rows that have a word beginning with each word of a text, the closest first.
 
@@ -59,9 +72,9 @@ def _matches(text: str) -> list[str]:
         return []
     phrase = " ".join(words)
     family, _, given = text.partition(",")
-    names = dict.fromkeys([phrase, " ".join(_words(f"{given} {family}"))])
+    names = {text: phrase, f"{given} {family}": " ".join(_words(f"{given} {family}"))}
     matches = [
-        " OR ".join(f'"{EDGE} {name} {EDGE}"' for name in names),
+        " OR ".join(f'names: "{spelt} {_fingerprint(name)}"' for name, spelt in names.items()),
         f'names: "{phrase}"',
         " AND ".join(f'"{word}"' for word in words),
     ]
