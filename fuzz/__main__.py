@@ -9,9 +9,14 @@ import time
 import traceback
 from pathlib import Path
 
-from fuzz import fields, mappings, reader
+from fuzz import fields, mappings, reader, settings
 
-TARGETS = {"reader": reader.attempt, "mappings": mappings.attempt, "fields": fields.attempt}
+TARGETS = {
+    "reader": reader.attempt,
+    "mappings": mappings.attempt,
+    "fields": fields.attempt,
+    "settings": settings.attempt,
+}
 SLOWEST_SECONDS = 10
 
 
