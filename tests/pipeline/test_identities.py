@@ -98,6 +98,7 @@ def test_a_run_that_fails_or_publishes_nothing_leaves_the_file_alone(file, tmp_p
     [
         (lambda text: text.replace(b'"version":1', b'"version":2'), "upgrade biblift"),
         (lambda text: text.replace(b"example.org", b"other.example", 1), "was made with --base"),
+        (lambda text: text.replace(b'a>"', b'a> <b"'), r":2: is damaged"),
         (lambda text: text[:-20], r":2: is damaged"),
         (lambda _: json.dumps(crossref("a")).encode(), ":1: is no identities file"),
     ],

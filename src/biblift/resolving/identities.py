@@ -8,8 +8,9 @@ import gzip
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Annotated
 
-from msgspec import DecodeError, Struct, json
+from msgspec import DecodeError, Meta, Struct, json
 
 from biblift.errors import UsageError
 from biblift.model.people import Creator
@@ -18,6 +19,9 @@ from biblift.spelling import compatible
 
 FORMAT = "biblift-identities"
 FORMAT_VERSION = 1
+
+Term = Annotated[str, Meta(pattern=r'^<[a-zA-Z][\w+.-]*:[^\x00-\x20<>"{}|\\^`]*>\Z')]
+"""What is read from the file goes into the graph, so it must be an IRI."""
 
 
 class Header(Struct):
@@ -28,26 +32,26 @@ class Header(Struct):
 
 class Signer(Struct, array_like=True):
     name: str
-    creator: str
-    institutions: list[str] = []
+    creator: Term
+    institutions: list[Term] = []
 
 
 class Published(Struct, omit_defaults=True, tag="work", tag_field="is"):
     """The terms that a work was published with. It has a line for each id by which it is known."""
 
     id: str
-    work: str
-    former: list[str] = []
+    work: Term
+    former: list[Term] = []
     signers: list[Signer] = []
-    streams: list[str] = []
-    volumes: list[str] = []
+    streams: list[Term] = []
+    volumes: list[Term] = []
 
 
 class Moved(Struct, tag="alias", tag_field="is"):
     """An alias of a creator, venue or institution."""
 
-    former: str
-    current: str
+    former: Term
+    current: Term
 
 
 def ids_of(work: Work) -> list[str]:

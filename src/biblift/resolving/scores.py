@@ -45,7 +45,7 @@ def load_weights(user_files: Sequence[Path]) -> dict[str, Weights]:
     for path in user_files:
         document = load_yaml(path)
         check_format_version(document, path, FORMAT_VERSION)
-        _replace(numbers, document["match"], "match", path)
+        _replace(numbers, document["match"], next(key for key in document if key == "match"), path)
     return {kind: Weights(**section) for kind, section in numbers.items()}
 
 
@@ -58,7 +58,7 @@ def _numbers(section: dict[str, Any]) -> dict[str, Any]:
 
 def _replace(known: dict[str, Any], changes: Any, section: str, path: Path) -> None:
     if not isinstance(changes, dict):
-        raise UsageError(f"{path}:{line_of(changes)}: {section} holds some of: {', '.join(known)}")
+        raise UsageError(f"{path}:{line_of(section)}: {section} holds some of: {', '.join(known)}")
     for name, value in changes.items():
         place = f"{path}:{line_of(name)}"
         if name not in known:
