@@ -10,11 +10,11 @@ match:
       candidates: 8  # for each cluster of a larger block, in each round
       largest circle: 400  # co-authors that are kept of one name
       lead: 1  # over someone else, for a join with an identified person
-      undecided: 0.3  # this close to "same", a lone signature stays in its name's bucket
+      undecided: 0.2  # this close to "same", a lone signature stays in its name's bucket
     weights:
       any pair: -4.88
       rare name: 0.64
-      nobody else has the name: 1.36
+      nobody else has the name: 1.6
       others have the name: 0.56
       papers of the larger: 0.39
       papers of the smaller: -0.46
@@ -39,7 +39,7 @@ match:
       other affiliations: -1.31
       years apart: 0.13
       decades apart: -1.5
-      self-citation: 4
+      self-citation: 6
       shared references: 1.5
       shared author id: 10
       two ids of one source: -1.5

@@ -6,13 +6,13 @@ For a check, weights that are fitted on half of the blocks cluster the other hal
 """
 
 import csv
-from collections import Counter
 from dataclasses import replace
 from zlib import crc32
 
 import numpy as np
 
 from benchmarks.identity import SETS
+from benchmarks.people import b_cubed
 from biblift.pipeline.options import Options
 from biblift.pipeline.run import started
 from biblift.pipeline.setup import Target, setup_of
@@ -135,14 +135,6 @@ def clustered(labelled, scorer_of):
     return nodes | {
         (row.work, row.ordinal): n for n, each in enumerate(everyone) for row in each.signers
     }
-
-
-def b_cubed(pairs):
-    """F1, precision and recall, from each signature's node and true person."""
-    both, found, true = Counter(pairs), Counter(a for a, _ in pairs), Counter(b for _, b in pairs)
-    precision = sum(n * n / found[a] for (a, _), n in both.items()) / len(pairs)
-    recall = sum(n * n / true[b] for (_, b), n in both.items()) / len(pairs)
-    return 2 * precision * recall / (precision + recall), precision, recall
 
 
 def show(labelled, nodes):

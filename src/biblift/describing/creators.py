@@ -99,7 +99,8 @@ def _role(edited: bool) -> tuple[tuple[str, ...], str, list[str]]:
 
 def _employments(creator: Creator, year: str | None) -> tuple[Employment, ...]:
     when = int(year) if year and len(year) < 6 and year.isdecimal() else 0
-    names = list(dict.fromkeys([each.name for each in creator.affiliations]))[:MOST_VALUES]
+    named = [each.name for each in creator.affiliations if each.name != each.ror]
+    names = list(dict.fromkeys(named))[:MOST_VALUES]
     return tuple([Employment(-when, place, name) for place, name in enumerate(names)])
 
 

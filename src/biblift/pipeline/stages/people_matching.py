@@ -6,7 +6,6 @@ from contextlib import closing, contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
 
-from biblift.model.people import CreatorKind
 from biblift.model.rows import Explanation, RememberedSigner, Row
 from biblift.model.works import Work
 from biblift.pipeline.run import Run
@@ -17,9 +16,9 @@ from biblift.pipeline.tally import Doubt, Side
 from biblift.pipeline.task import Task
 from biblift.resolving.clusters import Lookup, connected
 from biblift.resolving.people import persons, review, signers
-from biblift.resolving.people.anchors import identity_of
+from biblift.resolving.people.anchors import signers_of
 from biblift.resolving.people.clustering import Block, grounds
-from biblift.resolving.people.names import likeness, parse
+from biblift.resolving.people.names import likeness
 from biblift.resolving.people.persons import (
     Absorbed,
     Claim,
@@ -31,7 +30,7 @@ from biblift.resolving.people.persons import (
 )
 from biblift.resolving.people.profiles import Profile
 from biblift.resolving.people.scoring import Comparison, Scorer, forbidden
-from biblift.resolving.people.signers import NO_PAPER, Circle, Signer
+from biblift.resolving.people.signers import Circle, Signer
 from biblift.resolving.people.terms import is_inferred
 
 
@@ -46,6 +45,7 @@ def match_people(run: Run, admitted: Admitted, decided: Decisions) -> Table[Deci
     listed = run.over(
         "Listing signatures", step, admitted.works, admitted.remembered, *decided.tables
     )
+    run.defer(listed)
     anchored = run.over("Gathering identified people", _gather, listed.table(_Anchored))
     blocks = listed.table(Signer) + anchored.table(Signer)
     circles = run.over("Listing co-authors", _list_circles, blocks).table(Circle)
@@ -69,39 +69,18 @@ def _list_signers(task: Task, partition: Partition, decided: Decisions) -> None:
     with closing(Stated(decided, task)) as stated:
         declared = stated.declared
         for part in partition.slices():
-            works, rows = part.rows(Work), list[Row]()
-            remembered: dict[tuple[str, int], str] = {}
-            for row in sorted(part.rows(RememberedSigner), key=lambda row: row.term):
-                if is_inferred(base, row.term) or row.term in declared.pinned:
-                    remembered.setdefault((row.key, row.ordinal), row.term)
-            for work, signatures in zip(works, stated.signatures(works, part), strict=True):
-                paper = signers.paper_of(work) if signatures else NO_PAPER
-                for ordinal, (creator, signature) in enumerate(
-                    zip(work.creators, signatures, strict=True), 1
-                ):
-                    if signature.kind is CreatorKind.GROUP or (
-                        creator.ambiguous and signature.creator == creator.dblp
-                    ):
-                        continue
-                    place = work.key, ordinal
-                    signer = Signer(
-                        parse(creator.name).block, work.key, ordinal, creator.name, paper
-                    )
-                    if creator.affiliations:
-                        signer.affiliations = tuple(
-                            [each.name for each in creator.affiliations[:3]]
-                        )
-                    earlier = remembered.get(place)
-                    if earlier and is_inferred(base, earlier):
-                        signer.remembered = earlier
-                    if signature.kind is CreatorKind.PERSON or signature.in_dblp or declared:
-                        signer.identity = identity_of(creator, signature, place, earlier, declared)
-                        if place in declared.moved:
-                            signer.paper, signer.affiliations = NO_PAPER, ()
-                    rows.append(
-                        _Anchored(signer.identity.anchor, signer) if signer.identity else signer
-                    )
-            task.emit(rows)
+            earlier = {
+                (row.key, row.ordinal): row.term
+                for row in sorted(part.rows(RememberedSigner), key=lambda row: row.term)
+                if is_inferred(base, row.term) or row.term in declared.pinned
+            }
+            works = part.rows(Work)
+            task.emit(
+                _Anchored(signer.identity.anchor, signer) if signer.identity else signer
+                for work, signatures in zip(works, stated.signatures(works, part), strict=True)
+                for signer in signers_of(work, signatures, earlier, declared)
+            )
+        task.tally.matched |= declared.matched
 
 
 def _gather(task: Task, partition: Partition) -> None:

@@ -10,7 +10,7 @@ from biblift.model.people import Creator, CreatorKind, Mark, Signature
 from biblift.model.rows import Row, WorkKey
 from biblift.model.works import Work
 from biblift.resolving.people.stated import DECLARED, UnidentifiedAuthor
-from biblift.resolving.people.terms import inferred_term, preference
+from biblift.resolving.people.terms import inferred_term, is_inferred, preference
 
 Place = tuple[WorkKey, int]
 """A work, and an ordinal in its list of creators."""
@@ -71,7 +71,6 @@ class Declarations:
         self._people: dict[str, Signature] = {}
         self._entries: dict[str, list[str]] = {}
         self._leaders: dict[str, str] = {}
-        self._names: dict[str, str] = {}
         self._marks: dict[str, list[Mark]] = {}
 
         verdicts, namings = corrections.verdicts("people"), corrections.namings("people")
@@ -92,6 +91,10 @@ class Declarations:
         self._made_up = set(self.detached.values())
         self._join(groups)
         self._names = {self._leader(term): name for terms, name in named for term in terms}
+        self._joined_entries: dict[str, list[str]] = {}
+        for term, entries in self._entries.items():
+            if is_inferred(base, term):
+                self._joined_entries.setdefault(self._leader(term), []).extend(entries)
         for number, terms in enumerate(apart):
             for member, term in enumerate(terms):
                 mark = (f"correction {number}", str(member))
@@ -116,6 +119,11 @@ class Declarations:
             orcids=tuple(sorted({*signature.orcids, *leader.orcids})),
             name=self._names.get(leader.creator, signature.name),
         )
+
+    def recalled(self, term: str) -> Signature:
+        """Who a term of the last run is now. The entries that led to that term have been met."""
+        self.matched.update(self._joined_entries.get(term, ()))
+        return self.applied(Signature(term, CreatorKind.PERSON))
 
     def mentions(self, term: str) -> bool:
         return term in self._people

@@ -137,13 +137,13 @@ def proposals(
     by_word: dict[str, list[int]] = {}
     for number, profile in enumerate(profiles):
         name = profile.names[0]
-        for word in {name.first, *name.words[:-1]}:
+        for word in {name.first[:1], name.first, *name.words[:-1]}:
             by_word.setdefault(word, []).append(number)
     involved: dict[str, Cluster] = {}
     for visitor in visitors:
         profile = Profile(visitor.signers)
         name = profile.names[0]
-        words = {name.first, *name.words, "".join(name.words[1:])}
+        words = {name.first[:1], name.first, *name.words, "".join(name.words[1:])}
         numbers = sorted({number for word in words for number in by_word.get(word, ())[: 4 * most]})
         numbers = [each for each in numbers if likeness(name, profiles[each].names[0])][:most]
         found = [(scorer.compare(profile, profiles[each], bearers), each) for each in numbers]
@@ -233,11 +233,7 @@ def awarded(claims: Iterable[Claim], base: str) -> Iterator[tuple[Cluster, str]]
 def decisions(cluster: Cluster, term: str) -> list[Decision]:
     """For each signature that does not have the term already. The first describes the person."""
     signers = cluster.signers
-    moved = [
-        each
-        for each in signers
-        if not (each.identity and each.identity.lasting and each.identity.anchor == term)
-    ]
+    moved = [each for each in signers if not (each.identity and each.identity.states(term))]
     text = comment(len(signers), len(signers) - len(moved), cluster.grounds)
     if not (moved or cluster.buckets):
         return []

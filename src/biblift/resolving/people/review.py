@@ -60,14 +60,11 @@ def comment(signatures: int, stated: int, grounds: tuple[str, ...]) -> str:
 
 def named(signers: list[Signer]) -> str:
     """A cluster as a corrections file names it: by its identifier, else by one signature."""
-    for signer in signers:
-        if (
-            (identity := signer.identity)
-            and identity.lasting
-            and "pid/match/" not in identity.anchor
-            and "pid/" in identity.anchor
-        ):
-            return identity.orcids[0] if identity.orcids else identity.anchor[1:-1]
+    for identity in (each.identity for each in signers if each.identity and each.identity.lasting):
+        if identity.orcids:
+            return identity.orcids[0]
+        if identity.ids and "pid/" in identity.anchor and not identity.recalled:
+            return identity.anchor[1:-1]
     signer = signers[0]
     alone = decode_paper(signer.paper).authors.count(author_tokens(signer.name)[0]) == 1
     return f"{signer.work}#{signer.name if alone else signer.ordinal}"

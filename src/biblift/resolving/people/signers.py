@@ -70,6 +70,12 @@ class Identity(Value, frozen=True):
     orcids: tuple[str, ...] = ()
     ids: tuple[str, ...] = ()
     marks: tuple[Mark, ...] = ()
+    recalled: bool = False
+    """Whether only the identities file ties the signature to the anchor."""
+
+    def states(self, term: str) -> bool:
+        """Whether the signature has this term without matching."""
+        return self.lasting and self.anchor == term and not self.recalled
 
 
 decode_paper = msgpack.Decoder(Paper).decode
