@@ -20,7 +20,10 @@ def test_the_page_needs_nothing_else_and_shows_findings_as_text(browser, tmp_pat
     assert page.get_by_title("≤1981: 1").count() == 1
     for summary in page.locator("summary").all():
         summary.click()
-    assert "<thing>" in page.inner_text("body")
+    used, lost = page.inner_text(".outcome").splitlines()
+    assert used == "used: Paper a (crossref, <records>:1)"
+    assert lost.startswith("lost: ")
+    assert lost.endswith("<thing> (openalex, <records>:2)")
     assert page.get_by_role("link", name="10.5555/b").get_attribute("href").endswith("/10.5555/B")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert (page.title(), len(requests)) == ("biblift report", 1)

@@ -42,7 +42,7 @@ def test_a_chain_of_shared_keys_makes_one_cluster(tmp_path):
     chain = [(f"k{n}", f"k{n + 1}") for n in range(200)]
     items = random.Random(1).sample([*chain, *chain[:5], ("x", "y"), ("z", "z")], 207)
     clusters = list(connected(items, tuple[str, str], tuple, tmp_path))
-    assert list(map(sorted, clusters)) == [sorted(chain), [("x", "y")], [("z", "z")]]
+    assert sorted(map(sorted, clusters)) == [sorted(chain), [("x", "y")], [("z", "z")]]
 
 
 def test_any_number_of_mentions_combine_to_one_small_one_in_any_order():

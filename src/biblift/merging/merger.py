@@ -12,8 +12,8 @@ from biblift.merging.venues import VenueNames, venue_of
 from biblift.merging.works import merge, preferred
 from biblift.model.works import DblpRecord, Version, Work
 
-Watcher = Callable[[Work, DblpRecord | Correction | None], None]
-"""Shown a work after each step: the merge, dblp's record, each correction that takes effect."""
+Watcher = Callable[[Work, Conventions | DblpRecord | Correction | None], None]
+"""Shown a work after each step: the merge, conventions, dblp's record, each correction."""
 
 
 @dataclass
@@ -30,8 +30,9 @@ class Merger:
         # A lone version shares its facts with the work, which the next steps change.
         stated = [version.facts.copy() for version in versions]
         work = merge(versions, self.policy)
-        self.conventions.apply(work, versions)
         watch(work, None)
+        self.conventions.apply(work, versions)
+        watch(work, self.conventions)
         if dblp:
             adopt_facts(work, dblp)
             if work.dblp:

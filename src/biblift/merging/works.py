@@ -8,7 +8,7 @@ from biblift.merging.policy import CREATORS, Policy
 from biblift.merging.versions import newest
 from biblift.model.people import Creator
 from biblift.model.rows import WorkKey
-from biblift.model.works import Facts, Note, Version, Work
+from biblift.model.works import Conflict, Facts, Note, Version, Work
 from biblift.rdf.terms import Description, key_of, text_of
 from biblift.spelling import comparable
 
@@ -124,7 +124,7 @@ def _nodes(facts: Facts, versions: list[Version]) -> Description | None:
     return reached or None
 
 
-def _conflicts(versions: list[Version], policy: Policy) -> Iterator[Note]:
+def _conflicts(versions: list[Version], policy: Policy) -> Iterator[Conflict]:
     """What the records of a work disagree on, and what each of them says, the winner first."""
     for key, name in policy.compare.items():
         having = [each for each in policy.ordered(versions, key) if key in each.facts]
@@ -136,7 +136,9 @@ def _conflicts(versions: list[Version], policy: Policy) -> Iterator[Note]:
     yield from _conflict("number of creators", [(x, str(len(x.creators))) for x in whole], lists[0])
 
 
-def _conflict(name: str, said: list[tuple[Version, str]], winner: Version | None) -> Iterator[Note]:
+def _conflict(
+    name: str, said: list[tuple[Version, str]], winner: Version | None
+) -> Iterator[Conflict]:
     if len({comparable(value) for _, value in said}) < 2:
         return
     used = next((comparable(value) for version, value in said if version is winner), None)
@@ -144,7 +146,8 @@ def _conflict(name: str, said: list[tuple[Version, str]], winner: Version | None
     for version, value in sorted(said, key=lambda each: each[0] is not winner)[:_MOST_SHOWN]:
         fate = "used" if version is winner else "same" if comparable(value) == used else "lost"
         parts.append(f"{fate}: {value[:_LONGEST_SHOWN]} ({version.source}, {version.origins[0]})")
-    yield name, "; ".join(parts)
+    detail = "; ".join(f"{version.source}: {value}" for version, value in said)
+    yield Conflict(name, detail[:1000], "\n".join(parts))
 
 
 def shown(key: str, value: str | list[str]) -> str:

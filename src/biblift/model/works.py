@@ -102,6 +102,16 @@ class DblpRecord(Struct, array_like=True, gc=False):
     """Whether ours stay, and dblp's are given by owl:sameAs."""
 
 
+class Conflict(Value, frozen=True):
+    """Something that the records of a work disagree on."""
+
+    about: str
+    detail: str
+    """What each source says."""
+    outcome: str
+    """A line for each record: whether its value was used, and where it is."""
+
+
 class Work(Row, omit_defaults=True):
     """The merged facts of one work."""
 
@@ -115,8 +125,7 @@ class Work(Row, omit_defaults=True):
     notes: list[Note]
     venue: Venue = Venue()
     nodes: Description | None = None
-    conflicts: tuple[Note, ...] = ()
-    """What the records disagree on, and what each of them says."""
+    conflicts: tuple[Conflict, ...] = ()
     unlisted: tuple[Creator, ...] = ()
     """From lists that lost the merge: they still show which ORCID an author id has."""
     skipped: str | None = None

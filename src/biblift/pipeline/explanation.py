@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from biblift.describing.entities import Described
 from biblift.describing.publication import describe
 from biblift.mapping.lifting import Source
+from biblift.merging.conventions import Conventions
 from biblift.merging.correctable import VENUE
 from biblift.merging.corrections import Correction
 from biblift.merging.dblp.index import DblpIndex
@@ -68,8 +69,8 @@ def explanation(name: str, run: Run, built: Built) -> list[str]:
     traced = _traced({origin for version in versions for origin in version.origins}, run)
     changes: list[_Change] = []
 
-    def watch(work: Work, cause: DblpRecord | Correction | None) -> None:
-        place = cause.place if isinstance(cause, Correction) else ""
+    def watch(work: Work, cause: Conventions | DblpRecord | Correction | None) -> None:
+        place = cause.place if isinstance(cause, Correction | Conventions) else ""
         if isinstance(cause, DblpRecord):
             place = f"dblp's record {text_of(cause.term)}"
         venue = {VENUE: work.stated[VENUE]} if work.stated and VENUE in work.stated else {}

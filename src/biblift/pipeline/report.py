@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from biblift.errors import counted
-from biblift.pipeline.tally import Tally, most_important, shown
+from biblift.pipeline.tally import EXAMPLE_KEYS, Tally, most_important, shown
 
 if TYPE_CHECKING:
     from biblift.validation.findings import Finding
@@ -114,8 +114,7 @@ class Report:
                     "cause": cause,
                     "count": group.count,
                     "examples": [
-                        {"about": about, "detail": detail, "place": place}
-                        for about, detail, place in shown(group)
+                        dict(zip(EXAMPLE_KEYS, each, strict=False)) for each in shown(group)
                     ],
                 }
                 for kind, groups in sorted(self._tally.remarks.items())

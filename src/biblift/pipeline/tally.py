@@ -10,8 +10,9 @@ from biblift.validation.findings import Finding
 MOST_EXAMPLES = 200
 OTHER_CAUSES = "other causes"
 
-Example = tuple[str, str, str]
-"""The work or node, a detail, and the file and line."""
+Example = tuple[str, ...]
+EXAMPLE_KEYS = ("about", "detail", "place", "outcome")
+"""The work or node, a detail, the file and line, and for a conflict which value won."""
 
 
 class Group(Struct, array_like=True):

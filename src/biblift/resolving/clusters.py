@@ -1,8 +1,9 @@
 """Clusters and look-up tables on disk, for decisions that span more than one key."""
 
+from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import groupby
+from itertools import groupby, islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -14,41 +15,47 @@ from biblift.files.scratch import scratch_folder
 
 V = TypeVar("V")
 
-_TABLES = """
-CREATE TABLE item (key TEXT, value BLOB, PRIMARY KEY (key, value)) WITHOUT ROWID;
-CREATE TABLE edge (key TEXT, other TEXT, PRIMARY KEY (key, other)) WITHOUT ROWID;
-CREATE TABLE root (key TEXT PRIMARY KEY, root TEXT) WITHOUT ROWID;
+_BATCH = 1024
+_SHARED_KEYS = """
+SELECT first, number FROM holder
+JOIN (SELECT key, min(number) AS first FROM holder GROUP BY key HAVING count(*) > 1) USING (key)
 """
-_FIRST_ROOTS = """
-INSERT OR IGNORE INTO edge SELECT other, key FROM edge;
-INSERT INTO root SELECT key, min(key, min(other)) FROM edge GROUP BY key;
-"""
-# Each key takes the smallest root among its neighbours, and then its root's root.
-_LOWER = "UPDATE root SET root = {0} WHERE {0} < root"
-_SMALLEST = "(SELECT min(r.root) FROM edge JOIN root r ON r.key = other WHERE edge.key = root.key)"
-_ROOT_OF_ROOT = "(SELECT r.root FROM root r WHERE r.key = root.root)"
-_BY_ROOT = "SELECT coalesce(root, key), value FROM item LEFT JOIN root USING (key) ORDER BY 1, 2"
 
 
 def connected(
     items: Iterable[V], kind: type[V], keys_of: Callable[[V], Sequence[str]], folder: Path
 ) -> Iterator[list[V]]:
-    """The distinct items, in the clusters that shared keys make. One is in memory at a time."""
+    """The distinct items, in the clusters that shared keys make.
+
+    One cluster is in memory at a time, beside four bytes for each item. The clusters come in no
+    useful order, but the items of one always come in the same.
+    """
     encode, decode = msgpack.Encoder().encode, msgpack.Decoder(kind).decode
+    parents = array("I")
+
+    def root(number: int) -> int:
+        while parents[number] != number:
+            parents[number] = parents[parents[number]]
+            number = parents[number]
+        return number
+
     with scratch_folder(folder) as scratch, closing(open_scratch(scratch / "clusters")) as database:
-        database.executescript(_TABLES)
-        for item in items:
-            first, *others = keys_of(item)
-            added = database.execute(
-                "INSERT OR IGNORE INTO item VALUES (?, ?)", (first, encode(item))
-            )
-            for other in others if added.rowcount else ():
-                database.execute("INSERT OR IGNORE INTO edge VALUES (?, ?)", (first, other))
-        database.executescript(_FIRST_ROOTS)
-        while database.execute(_LOWER.format(_SMALLEST)).rowcount:
-            database.execute(_LOWER.format(_ROOT_OF_ROOT))
-        for _, rows in groupby(database.execute(_BY_ROOT), itemgetter(0)):
-            yield [decode(value) for _, value in rows]
+        database.executescript(
+            "CREATE TABLE item (number, value); CREATE TABLE holder (key, number)"
+        )
+        numbered = enumerate(items)
+        while batch := list(islice(numbered, _BATCH)):
+            parents.extend(number for number, _ in batch)
+            values = [(number, encode(item)) for number, item in batch]
+            database.executemany("INSERT INTO item VALUES (?, ?)", values)
+            keys = [(key, number) for number, item in batch for key in keys_of(item)]
+            database.executemany("INSERT INTO holder VALUES (?, ?)", keys)
+        for first, number in database.execute(_SHARED_KEYS):
+            parents[root(number)] = root(first)
+        database.create_function("root", 1, root)
+        rows = database.execute("SELECT root(number), value FROM item ORDER BY 1, 2")
+        for _, cluster in groupby(rows, itemgetter(0)):
+            yield [decode(value) for (_, value), _ in groupby(cluster)]
 
 
 def write_lookup(path: Path, entries: Iterable[tuple[str, object]]) -> None:

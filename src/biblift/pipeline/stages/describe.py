@@ -107,8 +107,9 @@ def _account_for(task: Task, work: Work, made: Described, findings: list[Finding
         notes.append(("the source cut the list of authors short", ""))
     for cause, detail in dict.fromkeys(notes) if notes else ():
         tally.remark("note", cause, (work.key, detail[:200], str(work.origins[0])))
-    for name, values in work.conflicts:
-        tally.remark("conflict", name, (work.key, values, str(work.origins[0])))
+    for each in work.conflicts:
+        example = work.key, each.detail, str(work.origins[0]), each.outcome
+        tally.remark("conflict", each.about, example)
     return _Profile(made.year or "none", node["rdf:type"][-1], tuple(node))
 
 
