@@ -5,12 +5,12 @@ version: 1
 merge:
   # Each property comes from the first of these sources that has it. Sources that are not listed
   # come last, in the order of their names.
-  precedence: [dblp, crossref, datacite, openalex, semanticscholar, csl]
+  precedence: [dblp, crossref, datacite, openalex, semanticscholar, csl, zotero, orcid]
 
   # Properties with an order of their own. `creators` is the whole list of authors or editors.
   except:
     # The search API of dblp gives names only; the publishers' lists have ORCIDs and affiliations.
-    creators: [crossref, datacite, dblp, openalex, semanticscholar, csl]
+    creators: [crossref, datacite, dblp, openalex, semanticscholar, csl, zotero, orcid]
     # OpenAlex and Semantic Scholar date a work by its first day online, not by its issue.
     dblp:yearOfPublication: [dblp, crossref, datacite, csl, openalex, semanticscholar]
 

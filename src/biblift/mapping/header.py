@@ -24,6 +24,7 @@ class Test(NamedTuple):
     lacks: tuple[JsonPath, ...]
     lists: tuple[JsonPath, ...]
     match: tuple[tuple[JsonPath, re.Pattern[str]], ...]
+    evidence: tuple[JsonPath, ...]
     priority: int
     say: str
     place: str
@@ -32,6 +33,13 @@ class Test(NamedTuple):
     def required(self) -> list[JsonPath]:
         """The paths at which there must be a value."""
         return [*self.has, *self.lists, *(path for path, _ in self.match)]
+
+    def is_evident(self, value: dict[str, Any]) -> bool:
+        """Whether the value has some of the evidence that the test asks for, if it asks."""
+        for path in self.evidence:
+            if _at(path, value) is not None:
+                return True
+        return not self.evidence
 
     def holds(self, value: dict[str, Any]) -> bool:
         for path in self.has:
@@ -81,7 +89,9 @@ def read_header(block: dict[str, Any], outline: Outline) -> Header:
     tables = outline.named(block.get("tables"), '"tables"')
     return Header(
         source=source and str(source),
-        recognise=tuple(_test(each, outline, "") for each in several(block.get("recognise"))),
+        recognise=tuple(
+            _test(each, outline, "evidence") for each in several(block.get("recognise"))
+        ),
         diagnose=tuple(_test(each, outline, "say") for each in several(block.get("diagnose"))),
         envelopes=tuple(
             tuple(path.split(".")) for path in outline.texts(block.get("envelopes"), '"envelopes"')
@@ -103,9 +113,9 @@ def _table(table: Any, outline: Outline) -> dict[str, str]:
 
 def _test(value: Any, outline: Outline, further_key: str) -> Test:
     block = outline.block(value, "a test", f"has lacks lists match priority {further_key}")
-    has, lacks, lists = (
+    has, lacks, lists, evidence = (
         tuple(_path(path, outline) for path in outline.texts(block.get(key), f'"{key}"'))
-        for key in ("has", "lacks", "lists")
+        for key in ("has", "lacks", "lists", "evidence")
     )
     match = tuple(
         (_path(path, outline), _pattern(outline.text(pattern, "a pattern", path), outline))
@@ -116,8 +126,8 @@ def _test(value: Any, outline: Outline, further_key: str) -> Test:
     priority = outline.text(block.get("priority", "0"), '"priority"', value)
     if not re.fullmatch(r"-?[0-9]{1,9}", priority):
         raise outline.error(priority, '"priority" must be a whole number')
-    say = outline.text(block.get("say"), '"say"', value) if further_key else ""
-    return Test(has, lacks, lists, match, int(priority), say, outline.place(value))
+    say = outline.text(block.get("say"), '"say"', value) if further_key == "say" else ""
+    return Test(has, lacks, lists, match, evidence, int(priority), say, outline.place(value))
 
 
 def _path(text: str, outline: Outline) -> JsonPath:

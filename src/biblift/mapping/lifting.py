@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from biblift.errors import UsageError
+from biblift.files import MAPPINGS
 from biblift.mapping.compiler.code import Program
 from biblift.mapping.compiler.facts import Facts, FactsCompiler, Trace
 from biblift.mapping.compiler.usage import Usage, UsedPath
@@ -12,6 +13,8 @@ from biblift.mapping.header import Header
 from biblift.mapping.model import Constant, Document, within_depth
 from biblift.mapping.runtime import Note, SeveralValuesError, pending
 from biblift.rdf.terms import LIFT
+
+_BUNDLED_PLACES = tuple(f"mappings/{file.name}:" for file in MAPPINGS.glob("*.yml"))
 
 
 class Lifted(NamedTuple):
@@ -38,6 +41,7 @@ class Source:
         self.name = header.source or ""
         self.header = header
         self.bundled = bundled
+        self.wants_evidence = bundled or any(test.evidence for test in header.recognise)
         self._load = load
         self._base = base
         self._extras = extras
@@ -66,8 +70,47 @@ class Source:
 
     @cached_property
     def paths(self) -> frozenset[str]:
-        """The paths that the mapping reads."""
-        return frozenset(self._paths)
+        """The paths that the mapping reads, other than those of bundled files that it extends."""
+        return frozenset(
+            path
+            for path, used in self._paths.items()
+            if self.bundled or not used.place.startswith(_BUNDLED_PLACES)
+        )
+
+    def unread_keys(self, record: dict[str, Any]) -> list[str]:
+        """The keys with a value that no rule looks at."""
+        keys = {path[0] for path in self._key_paths}
+        return [key for key, value in record.items() if key not in keys and value is not None]
+
+    def flattened_key(self, record: dict[str, Any]) -> str | None:
+        """A key like "a.b" in a record whose objects were dissolved, as data frames do it."""
+        if not self.wants_evidence:
+            return None
+        if any(type(record.get(path[0])) is dict for path in self._key_paths):
+            return None
+        flat = self._flat_keys
+        return next((key for key, value in record.items() if key in flat and value), None)
+
+    @cached_property
+    def _key_paths(self) -> frozenset[tuple[str, ...]]:
+        """The keys along each path, whatever the flags of the run."""
+        compiler = FactsCompiler(
+            self.document, self._base, extras=True, references=True, general=False
+        )
+        used = Usage(compiler.binder, compiler.actions, *compiler.results).used_paths().values()
+        paths = [each.path for each in used]
+        paths += [path for test in self.header.recognise for path in test.required]
+        keys = (tuple(step.text for step in path if step.kind == "key") for path in paths)
+        return frozenset(filter(None, keys))
+
+    @cached_property
+    def _flat_keys(self) -> frozenset[str]:
+        return frozenset(
+            separator.join(path[:end])
+            for separator in "._"
+            for path in self._key_paths
+            for end in range(2, len(path) + 1)
+        ).difference(path[0] for path in self._key_paths)
 
     def matched(self, record: dict[str, Any], paths: Iterable[str]) -> set[str]:
         """Those of the paths at which the record has a value."""

@@ -1,6 +1,7 @@
 """All the sources of a run, and which of them a record belongs to."""
 
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,8 +17,10 @@ from biblift.mapping.model import Constant, Document, Field, Reference, referenc
 from biblift.mapping.paths import select
 from biblift.mapping.runtime import texts
 from biblift.mapping.yarrrml.inline import Inline
+from biblift.reading.recognising import UNKNOWN
 
 _QUOTED_AT_MOST = 300
+_UNKNOWN = UNKNOWN.removeprefix("is ")
 
 
 class _Recogniser(NamedTuple):
@@ -76,10 +79,10 @@ class Sources:
         return self._sources[name]
 
     def recognise(self, value: Any) -> Source | None:
-        if type(value) is dict:
-            for key, test, source in self._recognisers:
-                if key in value and test.holds(value):
-                    return source
+        """The source that a whole record shows evidence of, or that would read all of it."""
+        for _, test, source in self._candidates(value):
+            if test.is_evident(value) or not source.unread_keys(value):
+                return None if source.flattened_key(value) else source
         return None
 
     def quick(self, line: bytes) -> tuple[Source, dict[str, Any]] | None:
@@ -88,21 +91,55 @@ class Sources:
             value = self._decode(line)
         except (ValueError, RecursionError):
             return None
-        source = self.recognise(value)
-        if source is None:
+        if type(value) is not dict:
             return None
-        if source is not self._expected:
-            self._expect(source)
-            return self.quick(line)
-        return source, value
+        for key, test, source in self._recognisers:
+            if key in value and test.holds(value):
+                if source is not self._expected:
+                    self._expect(source)
+                    return self.quick(line)
+                may_be_flat = source.wants_evidence and dict not in map(type, value.values())
+                if test.is_evident(value) and not may_be_flat:
+                    return source, value
+                return self._whole(line)
+        return None
+
+    def _whole(self, line: bytes) -> tuple[Source, dict[str, Any]] | None:
+        """Like `quick`, for a record that only the keys which were left out can vouch for."""
+        try:
+            value = msgspec.json.decode(line)
+        except (ValueError, RecursionError):
+            return None
+        source = self.recognise(value)
+        return None if source is None else (source, value)
+
+    def _candidates(self, value: Any) -> Iterator[_Recogniser]:
+        if type(value) is dict:
+            yield from (
+                each for each in self._recognisers if each.key in value and each.test.holds(value)
+            )
 
     def diagnose(self, value: Any) -> str | None:
         """What a value of no source is instead, if a mapping knows."""
         if type(value) is not dict:
             return None
-        return next(
-            (_diagnosis(test, value) for test in self._diagnoses if test.holds(value)), None
-        )
+        near = [each.source for each in self._candidates(value)]
+        for source in near:
+            if key := source.flattened_key(value):
+                return (
+                    f'{_UNKNOWN}: it is like a record of {source.name} but flattened ("{key}"),'
+                    " as by pandas.json_normalize; save the records as they came"
+                )
+        for test in self._diagnoses:
+            if test.holds(value):
+                return _diagnosis(test, value)
+        if near and (keys := near[0].unread_keys(value)):
+            named = ", ".join(json.dumps(key[:40], ensure_ascii=False) for key in keys[:5])
+            return (
+                f"{_UNKNOWN}: it is a little like one of {near[0].name}, whose mapping would lose"
+                f" the keys {named}; --mapping adds a source"
+            )
+        return None
 
     def _expect(self, source: Source) -> None:
         """Parse the next lines for this source, and for telling it from the others."""

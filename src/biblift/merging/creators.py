@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from biblift.model.institutions import Affiliation
 from biblift.model.people import Creator
-from biblift.model.works import Note
+from biblift.model.works import Note, Version
+from biblift.rdf.terms import Node, text_of
 from biblift.spelling import compatible, one_person
 
 
@@ -63,6 +64,8 @@ def enrich(
             if not compatible(creator.name, twin.name):
                 continue
             creator.affiliations = _better(creator.affiliations, twin.affiliations)
+            if twin.statements:
+                creator.statements = _with_statements(creator, twin.statements)
             if creator.group:
                 continue
             if creator.orcid and twin.orcid and creator.orcid != twin.orcid:
@@ -74,6 +77,51 @@ def enrich(
                 creator.orcid = twin.orcid
             creator.ids += tuple(each for each in twin.ids if each not in taken)
     return enriched
+
+
+def _with_statements(creator: Creator, offered: Node) -> Node | None:
+    """A creator's statements and those that it lacks. A family name must fit its own name."""
+    fitting = {
+        key: terms
+        for key, terms in offered.items()
+        if key != "schema:familyName" or creator.name.endswith(text_of(terms[0]))
+    }
+    return fitting | (creator.statements or {}) or None
+
+
+def with_owners(
+    creators: list[Creator], versions: list[Version], notes: list[Note], *, cut: bool
+) -> list[Creator]:
+    """Give those who have the work on their own lists their places among its creators.
+
+    An owner is the one creator whose name fits. A list that is `cut` gains one that it lacks.
+    """
+    names: dict[str, set[str]] = {}
+    for facts in (each.facts for each in versions if "lift:owner" in each.facts):
+        known = names.setdefault(facts["lift:owner"], set())
+        known.update(filter(None, [facts.get("lift:ownerName")]))
+    for orcid in sorted(names.keys() - {each.orcid for each in creators}):
+        spellings = sorted(names[orcid])
+        fitting = [
+            at
+            for at, creator in enumerate(creators)
+            if not creator.group
+            and (
+                any(compatible(creator.name, name) for name in spellings)
+                if spellings
+                else len(creators) == 1 and not cut
+            )
+        ]
+        if len(fitting) == 1 and creators[fitting[0]].orcid is None:
+            creators = creators.copy()
+            creators[fitting[0]] = replace(creators[fitting[0]], orcid=orcid)
+        elif spellings and not fitting and cut:
+            creators = [*creators, Creator(spellings[0], orcid)]
+        elif spellings:
+            notes.append(("the owner of a list is not plainly one of the work's creators", orcid))
+        else:
+            notes.append(("the record does not name the owner of the list that it is on", orcid))
+    return creators
 
 
 def _better(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from biblift.merging.creators import enrich, tidy
+from biblift.merging.creators import enrich, tidy, with_owners
 from biblift.merging.policy import CREATORS, Policy
 from biblift.merging.versions import newest
 from biblift.model.people import Creator
@@ -55,6 +55,8 @@ def merge(versions: list[Version], policy: Policy) -> Work:
     )
     if len(versions) > 1:
         _add_other_records(work, versions, policy)
+    if "lift:owner" in work.facts:
+        work.creators = with_owners(work.creators, versions, notes, cut=_CUT in work.facts)
     return work
 
 

@@ -17,6 +17,7 @@ from typing import Any
 import msgspec
 
 from biblift.reading import limits
+from biblift.reading.diagnosis import reference_list
 from biblift.reading.text import decode
 
 BINARY = "binary data"
@@ -249,6 +250,8 @@ def describe(text: str) -> str:
         return "XML"
     if "\0" in text:
         return BINARY
+    if listed := reference_list(text):
+        return listed
     first = _short(text.strip().partition("\n")[0])
     return f'{PLAIN_TEXT} ("{first}")'
 

@@ -4,10 +4,12 @@ They know no source, take time in proportion to their input, and never raise on 
 """
 
 from biblift.mapping.functions import (
+    bibtex,
     control,
     creators,
     dates,
     identifiers,
+    kinds,
     links,
     order,
     pagination,
@@ -19,10 +21,12 @@ from biblift.mapping.functions import (
 )
 
 __all__ = [
+    "bibtex",
     "control",
     "creators",
     "dates",
     "identifiers",
+    "kinds",
     "links",
     "order",
     "pagination",

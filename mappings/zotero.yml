@@ -1,0 +1,131 @@
+# Items from Zotero's web API. The API wraps each item in "data"; translators' output does not.
+# The syntax is in docs/mappings.md, the functions in docs/functions.md, and the meaning of each
+# lift: term in ontology/core.ttl.
+
+version: 2
+biblift:
+  source: zotero
+  recognise:
+    - match: {itemType: '^[a-z][A-Za-z]+$'}
+      evidence: ["creators[0].creatorType", dateAdded, libraryCatalog, collections, parentItem]
+      priority: 3
+  envelopes: [data, items]
+  version: $(dateModified)
+  type: fn:if($(deleted) in [true, 1], "deleted", $(itemType))
+  skip: [annotation, attachment, note, deleted]
+  diagnose:
+    - has: [key, library.type, data.name]
+      say: "a Zotero collection or saved search, not an item"
+    - has: [key, library.type]
+      lacks: [data]
+      say: "no record of a known source: it is a Zotero item without its data; ask for include=data"
+  include: [tables.yml, shared.yml]
+  tables:
+    # A type that is not here, such as a film, is Informal.
+    zoteroKinds:
+      journalArticle: dblp:Article
+      magazineArticle: dblp:Article
+      newspaperArticle: dblp:Article
+      conferencePaper: dblp:Inproceedings
+      book: dblp:Book
+      bookSection: dblp:Incollection
+      dictionaryEntry: dblp:Reference
+      encyclopediaArticle: dblp:Reference
+      thesis: lift:Thesis
+      dataset: dblp:Data
+      computerProgram: dblp:Data
+      manuscript: dblp:Informal
+      preprint: dblp:Informal
+      report: dblp:Informal
+      standard: dblp:Informal
+    # Each type has one role for those who made the work. Contributors and translators are not.
+    zoteroMakers: [author, artist, cartographer, director, interviewee, inventor, performer,
+                   podcaster, presenter, programmer, sponsor, creator]
+
+fields:
+  # Types that have no field for the DOI keep it in Extra.
+  ownDoi: fn:doi($(DOI)) else fn:doiIn($(extra)) else fn:doiIn($(url))
+  # A work with another DOI counts as an arXiv preprint only if its type says so.
+  mention: fn:arxivIn([$(archiveID), $(url), $(extra), $(publicationTitle)])
+  arxivId: fn:arxiv($(ownDoi))
+    else fn:head($(mention)) if not $(ownDoi) and $(itemType) in ["preprint", "manuscript", "report"]
+  doi: $(ownDoi) else "10.48550/arxiv.$(arxivId)"
+  heading: fn:title(fn:head($(title) else $(caseName) else $(nameOfAct) else $(subject)))
+  when: fn:date($(date) else $(issueDate) else $(dateDecided) else $(dateEnacted))
+  id: fn:label($(key) else $(itemKey)) else $(doi)
+    else fn:slug(fn:join(" ", [fn:year($(when)), $(creators[0].lastName), $(heading)]))
+  pub: fn:iri("urn:biblift:zotero:", $(id) else "unknown")
+
+  listed: dblp:Informal if $(arxivId) else fn:kind("zoteroKinds", $(itemType))
+  container: fn:label($(publicationTitle) else $(proceedingsTitle) else $(bookTitle)
+    else $(encyclopediaTitle) else $(dictionaryTitle))
+  seriesName: fn:label($(series) else $(seriesTitle))
+  kind:
+    - when: $(listed) == dblp:Article and fn:isConferenceJournal($(container))
+      then: dblp:Inproceedings
+    - when: $(listed) == dblp:Incollection and fn:isProceedings($(container), $(seriesName))
+      then: dblp:Inproceedings
+    - else: $(listed)
+  isArticle: $(kind) == dblp:Article
+  isPart: $(kind) in [dblp:Inproceedings, dblp:Incollection, dblp:Reference]
+
+shared:
+  # A name in one field is how Zotero holds an organisation, but people end up there too.
+  zoteroCreators:
+    use: creators
+    for: $(creators)
+    with:
+      whole: $(name) else $(lastName) if not $(firstName)
+      isGroup: fn:isOrganisation($(whole))
+      fullName:
+        - {when: $(isGroup), then: fn:groupName($(whole))}
+        - {when: $(whole), then: fn:personName($(whole))}
+        - else: fn:personName($(firstName), $(lastName))
+
+mappings:
+  work:
+    s: $(pub)
+    po:
+      a: $(kind)
+      lift:id: $(id)
+      lift:doi: $(doi)
+      prov:wasDerivedFrom: $(pub)~iri
+      lift:landingPage: fn:url($(url))
+      lift:identifier:
+        - arxiv:$(arxivId)
+        - fn:identifiersIn([$(extra), $(url), "PMID:$(PMID)", "PMCID:$(PMCID)"])
+      dblp:title: $(heading)
+      dblp:yearOfPublication: fn:year($(when))~xsd:gYear
+      dblp:monthOfPublication: fn:month($(when))~xsd:gMonth if $(isArticle)
+      dblp:pagination: fn:pages(fn:head($(pages)))
+      lift:retracted: true if fn:isRetractedTitle($(heading))
+
+      lift:container: $(container) if $(isArticle) or $(isPart)
+      lift:containerShort: fn:label($(journalAbbreviation)) if $(isArticle)
+      lift:event: fn:label($(conferenceName)) if $(kind) == dblp:Inproceedings
+      lift:series: $(seriesName) if $(isPart) or $(kind) == dblp:Book
+      lift:volume: fn:first("abs/$(arxivId)", fn:label($(volume)),
+        fn:label(fn:replace($(seriesNumber), '(?i)^(v|vol|no|nr|bd)\.? +')))
+      lift:issue: fn:label($(issue))
+      lift:issn: fn:issn(fn:split($(ISSN), '[,;]|(?<=[0-9]{3}[0-9Xx]) (?=[0-9]{4}\W?[0-9])'))
+      lift:isbn: fn:isbn(fn:split($(ISBN), '[,;]|(?<=[0-9Xx]) (?=[0-9][0-9-]{8})'))
+      lift:publisher: fn:label($(publisher) else $(institution)) if not $(isArticle)
+      dblp:thesisAcceptedBySchool: fn:label($(university)) if $(kind) == lift:Thesis
+      lift:repository: fn:label($(repository)) if $(kind) in [dblp:Informal, dblp:Data]
+
+  authors:
+    use: zoteroCreators
+    condition: fn:lookup("zoteroMakers", $(creatorType) else "author")
+  # The editors of a chapter are those of its book.
+  editors:
+    use: zoteroCreators
+    condition: $(creatorType) == "editor" and not $(isPart)
+    with: {role: editor, relation: lift:editorOf}
+
+  extras:
+    extras: true
+    s: $(pub)
+    po:
+      schema:abstract: fn:abstract(fn:head($(abstractNote)))
+      schema:inLanguage: fn:language(fn:head($(language)))
+      schema:keywords: fn:label($(tags[*].tag))
