@@ -16,6 +16,44 @@ from tests.support import ROOT
 
 WORDS = [*(bytes([mark]) for mark in b"$()[]{}\"'\\,:#~*&!?@.|>-\t\n "), b"$(", b"fn:", b"~iri"]
 WORDS += [b"[*]", b"[?@.a]", b"..", b"[-1]", b"\\u0000", b"'''", b"(" * 500, b"9" * 5000, b"\xff"]
+WORDS += [
+    b" if ",
+    b" else ",
+    b" and ",
+    b" or ",
+    b"not " * 500,
+    b" in [",
+    b" == ",
+    b" < ",
+    b"~xsd:a",
+]
+WORDS += [b" matches ", b" starts with ", b"use: ", b"for: ", b"with: ", b"when: ", b"extends: "]
+EXTENSION = b"""extends: openalex
+biblift:
+  skip: [paratext]
+fields:
+  heading: $(short_title) else $(heading)
+  rating:
+    - when: $(fwci) >= 2 and $(type) not in ["erratum", "letter"]
+      then: high
+    - else: low
+shared:
+  rated:
+    needs: [pub]
+    takes: [rating]
+    s: $(pub)
+    po:
+      schema:contentRating: $(rating)~en~lang if not $(rating) starts with "l"
+mappings:
+  ratings:
+    use: rated
+  authors:
+    with:
+      isGroup: $(fullName) matches 'Team$'
+  work:
+    po:
+      lift:cites:
+"""
 VALUES = ["", "~", "[]", "{}", "[[]]", "[~]", "{a: b}", "[a, [b]]", "x", "$(x)", "''", "0", "a:b"]
 SAMPLES = samples()
 _BLOCK = re.compile(r"(?m)^( *(?:- )?)([\w@-]+:)?.*(?:\n(?= )\1 .*)*")
@@ -25,15 +63,18 @@ _BLOCK = re.compile(r"(?m)^( *(?:- )?)([\w@-]+:)?.*(?:\n(?= )\1 .*)*")
 def originals() -> dict[str, list[bytes]]:
     files = [path for path in sorted(MAPPINGS.glob("*.yml")) if b"\nbiblift:" in path.read_bytes()]
     page = (ROOT / "docs" / "corrections.md").read_text(encoding="utf-8")
+    shared = (MAPPINGS / "shared.yml").read_bytes()
     return {
+        "shared": [b"extends: crossref\n" + shared],
         "yarrrml": [path.read_bytes() for path in files],
+        "extension": [EXTENSION],
         "rml": [as_rml(MAPPINGS / "dblp-search.yml").encode()],
         "corrections": [re.search(r"(?s)```yaml[^\n]*\n(.*?)```", page)[1].encode()],
     }
 
 
 def attempt(chance: Random, folder: Path) -> None:
-    kind = chance.choice(["yarrrml"] * 4 + ["rml", "corrections"])
+    kind = chance.choice(["yarrrml"] * 4 + ["extension", "shared", "rml", "corrections"])
     data = chance.choice(originals()[kind])
     data = chance.choice([_reshaped, _reshaped, _swapped, _edited])(chance, data)
     file = folder / "spoilt"
@@ -51,7 +92,8 @@ def attempt(chance: Random, folder: Path) -> None:
         if chance.random() < 0.2:
             as_rml(file)
     except BibliftError as error:
-        if file.name not in str(error):
+        # A change to a bundled rule can be at fault in the line of another that uses it.
+        if file.name not in str(error) and not str(error).startswith("mappings/"):
             raise AssertionError(f"the file is not named: {error}") from error
 
 

@@ -76,6 +76,7 @@ shared:
     for: $(creators)
     with:
       whole: $(name) else $(lastName) if not $(firstName)
+      surname: $(lastName)
       isGroup: fn:isOrganisation($(whole))
       fullName:
         - {when: $(isGroup), then: fn:groupName($(whole))}
@@ -111,6 +112,7 @@ mappings:
       lift:isbn: fn:isbn(fn:split($(ISBN), '[,;]|(?<=[0-9Xx]) (?=[0-9][0-9-]{8})'))
       lift:publisher: fn:label($(publisher) else $(institution)) if not $(isArticle)
       dblp:thesisAcceptedBySchool: fn:label($(university)) if $(kind) == lift:Thesis
+      lift:degree: fn:label($(thesisType))
       lift:repository: fn:label($(repository)) if $(kind) in [dblp:Informal, dblp:Data]
 
   authors:

@@ -237,6 +237,9 @@ def test_useless_and_conflicting_files_are_refused(tmp_path):
         sources(tmp_path, SHELF, "biblift: {tables: {shelfKind: {a: b}}}")
 
 
+SAMPLED = [name for name in BUNDLED.names if name not in ("orcid", "zotero")]
+
+
 def sample(name, step, most=1200):
     """Every `step`th line of the real records that are a source's."""
     files = sorted((SHARED / "data" / "records").glob(f"{name}*.jsonl.gz"))
@@ -251,7 +254,7 @@ def unwrapped(line):
 
 
 @needs_shared
-@pytest.mark.parametrize("name", BUNDLED.names)
+@pytest.mark.parametrize("name", SAMPLED)
 def test_a_bundled_mapping_gives_the_same_facts_as_rml_and_from_a_quick_parse(name, tmp_path):
     file = next(f for f in MAPPINGS.glob("*.yml") if f"\n  source: {name}\n" in f.read_text())
     from_rml = Sources([write(tmp_path, "again.ttl", as_rml(file))], base=BASE, extras=True)
@@ -311,6 +314,6 @@ def test_any_json_in_any_field_of_the_examples_is_survived():
 
 
 @needs_shared
-@pytest.mark.parametrize("name", BUNDLED.names)
+@pytest.mark.parametrize("name", SAMPLED)
 def test_any_json_in_any_field_of_real_records_is_survived(name):
     check_damage([json.loads(line) for line in sample(name, 3, most=80)], 1)

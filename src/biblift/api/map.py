@@ -3,11 +3,12 @@
 from itertools import chain
 from pathlib import Path
 
-from biblift.errors import UsageError
+from biblift.errors import UsageError, did_you_mean
 from biblift.files.scratch import check_output
 from biblift.mapping.loading import read_mapping
 from biblift.mapping.running import Run
 from biblift.mapping.runtime import is_iri
+from biblift.mapping.yarrrml.document import bundled_file, bundled_files
 from biblift.pipeline.options import DEFAULT_BASE
 from biblift.writing.formats import choose_format
 from biblift.writing.quads import write_quads
@@ -61,6 +62,19 @@ def as_python(mapping: Path, *, base: str = DEFAULT_BASE) -> str:
         return Run(document, _checked(base)).listing()
     source = Source(document.header, lambda: document, bundled=False, base=base, extras=True)
     return source.compile().listing()
+
+
+def bundled_names() -> list[str]:
+    """The names of the bundled mappings and tables; a source's mapping has the source's."""
+    return sorted({file: name for name, file in bundled_files().items()}.values())
+
+
+def bundled_mapping(name: str) -> str:
+    """The text of one of them."""
+    if (file := bundled_file(name)) is None:
+        hint = did_you_mean(name, bundled_names()) or f"; there are {', '.join(bundled_names())}"
+        raise UsageError(f'no bundled mapping is called "{name}"{hint}')
+    return file.read_text(encoding="utf-8")
 
 
 def _checked(base: str) -> str:

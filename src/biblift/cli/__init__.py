@@ -22,6 +22,7 @@ COMMANDS = {
     "push": "syncing",
     "fetch": "syncing",
     "map": "converting",
+    "mappings": "converting",
     "explain": "converting",
 }
 """Each command, and the module that has its function `<name>_command`."""

@@ -1,4 +1,4 @@
-"""The commands that turn files into RDF and check it: export, validate, explain and map."""
+"""The commands that turn files into RDF and check it: export, validate, explain, map, mappings."""
 
 from pathlib import Path
 
@@ -19,10 +19,14 @@ _REPORT_FORMATS = {".json": "json", ".ttl": "turtle"}
     "-o",
     metavar="FILE",
     default="-",
-    help="A .ttl, .nt, .nq or .jsonld file, each also .gz; or FOLDER/ for shards.",
+    help="A .ttl, .nt, .nq or .jsonld graph, or a .bib, .ris, .csl.json or .csv list, each also"
+    " .gz; or FOLDER/ for shards.",
 )
 @click.option(
-    "--format", metavar="turtle|ntriples|nquads|jsonld", help="[default: by extension, else turtle]"
+    "--format",
+    metavar="FORMAT",
+    help="turtle, ntriples, nquads, jsonld, bibtex, ris, csl-json or csv."
+    "  [default: by extension, else turtle]",
 )
 @click.option("--graph", metavar="IRI", help="The named graph of N-Quads output.")
 @builds_graph
@@ -122,3 +126,13 @@ def map_command(
     text = as_rml(mapping) if to_rml else as_python(mapping, base=base)
     with output_stream(output) as write:
         write(text.encode())
+
+
+@click.command("mappings")
+@click.argument("name", required=False)
+def mappings_command(name: str | None) -> None:
+    """Print a bundled mapping, such as openalex, or list them all."""
+    from biblift.api.map import bundled_mapping, bundled_names
+
+    text = bundled_mapping(name) if name else "\n".join(bundled_names()) + "\n"
+    click.get_binary_stream("stdout").write(text.encode())

@@ -190,6 +190,9 @@ def reference(field: Field, path: str, place: str) -> Reference:
     try:
         return Reference(field, parse_path(path), place)
     except ValueError as error:
+        source = root_of(field)
+        if source.origin and (name := source.origin.formulation) != "jsonpath":
+            raise UsageError(f'{source.place}: "{name}" is not supported, only JSONPath') from error
         raise UsageError(f'{place}: "{path}" is not a JSONPath: {error}') from error
 
 

@@ -10,9 +10,10 @@ import unicodedata
 from urllib.parse import quote_plus, unquote_plus
 
 from biblift.errors import UsageError
-from biblift.mapping.functions.control import holds
+from biblift.mapping.functions.characters import excerpt
 from biblift.mapping.functions.patterns import between_matches, compiled
 from biblift.mapping.registry import function
+from biblift.mapping.runtime import note
 from biblift.mapping.vocabulary import GREL, IDLAB
 
 PARAMETERS = {
@@ -38,6 +39,7 @@ PARAMETERS = {
 OUTPUTS = re.compile(r"_?(string|bool|list)Out(put)?|(o|output)_(boolOut|bool|number|array|any)")
 """The local names of the outputs' IRIs. No function here has more than one."""
 
+_BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 _JAVA_GROUP = re.compile(r"\\(.)|\$([0-9])")
 
 
@@ -172,34 +174,46 @@ def size(values: list[str]) -> int:
     return len(values)
 
 
+def _is_true(value: str) -> bool:
+    """These functions take booleans, where our own conditions take any value."""
+    truth = _BOOLEANS.get(value.strip().lower())
+    if truth is None:
+        note("took a condition that is neither true nor false as false", excerpt(value))
+    return bool(truth)
+
+
+def _holds(values: list[str]) -> bool:
+    return any(map(_is_true, values))
+
+
 @function(GREL + "boolean_and")
 def every(*values: list[str]) -> bool:
     """Whether all the conditions hold. One that has no value does not."""
-    return bool(values) and all(each and "false" not in each for each in values)
+    return bool(values) and all(each and all(map(_is_true, each)) for each in values)
 
 
 @function(GREL + "boolean_or")
 def some(*values: list[str]) -> bool:
     """Whether one of the conditions holds."""
-    return any(map(holds, values))
+    return any(map(_holds, values))
 
 
 @function(GREL + "boolean_not")
 def negation(condition: list[str]) -> bool:
     """Whether the condition does not hold."""
-    return not holds(condition)
+    return not _holds(condition)
 
 
 @function(GREL + "controls_if")
 def either(condition: list[str], then: str | None, otherwise: str | None = None) -> str | None:
     """`then` if the condition holds, else `otherwise`."""
-    return then if holds(condition) else otherwise
+    return then if _holds(condition) else otherwise
 
 
 @function(IDLAB + "trueCondition")
 def true_condition(condition: list[str], value: str) -> str | None:
     """The value if the condition holds."""
-    return value if holds(condition) else None
+    return value if _holds(condition) else None
 
 
 @function(IDLAB + "equal")

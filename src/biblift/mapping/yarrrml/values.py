@@ -33,6 +33,7 @@ _KINDS: dict[str, TermKind] = {
     "lang": "literal",
 }
 _SUFFIX = re.compile(rf"~({'|'.join(_KINDS)})\s*$")
+_OTHER_SUFFIX = re.compile(r"\)(?:\S*[^\s/])?(~[A-Za-z]+(?::\w+)?)\s*$")
 _QUALIFIER = re.compile(
     r"(?:(?<=\))|(?<=true)|(?<=false))~(iri|[a-z][\w-]*:\w+|[\w-]+~lang)(?=\s+if\s|\s*$)"
 )
@@ -94,7 +95,11 @@ class Values:
             text = self.outline.text(value, "a value", near)
             if self.operators and (suffix := _QUALIFIER.search(text)):
                 return self._suffixed(text, suffix, scope, kind)
-            kind = _KINDS[suffix[1]] if (suffix := _SUFFIX.search(text)) else kind
+            if suffix := _SUFFIX.search(text):
+                kind = _KINDS[suffix[1]]
+            elif "$(" in text and (suffix := _OTHER_SUFFIX.match(text, max(text.rfind(")"), 0))):
+                cause = f'the suffix "{suffix[1]}" is not supported, only ~iri, ~blank and ~literal'
+                raise self.outline.error(text, f"{cause}; to mean it as text, use fn:concat")
             return Term(kind, self._parse(text, scope, kind))
         keys = f"value|v {CALL_KEYS} type datatype language {CONDITION_KEY}"
         block = self.outline.block(value, "a value", keys, TARGETS)
@@ -209,6 +214,11 @@ class Values:
     def _call(self, block: dict[str, Any], scope: Scope, near: Any) -> Expression:
         name = self.outline.text(block["function"], '"function"', near)
         if "(" in name and "parameters" not in block:
+            if not Inline(name, "", self.prefixes, scope.resolve).is_call():
+                called = name.partition("(")[0].strip()
+                hint = 'write a join with "mapping:" and "condition:"'
+                hint = hint if called == "join" else "give it its prefix, like idlab-fn:equal(...)"
+                raise self.outline.error(name, f'the inline "{called}" is not supported; {hint}')
             return self._parse(name, scope, "literal")
         arguments = tuple(
             Argument(_OF_EQUAL.get(label, label), self.expression(each, scope))
