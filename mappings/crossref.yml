@@ -9,11 +9,13 @@ biblift:
       match:
         type: "^(journal|proceedings|book-|posted-|reference-|edited-|report-|peer-|monograph\
           |dissertation|component|grant|database|other)"
+      evidence: &own [issued.date-parts, published.date-parts, created.date-time, indexed.date-time,
+                      "author[0].family", is-referenced-by-count, references-count, member]
       priority: 2
     - {has: [DOI, indexed], lacks: [title], priority: 2}
     # Answers to select=, and records that have lost their DOI.
-    - {has: [DOI], lacks: [agency], priority: -1}
-    - {match: {source: ^Crossref$}, priority: -1}
+    - {has: [DOI], lacks: [agency], evidence: *own, priority: -1}
+    - {match: {source: ^Crossref$}, evidence: *own, priority: -1}
   envelopes: [message.items, message, items]
   version: $(indexed.date-time)
   type: $(type)
@@ -49,7 +51,7 @@ fields:
     else fn:date($(published-online.date-parts))
     else fn:date($(posted.date-parts)) else fn:date($(approved.date-parts))
 
-  registered: fn:lookup("crossrefKinds", $(type))
+  registered: fn:kind("crossrefKinds", $(type))
   isArticle: $(registered) == dblp:Article
   isVolume: $(registered) in [dblp:Book, lift:Proceedings, lift:Thesis]
   isDeposit: $(type) in ["posted-content", "dataset", "database"]

@@ -9,13 +9,17 @@ biblift:
           |entry(-dictionary|-encyclopedia)?|webpage|post(-weblog)?|review(-book)?|speech|software\
           |patent|periodical|legal_case|personal_communication|motion_picture)$"
       lacks: [publication_year, authorships, doi, display_name]
+      evidence: &own [issued.date-parts, issued.raw, issued.literal, "author[0].family",
+                      "author[0].literal", "editor[0].family", container-title, accessed.date-parts,
+                      citation-key]
       priority: 1
     - match:
         type: "^(book|dataset|report|standard|document|bill|broadcast|classic|collection|event\
           |figure|graphic|hearing|interview|legislation|map|musical_score|pamphlet|performance\
           |regulation|song|treaty)$"
       lacks: [publication_year, authorships, doi, display_name]
-    - {match: {title: ''}, has: [id, issued]}
+      evidence: *own
+    - {match: {title: ''}, has: [id, issued], evidence: *own}
     - {match: {title: ''}, has: [id, "author[0].family"]}
   version: $(indexed.date-time)
   type: $(type)
@@ -80,7 +84,7 @@ fields:
     else fn:slug(fn:concat(fn:year($(date)) else "undated", " $(firstAuthor) $(opening)"))
   pub: fn:iri("urn:biblift:csl:", $(key) else "unknown")
 
-  kind: dblp:Informal if $(arxivId) or $(inArxiv) else fn:lookup("cslKinds", $(type))
+  kind: dblp:Informal if $(arxivId) or $(inArxiv) else fn:kind("cslKinds", $(type))
   isArticle: $(kind) == dblp:Article
   isPart: $(kind) in [dblp:Inproceedings, dblp:Incollection, dblp:Reference]
   inBook: $(isPart) or $(kind) in [dblp:Book, lift:Thesis]

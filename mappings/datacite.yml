@@ -5,15 +5,22 @@ version: 2
 biblift:
   source: datacite
   recognise:
-    - {has: [doi, titles], priority: 1}
-    - {has: [doi, types], priority: 1}
-    - {has: [doi, creators], priority: 1}
+    - has: [doi, titles]
+      evidence: &own ["titles[0].title", types.resourceTypeGeneral, publicationYear, schemaVersion]
+      priority: 1
+    - {has: [doi, types], evidence: *own, priority: 1}
+    - {has: [doi, creators], evidence: *own, priority: 1}
     - {has: [titles, publicationYear]}
   envelopes: [data, attributes]
   version: $(updated)
   type: $(types.resourceTypeGeneral)
   skip: [Journal, PeerReview, Award]
   diagnose:
+    - has: [metadata.resource_type]
+      say: &zenodo "no record of a known source: it is from Zenodo's own API; get the record from
+        https://api.datacite.org/dois/ and its DOI instead"
+    - {has: ["hits.hits[0].metadata.resource_type"], say: *zenodo}
+    - {has: [resource_type, creators], say: *zenodo}
     - has: ["errors[0].title"]
       say: "a DataCite error: $(errors[0].title)"
     - has: [id, attributes]

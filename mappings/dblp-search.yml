@@ -6,7 +6,7 @@ biblift:
   source: dblp
   recognise:
     - {has: [info.key]}
-    - {has: [info.title]}
+    - {has: [info.title], evidence: [info.authors, info.venue, info.year]}
   envelopes: [result.hits.hit]
   diagnose:
     - {has: [info.author], say: "a dblp person, not a work"}
@@ -33,7 +33,7 @@ fields:
   venue: fn:label($(info.venue[0]))
   arxivId: (fn:arxiv($(info.volume)) else fn:arxiv($(info.ee[0]))) if $(venue) == "CoRR"
   doi: fn:doi($(info.doi)) else "10.48550/arxiv.$(arxivId)"
-  listed: fn:lookup("dblpKinds", $(info.type))
+  listed: fn:kind("dblpKinds", $(info.type))
   isEdited: $(listed) == dblp:Editorship
   kind:
     - {when: $(listed) == dblp:Book and $(key) starts with "phd/", then: lift:Thesis}

@@ -7,13 +7,17 @@ version: 2
 biblift:
   source: openalex
   recognise:
-    - {match: {id: '^https?://openalex\.org/[Ww]\d'}, priority: 3}
+    - match: {id: '^https?://openalex\.org/[Ww]\d'}
+      evidence: &own [ids.openalex, "authorships[0].author", primary_location.is_oa,
+                      primary_location.source, host_venue.display_name, open_access.is_oa,
+                      "locations[0].is_oa", primary_topic.id, counts_by_year, created_date]
+      priority: 3
     - {match: {ids.openalex: '^https?://openalex\.org/[Ww]\d'}, priority: 3}
     # Answers to select= without the id, and records that have lost it.
-    - {has: [authorships], priority: -1}
-    - {has: [publication_year], priority: -1}
-    - {match: {doi: '^https://doi\.org/'}, has: [title], priority: -1}
-    - {match: {doi: '^https://doi\.org/'}, has: [display_name], priority: -1}
+    - {has: [authorships], evidence: *own, priority: -1}
+    - {has: [publication_year], evidence: *own, priority: -1}
+    - {match: {doi: '^https://doi\.org/'}, has: [title], evidence: *own, priority: -1}
+    - {match: {doi: '^https://doi\.org/'}, has: [display_name], evidence: *own, priority: -1}
   envelopes: [results]
   version: $(updated_date)
   type: fn:if($(is_paratext), "paratext", $(type))
@@ -95,7 +99,7 @@ fields:
     - {when: $(arxivId), then: dblp:Informal}
     - {when: $(type) == "conference-paper", then: dblp:Inproceedings}
     - else: fn:lookup("openalexRegisteredKinds", $(rawType))
-        else fn:lookup("openalexKinds", $(type)) else fn:lookup("crossrefKinds", $(type))
+        else fn:kind("openalexKinds", $(type)) else fn:lookup("crossrefKinds", $(type))
   # Conference papers also come as articles and, of old, as "proceedings".
   isPaper:
     - when: $(registered) == dblp:Article

@@ -8,6 +8,9 @@ biblift:
     - {has: [externalIds, title]}
   envelopes: [data, citingPaper, citedPaper, recommendedPapers]
   diagnose:
+    - has: [corpusid]
+      say: "no record of a known source: it is from Semantic Scholar's bulk files; ask its Graph API
+        (/paper/batch) for CorpusId: and the corpusid instead"
     - {has: [authorId], say: "a Semantic Scholar author, not a work"}
     - {has: [code], match: {message: .}, say: "an API error ($(code)): $(message)"}
     - {match: {error: .}, priority: -1, say: "an API error: $(error)"}

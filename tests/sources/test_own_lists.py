@@ -1,0 +1,74 @@
+"""Zotero's items and ORCID's works."""
+
+import json
+import re
+
+import pyoxigraph as ox
+import pytest
+
+from tests.support import SHARED, needs_shared, run, write_lines
+
+OWNER = "0000-0002-1825-0097"
+ITEM = {"key": "AAAA1111", "itemType": "journalArticle", "title": "Moss", "DOI": "10.5555/a"}
+ITEM |= {"creators": [{"creatorType": "author", "firstName": "Ilka", "lastName": "Tarnow"}]}
+DOI = {"external-id-type": "doi", "external-id-value": "10.5555/A"}
+SUMMARY = {"put-code": 7, "path": f"/{OWNER}/work/7", "title": {"title": {"value": "Moss"}}}
+SUMMARY |= {"external-ids": {"external-id": [DOI | {"external-id-relationship": "self"}]}}
+ANSWERS = SHARED / "data" / "more-sources"
+
+
+def rows(files, pattern):
+    store = ox.Store()
+    store.load(run("export", *files).stdout, ox.RdfFormat.TURTLE)
+    query = f"PREFIX : <https://dblp.org/rdf/schema#> SELECT ?a ?b {{ {pattern} }}"
+    return sorted((a.value, b and b.value) for a, b in store.query(query))
+
+
+def crossref(*names):
+    authors = [{"given": name.split()[0], "family": name.split()[1]} for name in names]
+    return {"DOI": "10.5555/a", "title": ["Moss on walls"], "author": authors}
+
+
+@pytest.mark.parametrize("item", [ITEM, {"key": "AAAA1111", "data": ITEM}])
+def test_a_zotero_item_merges_with_crossref_and_is_not_taken_for_it(item, tmp_path):
+    file = write_lines(tmp_path / "in.jsonl", [item | {"pages": "5-9"}, crossref()])
+    pattern = "[] :title ?a; :hasSignature/:signatureDblpName ?b"
+    assert rows([file], pattern) == [("Moss on walls.", "Ilka Tarnow")]
+
+
+@pytest.mark.parametrize(
+    ("added_by", "authors", "signer"),
+    [
+        ("Ilka Tarnow", ["Odo Wend", "I. Tarnow"], "I. Tarnow"),
+        ("Ilka Tarnow", [], "Ilka Tarnow"),
+        ("I. Tarnow", ["Ilka Tarnow", "Ingo Tarnow"], None),
+        ("Ilka Tarnow", ["Odo Wend"], None),
+        (None, ["Ilka Tarnow"], "Ilka Tarnow"),
+        (None, ["Odo Wend", "Ilka Tarnow"], None),
+    ],
+)
+def test_the_owner_is_the_one_creator_who_fits(added_by, authors, signer, tmp_path):
+    source = {"source-orcid": {"path": OWNER}, "source-name": {"value": added_by}}
+    page = {"group": [{"work-summary": [SUMMARY | {"source": source}]}]}
+    file = write_lines(tmp_path / "in.jsonl", [page, crossref(*authors)])
+    found = rows([file], "[] :signatureDblpName ?a; :signatureOrcid ?b")
+    assert found == ([(signer, f"https://orcid.org/{OWNER}")] if signer else [])
+
+
+@needs_shared
+def test_real_items_have_their_years_and_venues():
+    file = ANSWERS / "zotero-items.json"
+    items = [each["data"] for each in json.loads(file.read_text())]
+    found = rows([file], "[] :title ?a; :yearOfPublication ?b")
+    years = [re.search(r"\d{4}", each["date"])[0] for each in items if each.get("date")]
+    assert sorted(year for _, year in found) == sorted(years)
+    journals = rows([file], "?p a :Article; :title ?a; :publishedIn ?b")
+    assert len(journals) == sum(each["itemType"] == "journalArticle" for each in items)
+
+
+@needs_shared
+def test_real_works_are_all_read_and_a_whole_one_has_its_authors():
+    files = sorted(ANSWERS.glob("orcid-work*.json"))
+    assert "202 records read: 195 exported, 7 merged" in run("export", *files).stderr
+    pattern = "[] a :Article; :publishedIn ?a; :numberOfCreators ?b"
+    assert rows(files[:2], pattern) == [("Ancient TL", "4"), ("Ancient TL", "6")]
