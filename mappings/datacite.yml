@@ -79,6 +79,7 @@ fields:
     else fn:lookup("dataciteKinds", fn:slug($(types.resourceTypeGeneral)))
     else fn:lookup("dataciteKinds", fn:slug($(types.resourceType)))
     else dblp:Article if $(container.type) == "Journal"
+    else fn:kind("dataciteKinds", fn:slug($(types.resourceTypeGeneral)))
   isVolume: $(registered) in [dblp:Book, lift:Proceedings, lift:Thesis]
   isPart: $(registered) in [dblp:Inproceedings, dblp:Incollection]
   isPreprint: $(arxivId) or "Preprint" in [$(types.resourceTypeGeneral), $(types.resourceType)]

@@ -12,7 +12,7 @@ merge:
     # The search API of dblp gives names only; the publishers' lists have ORCIDs and affiliations.
     creators: [crossref, datacite, dblp, openalex, semanticscholar, csl, zotero, orcid]
     # OpenAlex and Semantic Scholar date a work by its first day online, not by its issue.
-    dblp:yearOfPublication: [dblp, crossref, datacite, csl, openalex, semanticscholar]
+    dblp:yearOfPublication: [dblp, crossref, datacite, csl, zotero, orcid, openalex, semanticscholar]
 
   # Properties that take the values of all sources.
   union:

@@ -31,7 +31,7 @@ biblift:
     - {match: {id: 'openalex\.org/[CT]\d'}, say: "an OpenAlex topic or concept, not a work"}
     - {match: {id: 'openalex\.org/P\d'}, say: "an OpenAlex publisher, not a work"}
     - {match: {id: 'openalex\.org/F\d'}, say: "an OpenAlex funder, not a work"}
-    - {match: {id: 'openalex\.org/'}, say: "an OpenAlex entity, not a work"}
+    - {match: {id: 'openalex\.org/(?![Ww]\d)'}, say: "an OpenAlex entity, not a work"}
     - match: {error: ., message: .}
       say: "an API error: $(error) ($(message))"
     - {match: {"entries[0].url": ^s3://openalex/}, say: "the manifest of an OpenAlex snapshot"}
@@ -99,7 +99,7 @@ fields:
     - {when: $(arxivId), then: dblp:Informal}
     - {when: $(type) == "conference-paper", then: dblp:Inproceedings}
     - else: fn:lookup("openalexRegisteredKinds", $(rawType))
-        else fn:kind("openalexKinds", $(type)) else fn:lookup("crossrefKinds", $(type))
+        else fn:lookup("openalexKinds", $(type)) else fn:kind("crossrefKinds", $(type))
   # Conference papers also come as articles and, of old, as "proceedings".
   isPaper:
     - when: $(registered) == dblp:Article

@@ -164,7 +164,6 @@ mappings:
       lift:authorOf: $(pub)~iri if not $(isEdited)
       lift:editorOf: $(pub)~iri if $(isEdited)
       lift:name: $(ownerName)
-      lift:orcid: $(owner)
 
   extras:
     extras: true

@@ -59,7 +59,7 @@ def test_the_owner_is_the_one_creator_who_fits(added_by, authors, signer, tmp_pa
 def test_real_items_have_their_years_and_venues():
     file = ANSWERS / "zotero-items.json"
     items = [each["data"] for each in json.loads(file.read_text())]
-    found = rows([file], "[] :title ?a; :yearOfPublication ?b")
+    found = rows([file], "[] :yearOfPublication ?b; <http://www.w3.org/ns/prov#wasDerivedFrom> ?a")
     years = [re.search(r"\d{4}", each["date"])[0] for each in items if each.get("date")]
     assert sorted(year for _, year in found) == sorted(years)
     journals = rows([file], "?p a :Article; :title ?a; :publishedIn ?b")
