@@ -29,6 +29,7 @@ SHARES = {"dblp-hard": 1, "dblp-faculty": 0.5, "arnetminer": 1, "crossref": 3}
 """What a pair of each set counts for: the small sets would drown otherwise."""
 SET_BY_HAND = {
     "initials only",
+    "nobody else has the name",
     "hyphen or space",
     "order of names",
     "part of the name",

@@ -38,7 +38,12 @@ class Block:
         self._last: list[Pair] = []
         self._rivals = set(self.profiles)
         """The clusters whose names may be another's."""
-        self._marked = [number for number, each in self.profiles.items() if each.marks]
+        self._marked: dict[str, list[int]] = {}
+        """The clusters with hard limits, by their given name and by its initial."""
+        for number, profile in self.profiles.items():
+            first = profile.names[0].first
+            for key in {first, first[:1]} if profile.marks else ():
+                self._marked.setdefault(key, []).append(number)
 
     def cluster(self) -> None:
         if len(self.profiles) <= self._weights.limits["largest block"]:
@@ -97,7 +102,8 @@ class Block:
         if self.profiles[loose].marks or not (marks := self.profiles[bound].marks):
             return False
         limits = self._weights.limits
-        others = map(self._current, self._marked[: int(limits["largest block"])])
+        namesakes = self._marked.get(self.profiles[loose].names[0].first, [])
+        others = map(self._current, namesakes[: int(limits["largest block"])])
         rivals = (each for each in others if broken_limit(marks, self.profiles[each].marks))
         compared = (self._compare(*_pair(loose, each)) for each in rivals)
         return any(each and each.score > found.score - limits["lead"] for each in compared)

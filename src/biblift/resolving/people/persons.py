@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from biblift.model.rows import Row, Value, WorkKey
 from biblift.resolving.people.clustering import Block, grounds
 from biblift.resolving.people.names import Name, likeness, other_blocks, parse
-from biblift.resolving.people.profiles import Profile
+from biblift.resolving.people.profiles import Profile, broken_limit
 from biblift.resolving.people.review import comment
 from biblift.resolving.people.scoring import Comparison, Scorer, forbidden
 from biblift.resolving.people.signers import Signer, decode_paper
@@ -18,6 +18,7 @@ from biblift.resolving.people.terms import inferred_term, preference
 from biblift.resolving.scores import Weights
 
 _MOST_BUCKETS = 100
+_MOST_VISITS = 12
 
 
 class Cluster(Row, omit_defaults=True):
@@ -123,7 +124,7 @@ def visits(cluster: Cluster) -> list[Visit]:
     blocks: set[str] = set()
     for name in {each.name for each in cluster.signers}:
         blocks |= {parse(name).block, *other_blocks(name)}
-    return [Visit(block, cluster) for block in sorted(blocks) if block != cluster.key]
+    return [Visit(block, cluster) for block in sorted(blocks - {cluster.key})[:_MOST_VISITS]]
 
 
 def proposals(
@@ -148,8 +149,11 @@ def proposals(
         numbers = [each for each in numbers if likeness(name, profiles[each].names[0])][:most]
         found = [(scorer.compare(profile, profiles[each], bearers), each) for each in numbers]
         passed = [(each, n) for each, n in found if each and each.score >= scorer.weights.same]
-        if passed:
-            best, number = max(passed, key=lambda each: each[0].score)
+        if not passed:
+            continue
+        best, number = max(passed, key=lambda each: each[0].score)
+        close = (n for each, n in passed if each.score > best.score - scorer.weights.limits["lead"])
+        if not any(broken_limit(profiles[number].marks, profiles[n].marks) for n in close):
             host, evidence = hosts[number], scorer.weights.evidence(best.features)
             involved |= {visitor.id: visitor, host.id: host}
             ids = visitor.id, host.id
