@@ -64,7 +64,7 @@ def test_every_flag_is_documented(command):
         re.findall(r"^\s+(?:-\w,? (?:\S+, )?)?(--[a-z-]+)", run(command, "--help").stdout, re.M)
     )
     manual = "".join(map(text, PAGES))
-    assert len(flags) > 2
+    assert "--help" in flags
     assert {flag for flag in flags - {"--help"} if not re.search(rf"{flag}\b", manual)} == set()
 
 

@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import shutil
 import tracemalloc
 
 import pytest
@@ -114,10 +115,13 @@ def test_the_tutorial_adds_a_source_and_a_house_rule_in_under_60_lines(tmp_path)
     for name, text in files.items():
         write(tmp_path, name, text)
     assert sum(text.count("\n") for text in files.values()) < 60
-    first, second = (
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    dated, first, second = (
         run(*command.split(), cwd=tmp_path)
         for command in re.findall(r"\nbiblift (export .*)", page)
     )
+    assert files["dated.yml"].count("\n") < 10
+    assert 'schema:datePublished "2017-' in dated.stdout
     assert (first.returncode, second.returncode) == (0, 0)
     shown = re.findall(r"```text\n(.*?)```", page, re.DOTALL)
     assert len(shown) == 2
