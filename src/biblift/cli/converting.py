@@ -133,6 +133,8 @@ def map_command(
 def mappings_command(name: str | None) -> None:
     """Print a bundled mapping, such as openalex, or list them all."""
     from biblift.api.map import bundled_mapping, bundled_names
+    from biblift.writing.streams import output_stream
 
     text = bundled_mapping(name) if name else "\n".join(bundled_names()) + "\n"
-    click.get_binary_stream("stdout").write(text.encode())
+    with output_stream(None) as write:
+        write(text.encode())
