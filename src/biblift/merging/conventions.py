@@ -18,6 +18,7 @@ from biblift.reading.yaml_file import check_format_version, line_of, load_yaml, 
 
 FORMAT_VERSION = "1"
 
+_CACHED = 8192
 _INCOLLECTION = term_of("dblp:Incollection")
 _FOR_MAPPINGS = ("series", "likelySeries", "notSeries")
 _OF_JOURNALS = ("dblp:monthOfPublication", "lift:containerShort")
@@ -37,7 +38,8 @@ class Conventions:
         self._servers = {slug(key): name for key, name in tables["preprintServers"].items()}
         self._masters_degrees = Phrases(tables["mastersDegrees"])
         self._titles = VolumeTitles(tables)
-        self._server = lru_cache(4096)(lambda name: self._servers.get(slug(name)))
+        self._server = lru_cache(_CACHED)(lambda name: self._servers.get(slug(name or "")))
+        self._placed = lru_cache(_CACHED)(self._kind_and_server)
 
     def apply(self, work: Work, versions: list[Version]) -> None:
         """`versions` are those that the work was merged from, the preferred one first."""
@@ -52,24 +54,27 @@ class Conventions:
                 work.creators = [each for listed in work.creators for each in _people_in(listed)]
                 break
         kind = facts["rdf:type"][0] if "rdf:type" in facts else INFORMAL
-        if kind in (ARTICLE, INFORMAL) and (server := self._server_of(facts, prefix)):
+        get = facts.get
+        host = get("lift:container") or get("lift:repository")
+        new, server = self._placed(kind, prefix, host, get("lift:series"))
+        if server:
             facts["lift:repository"] = server
-            _change_kind(work, versions, kind, INFORMAL)
-        elif self._is_conference_paper(facts, kind):
-            _change_kind(work, versions, kind, INPROCEEDINGS)
-        elif kind == THESIS and facts.get("lift:degree", "") in self._masters_degrees:
-            _change_kind(work, versions, kind, MASTERS_THESIS)
+        elif kind == THESIS and get("lift:degree", "") in self._masters_degrees:
+            new = MASTERS_THESIS
+        if new != kind:
+            _change_kind(work, versions, kind, new)
 
-    def _server_of(self, facts: Facts, prefix: str) -> str | None:
-        name = facts.get("lift:container") or facts.get("lift:repository", "")
-        return self._server(prefix) or self._server(name)
-
-    def _is_conference_paper(self, facts: Facts, kind: str) -> bool:
-        container = facts.get("lift:container")
-        if kind == ARTICLE:
-            return container is not None and container in self._titles.conference_journals
-        series = facts.get("lift:series") or container
-        return kind == _INCOLLECTION and self._titles.is_proceedings(container, series)
+    def _kind_and_server(
+        self, kind: str, prefix: str, host: str | None, series: str | None
+    ) -> tuple[str, str | None]:
+        """What the place of a work makes of it. `host` is its journal, book or repository."""
+        if kind in (ARTICLE, INFORMAL) and (server := self._server(prefix) or self._server(host)):
+            return INFORMAL, server
+        if kind == ARTICLE and host and host in self._titles.conference_journals:
+            return INPROCEEDINGS, None
+        if kind == _INCOLLECTION and self._titles.is_proceedings(host, series or host):
+            return INPROCEEDINGS, None
+        return kind, None
 
 
 def _to_headline_case(facts: Facts, last_year: str) -> None:
@@ -90,8 +95,6 @@ def _people_in(listed: Creator) -> list[Creator]:
 
 
 def _change_kind(work: Work, versions: list[Version], old: str, new: str) -> None:
-    if old == new:
-        return
     facts = work.facts
     facts["rdf:type"] = [new, *facts["rdf:type"][1:]]
     for key in _OF_JOURNALS if old == ARTICLE else ():
