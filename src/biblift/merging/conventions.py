@@ -36,9 +36,9 @@ class Conventions:
         self._followed_by = frozenset(tables["followedBy"])
         self._headline_until: dict[str, str] = tables["headlineCase"]
         self._servers = {slug(key): name for key, name in tables["preprintServers"].items()}
+        self._server_starts = {_start(key) for key in tables["preprintServers"]}
         self._masters_degrees = Phrases(tables["mastersDegrees"])
         self._titles = VolumeTitles(tables)
-        self._server = lru_cache(_CACHED)(lambda name: self._servers.get(slug(name or "")))
         self._placed = lru_cache(_CACHED)(self._kind_and_server)
 
     def apply(self, work: Work, versions: list[Version]) -> None:
@@ -76,6 +76,16 @@ class Conventions:
             return INPROCEEDINGS, None
         return kind, None
 
+    def _server(self, name: str | None) -> str | None:
+        # Most names are told by their start, which is much quicker than making a slug.
+        if name is None or _start(name) not in self._server_starts:
+            return None
+        return self._servers.get(slug(name))
+
+
+def _start(name: str) -> str:
+    return name[:4].lower()
+
 
 def _to_headline_case(facts: Facts, last_year: str) -> None:
     years = facts.get("dblp:yearOfPublication")
@@ -109,7 +119,7 @@ def _change_kind(work: Work, versions: list[Version], old: str, new: str) -> Non
             if key in version.facts:
                 facts.setdefault(key, version.facts[key])
     if {old, new}.issuperset(kinds):
-        work.conflicts = tuple(each for each in work.conflicts if each[0] != "type")
+        work.conflicts = tuple(each for each in work.conflicts if each.about != "type")
 
 
 def _add(tables: dict[str, Any], path: Path) -> None:
