@@ -62,7 +62,7 @@ class Labelled:
             }
         blocks = by_key(row for work in works for row in _signers(work))
         self.circles = {
-            int(circle.key): frozenset(circle.coauthors)
+            int(circle.key): circle.coauthors
             for block in blocks.values()
             for circle in signers.circles(block, most_coauthors)
         }
@@ -87,7 +87,7 @@ class Recorder(Scorer):
     OPEN = (-8.0, 8.0)
 
     def __init__(self, weights, labelled):
-        super().__init__(weights, lambda token: labelled.circles.get(token, frozenset()))
+        super().__init__(weights, lambda token: labelled.circles.get(token, []))
         self.pairs, self._labelled = [], labelled
 
     def compare(self, one, other, bearers):

@@ -111,11 +111,11 @@ def _index_circles(task: Task, circles: Table[Circle]) -> Entries:
 
 @contextmanager
 def _scorer(task: Task, circles: Path | None) -> Iterator[Scorer]:
-    with closing(Lookup(circles, frozenset[int])) as lookup:
+    with closing(Lookup(circles, list[int])) as lookup:
 
-        @lru_cache(maxsize=1 << 12)
-        def circle_of(token: int) -> frozenset[int]:
-            return lookup.get(str(token)) or frozenset()
+        @lru_cache(maxsize=1 << 14)
+        def circle_of(token: int) -> list[int]:
+            return lookup.get(str(token)) or []
 
         yield Scorer(task.tools.weights["people"], circle_of)
 

@@ -20,6 +20,7 @@ Watcher = Callable[[Profile, Profile, Comparison], None]
 
 _MARGINS = (3.0, 1.5, 0.0, 0.0, 0.0)
 """By how much a pair must pass the threshold in each round."""
+_WORTH_FORGETTING = 10_000
 _TELLING_WORD = 9
 _GROUND = 0.5
 """What a feature must add to a score to be named as a ground for the join."""
@@ -52,6 +53,8 @@ class Block:
             first = margin == _MARGINS[0]
             self._last = self._candidates(1 if first else int(self._weights.limits["candidates"]))
             joined = self._join_all(self._last, self._weights.same + margin)
+            if joined and len(self._compared) > _WORTH_FORGETTING:
+                self._forget_outdated()
             if len(self._rivals) == 1 or not (joined or margin):
                 break
 
@@ -71,6 +74,14 @@ class Block:
             least = min(self._weights.doubt, self._weights.same)
             self._compared[key] = found if found and found.score >= least else None
         return self._compared[key]
+
+    def _forget_outdated(self) -> None:
+        sizes = {number: len(each.signers) for number, each in self.profiles.items()}
+        self._compared = {
+            key: found
+            for key, found in self._compared.items()
+            if sizes.get(key[0], -key[2]) + sizes.get(key[1], -key[2]) == key[2]
+        }
 
     def _current(self, number: int) -> int:
         while number in self._successors:

@@ -1,6 +1,6 @@
 """The features of two clusters of signatures, whose weighted sum says if they are one person."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from math import log, log1p, sqrt
 from typing import NamedTuple
@@ -27,7 +27,7 @@ class Scorer:
     OPEN = (-5.0, 3.0)
     """Around the threshold, where the co-authors' own circles can still change the outcome."""
 
-    def __init__(self, weights: Weights, circle_of: Callable[[int], frozenset[int]]) -> None:
+    def __init__(self, weights: Weights, circle_of: Callable[[int], Sequence[int]]) -> None:
         self.weights = weights
         self._circle_of = circle_of
 
@@ -62,7 +62,8 @@ class Scorer:
             circle = self._circle_of(coauthor)
             if coauthor in known:
                 shared += 1 / log(3 + len(circle))
-            elif circle and (both := len((known & circle).difference(ours.coauthors.weights))):
+            elif circle and not known.isdisjoint(circle):
+                both = len((known & circle).difference(ours.coauthors.weights))
                 closeness += both / sqrt(len(circle) * len(known))
         features = {"co-authors with small circles": sqrt(shared)} if shared else {}
         if closeness:
