@@ -7,8 +7,9 @@ import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
+from io import BufferedReader
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 
@@ -356,7 +357,9 @@ def _standard_input() -> Iterator[bytes]:
     # It may be a file, which can be rewritten like any other.
     stamp = stamp_of(0)
     try:
-        while sys.stdin is not None and (chunk := sys.stdin.buffer.read(limits.CHUNK_BYTES)):
+        # One system call at a time: between two that `read` makes, a signal would go unheard.
+        stream = cast("BufferedReader", sys.stdin.buffer) if sys.stdin else None
+        while stream and (chunk := stream.read1(limits.CHUNK_BYTES)):
             yield chunk
     except OSError as error:
         raise UnreadableError(f"cannot be read: {error.strerror}") from error

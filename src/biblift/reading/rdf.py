@@ -53,7 +53,7 @@ _TOO_DEEP = f"is nested more than {limits.RDF_NESTING} levels deep, the limit fo
 # What opens and closes a triple term, beside what may hide the like: IRIs, strings and comments.
 _TURTLE_TERMS = re.compile(
     rb"""(?P<open><<\()|(?P<close>\)>>)|<[^<>\s]*+>|#.*|\\."""
-    rb"""|"(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
+    rb"""|"(?>[^"\\\n]++|\\.)*+"|'(?>[^'\\\n]++|\\.)*+'"""
 )
 _XML_TERMS = re.compile(rb"""(?P<open>parseType\s*=\s*["']Triple)|(?P<close></)""")
 

@@ -35,11 +35,11 @@ _FIRST_WINDOW = 4096
 _LONG_WINDOW = _FIRST_WINDOW * 8**3
 _NO_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _STEPS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
-_HALF_TOKEN = re.compile(r'(?s)(?:[-+.\w\\]{0,12}\s*|"(?:[^"\\]++|\\.)*+\\?)\Z')
+_HALF_TOKEN = re.compile(r'(?s)(?:[-+.\w\\]{0,12}\s*|"(?>[^"\\]++|\\.)*+\\?)\Z')
 _GUESSED_BYTES = 1 << 18
 # Paired braces, 16 deep, even if they stand in strings. An object that starts a line is taken
 # for the next record, so that one with a lost brace does not reach far.
-_BRACES = re.compile(rb"\{[^{}]*+" + rb"(?:(?<!\n)\{[^{}]*+" * 16 + rb"\}[^{}]*+)*+" * 16 + rb"\}")
+_BRACES = re.compile(rb"\{[^{}]*+" + rb"(?>(?<!\n)\{[^{}]*+" * 16 + rb"\}[^{}]*+)*+" * 16 + rb"\}")
 
 _HTML = re.compile(
     r"(?is)\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)?<(?:!doctype html|html|head|body|h1)[\s>]"

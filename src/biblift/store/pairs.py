@@ -73,7 +73,7 @@ _KEYS = {text_of(term_of(key)): key for key in _TEXTS | _LINKS}
 _LINE = re.compile(
     rf"""\n [ \t]*+ (?: <([^>]*+)> | _:([^\s<]++) ) [ \t]*+
     <({"|".join(map(re.escape, _KEYS))})> [ \t]*+
-    (?: <(?!<)([^>]*+)> | _:([^\s#]*[^\s#.]) | "((?:[^"\\]++|\\.)*+)" )""",
+    (?: <(?!<)([^>]*+)> | _:([^\s#]*[^\s#.]) | "((?>[^"\\]++|\\.)*+)" )""",
     re.VERBOSE,
 )
 _CHUNK_TRIPLES = 100_000
