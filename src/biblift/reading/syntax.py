@@ -11,6 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import reduce
 from itertools import accumulate
 from typing import Any
 
@@ -39,7 +40,8 @@ _HALF_TOKEN = re.compile(r'(?s)(?:[-+.\w\\]{0,12}\s*|"(?>[^"\\]++|\\.)*+\\?)\Z')
 _GUESSED_BYTES = 1 << 18
 # Paired braces, 16 deep, even if they stand in strings. An object that starts a line is taken
 # for the next record, so that one with a lost brace does not reach far.
-_BRACES = re.compile(rb"\{[^{}]*+" + rb"(?>(?<!\n)\{[^{}]*+" * 16 + rb"\}[^{}]*+)*+" * 16 + rb"\}")
+_INNER = rb"(?>(?<!\n)\{[^{}]*+%b\}[^{}]*+)*+"
+_BRACES = re.compile(rb"\{[^{}]*+%b\}" % reduce(lambda inner, _: _INNER % inner, range(16), b""))
 
 _HTML = re.compile(
     r"(?is)\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)?<(?:!doctype html|html|head|body|h1)[\s>]"
