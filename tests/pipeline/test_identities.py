@@ -110,3 +110,11 @@ def test_a_file_that_does_not_fit_is_refused_and_kept(file, change, message):
     with pytest.raises(biblift.UsageError, match=message):
         Exported([crossref("a")], identities=file)
     assert file.read_bytes() == stored
+
+
+def test_an_affiliation_that_gains_a_ror_id_leaves_aliases(file):
+    Exported([crossref("a", author("Ada Alpha", 1, "Univ. of Mossland"))], identities=file)
+    signed = authorship("Ada Alpha", None, 1, ("Mossland University", "04ers2y35"))
+    graph = Exported([openalex(1, "a", signed)], identities=file)
+    former = [f"{BASE}{folder}/univ-of-mossland" for folder in ("inst", "org")]
+    assert aliases(graph) == dict.fromkeys(former, "https://ror.org/04ers2y35")

@@ -34,6 +34,7 @@ class Signer(Struct, array_like=True):
     name: str
     creator: Term
     institutions: list[Term] = []
+    affiliations: list[Term] = []
 
 
 class Published(Struct, omit_defaults=True, tag="work", tag_field="is"):
@@ -87,6 +88,7 @@ def replaced(
         pairs += [
             ([signer.creator], [successor.creator]),
             (signer.institutions, successor.institutions),
+            (signer.affiliations, successor.affiliations),
         ]
     for old, new in pairs:
         if old != new and new:

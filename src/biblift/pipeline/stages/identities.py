@@ -154,6 +154,7 @@ def note(task: Task, work: Work, made: Described, before: list[Published]) -> It
             creator.name,
             signature["dblp:signatureCreator"][0],
             signature.get("dblp:signatureInstitution", []),
+            signature.get("schema:affiliation", []),
         )
         for creator, signature in zip(work.creators, signatures, strict=False)
     ]
