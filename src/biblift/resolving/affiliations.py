@@ -142,7 +142,7 @@ vocabulary = cache(Vocabulary)
 
 
 def names_in(text: str, country: str | None = None) -> list[Name]:
-    """The institutions that an affiliation names. A country that the record states goes first.
+    """The institutions that an affiliation names. `country` is for those without an address.
 
     >>> [(name.text, name.country) for name in names_in("2Dept. of Moss, Univ. of Tartu, Estonia")]
     [('Univ. of Tartu', 'EE')]
@@ -152,7 +152,7 @@ def names_in(text: str, country: str | None = None) -> list[Name]:
     parts = list(_parts(text))
     names = [_located(parts, place) for place in _chosen(parts)]
     if country:
-        names = [name._replace(country=country) for name in names]
+        names = [name._replace(country=name.country or country) for name in names]
     return list({name.words: name for name in names}.values())
 
 
