@@ -119,6 +119,13 @@ def exact_names(claim: InstitutionClaim) -> Iterator[ExactName]:
 
 
 def as_in_dblp(institution: Institution, dblp: str, *, keep_ours: bool) -> Institution:
+    """
+    >>> ours = Institution("<urn:ours>")
+    >>> as_in_dblp(ours, "<urn:dblp>", keep_ours=False).term
+    '<urn:dblp>'
+    >>> as_in_dblp(ours, "<urn:dblp>", keep_ours=True).same_as
+    ('<urn:dblp>',)
+    """
     if keep_ours:
         return replace(institution, same_as=(*institution.same_as, dblp))
     rors = (institution.term,) if institution.term.startswith(ROR) else ()

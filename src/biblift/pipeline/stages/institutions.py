@@ -149,6 +149,14 @@ class _Directory:
         )
         self._parted = self.corrections.parted
 
+    def worth_placing(self, texts: list[AffiliationText]) -> list[AffiliationText]:
+        """A plain export joins few texts, and one query tells which."""
+        if self._matching or self.corrections:
+            return texts
+        slugs = [name_slug(text.key) for text in texts]
+        known = self._by_exact_name.among(slugs)
+        return [text for text, slug in zip(texts, slugs, strict=True) if slug in known]
+
     def found(self, text: str, country: str | None) -> list[_Found]:
         """Nothing, if the text stands for itself."""
         if text_term(self._base, text) in self._parted:
@@ -177,7 +185,7 @@ def _place(task: Task, partition: Partition, decided: Decisions) -> None:
     with closing(_Directory(decided, task)) as directory:
         for part in partition.slices():
             users: dict[tuple[str, str | None], list[WorkKey]] = {}
-            for row in part.rows(AffiliationText):
+            for row in directory.worth_placing(part.rows(AffiliationText)):
                 users.setdefault((row.key, row.country), []).extend(row.works)
             task.emit(
                 row
