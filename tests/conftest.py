@@ -20,6 +20,17 @@ def pytest_configure():
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _cache_of_the_session(tmp_path_factory):
+    os.environ["BIBLIFT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+@pytest.fixture(autouse=True)
+def _cache_of_the_test(monkeypatch):
+    """Tests share neither the user's cache nor each other's, since ports come round again."""
+    monkeypatch.setenv("BIBLIFT_CACHE", f"{os.environ['BIBLIFT_CACHE']}/{os.urandom(8).hex()}")
+
+
 def pytest_sessionfinish(session):
     """CI has every part that a test can need, so there a skip is a failure."""
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")

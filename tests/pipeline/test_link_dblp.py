@@ -164,6 +164,41 @@ def test_an_endpoint_is_asked_in_batches():
     assert len(requests) == 3
 
 
+def test_an_endpoint_is_asked_only_about_new_dois_even_after_a_failure(monkeypatch):
+    monkeypatch.setattr("biblift.merging.dblp.endpoint._ROUND", 1)
+    empty = Answer(200, b'{"results": {"bindings": []}}')
+    answers = [empty, Answer(403, b"no"), empty, empty, empty]
+    works = [article("a"), article("b")]
+    with scripted_server(lambda _: answers.pop(0)) as url:
+        with pytest.raises(biblift.ServiceError):
+            Exported(works, link_dblp=url)
+        for refresh, left in [(False, 2), (False, 2), (True, 0)]:
+            Exported(works, link_dblp=url, refresh_dblp=refresh)
+            assert len(answers) == left
+
+
+def test_a_throttle_is_waited_out(monkeypatch):
+    monkeypatch.setattr("biblift.web.session.FIRST_PAUSE", 0)
+    answers = [Answer(429, b"")] * 12 + [Answer(200, b'{"results": {"bindings": []}}')]
+    with scripted_server(lambda _: answers.pop(0)) as url:
+        assert Exported([article("a")], link_dblp=url).report.exported == 1
+
+
+def test_a_file_is_read_again_only_for_new_dois_or_when_it_changed(dblp, monkeypatch):
+    file = dblp(record("x", "a", ("1", "Ada Alpha")), record("y", "b", ("1", "Ada Alpha")))
+    first = Exported([article("a")], link_dblp=file)
+    assert f"{DBLP}rec/y" in Exported([article("a"), article("b")], link_dblp=file)
+    with monkeypatch.context() as patch:
+        patch.delattr("biblift.merging.dblp.dump.blocks_of_lines")
+        assert Exported([article("a")], link_dblp=file).bytes == first.bytes
+    assert f"{DBLP}rec/z" in Exported([article("a")], link_dblp=dblp(record("z", "a")))
+
+
+def test_a_year_may_be_plain_text(dblp):
+    old = Exported([article("a")], link_dblp=dblp(record("x", "a").replace("^^xsd:gYear", "")))
+    assert old.bytes == Exported([article("a")], link_dblp=dblp(record("x", "a"))).bytes
+
+
 @needs_shared
 def test_dblps_own_output_links_every_work_with_a_doi():
     file = SHARED / "data" / "dblp" / "publications-2024-04.ttl"

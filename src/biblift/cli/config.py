@@ -16,7 +16,7 @@ _FILE = ("identities", "ror_data", "link_dblp", "work_dir", "rejects", "report")
 _FORMS: dict[str, tuple[tuple[type, ...], str]] = {
     **dict.fromkeys((*_FILES, "match"), ((str, list), "a text or a list of texts")),
     **dict.fromkeys((*_FILE, "base", "scheduler"), ((str,), "a text in quotes")),
-    **dict.fromkeys(("extras", "keep_iris", "strict"), ((bool,), "true or false")),
+    **dict.fromkeys(("extras", "keep_iris", "refresh_dblp", "strict"), ((bool,), "true or false")),
     **dict.fromkeys(("jobs", "version"), ((int,), "a number")),
     "dataset": ((dict,), "lines under [dataset]"),
 }

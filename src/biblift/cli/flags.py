@@ -54,6 +54,7 @@ _FLAGS = (
     click.option(
         "--keep-iris/--no-keep-iris", help="With --link-dblp: keep ours, and add owl:sameAs."
     ),
+    click.option("--refresh-dblp", is_flag=True, help="Forget what was learnt from dblp before."),
     click.option("--extras/--no-extras", help="Add abstracts, topics, licences, funders and more."),
     click.option(
         "--jobs",

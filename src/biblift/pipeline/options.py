@@ -30,6 +30,7 @@ class Options:
     corrections: FilePath | Sequence[FilePath] | None = None
     link_dblp: FilePath | None = None
     keep_iris: bool = False
+    refresh_dblp: bool = False
     extras: bool = False
     match: str | Sequence[str] = ()
     """Either "all", or some of `KINDS`: as a list, or joined by commas."""

@@ -50,6 +50,7 @@ class Setup:
     identities: Path | None = None
     ror_data: Path | None = None
     keep_iris: bool = False
+    refresh_dblp: bool = False
     dataset: dict[str, str] = field(default_factory=dict)
     publishes: bool = True
     """Whether the graph's IRIs go out, so that the identities file must remember them."""
@@ -80,6 +81,8 @@ def setup_of(options: Options, target: Target) -> Setup:
         raise UsageError(f"{dblp}: --link-dblp takes an RDF file or the URL of a SPARQL endpoint")
     if options.keep_iris and not dblp:
         raise UsageError("--keep-iris needs --link-dblp")
+    if options.refresh_dblp and not dblp:
+        raise UsageError("--refresh-dblp needs --link-dblp")
     if options.ror_data and not os.path.isfile(options.ror_data):
         raise UsageError(f"{options.ror_data}: --ror-data takes a file, ROR's dump")
     if options.ror_data:
@@ -96,6 +99,7 @@ def setup_of(options: Options, target: Target) -> Setup:
         identities=path(options.identities) if options.identities else None,
         ror_data=path(options.ror_data) if options.ror_data else None,
         keep_iris=options.keep_iris,
+        refresh_dblp=options.refresh_dblp,
         dataset=checked_dataset(options.dataset or {}),
     )
 

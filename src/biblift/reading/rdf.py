@@ -205,7 +205,7 @@ def write_ntriples(path: Path, name: str, output: IO[bytes], label_prefix: str =
 
     if path.is_file():
         try:
-            for block in _blocks_of_lines(path):
+            for block in blocks_of_lines(path):
                 if _is_settled(block):
                     output.write(block)
                 else:
@@ -229,7 +229,7 @@ def _is_settled(block: bytes) -> bool:
     return "\ufffe" not in text and "\uffff" not in text
 
 
-def _blocks_of_lines(path: Path) -> Iterator[bytes]:
+def blocks_of_lines(path: Path) -> Iterator[bytes]:
     held = b""
     for chunk in decompressed(Stream(file_chunks(path))):
         lines, newline, rest = chunk.rpartition(b"\n")

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from itertools import count, islice
+from itertools import islice
 from urllib.parse import unquote
+from uuid import uuid4
 
 from pyoxigraph import NamedNode
 
@@ -12,10 +13,15 @@ from biblift.merging.dblp.index import KEYS_BY_IRI, IndexBuilder, Statement
 from biblift.rdf.terms import PREFIXES, literal, term_of, text_of, typed
 from biblift.web.addresses import parse_url
 from biblift.web.login import Password
-from biblift.web.session import Session
+from biblift.web.session import Session, is_transient
 from biblift.web.sparql import query_post
 
 _BATCH = 100
+_ROUND = 500
+"""An interruption loses what was learnt about at most this many DOIs."""
+_DBLP_HOSTS = (".dblp.org", ".dblp.uni-trier.de", ".dblp.dagstuhl.de")
+_THROTTLED_RETRIES = 20
+"""With the growing pauses, about 13 minutes."""
 _KEPT = ", ".join(f"<{iri}>" for iri in KEYS_BY_IRI)
 
 Row = dict[str, str]
@@ -23,11 +29,23 @@ Row = dict[str, str]
 
 def harvest_endpoint(address: str, builder: IndexBuilder) -> None:
     with closing(_Endpoint(address)) as endpoint:
-        rows = endpoint.rows(_records_query, builder.wanted())
-        builder.offer((row["s"], row["o"]) for row in rows)
-        builder.add(_statements(endpoint.rows(_publications_query, builder.records())))
-        neighbours = (term for term in builder.find_neighbours() if term[0] == "<")
-        builder.add(_statements(endpoint.rows(_neighbours_query, neighbours)))
+        for _ in builder.rounds(_ROUND):
+            rows = endpoint.rows(_records_query, builder.wanted())
+            builder.offer((row["s"], row["o"]) for row in rows)
+            builder.seek_records()
+            builder.add(_statements(endpoint.rows(_publications_query, builder.pending())))
+            builder.seek_neighbours()
+            neighbours = (term for term in builder.pending() if term[0] == "<")
+            builder.add(_statements(endpoint.rows(_neighbours_query, neighbours)))
+
+
+def pause_for(host: str) -> float:
+    """Seconds between requests. A copy of dblp on another server is not held to dblp's wish.
+
+    >>> pause_for("sparql.dblp.org"), pause_for("localhost")
+    (10, 0)
+    """
+    return 10 if f".{host}".endswith(_DBLP_HOSTS) else 0
 
 
 def _records_query(dois: list[str]) -> str:
@@ -68,8 +86,8 @@ class _Endpoint:
         self._url = parse_url(address, "--link-dblp")
         # The login in the environment is for the user's own endpoint, so it is not sent here.
         login = Password(self._url.username, self._url.password) if self._url.password else None
-        self._session = Session({self._url: login}, retries=4, timeout=300)
-        self._answers = count()
+        pause = pause_for(self._url.host)
+        self._session = Session({self._url: login}, retries=4, timeout=300, spacing=lambda _: pause)
 
     def close(self) -> None:
         self._session.close()
@@ -80,7 +98,12 @@ class _Endpoint:
             yield from self._select(query, batch)
 
     def _select(self, query: Callable[[list[str]], str], batch: list[str]) -> list[Row]:
-        response = self._session.send(self._url, *query_post(query(batch).encode()))
+        post = query_post(query(batch).encode())
+        response = self._session.send(self._url, *post)
+        if is_transient(response):
+            # A server that is throttling deserves more patience than one that is not there.
+            self._session.wait_as_asked(response)
+            response = self._session.send(self._url, *post, retries=_THROTTLED_RETRIES)
         # Virtuoso cuts an answer and still says 200.
         cut = "x-sparql-maxrows" in response.headers or "x-sql-state" in response.headers
         if (cut or response.status_code == 413) and len(batch) > 1:
@@ -88,7 +111,7 @@ class _Endpoint:
             return self._select(query, batch[:half]) + self._select(query, batch[half:])
         if cut or not response.is_success:
             raise self._session.failure(response, "the answer was cut short" if cut else "")
-        answer = next(self._answers)
+        answer = uuid4().hex
         try:
             return [
                 {name: _term(value, answer) for name, value in row.items()}
@@ -99,7 +122,7 @@ class _Endpoint:
             raise self._session.failure(response, advice) from None
 
 
-def _term(binding: dict[str, str], answer: int) -> str:
+def _term(binding: dict[str, str], answer: str) -> str:
     value = binding["value"]
     if binding["type"] == "bnode":
         return f"_:{answer}.{value}"

@@ -1,85 +1,49 @@
-"""Fill the index from a dblp RDF file or SPARQL endpoint."""
+"""Fill the index from what is remembered of dblp, and the rest from its file or endpoint."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
-from itertools import groupby
+import os
+from collections.abc import Iterable
+from contextlib import ExitStack
+from hashlib import sha256
 from pathlib import Path
 
-from pyoxigraph import Literal, Quad
-
-from biblift.errors import DataError
-from biblift.merging.dblp.index import KEYS_BY_IRI, IndexBuilder, Statement
-from biblift.rdf.terms import literal, term_of, text_of, typed
-from biblift.reading.rdf import quads
+from biblift.errors import ServiceError, UsageError
+from biblift.files.database import open_ledger
+from biblift.files.scratch import scratch_folder
+from biblift.merging.dblp.dump import harvest_dump
+from biblift.merging.dblp.index import FORMAT_VERSION, SCHEMA, IndexBuilder
 
 
 def is_endpoint(place: str) -> bool:
     return place.lower().startswith(("http://", "https://"))
 
 
-def harvest(place: str, dois: Iterable[str], index: Path) -> None:
+def harvest(place: str, dois: Iterable[str], index: Path, *, refresh: bool = False) -> None:
     """Keep in `index` what dblp, at `place`, says of the works with these DOIs."""
-    with closing(IndexBuilder(index, dois)) as builder:
+    form = SCHEMA, FORMAT_VERSION, "delete it"
+    with ExitStack() as stack:
+        try:
+            memory = stack.enter_context(open_ledger(_memory_file(place), *form))
+        except (ServiceError, UsageError):
+            # A cache that is in use by another run, or out of reach, only costs time.
+            scratch = stack.enter_context(scratch_folder(index.parent))
+            memory = stack.enter_context(open_ledger(scratch / "dblp.sqlite", *form))
+        builder = IndexBuilder(memory, dois)
         if is_endpoint(place):
             from biblift.merging.dblp.endpoint import harvest_endpoint
 
+            builder.forget_unless("endpoint", refresh=refresh)
             harvest_endpoint(place, builder)
         else:
-            _harvest_file(Path(place), builder)
-        builder.finish()
+            status = os.stat(place)
+            stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+            builder.forget_unless(stamp, refresh=refresh)
+            harvest_dump(Path(place), builder)
+        builder.write(index)
 
 
-def _harvest_file(path: Path, builder: IndexBuilder) -> None:
-    """Three passes, since statements come in any order and the file may be all of dblp."""
-    doi = text_of(term_of("dblp:doi"))
-    seen = 0
+def _memory_file(place: str) -> Path:
+    from platformdirs import user_cache_path
 
-    def records() -> Iterator[tuple[str, str]]:
-        nonlocal seen
-        for quad in quads(path):
-            if quad.predicate.value == doi:
-                seen += 1
-                yield str(quad.subject), _term(quad.object)
-
-    builder.offer(records())
-    if not seen:
-        raise DataError(f"{path}: holds no dblp:doi statement, so nothing can be linked to it")
-    if next(builder.records(), None) is None:
-        return
-    builder.add(_records_and_signatures(path, builder))
-    builder.find_neighbours()
-    builder.add(_about(path, builder.is_neighbour))
-
-
-def _records_and_signatures(path: Path, builder: IndexBuilder) -> Iterator[Statement]:
-    # A signature written as [ ... ] has another label in each pass, so it is taken in this one.
-    for subject, run in groupby(quads(path), key=_subject):
-        if builder.is_record(subject):
-            yield from _kept(subject, run)
-        elif subject[0] == "_":
-            statements = list(_kept(subject, run))
-            owners = (o for _, key, o in statements if key == "dblp:signaturePublication")
-            if any(map(builder.is_record, owners)):
-                yield from statements
-
-
-def _about(path: Path, is_wanted: Callable[[str], bool]) -> Iterator[Statement]:
-    for subject, run in groupby(quads(path), key=_subject):
-        if is_wanted(subject):
-            yield from _kept(subject, run)
-
-
-def _subject(quad: Quad) -> str:
-    return str(quad.subject)
-
-
-def _kept(subject: str, run: Iterable[Quad]) -> Iterator[Statement]:
-    for quad in run:
-        if key := KEYS_BY_IRI.get(quad.predicate.value):
-            yield subject, key, _term(quad.object)
-
-
-def _term(value: object) -> str:
-    if not isinstance(value, Literal):
-        return str(value)
-    return literal(value.value) if value.language else typed(value.value, value.datatype.value)
+    name = os.fsencode(place if is_endpoint(place) else os.path.realpath(place))
+    folder = Path(os.environ.get("BIBLIFT_CACHE") or user_cache_path("biblift"))
+    return folder / "dblp" / f"{sha256(name).hexdigest()[:32]}.sqlite"

@@ -1,19 +1,31 @@
 """The part of dblp's graph that is about our works, kept on disk."""
 
+import json
 import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from biblift.files.database import open_read_only, open_scratch
+from biblift.files.database import open_read_only
 from biblift.rdf.terms import Node, term_of, text_of
 
 _RESOLVER = re.compile(r"https?://(?:dx\.)?doi\.org/", re.IGNORECASE)
+_YEARS = ("dblp:yearOfPublication", "dblp:yearOfEvent")
 
+FORMAT_VERSION = 1
+SCHEMA = """
+    CREATE TABLE source (stamp TEXT);
+    CREATE TABLE asked (doi TEXT PRIMARY KEY) WITHOUT ROWID;
+    CREATE TABLE found (doi TEXT, record TEXT, PRIMARY KEY (doi, record)) WITHOUT ROWID;
+    CREATE TABLE statement (s TEXT, p TEXT, o TEXT, PRIMARY KEY (s, p, o)) WITHOUT ROWID
+"""
+"""What is remembered between runs. It would lack a key that is added to those harvested."""
+
+SIGNATURE_LINKS = ("dblp:signatureCreator", "dblp:signatureInstitution")
 NEIGHBOUR_LINKS = (
+    *SIGNATURE_LINKS,
     "dblp:hasSignature",
-    "dblp:signatureCreator",
     "dblp:authoredBy",
     "dblp:editedBy",
     "dblp:publishedInStream",
@@ -32,6 +44,7 @@ _KEPT = (
             "publishedInJournalVolume publishedInJournalVolumeIssue publishedInSeries",
             "publishedInSeriesVolume publishedBy publishersAddress thesisAcceptedBySchool",
             "publicationNote yearOfEvent yearOfPublication monthOfPublication",
+            "primaryInstitutionName institutionName",
             "signatureDblpName signatureOrcid signatureOrdinal",
             "signaturePublication primaryCreatorName orcid primaryStreamTitle issn iso4",
         )
@@ -50,65 +63,107 @@ def doi_of(term: str) -> str:
     return unquote(_RESOLVER.sub("", text_of(term), count=1)).lower()
 
 
+def _as_year(term: str) -> str:
+    """Older dumps have years as plain text."""
+    return f"{term}^^{term_of('xsd:gYear')}" if re.fullmatch(r'"[0-9]{4}"', term) else term
+
+
 class IndexBuilder:
-    def __init__(self, path: Path, dois: Iterable[str]) -> None:
-        self._database = database = open_scratch(path)
-        database.executescript(
-            """
-            CREATE TABLE wanted (doi TEXT PRIMARY KEY) WITHOUT ROWID;
-            CREATE TABLE found (record TEXT, doi TEXT, PRIMARY KEY (record, doi)) WITHOUT ROWID;
-            CREATE TABLE neighbour (term TEXT PRIMARY KEY) WITHOUT ROWID;
-            CREATE TABLE statement (s TEXT, p TEXT, o TEXT, PRIMARY KEY (s, p, o)) WITHOUT ROWID;
-            """
-        )
-        database.executemany("INSERT OR IGNORE INTO wanted VALUES (?)", ((doi,) for doi in dois))
+    """Learns in rounds. A round takes DOIs that were never asked about, and is kept whole."""
+
+    def __init__(self, memory: sqlite3.Connection, dois: Iterable[str]) -> None:
+        self._database = memory
+        for table in ("ours", "wanted", "pending", "visited"):
+            memory.execute(f"CREATE TEMP TABLE {table} (key TEXT PRIMARY KEY) WITHOUT ROWID")
+        memory.executemany("INSERT OR IGNORE INTO ours VALUES (?)", ((doi,) for doi in dois))
+
+    def forget_unless(self, stamp: str, *, refresh: bool) -> None:
+        """Start afresh if asked to, or if the source is not the one that was learnt from."""
+        if refresh or stamp not in self._column("SELECT stamp FROM source"):
+            for table in ("source", "asked", "found", "statement"):
+                self._database.execute(f"DELETE FROM {table}")
+            self._database.execute("INSERT INTO source VALUES (?)", (stamp,))
+
+    def rounds(self, size: int = -1) -> Iterator[None]:
+        """Each makes `size` new DOIs, or all, the wanted ones."""
+        run, last = self._database.execute, ""
+        new = "SELECT key FROM ours WHERE key > ? AND key NOT IN asked ORDER BY key LIMIT ?"
+        while run(f"INSERT INTO wanted {new}", (last, size)).rowcount:
+            yield
+            (last,) = self._column("SELECT max(key) FROM wanted")
+            run("INSERT INTO asked SELECT key FROM wanted")
+            run("DELETE FROM wanted")
+            self._database.commit()
 
     def wanted(self) -> Iterator[str]:
-        return (doi for (doi,) in self._database.execute("SELECT doi FROM wanted"))
+        return self._column("SELECT key FROM wanted")
 
     def offer(self, records: Iterable[tuple[str, str]]) -> None:
-        """Keep those of dblp's records, each with its DOI's term, whose DOI is one of ours."""
+        """Keep those of dblp's records, each with its DOI's term, whose DOI is wanted."""
         self._database.executemany(
-            "INSERT OR IGNORE INTO found SELECT ?, doi FROM wanted WHERE doi = ?",
+            "INSERT OR IGNORE INTO found SELECT key, ? FROM wanted WHERE key = ?",
             ((record, doi_of(term)) for record, term in records if record[0] == "<"),
         )
 
-    def records(self) -> Iterator[str]:
-        return (term for (term,) in self._database.execute("SELECT DISTINCT record FROM found"))
+    def seek_records(self) -> bool:
+        """Make the round's records the pending subjects; false if there are none."""
+        self._database.execute("DELETE FROM visited")
+        return self._seek("SELECT record FROM found WHERE doi IN wanted")
 
-    def is_record(self, term: str) -> bool:
-        return self._has("SELECT 1 FROM found WHERE record = ?", term)
+    def seek_neighbours(self, links: tuple[str, ...] = NEIGHBOUR_LINKS) -> bool:
+        """The same for what the round's subjects, or their signatures, point to and is unknown."""
+        return self._seek(
+            "SELECT o FROM statement AS link WHERE s IN (SELECT key FROM visited UNION "
+            "SELECT o FROM statement WHERE s IN visited AND p = 'dblp:hasSignature') "
+            f"AND p IN ({', '.join('?' * len(links))}) AND o NOT IN visited "
+            # A signature that is taken with its record may have more statements elsewhere.
+            "AND (p = 'dblp:hasSignature' "
+            "OR NOT EXISTS (SELECT 1 FROM statement WHERE s = link.o))",
+            *links,
+        )
+
+    def _seek(self, query: str, *values: str) -> bool:
+        run = self._database.execute
+        run("DELETE FROM pending")
+        count = run(f"INSERT OR IGNORE INTO pending {query}", values).rowcount
+        run("INSERT OR IGNORE INTO visited SELECT key FROM pending")
+        return count > 0
+
+    def pending(self) -> Iterator[str]:
+        return self._column("SELECT key FROM pending")
+
+    def is_pending(self, term: str) -> bool:
+        return any(self._column("SELECT key FROM pending WHERE key = ?", term))
+
+    def pending_among(self, terms: list[str]) -> set[str]:
+        query = "SELECT value FROM json_each(?) WHERE value IN pending"
+        return set(self._column(query, json.dumps(terms)))
 
     def add(self, statements: Iterable[Statement]) -> None:
-        self._database.executemany("INSERT OR IGNORE INTO statement VALUES (?, ?, ?)", statements)
+        rows = ((s, p, _as_year(o) if p in _YEARS else o) for s, p, o in statements)
+        self._database.executemany("INSERT OR IGNORE INTO statement VALUES (?, ?, ?)", rows)
 
-    def find_neighbours(self) -> Iterator[str]:
-        """What the records that were added point to."""
-        self._database.execute(
-            "INSERT OR IGNORE INTO neighbour SELECT o FROM statement "
-            f"WHERE p IN ({', '.join('?' * len(NEIGHBOUR_LINKS))})",
-            NEIGHBOUR_LINKS,
-        )
-        return (term for (term,) in self._database.execute("SELECT term FROM neighbour"))
+    def _column(self, query: str, *values: str) -> Iterator[str]:
+        return (value for (value,) in self._database.execute(query, values))
 
-    def is_neighbour(self, term: str) -> bool:
-        return self._has("SELECT 1 FROM neighbour WHERE term = ?", term)
-
-    def _has(self, query: str, term: str) -> bool:
-        return self._database.execute(query, (term,)).fetchone() is not None
-
-    def finish(self) -> None:
+    def write(self, index: Path) -> None:
+        """The file for a `DblpIndex`, which the workers of a cluster can reach."""
+        index.unlink(missing_ok=True)
+        self._database.commit()
+        self._database.execute("ATTACH ? AS run", (str(index),))
         # A record with two of our DOIs names one of the works, or it would be described twice.
         self._database.executescript(
             """
-            CREATE TABLE record AS SELECT record, min(doi) AS doi FROM found GROUP BY record;
-            CREATE INDEX by_doi ON record (doi);
+            PRAGMA run.journal_mode = OFF; PRAGMA run.synchronous = OFF;
+            CREATE TABLE run.record AS
+                SELECT record, min(doi) AS doi FROM found WHERE doi IN ours GROUP BY record;
+            CREATE INDEX run.by_doi ON record (doi);
+            CREATE TABLE run.statement (s TEXT, p TEXT, o TEXT, PRIMARY KEY (s, p, o))
+                WITHOUT ROWID;
+            INSERT INTO run.statement SELECT * FROM main.statement;
+            DETACH run;
             """
         )
-        self._database.commit()
-
-    def close(self) -> None:
-        self._database.close()
 
 
 class DblpIndex:

@@ -35,7 +35,7 @@ def _harvest(task: Task, versions: Table[Version]) -> None:
 
     if next(dois(), None):
         with draft_of(task.path("dblp")) as draft:
-            harvest(task.setup.link_dblp or "", dois(), draft)
+            harvest(task.setup.link_dblp or "", dois(), draft, refresh=task.setup.refresh_dblp)
 
 
 def merge(run: Run, versions: Table[Version], dblp: Path | None) -> Admitted:

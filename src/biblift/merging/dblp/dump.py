@@ -1,0 +1,124 @@
+"""Fill the index from an RDF file, in passes: it may be all of dblp, in any order."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+
+from pyoxigraph import Literal, Quad, RdfFormat, parse
+
+from biblift.errors import DataError
+from biblift.merging.dblp.index import KEYS_BY_IRI, SIGNATURE_LINKS, IndexBuilder, Statement
+from biblift.rdf.terms import literal, term_of, text_of, typed
+from biblift.reading.rdf import blocks_of_lines, quads
+from biblift.reading.streams import UnreadableError
+
+_DOI = text_of(term_of("dblp:doi"))
+_DOI_MARK = re.compile(re.escape(f"{_DOI}>".encode()))
+_PLAIN_LINES = re.compile(
+    rb"(?>(?><[^>]*+>|_:[^ ]++) <.*+(?:(?<=\.)|(?<=\.\r))(?:\n|\Z)|#.*+\n?|\r?\n)*+"
+)
+_RUNS = re.compile(r"(([^ \n]*+).*+\n?(?>\2 .*+\n?)*+)")
+"""The lines in a row that have one subject, and that subject."""
+
+
+def harvest_dump(path: Path, builder: IndexBuilder) -> None:
+    for _ in builder.rounds():
+        try:
+            _sift_lines(path, builder)
+        except (SyntaxError, UnicodeDecodeError, UnreadableError, MemoryError):
+            # It is another syntax or encoding, or it is damaged; the general reader tells which.
+            _parse_whole(path, builder)
+
+
+def _sift_lines(path: Path, builder: IndexBuilder) -> None:
+    """N-Triples as dblp writes them. Only the lines that matter are parsed."""
+
+    def doi_lines() -> Iterator[Quad]:
+        for block in blocks_of_lines(path):
+            if not _PLAIN_LINES.fullmatch(block) or b"<<(" in block:
+                raise UnreadableError("is not plain N-Triples")
+            lines = [
+                block[block.rfind(b"\n", 0, at) + 1 : block.find(b"\n", at) + 1 or None]
+                for at in map(re.Match.start, _DOI_MARK.finditer(block))
+            ]
+            yield from parse(b"".join(lines), RdfFormat.N_TRIPLES)
+
+    def about_pending() -> Iterator[Statement]:
+        for block in blocks_of_lines(path):
+            runs = _RUNS.findall(block.decode())
+            if pending := builder.pending_among([_unescaped(subject) for _, subject in runs]):
+                lines = "".join(run for run, subject in runs if _unescaped(subject) in pending)
+                yield from _kept(parse(lines, RdfFormat.N_TRIPLES))
+
+    if _find_records(path, doi_lines(), builder):
+        builder.add(about_pending())
+        _add_neighbours(builder, about_pending)
+
+
+def _unescaped(subject: str) -> str:
+    if "\\" not in subject or subject[0] != "<":
+        return subject
+    return _subject(next(parse(f"{subject} <a:p> <a:o> .", RdfFormat.N_TRIPLES)))
+
+
+def _parse_whole(path: Path, builder: IndexBuilder) -> None:
+    def about_pending() -> Iterator[Statement]:
+        for subject, run in groupby(quads(path), key=_subject):
+            if builder.is_pending(subject):
+                yield from _kept(run)
+
+    if _find_records(path, quads(path), builder):
+        builder.add(_records_and_signatures(path, builder))
+        _add_neighbours(builder, about_pending)
+
+
+def _find_records(path: Path, statements: Iterable[Quad], builder: IndexBuilder) -> bool:
+    seen = False
+
+    def records() -> Iterator[tuple[str, str]]:
+        nonlocal seen
+        for quad in statements:
+            if quad.predicate.value == _DOI:
+                seen = True
+                yield _subject(quad), _term(quad.object)
+
+    builder.offer(records())
+    if not seen:
+        raise DataError(f"{path}: holds no dblp:doi statement, so nothing can be linked to it")
+    return builder.seek_records()
+
+
+def _add_neighbours(builder: IndexBuilder, read: Callable[[], Iterator[Statement]]) -> None:
+    if builder.seek_neighbours():
+        builder.add(read())
+    if builder.seek_neighbours(SIGNATURE_LINKS):
+        builder.add(read())
+
+
+def _records_and_signatures(path: Path, builder: IndexBuilder) -> Iterator[Statement]:
+    # A signature written as [ ... ] has another label in each pass, so it is taken in this one.
+    for subject, run in groupby(quads(path), key=_subject):
+        if builder.is_pending(subject):
+            yield from _kept(run)
+        elif subject[0] == "_":
+            statements = list(_kept(run))
+            owners = (o for _, key, o in statements if key == "dblp:signaturePublication")
+            if any(map(builder.is_pending, owners)):
+                yield from statements
+
+
+def _subject(quad: Quad) -> str:
+    return str(quad.subject)
+
+
+def _kept(statements: Iterable[Quad]) -> Iterator[Statement]:
+    for quad in statements:
+        if key := KEYS_BY_IRI.get(quad.predicate.value):
+            yield _subject(quad), key, _term(quad.object)
+
+
+def _term(value: object) -> str:
+    if not isinstance(value, Literal):
+        return str(value)
+    return literal(value.value) if value.language else typed(value.value, value.datatype.value)
