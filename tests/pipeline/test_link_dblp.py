@@ -194,6 +194,24 @@ def test_a_file_is_read_again_only_for_new_dois_or_when_it_changed(dblp, monkeyp
     assert f"{DBLP}rec/z" in Exported([article("a")], link_dblp=dblp(record("z", "a")))
 
 
+def test_dblps_institutions_are_taken_with_their_places(dblp, tmp_path):
+    signed = record("x", "a", ("1", "Ada Alpha")).replace(
+        "dblp:signatureCreator", "dblp:signatureInstitution <inst/7> ; dblp:signatureCreator"
+    )
+    turtle = dblp(
+        signed,
+        """<inst/7> dblp:primaryInstitutionName "Example University" ;
+            dblp:hasLocation [ dblp:countryName "Germany" ; dblp:cityName "Trier" ] .""",
+    )
+    lines = "".join(f"{quad.triple} .\n" for quad in pyoxigraph.parse(path=turtle))
+    (tmp_path / "dblp.nt").write_text(lines)
+    for file in (turtle, tmp_path / "dblp.nt"):
+        graph = Exported([article("a")], link_dblp=file)
+        institution = graph[f"{DBLP}inst/7"]
+        assert institution["dblp:primaryInstitutionName"] == ["Example University"]
+        assert graph[institution["dblp:hasLocation"][0]]["rdfs:label"] == ["Trier, Germany"]
+
+
 def test_a_year_may_be_plain_text(dblp):
     old = Exported([article("a")], link_dblp=dblp(record("x", "a").replace("^^xsd:gYear", "")))
     assert old.bytes == Exported([article("a")], link_dblp=dblp(record("x", "a"))).bytes

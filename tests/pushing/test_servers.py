@@ -23,7 +23,7 @@ def lay_out(target, paths):
     def route(request, forward):
         if request.path not in paths:
             return Answer(404, b"nothing here")
-        query = request.target.partition("?")[2] if paths[request.path] == "/store" else ""
+        query = request.target.partition("?")[2]
         return forward(replace(request, target=f"{paths[request.path]}?{query}"))
 
     target.meddle = route
@@ -39,11 +39,49 @@ def test_services_are_found_by_convention(oxigraph, graph_file, server):
     assert oxigraph.held() == content(path)
 
 
+def to_its_service(request):
+    is_query = request.body.startswith(b"SELECT") or not changes_data(request)
+    service = "/query" if is_query else "/update"
+    return replace(request, target=f"{service}?{request.target.partition('?')[2]}")
+
+
+def test_qlever_gets_its_token_and_no_form(oxigraph, graph_file, tmp_path):
+    def qlever(request, forward):
+        if request.body.startswith((b"query=", b"update=")):
+            return Answer(400, b"a form must have no parameters in the URL")
+        if request.target != "/?access-token=s3cret":
+            return Answer(403, f"{request.target} is not allowed".encode())
+        return forward(to_its_service(request))
+
+    oxigraph.meddle, oxigraph.to = qlever, f"{oxigraph.proxy}/?access-token=s3cret"
+    oxigraph.push(path := graph_file(range(50)))
+    assert oxigraph.held() == content(path)
+    (state,) = tmp_path.rglob("*.sqlite")
+    assert b"s3cret" not in state.read_bytes()
+    oxigraph.to = f"{oxigraph.proxy}/?access-token=wr0ng"
+    with pytest.raises(ServiceError, match=r"token=\*\*\* is not allowed") as failure:
+        oxigraph.push(path)
+    assert "wr0ng" not in str(failure.value)
+
+
+def test_a_guessed_store_that_misses_the_graph_gets_one_triple(oxigraph, graph_file):
+    stray = []
+
+    def elsewhere(request, forward):
+        if request.path in ("/store", "/data"):
+            stray.append(request.body.count(b"\n"))
+            return Answer(200, b"")
+        return forward(request)
+
+    oxigraph.meddle = elsewhere
+    oxigraph.push(path := graph_file(range(50)))
+    assert oxigraph.held() == content(path)
+    assert stray == [1, 1]
+
+
 def test_one_url_for_queries_and_updates(oxigraph, graph_file):
     oxigraph.to = f"{oxigraph.proxy}/endpoint"
-    oxigraph.meddle = lambda request, forward: forward(
-        replace(request, target="/update" if changes_data(request) else "/query")
-    )
+    oxigraph.meddle = lambda request, forward: forward(to_its_service(request))
     oxigraph.push(path := graph_file(range(50)))
     assert oxigraph.held() == content(path)
 

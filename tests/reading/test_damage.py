@@ -7,10 +7,10 @@ import lzma
 import zipfile
 
 import pytest
-import zstandard
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from biblift.reading.streams import zstd
 from tests.reading.notes import dump, lines, note, notes, page, read_bytes, tar, zipped
 from tests.reading.test_forms import ALL, SHAPES, starting_lines
 from tests.support import DATA
@@ -256,7 +256,7 @@ def test_a_cut_page_among_the_lines_keeps_its_whole_records():
 MANY = lines(notes(6000)).encode()
 PACKED = {
     "gzip": gzip.compress(MANY),
-    "zstd": zstandard.ZstdCompressor(write_checksum=True).compress(MANY),
+    "zstd": zstd.compress(MANY, options={zstd.CompressionParameter.checksum_flag: 1}),
     "xz": lzma.compress(MANY, preset=0),
     "bzip2": bz2.compress(MANY, 1),
     "tar": tar({"a": MANY}),

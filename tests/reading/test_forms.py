@@ -11,9 +11,9 @@ import threading
 import zipfile
 
 import pytest
-import zstandard
 
 from biblift.errors import UsageError
+from biblift.reading.streams import zstd
 from tests.reading.notes import dump, lines, note, notes, page, read, read_bytes, tar, zipped
 
 pytestmark = pytest.mark.usefixtures("any_piece_size")
@@ -84,8 +84,8 @@ PACKINGS = {
     "gzip in members": in_two(gzip.compress),
     "gzip padded with zeros": lambda data: gzip.compress(data) + bytes(600),
     "gzip twice": lambda data: gzip.compress(gzip.compress(data)),
-    "zstd in frames": in_two(zstandard.compress),
-    "zstd after a skippable frame": lambda data: b"P*M\x18\1\0\0\0x" + zstandard.compress(data),
+    "zstd in frames": in_two(zstd.compress),
+    "zstd after a skippable frame": lambda data: b"P*M\x18\1\0\0\0x" + zstd.compress(data),
     "xz in streams": in_two(lzma.compress),
     "bzip2 in streams": in_two(bz2.compress),
     "tar": lambda data: tar({"a": data}),
@@ -93,7 +93,7 @@ PACKINGS = {
     "tar after tar": lambda data: tar({"README": b"Notes"}) + tar({"a": data}),
     "tar of gzip": lambda data: tar({"a": gzip.compress(data)}),
     "tar in xz": lambda data: tar({"a": data}, "w:xz"),
-    "tar in zstd": lambda data: zstandard.compress(tar({"a": data})),
+    "tar in zstd": lambda data: zstd.compress(tar({"a": data})),
     "zip": lambda data: zipped({"d/": b"", "d/a": data}),
     "zip stored": lambda data: zipped({"a": data}, zipfile.ZIP_STORED),
     "zip with bzip2": lambda data: zipped({"a": data}, zipfile.ZIP_BZIP2),

@@ -1,6 +1,7 @@
 """The SPARQL and Graph Store protocols, spoken to one server, and where it keeps each service."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
@@ -14,10 +15,8 @@ from biblift.web.session import NoAnswerError, Session, is_transient
 from biblift.web.sparql import query_post, update_post
 
 # RDF4J and GraphDB would otherwise answer with inferred triples, and with all graphs as default.
-_ONLY_WHAT_WAS_SENT = {
-    "infer": "false",
-    "default-graph-uri": "http://www.openrdf.org/schema/sesame#nil",
-}
+_NO_INFERENCE = {"infer": "false"}
+_NULL_CONTEXT = {"default-graph-uri": "http://www.openrdf.org/schema/sesame#nil"}
 
 _SIBLINGS = {
     # Last segment of the update URL: those of the query and Graph Store URLs; "" is the parent.
@@ -44,6 +43,8 @@ class Addresses:
     queries: list[httpx.URL]
     stores: list[httpx.URL]
     store_is_guessed: bool
+    default_graph: dict[str, str]
+    """The parameters of a query about the default graph. They hide the named graphs."""
 
 
 def addresses(to: str, query_url: str | None = None, store_url: str | None = None) -> Addresses:
@@ -61,14 +62,15 @@ def addresses(to: str, query_url: str | None = None, store_url: str | None = Non
 
     queries, stores = ([sibling(name) for name in names] for names in _SIBLINGS.get(last, ((), ())))
     if last == "statements":
-        queries = [url.copy_merge_params(_ONLY_WHAT_WAS_SENT) for url in queries]
+        queries = [url.copy_merge_params(_NO_INFERENCE) for url in queries]
     elif update not in queries:
         queries.append(update)
     if query_url is not None:
         queries = [parse_url(query_url, "--query-url")]
     if store_url is not None:
         stores = [] if store_url == "none" else [parse_url(store_url, "--store-url")]
-    return Addresses(update, queries, stores, store_url is None)
+    default_graph = _NULL_CONTEXT if last == "statements" and query_url is None else {}
+    return Addresses(update, queries, stores, store_url is None, default_graph)
 
 
 class TooLargeError(ServiceError):
@@ -81,6 +83,7 @@ class Endpoint:
         self._query_urls = list(addresses.queries)
         self._store_urls = list(addresses.stores)
         self._store_is_guessed = addresses.store_is_guessed
+        self._default_graph = addresses.default_graph
         self._updates_as_form = False
         urls = [addresses.update, *addresses.queries, *addresses.stores]
         logins = {
@@ -98,12 +101,12 @@ class Endpoint:
         """Find the query service. Unless we `insist`, a transient failure is left for later."""
         if self.software is not None:
             return
-        probe = query_post(b"SELECT ?n { VALUES ?n { 1 } }")
+        probe = b"SELECT ?n { VALUES ?n { 1 } }"
         answers = []
         for url in self._query_urls:
             try:
                 retries = None if insist else 0
-                response = self._session.send(url, *probe, retries=retries)
+                response = self._session.send(url, *query_post(url, probe), retries=retries)
             except NoAnswerError:
                 if insist:
                     raise
@@ -120,9 +123,12 @@ class Endpoint:
         advice = "no SPARQL query service is there; check --to, or give --query-url"
         raise self._failure(answers[0], advice)
 
-    def select(self, query: bytes) -> list[dict[str, str]]:
+    def select(self, query: bytes, *, of_default_graph: bool) -> list[dict[str, str]]:
         """The rows of a SELECT query, each value as its bare text."""
-        response = self._post(self._query_urls[0], *query_post(query))
+        url = self._query_urls[0]
+        if of_default_graph and self._default_graph:
+            url = url.copy_merge_params(self._default_graph)
+        response = self._post(url, *query_post(url, query))
         rows = _rows(response)
         # Virtuoso answers a query that ran out of time with status 200 and some of the rows.
         if rows is None or "x-sql-state" in response.headers:
@@ -137,11 +143,12 @@ class Endpoint:
         elif not response.is_success:
             raise self._failure(response)
 
-    def find_store(self, triple: bytes, graph: str | None) -> bool:
+    def find_store(self, triple: bytes, graph: str | None, arrived: Callable[[], bool]) -> bool:
         """Whether a Graph Store service takes this triple; if so, `upload` will use it."""
         while self._store_urls:
             response = self._post_triples(triple, graph)
-            if response.is_success:
+            # Blazegraph takes RDF at any path, and puts it into its default graph.
+            if response.is_success and (not self._store_is_guessed or arrived()):
                 return True
             if not self._store_is_guessed:
                 raise self._failure(response, "check --store-url")

@@ -48,12 +48,15 @@ class RemoteGraph:
 
     def counts(self) -> Counts:
         query = b"SELECT ?p (COUNT(*) AS ?n) { %s } GROUP BY ?p" % self._within(b"?s ?p ?o")
-        rows = self.endpoint.select(query)
+        rows = self._select(query)
         return Counter({f"<{row['p']}>".encode(): int(row["n"]) for row in rows if "p" in row})
 
     def add(self, lines: list[Line]) -> None:
         if self._has_store is None:
-            self._has_store = self.endpoint.find_store(lines[0], self._iri)
+            first = lines[:1]
+            self._has_store = self.endpoint.find_store(
+                lines[0], self._iri, lambda: bool(self.present(first))
+            )
             lines = lines[1:] if self._has_store else lines
         if self._has_store:
             self._uploads.send(lines, lambda some: self.endpoint.upload(b"".join(some), self._iri))
@@ -81,7 +84,7 @@ class RemoteGraph:
             return self._within(triple)
 
         def collect(some: list[Line], where: bytes) -> None:
-            rows = self.endpoint.select(_as_sparql(b"SELECT ?n { %s }" % where))
+            rows = self._select(_as_sparql(b"SELECT ?n { %s }" % where))
             found.update(some[int(row["n"])] for row in rows)
 
         def by_values(some: list[Line]) -> None:
@@ -113,6 +116,9 @@ class RemoteGraph:
             self.endpoint.update(_as_sparql(b"%s DATA { %s }" % (verb, data)))
 
         self._updates.send(lines, request)
+
+    def _select(self, query: bytes) -> list[dict[str, str]]:
+        return self.endpoint.select(query, of_default_graph=self._iri is None)
 
     def _name(self) -> bytes:
         return b"DEFAULT" if self._iri is None else f"GRAPH <{self._iri}>".encode()

@@ -15,11 +15,15 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal
 
-import zstandard
-
 from biblift.errors import ServiceError
 from biblift.files.database import open_ledger
 from biblift.pushing.triples import Counts, Line
+from biblift.reading.streams import zstd
+
+_PACKING: dict[int, int] = {
+    zstd.CompressionParameter.compression_level: 1,
+    zstd.CompressionParameter.checksum_flag: 1,
+}
 
 FORMAT_VERSION = 1
 LATE_SECONDS = 600
@@ -53,7 +57,6 @@ class State:
     def __init__(self, ledger: sqlite3.Connection, path: Path) -> None:
         self._ledger = ledger
         self._path = path
-        self._compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
 
     @property
     def is_new(self) -> bool:
@@ -100,8 +103,8 @@ class State:
         rows = "SELECT id, action, id IN confirmed, zstd FROM batches ORDER BY id"
         for number, action, confirmed, packed in self._ledger.execute(rows):
             try:
-                lines = zstandard.decompress(packed).splitlines(keepends=True)
-            except zstandard.ZstdError as error:
+                lines = zstd.decompress(packed).splitlines(keepends=True)
+            except zstd.ZstdError as error:
                 raise ServiceError(f"{self._path}: is damaged ({error}); {_IF_DAMAGED}") from None
             if not confirmed:
                 yield Fate.PERHAPS_ADDED if action == "add" else Fate.PERHAPS_DELETED, lines
@@ -145,7 +148,7 @@ class State:
 
     def _insert(self, action: Action, lines: list[Line], doubted_until: float) -> int:
         text = b"".join(lines)
-        row = (action, doubted_until, len(lines), len(text), self._compressor.compress(text))
+        row = (action, doubted_until, len(lines), len(text), zstd.compress(text, options=_PACKING))
         cursor = self._ledger.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?, ?, ?)", row)
         return cursor.lastrowid or 0
 

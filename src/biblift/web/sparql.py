@@ -36,7 +36,10 @@ class Post(NamedTuple):
     headers: dict[str, str]
 
 
-def query_post(text: bytes, accept: str = _JSON) -> Post:
+def query_post(url: httpx.URL, text: bytes, accept: str = _JSON) -> Post:
+    if "access-token" in url.params:
+        # That is QLever, which refuses a form if the URL has parameters.
+        return Post(text, {"Content-Type": "application/sparql-query", "Accept": accept})
     return _form("query", text, accept)
 
 
@@ -54,8 +57,8 @@ def _form(field: str, text: bytes, accept: str) -> Post:
 def query_from_worker(session: Session, url: httpx.URL, text: str, accept: str) -> httpx.Response:
     """Send a query once. Only for a worker process, since it may replace urllib's opener."""
     uses_proxy = bool(urllib.request.getproxies().keys() - {"no"})
-    if url.password or uses_proxy:
-        return session.send(url, *query_post(text.encode(), accept), retries=0)
+    if url.password or "access-token" in url.params or uses_proxy:
+        return session.send(url, *query_post(url, text.encode(), accept), retries=0)
     return session.follow(url, partial(_through_sparqlwrapper, text, accept), has_body=True)
 
 

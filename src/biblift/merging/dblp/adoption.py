@@ -1,8 +1,11 @@
 """A work that dblp has takes dblp's IRI, values, creators, stream and proceedings."""
 
-from biblift.mapping.functions.identifiers import orcid
+from collections.abc import Iterator
+
+from biblift.mapping.functions.identifiers import orcid, ror
 from biblift.merging.creators import enrich, tidy
-from biblift.merging.dblp.index import DblpIndex
+from biblift.merging.dblp.index import PLACE_NAMES, DblpIndex
+from biblift.model.institutions import Affiliation
 from biblift.model.people import Creator
 from biblift.model.venues import Venue, VenueKey
 from biblift.model.works import DblpRecord, DblpStream, Work
@@ -112,10 +115,41 @@ def _creator(signature: Node, index: DblpIndex) -> Creator | None:
     return Creator(
         text_of(names[0]),
         orcid=orcid(text_of(orcids[0])) if orcids and len(orcids) == 1 else None,
+        affiliations=tuple(_affiliations(signature, index)),
         group=term_of("dblp:Group") in types,
         dblp=term if term[0] == "<" else None,
         ambiguous=ambiguous,
     )
+
+
+def _affiliations(signature: Node, index: DblpIndex) -> Iterator[Affiliation]:
+    for term in signature.get("dblp:signatureInstitution", ()):
+        institution = index.node(term)
+        names = institution.get("dblp:primaryInstitutionName") or institution.get(
+            "dblp:institutionName"
+        )
+        if not names or term[0] != "<":
+            continue
+        places = [index.node(each) for each in institution.get("dblp:hasLocation", ())]
+        # Of several locations, nothing tells at which one the creator worked.
+        place = places[0] if len(places) == 1 else {}
+        country, state, city = (
+            text_of(place[key][0]) if key in place else None for key in PLACE_NAMES
+        )
+        ids = (
+            ror(text_of(each)) for each in institution.get("owl:sameAs", ()) if "//ror.org/" in each
+        )
+        code = country and _country_code(country)
+        yield Affiliation(text_of(names[0]), next(ids, None), code, state, city, dblp=term)
+
+
+def _country_code(name: str) -> str | None:
+    import pycountry  # Slow to load.
+
+    try:
+        return str(pycountry.countries.lookup(name).alpha_2)
+    except LookupError:
+        return None
 
 
 def adopt_venue(record: DblpRecord, venue: Venue, index: DblpIndex) -> None:

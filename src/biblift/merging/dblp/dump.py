@@ -8,7 +8,13 @@ from pathlib import Path
 from pyoxigraph import Literal, Quad, RdfFormat, parse
 
 from biblift.errors import DataError
-from biblift.merging.dblp.index import KEYS_BY_IRI, SIGNATURE_LINKS, IndexBuilder, Statement
+from biblift.merging.dblp.index import (
+    FURTHER_LINKS,
+    KEYS_BY_IRI,
+    PLACE_NAMES,
+    IndexBuilder,
+    Statement,
+)
 from biblift.rdf.terms import literal, term_of, text_of, typed
 from biblift.reading.rdf import blocks_of_lines, quads
 from biblift.reading.streams import UnreadableError
@@ -67,6 +73,12 @@ def _parse_whole(path: Path, builder: IndexBuilder) -> None:
         for subject, run in groupby(quads(path), key=_subject):
             if builder.is_pending(subject):
                 yield from _kept(run)
+            elif subject[0] == "_":
+                # A location's label, like a signature's, may hold for one pass only.
+                places = (
+                    each for each in run if KEYS_BY_IRI.get(each.predicate.value) in PLACE_NAMES
+                )
+                yield from _kept(places)
 
     if _find_records(path, quads(path), builder):
         builder.add(_records_and_signatures(path, builder))
@@ -92,7 +104,7 @@ def _find_records(path: Path, statements: Iterable[Quad], builder: IndexBuilder)
 def _add_neighbours(builder: IndexBuilder, read: Callable[[], Iterator[Statement]]) -> None:
     if builder.seek_neighbours():
         builder.add(read())
-    if builder.seek_neighbours(SIGNATURE_LINKS):
+    while builder.seek_neighbours(FURTHER_LINKS):
         builder.add(read())
 
 

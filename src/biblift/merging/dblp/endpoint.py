@@ -70,8 +70,10 @@ def _publications_query(records: list[str]) -> str:
 
 
 def _neighbours_query(terms: list[str]) -> str:
+    values = " ".join(terms)
     return (
-        f"SELECT ?s ?p ?o {{ VALUES ?s {{ {' '.join(terms)} }} ?s ?p ?o FILTER(?p IN ({_KEPT})) }}"
+        f"SELECT ?s ?p ?o {{ {{ VALUES ?s {{ {values} }} ?s ?p ?o FILTER(?p IN ({_KEPT})) }} UNION "
+        f"{{ VALUES ?r {{ {values} }} ?r {term_of('dblp:hasLocation')} ?s . ?s ?p ?o }} }}"
     )
 
 
@@ -98,7 +100,7 @@ class _Endpoint:
             yield from self._select(query, batch)
 
     def _select(self, query: Callable[[list[str]], str], batch: list[str]) -> list[Row]:
-        post = query_post(query(batch).encode())
+        post = query_post(self._url, query(batch).encode())
         response = self._session.send(self._url, *post)
         if is_transient(response):
             # A server that is throttling deserves more patience than one that is not there.

@@ -22,9 +22,10 @@ SCHEMA = """
 """
 """What is remembered between runs. It would lack a key that is added to those harvested."""
 
-SIGNATURE_LINKS = ("dblp:signatureCreator", "dblp:signatureInstitution")
+FURTHER_LINKS = ("dblp:signatureCreator", "dblp:signatureInstitution", "dblp:hasLocation")
+PLACE_NAMES = ("dblp:countryName", "dblp:stateName", "dblp:cityName")
 NEIGHBOUR_LINKS = (
-    *SIGNATURE_LINKS,
+    *FURTHER_LINKS,
     "dblp:hasSignature",
     "dblp:authoredBy",
     "dblp:editedBy",
@@ -35,6 +36,7 @@ NEIGHBOUR_LINKS = (
 
 _KEPT = (
     *NEIGHBOUR_LINKS,
+    *PLACE_NAMES,
     *("rdf:type", "rdfs:label", "owl:sameAs"),
     *(
         f"dblp:{name}"
