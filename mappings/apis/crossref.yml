@@ -29,6 +29,9 @@ filters:
   ror: ror-id:{}
   issn: issn:{}
 
+# `ror-id` also matches funders. A work is the institution's own if one of these has the id.
+affiliated: [author, editor, chair, translator, contributor, institution]
+
 dois: {start: "doi:", separator: ",doi:", most: 50}
 
 refresh:

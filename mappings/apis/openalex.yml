@@ -10,7 +10,7 @@ record:
   volatile: [relevance_score]  # depends on the query, not on the work
 
 single:
-  by-doi: works/https://doi.org/{}
+  by-doi: works/doi:{}
 
 list:
   path: works
@@ -31,6 +31,12 @@ filters:
   orcid: authorships.author.orcid:{}
   ror: authorships.institutions.ror:{}
   issn: primary_location.source.issn:{}
+
+# The filter `ror` misses an institution's parts. `lineage` has them, but takes OpenAlex's own id.
+sub-units: {look-up: "institutions/ror:{}", filter: "authorships.institutions.lineage:{}"}
+
+# Lists otherwise leave out many datasets and records of repositories.
+whole-corpus: {corpus: all}
 
 dois: {start: "doi:", separator: "|", most: 50}
 

@@ -25,7 +25,7 @@ def fetched_records(folder):
 
 
 class StandIn:
-    """`script` maps a request's number, from 1, to what makes its answer from the right one."""
+    """`script` maps the number of a request for works, from 1, to what alters its answer."""
 
     def __init__(self, works):
         self.works = list(works)
@@ -40,6 +40,8 @@ class StandIn:
             yield self
 
     def _answer(self, request):
+        if unquote(request.path) == f"/institutions/ror:{ROR}":
+            return as_json({"id": "https://openalex.org/I7"})
         self.requests.append(request)
         if request.path == "/works":
             filters = [each.split(":", 1) for each in request.parameters["filter"].split(",")]
@@ -122,6 +124,7 @@ class OpenAlex(StandIn):
     @staticmethod
     def work(number, title=None, day="2024-01-10", authors=1):
         institution = {"ror": f"https://ror.org/{ROR}", "display_name": "Example University"}
+        institution["lineage"] = ["https://openalex.org/I7"]
         authorships = [
             {
                 "author": {"id": f"https://openalex.org/A{n + 1}", "display_name": f"Ann No{n}"},
@@ -143,7 +146,9 @@ class OpenAlex(StandIn):
 
     def single(self, name):
         for work in self.works:
-            if name.lower() == (work["doi"] or "").lower() or work["id"].endswith(f"/{name}"):
+            if name.lower().replace("doi:", "https://doi.org/", 1) == (
+                work["doi"] or ""
+            ).lower() or work["id"].endswith(f"/{name}"):
                 return as_json(work)
         return Answer(404, b"<h1>Not Found</h1>", {"content-type": "text/html"})
 
@@ -152,6 +157,7 @@ class OpenAlex(StandIn):
         tests = {
             "doi": lambda work, value: work["doi"] == f"https://doi.org/{value}",
             "type": lambda work, value: work["type"] == value,
+            "authorships.institutions.lineage": lambda work, value: f"/{value}'" in str(work),
             **dict.fromkeys(names.split(), lambda work, value: value in str(work)),
         }
         if unknown := [name for name, _ in filters if name not in tests]:

@@ -58,7 +58,7 @@ def test_a_single_work(request, folder, names):
 )
 def test_a_list(request, folder, names, count):
     server = replaying(request, *names)
-    fetch_from(server, folder)
+    fetch_from(server, folder, filters=["type:book"])
     assert (len(fetched_records(folder)), len(server.requests)) == (count, len(names))
 
 

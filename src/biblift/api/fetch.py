@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from biblift.errors import ServiceError
+from biblift.errors import ServiceError, UsageError
 from biblift.fetching.client import Client
 from biblift.fetching.description import load_api
 from biblift.fetching.folder import open_folder
@@ -23,6 +23,9 @@ def fetch(
     filters: Sequence[str] = (),
     url: str | None = None,
     full: bool = False,
+    whole_corpus: bool = False,
+    prune: bool = False,
+    allow_deletes: bool = False,
     retries: int = 6,
     progress: Progress | None = None,
 ) -> Fetched:
@@ -31,19 +34,27 @@ def fetch(
     `identifiers` has DOIs, ORCID iDs, ROR ids and ISSNs under "doi", "orcid", "ror" and "issn".
     """
     api = load_api(source)
+    if whole_corpus and not api.whole_corpus:
+        raise UsageError(f"--whole-corpus: {api.name} leaves nothing out of its lists")
     address = parse_url(api.url if url is None else url, "--api")
     selection = select(api, identifiers, doi_files, filters)
     fetched = Fetched(messages=selection.messages)
     with (
-        closing(Client(api, address, retries)) as client,
+        closing(Client(api, address, retries, whole_corpus=whole_corpus)) as client,
         open_folder(output, source, api.record) as folder,
     ):
         harvest = Harvest(api, client, folder, progress or (lambda *_: None), fetched)
+        harvest.received_ids = set() if prune else None
         try:
-            harvest.run(selection, full=full)
+            harvest.run(selection, full=full or prune)
         except ServiceError as error:
             raise ServiceError(
                 f"{error}\nWhat arrived is kept in {output} ({fetched.stored:,} new records);"
                 " run the same command to go on."
             ) from None
+        if harvest.received_ids is not None:
+            dropped = folder.keep_only(harvest.received_ids, allow_deletes=allow_deletes)
+            fetched.messages.append(f"dropped {dropped:,} works that are no longer selected")
+        elif prune:
+            fetched.messages.append("dropped nothing, since this run saw only a part of the works")
     return fetched

@@ -108,6 +108,9 @@ def _show(change: str) -> None:
 )
 @click.option("--api", metavar="URL", help="Ask this server instead of the source's own.")
 @click.option("--full", is_flag=True, help="Ask for all the works, not only those changed lately.")
+@click.option("--whole-corpus", is_flag=True, help="Include what OpenAlex's lists leave out.")
+@click.option("--prune", is_flag=True, help="Drop the source's works that are not selected now.")
+@click.option("--allow-deletes", is_flag=True, help="Let --prune drop more than half of them.")
 @retries_flag
 def fetch_command(
     source: str,
@@ -120,6 +123,9 @@ def fetch_command(
     filters: tuple[str, ...],
     api: str | None,
     full: bool,
+    whole_corpus: bool,
+    prune: bool,
+    allow_deletes: bool,
     retries: int,
 ) -> None:
     """Fetch new and changed records from Crossref or OpenAlex into a folder.
@@ -138,6 +144,9 @@ def fetch_command(
             filters=filters,
             url=api,
             full=full,
+            whole_corpus=whole_corpus,
+            prune=prune,
+            allow_deletes=allow_deletes,
             retries=retries,
             progress=progress,
         )

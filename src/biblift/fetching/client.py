@@ -34,7 +34,10 @@ class RefusedError(ServiceError):
 
 
 class Client:
-    def __init__(self, api: Api, url: httpx.URL, retries: int) -> None:
+    def __init__(
+        self, api: Api, url: httpx.URL, retries: int, *, whole_corpus: bool = False
+    ) -> None:
+        self.corpus = api.whole_corpus if whole_corpus else None
         self._api = api
         self._url = url
         key = header_variable(api.key.variable)
@@ -82,7 +85,7 @@ class Client:
             return Page(records, total, str(following) if following else None)
 
         parameters = {"filter": query, listing.size_parameter: str(listing.size), "cursor": cursor}
-        response = self._get(listing.path, parameters, page)
+        response = self._get(listing.path, parameters | (self.corpus or {}), page)
         if found := page(_json(response)):
             return found
         refusal = RefusedError(str(self._failure(response)))

@@ -85,6 +85,13 @@ class Refresh(_Part, frozen=True):
     date: str
 
 
+class SubUnits(_Part, frozen=True):
+    """Where a ROR id gives the source's own id, and the filter that takes that id."""
+
+    look_up: str
+    filter: str
+
+
 class Api(_Part, frozen=True):
     name: str
     url: str
@@ -99,6 +106,9 @@ class Api(_Part, frozen=True):
     budget: Budget | None = None
     cut: Cut | None = None
     refresh: Refresh | None = None
+    sub_units: SubUnits | None = None
+    affiliated: tuple[str, ...] = ()
+    whole_corpus: dict[str, str] | None = None
 
 
 def load_api(source: str) -> Api:

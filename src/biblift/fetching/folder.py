@@ -14,8 +14,8 @@ from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
 
-from biblift.errors import DataError
-from biblift.fetching.description import Fields, Record
+from biblift.errors import DataError, UsageError
+from biblift.fetching.description import Fields, Record, at
 from biblift.files.database import open_ledger
 from biblift.files.scratch import whole_file
 
@@ -38,7 +38,34 @@ class Folder:
         self._path = path
         self._source = source
         self._volatile = fields.volatile
+        self._id = fields.id
         self._last_number = 0
+
+    def id_of(self, record: Record) -> str:
+        return str(at(record, self._id)).lower()
+
+    def keep_only(self, ids: set[str], *, allow_deletes: bool) -> int:
+        """Drop every version of the other works; gives the number of those works."""
+        files = [self._file(n) for (n,) in self.ledger.execute("SELECT number FROM files")]
+        stale = {file: {id for id, _ in self._lines(file)} - ids for file in files}
+        dropped = len(set().union(*stale.values()))
+        if dropped > len(ids) and not allow_deletes:
+            raise UsageError(
+                f"{self._path}: --prune would drop {dropped:,} of {dropped + len(ids):,} works,"
+                " so none was dropped; if that is right, add --allow-deletes"
+            )
+        for file in filter(stale.get, files):
+            if kept := b"".join(line for id, line in self._lines(file) if id in ids):
+                with whole_file(file) as stream:
+                    stream.write(gzip.compress(kept, 6, mtime=0))
+            else:
+                file.unlink()
+        self.reconcile()
+        return dropped
+
+    def _lines(self, path: Path) -> list[tuple[str, bytes]]:
+        """Each record's id and line."""
+        return [(self.id_of(record), line) for record, line in _records_in(path)]
 
     def has(self, record: Record) -> bool:
         """Whether this very version of a record was fetched before."""
@@ -78,16 +105,9 @@ class Folder:
                 for table in ("refreshes", "runs", "seen", "unknown"):
                     self.ledger.execute(f"DELETE FROM {table}")
             for number, _ in sorted(there - known):
-                self._enter(number, self._digests_in(self._file(number)))
-
-    def _digests_in(self, path: Path) -> list[bytes]:
-        try:
-            with gzip.open(path) as lines:
-                return [self._digest(dict(json.loads(line))) for line in lines if line.strip()]
-        except (EOFError, gzip.BadGzipFile, zlib.error, ValueError, TypeError) as error:
-            raise DataError(
-                f"{path}: is damaged ({error}); delete it, and its records are fetched again"
-            ) from None
+                self._enter(
+                    number, [self._digest(record) for record, _ in _records_in(self._file(number))]
+                )
 
     def _enter(self, number: int, digests: Iterable[bytes]) -> None:
         size = self._file(number).stat().st_size
@@ -101,6 +121,16 @@ class Folder:
     def _digest(self, record: Record) -> bytes:
         stable = {key: value for key, value in record.items() if key not in self._volatile}
         return blake2b(json.dumps(stable, sort_keys=True).encode(), digest_size=16).digest()
+
+
+def _records_in(path: Path) -> list[tuple[Record, bytes]]:
+    try:
+        with gzip.open(path) as lines:
+            return [(dict(json.loads(line)), line) for line in lines if line.strip()]
+    except (EOFError, gzip.BadGzipFile, zlib.error, ValueError, TypeError) as error:
+        raise DataError(
+            f"{path}: is damaged ({error}); delete it, and its records are fetched again"
+        ) from None
 
 
 @contextmanager

@@ -40,18 +40,23 @@ class Harvest:
     folder: Folder
     progress: Callable[[str, float, float | None], None]
     fetched: Fetched
+    received_ids: set[str] | None = None
+    """Collected if it is a set, which turns to None once it may lack some of the selection."""
+    _institution: str | None = None
 
     def run(self, selection: Selection, *, full: bool) -> None:
         """Fetch a selection, going on from where the same call stopped, if it did."""
         dois, most = selection.dois, self.api.dois.most
-        steps = [*(dois[n : n + most] for n in range(0, len(dois), most)), *selection.queries]
-        bookmark = Bookmark(
-            self.folder.ledger, sha256(json.dumps([full, steps]).encode()).hexdigest()
-        )
+        queries = {self._with_sub_units(each, selection): each for each in selection.queries}
+        steps = [*(dois[n : n + most] for n in range(0, len(dois), most)), *queries]
+        call = [full, steps, *filter(None, [self.client.corpus])]
+        bookmark = Bookmark(self.folder.ledger, sha256(json.dumps(call).encode()).hexdigest())
         if bookmark.resumed:
+            self.received_ids = None
             self.fetched.messages.append("went on from where the last fetch stopped")
         for step in steps[bookmark.position.step :]:
             if isinstance(step, str):
+                self._institution = selection.institutions.get(queries[step])
                 self._fetch_list(step, None if full else bookmark.since(step), bookmark)
             else:
                 self.progress("Fetching DOIs", bookmark.position.step * most, len(dois))
@@ -60,6 +65,25 @@ class Harvest:
                 bookmark.end_lookup(unknown)
         self.fetched.unknown = bookmark.finish()
         self.fetched.found_no_doi = not selection.queries and self.fetched.unknown == dois
+
+    def _with_sub_units(self, query: str, selection: Selection) -> str:
+        units, ror = self.api.sub_units, selection.institutions.get(query)
+        if not (units and ror):
+            return query
+        if institution := self.client.work(units.look_up, ror):
+            wider = units.filter.format(self._short_id(institution))
+            return query.replace(self.api.filters["ror"].format(ror), wider, 1)
+        self.fetched.messages.append(f"{self.api.name} knows no institution with the ROR id {ror}")
+        return query
+
+    def _is_own(self, record: Record) -> bool:
+        """False for a work that the institution only funded."""
+        if not (self._institution and self.api.affiliated):
+            return True
+        return any(self._institution in str(at(record, path)) for path in self.api.affiliated)
+
+    def _short_id(self, record: Record) -> str:
+        return str(at(record, self.api.record.id)).rpartition("/")[2]
 
     def _look_up(self, pending: dict[str, None]) -> Iterator[tuple[Record, bool]]:
         """Each known work, and whether it came in a list. Takes its DOI out of `pending`."""
@@ -114,7 +138,7 @@ class Harvest:
         previous = None
         while True:
             page = self.client.page(query, position.cursor)
-            self._keep((record, True) for record in page.records)
+            self._keep((record, True) for record in page.records if self._is_own(record))
             self._note_newest(page, bookmark)
             ids = [ascii(at(record, self.api.record.id)) for record in page.records]
             bookmark.turn_page(ids, page.next_cursor or position.cursor)
@@ -130,6 +154,7 @@ class Harvest:
             self.fetched.messages.append(
                 f"{query}: {self.api.name} counts {page.total:,} works, but gave {position.seen:,}"
             )
+            self.received_ids = None
             position.newest = ""  # so that the next refresh looks for the others
         return True
 
@@ -147,12 +172,13 @@ class Harvest:
             for record, listed in received:
                 whole = None
                 if cut and listed and cut.applies(record) and not self.folder.has(record):
-                    short_id = str(at(record, self.api.record.id)).rpartition("/")[2]
-                    whole = self.client.work(cut.by_id, short_id)
+                    whole = self.client.work(cut.by_id, self._short_id(record))
                 if whole:
                     superseded.append(record)
                 records.append(whole or record)
         finally:
+            if self.received_ids is not None:
+                self.received_ids.update(map(self.folder.id_of, records))
             self.fetched.received += len(records)
             self.fetched.stored += self.folder.add(records, superseded)
 

@@ -25,6 +25,8 @@ class Selection:
     queries: list[str]
     """Values of the API's filter parameter."""
     messages: list[str]
+    institutions: dict[str, str]
+    """The ROR id of each query that is for one."""
 
 
 def select(
@@ -60,7 +62,10 @@ def select(
         raise UsageError(
             "say what to fetch, with --doi, --doi-file, --orcid, --ror, --issn or --filter"
         )
-    return Selection(list(dict.fromkeys(dois)), queries, messages)
+    institutions = {
+        ",".join([api.filters["ror"].format(value), *narrowing]): value for value in normal["ror"]
+    }
+    return Selection(list(dict.fromkeys(dois)), queries, messages, institutions)
 
 
 def _checked(kind: str, text: str) -> str:

@@ -18,6 +18,7 @@ DOCUMENT_BYTES = 256 * MIB
 TEXT_BYTES = 256 * MIB
 RDF_NESTING = 200
 """Oxigraph recurses, and a few thousand levels end the process."""
+CONTEXT_BYTES = 4 * MIB
 XML_ENTITY_BYTES = 10_000
 YAML_NESTING = 100
 YAML_ALIASED_VALUES = 1_000_000

@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from biblift.errors import DataError
 from biblift.reading import limits
+from biblift.reading.contexts import shallow_contexts
 from biblift.reading.streams import (
     ChunkFile,
     Extent,
@@ -112,7 +113,7 @@ def quads(path: Path, name: str | None = None) -> Iterator["Quad"]:
         first_seen.check_unchanged()
         is_json, is_xml = format == RdfFormat.JSON_LD, format == RdfFormat.RDF_XML
         source: Any = ChunkFile(
-            _shallow_json(text) if is_json else _shallow_terms(text, xml=is_xml)
+            shallow_contexts(_shallow_json(text)) if is_json else _shallow_terms(text, xml=is_xml)
         )
         try:
             parsed = parse(source, format, base_iri=path.absolute().as_uri())
