@@ -34,7 +34,7 @@ def originals() -> dict[str, list[bytes]]:
         file = Path(folder, "identities")
         biblift.export(EXAMPLES, Path(folder, "g.nt"), options=biblift.Options(identities=file))
         identities = file.read_bytes()
-    policies = [*MAPPINGS.glob("match*.yml"), MAPPINGS / "conventions.yml"]
+    policies = [MAPPINGS / "match.yml", MAPPINGS / "conventions.yml"]
     return {
         "config": _blocks("export.md", "toml"),
         "corrections": _blocks("corrections.md", "yaml"),

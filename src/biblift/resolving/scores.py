@@ -39,9 +39,7 @@ class Weights:
 
 def load_weights(user_files: Sequence[Path]) -> dict[str, Weights]:
     """The bundled numbers by kind, with each one that a user's file gives replaced."""
-    numbers: dict[str, Any] = {}
-    for path in sorted(MAPPINGS.glob("match*.yml")):
-        numbers |= _numbers(load_yaml(path)["match"])
+    numbers = _numbers(load_yaml(MAPPINGS / "match.yml")["match"])
     for path in user_files:
         document = load_yaml(path)
         check_format_version(document, path, FORMAT_VERSION)

@@ -1,0 +1,162 @@
+# How --match scores a pair: the sum of the weights of the features that it has. From `same` on, the
+# two are joined or linked; from `doubt` on, they go to the review in the report.
+#
+# To change numbers, put them in a file of your own, under `match:`, and give that to --mapping.
+version: 1
+match:
+  # Records of one work. A field that either record lacks adds nothing.
+  # `python -m benchmarks.fit.works` fits the weights of works and preprints.
+  works:
+    same: 0
+    doubt: -3
+    weights:
+      any pair: -6.9
+      same title: 2.2
+      alike titles: 6.9
+      one title extends the other: 4.1
+      shared title words: 1.5
+      replaced title words: -1.9
+      short title: -3.2
+      one is an abstract or a talk: -7.0
+      recurring title: -4.5
+      shared creators: 3.2
+      further creators: -0.8
+      no shared creator: -3.1
+      same year: 0.7
+      a year apart: -3.5
+      years apart: -7.0
+      same journal: -0.0
+      other journal: -3.1
+      same venue: 0.1
+      other venue: -0.9
+      same volume: 0.5
+      other volume: -4.2
+      other issue: -1.6
+      other issue of a column: -4.6
+      same pages: 1.9
+      same range of pages: 3.2
+      other pages: -4.9
+    limits:
+      # In a larger block, a work is compared only with so many neighbours in the order of titles.
+      block: 30
+      neighbours: 4
+      # Scores join no more records than this.
+      cluster: 50
+      # A pair must beat by so much any other that it rules out, as with a second DOI.
+      lead: 2
+
+  # A preprint and its published version.
+  preprints:
+    same: 0
+    doubt: -1.5
+    weights:
+      any pair: -12.1
+      same title: 2.2
+      alike titles: 4.1
+      shared title words: 4.9
+      same name before a colon: 2.1
+      short title: -2.0
+      one is an abstract or a talk: -3.0
+      shared creators: 3.9
+      many shared creators: 2.0
+      same first creator: 2.2
+      published earlier: -2.0
+      published years later: -0.5
+    limits:
+      block: 60
+      neighbours: 8
+      # A further preprint of a work may score less than the best one by no more than this.
+      lead: 5
+
+  # Fitted by benchmarks/fit/references.py; docs/references.md explains the features.
+  references:
+    same: 0.4
+    doubt: -3  # explain shows the candidates from this score on
+    limits:
+      largest block: 50
+      lead: 1  # over the second candidate
+    weights:
+      title: 0.8
+      title differs a little: -0.5
+      main title only: -1.0
+      no title: -1.7
+      short title: -0.5
+      title runs on: -2.5
+      first author: 0.5
+      no author in common: -2.5
+      work without authors: -0.5
+      same year: 0.7
+      a year apart: -0.5
+      years apart: -1.7
+      same volume: 0.5
+      volume not named: -2.6
+      same first page: 1.2
+      other pages: -1.1
+      share of the venue's words: 2.6
+      journal against conference: -0.5
+      only one is a preprint: -1.6
+
+  # Not fitted; docs/institutions.md explains the features.
+  institutions:
+    same: 3
+    doubt: 2
+    limits:
+      largest block: 100  # institutions with a ROR id that share a name
+    weights:
+      same words: 3
+      name amid department or address: 4.5
+      other words before: -3
+      other words follow: -3
+      subject follows: -6
+      same country: 0.5
+      other country: -6
+      same town: 0.3
+      name in ROR: 1.5
+      other name in ROR: 1
+      nothing but the name in ROR: 2
+      acronym in ROR: -0.2
+      most used: 0.1
+
+  # Two clusters of signatures whose names can be one person's; docs/people.md explains the features.
+  # `python -m benchmarks.fit.people` fits the weights.
+  people:
+    same: 0.4
+    doubt: -1
+    limits:
+      largest block: 24  # clusters that are compared pair by pair
+      candidates: 8  # for each cluster of a larger block, in each round
+      largest circle: 400  # co-authors that are kept of one name
+      lead: 1  # over someone else, for a join with an identified person
+      undecided: 0.2  # this close to "same", a lone signature stays in its name's bucket
+    weights:
+      any pair: -4.88
+      rare name: 0.64
+      nobody else has the name: 1.6
+      others have the name: 0.56
+      papers of the larger: 0.39
+      papers of the smaller: -0.46
+      hyphen or space: 1.5
+      middle name: -0.48
+      middle initial: 0.88
+      initial: -1.72
+      initials only: 1.5
+      short form: -3.87
+      one letter: -1.91
+      order of names: -3.5
+      part of the name: -2
+      co-authors: 3.22
+      share of co-authors: 3.48
+      rare co-authors: 0.18
+      co-authors with small circles: 3.43
+      no shared co-author: 0.29
+      co-authors' co-authors: 4.58
+      title words: 5.21
+      venues: 2.06
+      affiliations: 6.04
+      other affiliations: -1.31
+      years apart: 0.13
+      decades apart: -1.5
+      self-citation: 6
+      shared references: 1.5
+      shared author id: 10
+      two ids of one source: -1.5
