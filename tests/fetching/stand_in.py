@@ -124,7 +124,6 @@ class OpenAlex(StandIn):
     @staticmethod
     def work(number, title=None, day="2024-01-10", authors=1):
         institution = {"ror": f"https://ror.org/{ROR}", "display_name": "Example University"}
-        institution["lineage"] = ["https://openalex.org/I7"]
         authorships = [
             {
                 "author": {"id": f"https://openalex.org/A{n + 1}", "display_name": f"Ann No{n}"},
@@ -157,7 +156,9 @@ class OpenAlex(StandIn):
         tests = {
             "doi": lambda work, value: work["doi"] == f"https://doi.org/{value}",
             "type": lambda work, value: work["type"] == value,
-            "authorships.institutions.lineage": lambda work, value: f"/{value}'" in str(work),
+            "authorships.institutions.lineage": lambda work, value: (
+                value == "I7" and (ROR in str(work) or "/I7'" in str(work))
+            ),
             **dict.fromkeys(names.split(), lambda work, value: value in str(work)),
         }
         if unknown := [name for name, _ in filters if name not in tests]:

@@ -47,10 +47,18 @@ class Harvest:
     def run(self, selection: Selection, *, full: bool) -> None:
         """Fetch a selection, going on from where the same call stopped, if it did."""
         dois, most = selection.dois, self.api.dois.most
-        queries = {self._with_sub_units(each, selection): each for each in selection.queries}
-        steps = [*(dois[n : n + most] for n in range(0, len(dois), most)), *queries]
-        call = [full, steps, *filter(None, [self.client.corpus])]
-        bookmark = Bookmark(self.folder.ledger, sha256(json.dumps(call).encode()).hexdigest())
+        lookups = [dois[n : n + most] for n in range(0, len(dois), most)]
+
+        def bookmark_of(queries: Iterable[str]) -> Bookmark:
+            call = [full, [*lookups, *queries], *filter(None, [self.client.corpus])]
+            return Bookmark(self.folder.ledger, sha256(json.dumps(call).encode()).hexdigest())
+
+        # A cursor holds only for its query, so a fetch that began without sub-units ends so.
+        queries = {each: each for each in selection.queries}
+        if not bookmark_of(queries).resumed:
+            queries = {self._with_sub_units(each, selection): each for each in queries}
+        steps: list[list[str] | str] = [*lookups, *queries]
+        bookmark = bookmark_of(queries)
         if bookmark.resumed:
             self.received_ids = None
             self.fetched.messages.append("went on from where the last fetch stopped")

@@ -30,9 +30,9 @@ def check_shard_folder(folder: Path) -> None:
 def write_shards(parts: Iterable[Path], folder: Path, format: str, *, keep_parts: bool) -> None:
     """Make the parts, each a compressed document, the content of the folder."""
     target = folder.resolve()
-    with scratch_folder(target.parent) as scratch:
-        draft = scratch / "shards"
-        try:
+    try:
+        with scratch_folder(target.parent) as scratch:
+            draft = scratch / "shards"
             draft.mkdir()
             for number, part in enumerate(parts):
                 _place(part, draft / f"graph-{number:05}{EXTENSIONS[format]}.gz")
@@ -40,8 +40,8 @@ def write_shards(parts: Iterable[Path], folder: Path, format: str, *, keep_parts
                     part.unlink()
             check_shard_folder(folder)
             replace_folder(draft, target)
-        except OSError as error:
-            raise ServiceError(f"{folder}: cannot be written: {error.strerror or error}") from error
+    except OSError as error:
+        raise ServiceError(f"{folder}: cannot be written: {error.strerror or error}") from error
 
 
 def _place(part: Path, shard: Path) -> None:
