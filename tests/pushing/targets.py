@@ -28,6 +28,8 @@ def exported(*inputs):
 
 
 def changes_data(request):
+    if request.headers.get("content-type") == "application/sparql-query":
+        return False
     return not request.body.startswith(b"query=")
 
 

@@ -40,8 +40,7 @@ def test_services_are_found_by_convention(oxigraph, graph_file, server):
 
 
 def to_its_service(request):
-    is_query = request.body.startswith(b"SELECT") or not changes_data(request)
-    service = "/query" if is_query else "/update"
+    service = "/update" if changes_data(request) else "/query"
     return replace(request, target=f"{service}?{request.target.partition('?')[2]}")
 
 
