@@ -30,6 +30,7 @@ def fingerprint(
             (
                 sorted(setup.match),
                 setup.keep_iris,
+                setup.refresh_dblp,
                 bool(setup.identities),
                 setup.publishes,
                 setup.dataset,
