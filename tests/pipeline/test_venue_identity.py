@@ -87,6 +87,13 @@ def test_a_record_with_another_journals_issn_does_not_fuse_the_two():
     assert doubts(graph) == [[issn(2), issn(1)]]
 
 
+@pytest.mark.parametrize("others", [[], [article("b", "Moss", 1)]])
+def test_a_journal_that_gains_a_smaller_issn_keeps_its_iri_as_an_alias(others):
+    [before] = Exported([article("a", "Moss", 2)]).of_type("Stream")
+    graph = Exported([article("a", "Moss", 1, 2), *others])
+    assert graph[f"{STREAMS}journals/{issn(1)}"]["owl:sameAs"] == [before]
+
+
 def test_a_preprint_server_has_the_iri_that_it_had_as_a_journal():
     graph = Exported([article("a", "SSRN Electronic Journal", 1)])
     assert values(graph, "publishedIn", "a") == ["SSRN"]

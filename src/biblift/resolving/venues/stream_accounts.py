@@ -9,10 +9,7 @@ from biblift.merging.venues.journals import title_proper
 from biblift.merging.venues.tables import comparable
 from biblift.model.venues import Stream, VenueKey
 from biblift.resolving.venues.claims import StreamClaim
-from biblift.resolving.venues.subjects import (
-    Subject,
-    subject_of,
-)
+from biblift.resolving.venues.subjects import Subject, subject_of
 
 _LONGEST_SUFFIX = 80
 

@@ -15,8 +15,12 @@ from biblift.resolving.venues.groups import Decided, Groups, Pair, Rulings, free
 from biblift.resolving.venues.stream_accounts import Account, seniority
 from biblift.resolving.venues.stream_rules import Found, join
 
-_PLURALS = {"Journal": "journals", "Conference": "conferences", "Series": "series"}
-_PLURALS["Repository"] = "repositories"
+_PLURALS = {
+    "Journal": "journals",
+    "Conference": "conferences",
+    "Series": "series",
+    "Repository": "repositories",
+}
 
 
 def block_keys(claim: StreamClaim, rulings: Rulings) -> list[str]:
@@ -45,6 +49,8 @@ def decide_streams(
     decided = Decided()
     first = claims[0]
     if len(claims) == 1 and not (rulings or first.stream.former or first.dblp or first.dblp_name):
+        term, *others = (stream_term(base, key) for key in first.stream.keys)
+        decided.aliases += [Alias(other, term) for other in others]
         return decided
     accounts = sorted(_accounts(claims), key=Account.order)
     groups = Groups(accounts)
@@ -68,6 +74,8 @@ def decide_streams(
         decided.links += [(each.claims[0].key, link) for each in members]
         alone = [claim.stream for each in members for claim in each.claims]
         former = {key for stream in alone for key in (stream.keys[0], *stream.former)}
+        # Any of its ISSNs may have been the smallest that an earlier run knew.
+        former.update(key for each in members for key in each.keys)
         terms = [stream_term(base, key) for key in former.difference(keys.values())]
         decided.aliases += [Alias(term, link.term) for term in terms]
     return decided
