@@ -48,8 +48,6 @@ def push_command(
 
     To log in, set BIBLIFT_USER and BIBLIFT_PASSWORD, or BIBLIFT_TOKEN, or use ~/.netrc.
     """
-    # httpx imports its own command line, and with it Rich and Pygments, unless told it is absent.
-    sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
     from biblift.api.push import push
 
     pushed = push(
