@@ -67,10 +67,9 @@ fields:
   listed: dblp:Informal if $(arxivId) else fn:kind("orcidKinds", fn:slug($(type)))
   venue: fn:label($(journal-title.value)
     else fn:bibtexField($(entry), "journal") else fn:bibtexField($(entry), "booktitle"))
+  # conventions.yml would change the kind too, but after the merge: too late for the publisher.
   kind:
     - when: $(listed) == dblp:Article and fn:isConferenceJournal($(venue))
-      then: dblp:Inproceedings
-    - when: $(listed) == dblp:Incollection and fn:isProceedings($(venue))
       then: dblp:Inproceedings
     - else: $(listed)
   isArticle: $(kind) == dblp:Article

@@ -60,10 +60,9 @@ fields:
   container: fn:label($(publicationTitle) else $(proceedingsTitle) else $(bookTitle)
     else $(encyclopediaTitle) else $(dictionaryTitle))
   seriesName: fn:label($(series) else $(seriesTitle))
+  # conventions.yml would change the kind too, but after the merge: too late for the publisher.
   kind:
     - when: $(listed) == dblp:Article and fn:isConferenceJournal($(container))
-      then: dblp:Inproceedings
-    - when: $(listed) == dblp:Incollection and fn:isProceedings($(container), $(seriesName))
       then: dblp:Inproceedings
     - else: $(listed)
   isArticle: $(kind) == dblp:Article
