@@ -32,7 +32,6 @@ class Ontology(NamedTuple):
     """The term of a kind of work -> its dblp:bibtexType."""
     ranges: dict[str, str]
     """A property's key -> the IRI of its range."""
-    domains: dict[str, str]
 
     def types_of(self, name: str) -> list[str]:
         return self.types[term_of(name)]
@@ -61,7 +60,6 @@ def ontology() -> Ontology:
         wider={key: keys for key, keys in wider.items() if keys},
         bibtex={f"<{iri}>": [f"<{kind[0]}>"] for iri, kind in stated[f"{LIFT}bibtexType"].items()},
         ranges={key_of(iri): found[0] for iri, found in stated[f"{rdfs}range"].items()},
-        domains={key_of(iri): found[0] for iri, found in stated[f"{rdfs}domain"].items()},
     )
 
 

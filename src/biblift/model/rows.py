@@ -28,7 +28,7 @@ class Alias(Row):
     """Holds only if all offers for the term agree."""
 
     current: str
-    cause: int = 0
+    cause: int = STATED
     """Where two aliases disagree, the smaller cause wins, and then the more frequent one."""
 
 

@@ -16,7 +16,6 @@ from pyoxigraph import (
     QueryResultsFormat,
     QuerySolutions,
     RdfFormat,
-    Store,
     Variable,
     parse_query_results,
     serialize,
@@ -26,7 +25,6 @@ from pyoxigraph import QueryTriples as Triples
 
 from biblift.errors import UsageError
 from biblift.rdf.terms import PREFIXES, XSD
-from biblift.writing.bibliography import write_works
 from biblift.writing.spreadsheet import BYTE_ORDER_MARK, as_text, csv_line
 
 Answer = QuerySolutions | QueryBoolean | Triples | Parsed
@@ -105,11 +103,6 @@ def publications_of(answer: Answer) -> list[str]:
     if not isinstance(answer, QuerySolutions) or Variable("publication") not in answer.variables:
         raise UsageError("a list of works needs a query that selects ?publication")
     return [term.value for row in answer if isinstance(term := row["publication"], NamedNode)]
-
-
-def write_works_of(answer: Answer, graph: Store, base: str, format: str, out: IO[bytes]) -> int:
-    """Write the works in the column `?publication` as a bibliography, and give their number."""
-    return write_works(graph, base, publications_of(answer), format, out.write)
 
 
 def native(term: object) -> str | int | float | bool | None:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 from typing import Any
 
 from biblift.mapping.functions.characters import repair_characters
@@ -9,6 +10,7 @@ from biblift.mapping.functions.markup import without_markup
 from biblift.mapping.functions.tex import without_tex
 from biblift.mapping.registry import function
 
+_DECIMAL = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 _PLACEHOLDERS = {"", "-", "--", "?", ".", "&na;", "n/a", "n.a.", "null", "none", "not available"}
 _LANGUAGE = r"([A-Za-z]{2,3})(?:[-_]([A-Za-z0-9]{2,8}))?"
 _THREE_LETTERS = {"eng": "en", "ger": "de", "deu": "de", "fre": "fr", "fra": "fr", "spa": "es"}
@@ -63,6 +65,24 @@ def starts_with(text: str, start: str) -> bool:
     True
     """
     return text.startswith(start)
+
+
+@function
+def less(left: str, right: str) -> bool:
+    """Whether the first comes before the second: as numbers if both are, else as texts.
+
+    >>> less("9", "10"), less("2019-12", "2020"), less("b", "a")
+    (True, True, False)
+    """
+    if _DECIMAL.fullmatch(left) and _DECIMAL.fullmatch(right):
+        return Decimal(left) < Decimal(right)
+    return left < right
+
+
+@function
+def at_most(left: str, right: str) -> bool:
+    """Whether the first does not come after the second."""
+    return not less(right, left)
 
 
 @function

@@ -2,7 +2,7 @@
 
 import re
 
-from biblift.merging.venues.tables import Tables, comparable
+from biblift.merging.venues.tables import Tables, comparable_title
 
 _SMALL = {"a", "an", "and", "at", "by", "for", "from", "in", "its", "of", "on", "the", "their"}
 _SMALL |= {"to", "with"}
@@ -28,7 +28,9 @@ class Journals:
     def short_name(self, title: str, short: str | None) -> str:
         """The table's name, else ours if every word is known, else the source's, else ours."""
         proper = title_proper(title)
-        listed = self._exceptions.get(comparable(title)) or self._exceptions.get(comparable(proper))
+        listed = self._exceptions.get(comparable_title(title)) or self._exceptions.get(
+            comparable_title(proper)
+        )
         if listed:
             return listed
         words = _significant_words(proper)

@@ -21,10 +21,10 @@ _LISTS = ("conferences", "dois")
 _WORD = re.compile(r"[^\W_]+")
 
 
-def comparable(title: str) -> str:
+def comparable_title(title: str) -> str:
     """A title without the differences that do not make it another one.
 
-    >>> comparable("The Journal of Soil & Water®")
+    >>> comparable_title("The Journal of Soil & Water®")
     'journal of soil water'
     """
     return " ".join([word for word in _WORD.findall(title.lower()) if word not in ("the", "and")])
@@ -54,7 +54,7 @@ class Tables:
         elif section == "dois":
             self.dois.setdefault(key, []).insert(0, value)
         elif section in ("journals", "series", "repositories"):
-            getattr(self, section)[comparable(key)] = value
+            getattr(self, section)[comparable_title(key)] = value
         else:
             getattr(self, section)[key.lower()] = value
 

@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from biblift.mapping.functions.identifiers import isbn, issn
 from biblift.merging.corrections import Corrections, Named
-from biblift.merging.venues.tables import comparable
+from biblift.merging.venues.tables import comparable_title
 from biblift.model.rows import Row
 
 M = TypeVar("M")
@@ -66,7 +66,7 @@ class Rulings:
         if text.startswith(self._base):
             return text.removeprefix(self._base)
         number = len(text) <= _LONGEST_NUMBER and (isbn(text) or issn(text))
-        return number or comparable(text)
+        return number or comparable_title(text)
 
     def places(self, handles: Sequence[str]) -> dict[int, int]:
         """Verdict -> the member that a venue is. Its first handles say the most."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from biblift.iris import slug
 from biblift.merging.venues.conferences import key_of_acronym, side_of
 from biblift.merging.venues.journals import title_proper
-from biblift.merging.venues.tables import comparable
+from biblift.merging.venues.tables import comparable_title
 from biblift.model.venues import Stream, VenueKey
 from biblift.resolving.venues.claims import StreamClaim
 from biblift.resolving.venues.subjects import Subject, subject_of
@@ -48,7 +48,7 @@ class Account:
 
     def _as_keys(self, *texts: str | None) -> list[str]:
         kind = self.stream.kind
-        found = map(comparable, filter(None, dict.fromkeys(texts)))
+        found = map(comparable_title, filter(None, dict.fromkeys(texts)))
         return [f"{kind} {text}" for text in found if text]
 
     @property
@@ -79,7 +79,7 @@ class Account:
         stream = self.stream
         texts = (stream.title, (stream.title or "").rpartition(" (")[0], stream.name)
         paths = (self.key_of_namesake, *stream.keys)
-        named = [comparable(text) for text in texts if text]
+        named = [comparable_title(text) for text in texts if text]
         return [*named, *stream.issns, *(f"streams/{path}" for path in paths)]
 
     def side(self) -> tuple[str, ...]:

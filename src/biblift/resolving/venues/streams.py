@@ -7,7 +7,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from biblift.iris import stream_term
-from biblift.merging.venues.tables import comparable
+from biblift.merging.venues.tables import comparable_title
 from biblift.model.rows import Alias
 from biblift.model.venues import StreamLink, VenueKey
 from biblift.resolving.venues.claims import StreamClaim
@@ -32,7 +32,7 @@ def block_keys(claim: StreamClaim, rulings: Rulings) -> list[str]:
         if len(account.subject.words) > 1:
             keys.append(f"conf/{account.subject.key}")
         if "@" in (stream.name or ""):
-            keys.append(f"name {comparable(stream.name or '')}")
+            keys.append(f"name {comparable_title(stream.name or '')}")
     elif stream.kind != "Repository":
         keys += account.titles + account.short_names
     if stream.dblp_key:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from biblift.iris import slug, toc_term, volume_term
 from biblift.merging.venues import wording
 from biblift.merging.venues.conferences import side_of
-from biblift.merging.venues.tables import comparable
+from biblift.merging.venues.tables import comparable_title
 from biblift.model.rows import Alias, WorkAlias
 from biblift.model.venues import StreamLink, Venue, VenueKey, Volume, VolumeLink
 from biblift.resolving.clusters import Lookup
@@ -68,7 +68,9 @@ class _Account:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return frozenset(() if self.volume.is_untitled else comparable(self.volume.title).split())
+        return frozenset(
+            () if self.volume.is_untitled else comparable_title(self.volume.title).split()
+        )
 
     @cached_property
     def part(self) -> frozenset[str]:
@@ -79,7 +81,7 @@ class _Account:
     def contents(self) -> frozenset[str]:
         """The words that every source's title of the volume has."""
         stream = self.venue.stream
-        own = comparable(stream.acronym or "").split() if stream else []
+        own = comparable_title(stream.acronym or "").split() if stream else []
         words = wording.subject(wording.plain_title(self.volume.title)) if self.words else []
         return self.part.union(words).difference(wording.MEETINGS, own)
 
@@ -94,7 +96,11 @@ class _Account:
         dated = [f"{volume.key}/{self.year}"] if volume.keys else []
         paths = [f"rec/{key}" for key in (volume.title_key, *dated, *volume.keys) if key]
         # A conference's volumes of all years may have one title.
-        return [*paths, *volume.isbns, *([] if self.venue.stream else [comparable(volume.title)])]
+        return [
+            *paths,
+            *volume.isbns,
+            *([] if self.venue.stream else [comparable_title(volume.title)]),
+        ]
 
     def side(self) -> tuple[str, ...]:
         isbns = [f"ISBN {isbn}" for isbn in self.volume.isbns]
