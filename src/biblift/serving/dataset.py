@@ -89,10 +89,10 @@ def document(result: Answer, request: Request) -> tuple[str, bytes]:
     format = choose(offered, request.accept, None if is_hint else asked)
     out = Bounded(request.limits.max_result)
     write_answer(result, format, out)
-    return format, well_formed(out.getvalue(), format)
+    return format, safe_for_xml(out.getvalue(), format)
 
 
-def well_formed(body: bytes, format: str) -> bytes:
+def safe_for_xml(body: bytes, format: str) -> bytes:
     """XML cannot hold most control characters, even escaped; U+FFFD takes their place."""
     if format not in ("xml", "rdfxml"):
         return body
@@ -164,7 +164,7 @@ def _reply(turtle: str, request: Request) -> Reply:
     except ValueError:
         raise UsageError("the Host header does not name a host") from None
     body = serialize(triples, format=GRAPH_FORMATS[format], prefixes=_PREFIXES)
-    return Reply(well_formed(body or b"", format), MEDIA_TYPES[format][0])
+    return Reply(safe_for_xml(body or b"", format), MEDIA_TYPES[format][0])
 
 
 class _StepWriter(io.RawIOBase):

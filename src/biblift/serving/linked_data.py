@@ -10,7 +10,7 @@ from pyoxigraph import BlankNode, NamedNode, Quad, serialize
 from biblift.errors import UsageError
 from biblift.querying.formats import GRAPH_FORMATS
 from biblift.rdf.terms import PREFIXES
-from biblift.serving.dataset import well_formed
+from biblift.serving.dataset import safe_for_xml
 from biblift.serving.graph import DBLP, Resource, iris_at, local_address, named, root_of
 from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, redirect, saved_as
 from biblift.serving.negotiation import EXTENSIONS, MEDIA_TYPES, choose
@@ -79,7 +79,7 @@ def _rdf(resource: Resource, format: str, request: Request) -> Reply:
             quads[Quad(resource.node, named("rdfs:seeAlso"), following)] = None
     out = Bounded(request.limits.max_result)
     serialize(quads, out, GRAPH_FORMATS[format], prefixes=PREFIXES)
-    return Reply(well_formed(out.getvalue(), format), MEDIA_TYPES[format][0], headers=headers)
+    return Reply(safe_for_xml(out.getvalue(), format), MEDIA_TYPES[format][0], headers=headers)
 
 
 def _known(resource: Resource) -> Resource | None:

@@ -91,10 +91,10 @@ class Conferences:
         full = container or event
         if short and not full and not wording.year_in(short):
             return self._already_short(short, year)
-        title = wording.plain_title(full or "")
+        title = wording.recurring_title(full or "")
         subject = wording.subject(title)
         if event and wording.MEETINGS.issuperset(subject):
-            title = wording.plain_title(event)
+            title = wording.recurring_title(event)
             subject = wording.subject(title)
 
         own = own or (wording.acronym_in(container) if container else None)
@@ -116,12 +116,12 @@ class Conferences:
         return Conference(full, key_of_subject(subject), title, year)
 
     def of_event(self, event: str) -> str | None:
-        title = wording.plain_title(event)
+        title = wording.recurring_title(event)
         return wording.acronym_in(event) or self._listed(title, wording.subject(title))
 
     def _listed(self, title: str, subject: list[str]) -> str | None:
         """The acronym that the table has for a plain title."""
-        for acronym, listed in self._by_subject.get(_in_order(subject), ()):
+        for acronym, listed in self._by_subject.get(_meeting_last(subject), ()):
             named, holders = wording.sponsors(title), wording.sponsors(listed)
             # A subject of one word says too little without the society.
             if not holders or named & holders or (not named and len(subject) > 2):
@@ -136,7 +136,7 @@ class Conferences:
     def _by_subject(self) -> dict[tuple[str, ...], list[tuple[str, str]]]:
         found: dict[tuple[str, ...], list[tuple[str, str]]] = {}
         for acronym, title in reversed(self._tables.conferences):
-            if subject := _in_order(wording.subject(wording.plain_title(title))):
+            if subject := _meeting_last(wording.subject(wording.recurring_title(title))):
                 found.setdefault(subject, []).append((acronym, title))
         return found
 
@@ -204,7 +204,7 @@ def topic_of(subject: list[str]) -> list[str]:
     return [word for word in subject if word not in wording.MEETINGS]
 
 
-def _in_order(subject: list[str]) -> tuple[str, ...]:
+def _meeting_last(subject: list[str]) -> tuple[str, ...]:
     """A "Conference on Graphs" is the "Graphs Conference", but other words keep their places."""
     return tuple(sorted(subject, key=wording.MEETINGS.__contains__))
 

@@ -95,7 +95,7 @@ class Events:
             in_doi = None
         found = self._known.read(title, None, short, in_doi, acronym) or whole
         if not found.acronym or self._known.is_same(found.acronym, host):
-            plain = wording.plain_title(title)
+            plain = wording.recurring_title(title)
             if "workshops" in title.lower() or not topic_of(wording.subject(plain)):
                 return self._known.by_acronym(host, "Workshops", "", [], whole.year)
             return Conference(heading(full), key_of_subject(wording.subject(plain)), plain, None)
@@ -138,7 +138,7 @@ class Events:
 
     def _hosts(self, acronym: str, title: str) -> bool:
         """Whether a workshop's title carries a well-known conference's acronym, not its own."""
-        plain = wording.plain_title(title)
+        plain = wording.recurring_title(title)
         listed = self._known.titles_of(acronym)
         if not listed or wording.is_spelled_by(acronym, plain) or "conference" in plain.lower():
             return False

@@ -54,12 +54,12 @@ _NO_ACRONYMS |= {"poster", "posters", "demo", "demonstrations", "industry", "stu
 MEETINGS = frozenset(("conference", "symposium", "workshop", "congress", "meeting", "colloquium"))
 
 
-def plain_title(title: str) -> str:
+def recurring_title(title: str) -> str:
     """The name of the conference, the same in every year.
 
-    >>> plain_title("Proceedings of the Twenty-Ninth Symposium on Graphs - SoG '20")
+    >>> recurring_title("Proceedings of the Twenty-Ninth Symposium on Graphs - SoG '20")
     'Symposium on Graphs'
-    >>> plain_title("GRAPH 2020 - 2020 IEEE 3rd Conference on Graphs (GRAPH)")
+    >>> recurring_title("GRAPH 2020 - 2020 IEEE 3rd Conference on Graphs (GRAPH)")
     'IEEE Conference on Graphs'
     """
     parts = _parts(_ASIDE.sub("", title))

@@ -82,7 +82,7 @@ class _Account:
         """The words that every source's title of the volume has."""
         stream = self.venue.stream
         own = comparable_title(stream.acronym or "").split() if stream else []
-        words = wording.subject(wording.plain_title(self.volume.title)) if self.words else []
+        words = wording.subject(wording.recurring_title(self.volume.title)) if self.words else []
         return self.part.union(words).difference(wording.MEETINGS, own)
 
     @property

@@ -12,7 +12,7 @@ from biblift.serving.graph import Resource, iris_at, local_address, named, root_
 from biblift.serving.messages import NotFoundError, Reply, Request, redirect
 from biblift.serving.pages import metadata
 from biblift.serving.pages.lists import paged, year_chart
-from biblift.serving.pages.publications import KINDS, natural
+from biblift.serving.pages.publications import KINDS, number_order
 from biblift.serving.pages.rendering import Context, Links, graph_page
 from biblift.store.catalogue import Rows
 from biblift.store.search import MOST_HITS
@@ -55,7 +55,7 @@ def home(request: Request, snapshot: Snapshot) -> Reply:
         "by_name": snapshot.summary.classes.get(named("dblp:AmbiguousCreator").value, 0),
         "kinds": sorted((kind for kind in kinds if kind[2]), key=lambda kind: -(kind[2] or 0)),
         "venues": _listed("kind", "venues", snapshot).read(0, _TOP_VENUES),
-        "years": sorted(years.items(), key=lambda pair: natural(pair[0]), reverse=True),
+        "years": sorted(years.items(), key=lambda pair: number_order(pair[0]), reverse=True),
         "chart": year_chart(years),
         "json_ld": metadata.of_dataset(Links(request, snapshot)),
     }

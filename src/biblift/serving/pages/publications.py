@@ -46,7 +46,7 @@ def kind(publication: Resource) -> tuple[str, str]:
 def creators(publication: Resource, limit: int | None = None) -> Creators:
     """A publication's first creators, in their order."""
     are_editors = publication.has("dblp:editedBy") and not publication.has("dblp:authoredBy")
-    count = natural(publication.text("dblp:numberOfCreators"))[0]
+    count = number_order(publication.text("dblp:numberOfCreators"))[0]
     if limit and count == limit + 1:  # The last name is no longer than "and 1 more".
         limit = count
     first = _numbered(publication, limit) if limit and count > limit else None
@@ -76,13 +76,13 @@ def _numbered(publication: Resource, limit: int) -> list[Resource] | None:
 
 
 def _ordinal(signature: Resource) -> int:
-    return natural(signature.text("dblp:signatureOrdinal"))[0]
+    return number_order(signature.text("dblp:signatureOrdinal"))[0]
 
 
-def natural(text: str) -> tuple[int, str]:
+def number_order(text: str) -> tuple[int, str]:
     """A key that sorts volumes, issues and pages by their first number.
 
-    >>> sorted(["10", "9-12", "e11", ""], key=natural)
+    >>> sorted(["10", "9-12", "e11", ""], key=number_order)
     ['', '9-12', '10', 'e11']
     """
     number = re.search("[0-9]{1,18}", text)
@@ -112,7 +112,7 @@ def references(publication: Resource) -> References:
     described = {each: each.published_version or each for each in cited if each.has("dblp:title")}
     outside = [each for each in cited if each not in described]
     return References(
-        sorted(dict.fromkeys(described.values()), key=lambda each: -natural(each.year)[0]),
+        sorted(dict.fromkeys(described.values()), key=lambda each: -number_order(each.year)[0]),
         [each for each in outside if each.iri.startswith(_DOI)],
         [each for each in outside if not each.iri.startswith(_DOI)],
     )
