@@ -34,7 +34,10 @@ shared:
       funderId: ""
       funderIri: fn:funder($(funderName), $(funderId))
     s: $(funderIri)
-    po: {a: schema:Organization, schema:name: fn:label($(funderName))}
+    po:
+      a: schema:Organization
+      schema:name: fn:label($(funderName))
+      lift:formerIri: fn:funder($(funderName)) if fn:ror($(funderId))
     mappings:
       work: {s: $(pub), po: {schema:funder: $(funderIri)~iri}}
 

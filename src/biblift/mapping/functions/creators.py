@@ -67,6 +67,8 @@ def person_name(
     ('Ada Example Jr.', 'Aditya Pal', None)
     >>> person_name("Ada B., Jr.", "d' Example"), person_name("Example, Ada and Sample 0001, Bo")
     ("Ada B. d'Example Jr.", 'Ada Example; Bo Sample')
+    >>> person_name("Dr. Example, Ada"), person_name("Example, Dr. Ada")
+    ('Ada Example', 'Ada Example')
     """
     name = f"{given} {family}" if given and family else given or family or ""
     if not _PLAIN(name) or name in _PLAIN_NOBODY:
@@ -189,6 +191,8 @@ def _one_name(name: str, family: str | None) -> str:
         name = name.removesuffix(family) + family.capitalize()
     # Marks for footnotes go too.
     name = re.sub(_NUMBERS, "", name).replace("’", "'").strip("*†‡,; ") or name
+    if name.startswith(("Dr", "Prof")):
+        name = re.sub(_TITLES, "", name)
     if "," in name:
         bare = re.sub(_DEGREES, "", name)
         name = _given_first(bare if " " in bare else name, whole=family is None)

@@ -75,6 +75,7 @@ def _write_works(task: Task, partition: Partition, resolved: Resolved) -> None:
                 for (work, _), made, found in zip(batch, described, findings, strict=True):
                     creators += made.creators
                     mentions += made.mentions
+                    noted += made.aliases
                     profiles.append(_account_for(task, work, made, found))
                     if task.setup.identities:
                         noted += identities.note(task, work, made, earlier.get(work.key, []))
