@@ -13,7 +13,7 @@ from biblift.mapping import registry
 from biblift.pipeline import executors
 from tests.invented import author, authorship, crossref, issn, openalex
 from tests.servers import find_program, free_port
-from tests.support import BIBLIFT, EXAMPLES, run, write_lines
+from tests.support import BIBLIFT, EXAMPLES, ROOT, run, write_lines
 
 
 @pytest.fixture(scope="module")
@@ -152,6 +152,15 @@ def test_a_dask_cluster_gives_the_same_bytes_even_if_a_worker_is_killed(works, t
         flags = ["--scheduler", address, "--work-dir", "work"]
         assert run("export", file, "-o", "calm.ttl", *flags, cwd=tmp_path).returncode == 0
         assert (tmp_path / "calm.ttl").read_bytes() == expected
+
+        messy = [EXAMPLES, ROOT / "docs" / "my-list.json", "--match", "all", "--identities"]
+        here, there = (
+            run("export", *messy, "a", cwd=tmp_path),
+            run("export", *messy, "b", *flags, cwd=tmp_path),
+        )
+        assert "/pid/match/" in here.stdout
+        assert there.stdout == here.stdout
+        assert (tmp_path / "b").read_bytes() == (tmp_path / "a").read_bytes()
 
         export = start(*BIBLIFT, "export", file, "-o", "rough.ttl", *flags, cwd=tmp_path)
         while not list(tmp_path.glob("work/*/*/*-merging-*.done")):
