@@ -72,3 +72,11 @@ def test_a_name_that_one_work_gives_a_group_is_checked_as_a_group_everywhere(tmp
     shapes = shape(tmp_path, "dblp:Publication", "dblp:authoredBy", "sh:class dblp:Group")
     records = [crossref("a", {"name": "Ada Alpha"}), crossref("b", author("Ada Alpha"))]
     assert Exported(records, shapes=shapes, strict=True).report.exported == 2
+
+
+def test_the_summary_counts_what_is_known_by_name_only_among_the_exported_works():
+    untitled = crossref("b", author("Cy Gamma"), title=[])
+    records = [openalex(1, None, authorship("Ada Alpha"), authorship("Bo Beta", 7)), untitled]
+    last = Exported(records).report.summary().splitlines()[-1]
+    assert last.startswith("1 signature known by name only, 1 work without a DOI; --match all")
+    assert "--match" not in Exported(records, match="people").report.summary()

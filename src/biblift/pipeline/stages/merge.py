@@ -51,7 +51,8 @@ def _merge(task: Task, partition: Partition, dblp_file: Path | None) -> None:
 
     work_of = task.tools.merger.work_of
     with closing(DblpIndex(dblp_file)) if dblp_file else nullcontext() as dblp:
-        alone = Linker(Resolved(), task)
+        # Its own task, so that what it counts of a work that is not admitted is lost.
+        alone = Linker(Resolved(), Task(task.setup, "unlinked"))
         for part in partition.slices():
             works = (work_of(each, dblp, watch) for each in by_key(part.rows(Version)).values())
             admit(task, [work for work in works if _admissible(task, work, alone)])
