@@ -4,6 +4,8 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from biblift.mapping import registry
+
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -36,3 +38,9 @@ def pytest_sessionfinish(session):
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if os.environ.get("BIBLIFT_FAIL_ON_SKIP") and reporter and reporter.stats.get("skipped"):
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(autouse=True)
+def _own_functions(monkeypatch):
+    """A function that one test registers would be sent to the workers of every later export."""
+    monkeypatch.setattr(registry, "_users", {})

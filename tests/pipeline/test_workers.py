@@ -9,7 +9,6 @@ from contextlib import ExitStack
 import pytest
 
 import biblift
-from biblift.mapping import registry
 from biblift.pipeline import executors
 from tests.invented import author, authorship, crossref, issn, openalex
 from tests.servers import find_program, free_port
@@ -100,7 +99,6 @@ def test_a_run_that_takes_rdf_does_not_resume_one_that_does_not(tmp_path):
 
 
 def test_a_function_that_new_workers_cannot_import_is_refused(works, tmp_path, monkeypatch):
-    monkeypatch.setattr(registry, "_users", {})
     monkeypatch.setattr(threading, "active_count", lambda: 2)
 
     @biblift.function
