@@ -17,11 +17,6 @@ from tests.mapping.helpers import BASE, lines_of, short, write, yarrrml
 from tests.support import ROOT, run
 
 
-@pytest.fixture(autouse=True)
-def _own_registry(monkeypatch):
-    monkeypatch.setattr(registry, "_users", {})
-
-
 def result(folder, call, record):
     lines = lines_of(yarrrml(folder, [{"id": 1} | record], f"- p: ex:p\n  o: >-\n    {call}"))
     return [line[5:-1] for line in short(lines)]
