@@ -16,7 +16,7 @@ from benchmarks.measuring import Figure, cost, median_ratio, real_lines
 from biblift.files import SHAPES
 from tests.support import BIBLIFT, EXAMPLES
 
-ROUNDS = 5
+ROUNDS = 3
 PEER_EVERY = 20
 """The peer gets every twentieth record; all of them would take it a quarter of an hour."""
 
@@ -62,7 +62,7 @@ def _matching(folder):
         return cost([*_command(folder, "matched.nt"), "--match", "all"], cwd=folder).cpu
 
     plain, matching = zip(
-        *((_export(folder, "ours.nt").cpu, matched()) for _ in range(3)), strict=True
+        *((_export(folder, "ours.nt").cpu, matched()) for _ in range(ROUNDS)), strict=True
     )
     detail = f"{median(matching):.2f} against {median(plain):.2f} CPU s"
     return Figure("`--match all`, against a plain export", median_ratio(matching, plain), detail)
