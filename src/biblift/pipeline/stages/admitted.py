@@ -32,7 +32,8 @@ def look_up(
     """The file of a `Lookup`, which one task makes from all the rows; None if there are none."""
     if not rows:
         return None
-    return run.over_each(title, partial(_write_lookup, entries), [rows]).files("lookup")[0]
+    results = run.over_each(title, partial(_write_lookup, entries), [rows])
+    return run.defer(results).files("lookup")[0]
 
 
 def _write_lookup(entries: Callable[[Task, Table[R]], Entries], task: Task, rows: Table[R]) -> None:

@@ -11,12 +11,11 @@ from biblift.model.rows import Explanation, Row
 from biblift.model.venues import StreamLink, VenueLinks, VolumeLink
 from biblift.model.works import Work
 from biblift.pipeline.run import Run
-from biblift.pipeline.stages.admitted import Admitted, Entries
+from biblift.pipeline.stages.admitted import Admitted, Entries, look_up
 from biblift.pipeline.tables import Slice, Table
 from biblift.pipeline.tally import Doubt, Side
-from biblift.pipeline.task import Step, Task
-from biblift.pipeline.workfolder import draft_of
-from biblift.resolving.clusters import Lookup, connected, write_lookup
+from biblift.pipeline.task import Task
+from biblift.resolving.clusters import Lookup, connected
 from biblift.resolving.venues import streams, volumes
 from biblift.resolving.venues.claims import (
     StreamClaim,
@@ -42,27 +41,22 @@ def give_rows(task: Task, works: list[Work]) -> None:
 
 
 def resolve_venues(run: Run, admitted: Admitted) -> Decisions:
-    def look_up(title: str, step: Step, claims: Table[Any]) -> Path | None:
-        if not claims:
-            return None
-        return run.defer(run.over_each(title, step, [claims])).files("lookup")[0]
-
     rows = admitted.rows
-    joined = look_up("Joining streams", _join_streams, rows.table(StreamClaim))
+    joined = look_up(run, "Joining streams", _join_streams, rows.table(StreamClaim))
     step = partial(_join_volumes, joined_streams=joined)
-    return Decisions([], joined, look_up("Joining volumes", step, rows.table(VolumeClaim)))
+    return Decisions([], joined, look_up(run, "Joining volumes", step, rows.table(VolumeClaim)))
 
 
-def _join_streams(task: Task, claims: Table[StreamClaim]) -> None:
+def _join_streams(task: Task, claims: Table[StreamClaim]) -> Entries:
     setup = task.setup
     rulings = Rulings(task.tools.corrections, setup.base)
     keys = partial(streams.block_keys, rulings=rulings)
     decide = partial(streams.decide_streams, keep_iris=setup.keep_iris, explaining=_explains(task))
     blocks = connected(mostly_distinct(claims), StreamClaim, keys, setup.folder)
-    _record(task, (decide(block, rulings, setup.base) for block in blocks))
+    yield from _links(task, (decide(block, rulings, setup.base) for block in blocks))
 
 
-def _join_volumes(task: Task, claims: Table[VolumeClaim], joined_streams: Path | None) -> None:
+def _join_volumes(task: Task, claims: Table[VolumeClaim], joined_streams: Path | None) -> Entries:
     setup = task.setup
     rulings = Rulings(task.tools.corrections, setup.base)
     decide = partial(volumes.decide_volumes, keep_iris=setup.keep_iris, explaining=_explains(task))
@@ -70,16 +64,11 @@ def _join_volumes(task: Task, claims: Table[VolumeClaim], joined_streams: Path |
         editions = volumes.Editions(lookup)
         keys = partial(volumes.block_keys, rulings=rulings, editions=editions)
         blocks = connected(mostly_distinct(claims), VolumeClaim, keys, setup.folder)
-        _record(task, (decide(block, rulings, editions, setup.base) for block in blocks))
+        yield from _links(task, (decide(block, rulings, editions, setup.base) for block in blocks))
 
 
 def _explains(task: Task) -> bool:
     return bool(task.setup.explaining)
-
-
-def _record(task: Task, blocks: Iterable[Decided]) -> None:
-    with draft_of(task.path("lookup")) as draft:
-        write_lookup(draft, _links(task, blocks))
 
 
 def _links(task: Task, blocks: Iterable[Decided]) -> Entries:
