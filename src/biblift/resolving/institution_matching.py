@@ -2,12 +2,12 @@
 against it. A name's block is its set of words."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from biblift.model.institutions import Institution
 from biblift.model.rows import Row, Value
-from biblift.resolving.affiliations import Name, names_in, vocabulary
+from biblift.resolving.affiliations import Name, vocabulary
 from biblift.resolving.institutions import InstitutionClaim, text_term
 from biblift.resolving.scores import Features, Weights
 
@@ -52,8 +52,8 @@ class Candidate(NamedTuple):
     features: Features
 
 
-def spellings_in(text: str, country: str | None) -> Iterator[Spelling]:
-    for name in names_in(text, country):
+def spellings_of(names: Iterable[Name]) -> Iterator[Spelling]:
+    for name in names:
         if not name.after_unit:
             yield Spelling(vocabulary().key(name.words), name.text, name.country, name.places)
 

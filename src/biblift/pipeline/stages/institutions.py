@@ -1,11 +1,11 @@
 """Which institutions an affiliation names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -13,17 +13,14 @@ from biblift.model.institutions import Affiliation, Institution, InstitutionLink
 from biblift.model.rows import Alias, Explanation, Row, WorkKey
 from biblift.model.works import Work
 from biblift.pipeline.run import Run
+from biblift.pipeline.stages import institutions_matching as matching
 from biblift.pipeline.stages.admitted import Admitted, Entries, look_up
+from biblift.pipeline.stages.institutions_matching import Found
 from biblift.pipeline.tables import Partition, Slice, Table, by_key
-from biblift.pipeline.tally import Doubt, Side
 from biblift.pipeline.task import Task
-from biblift.rdf.terms import text_of
-from biblift.resolving import institution_matching as matching
 from biblift.resolving import institutions
-from biblift.resolving.affiliations import Name, names_in
 from biblift.resolving.clusters import Lookup
 from biblift.resolving.institution_corrections import InstitutionCorrections
-from biblift.resolving.institution_matching import Bearer, Bearers, Candidate, Spelling
 from biblift.resolving.institutions import (
     ROR,
     AffiliationText,
@@ -57,20 +54,19 @@ def resolve_institutions(run: Run, admitted: Admitted) -> Decisions:
             InstitutionClaim
         )
     joined = run.over("Joining institutions", _join_claims, claims)
-    known, bearers = joined.table(InstitutionClaim), Table(Bearers)
-    if "institutions" in run.setup.match:
-        spellings = run.over("Reading affiliations", _spell, texts).table(Spelling)
-        register = run.over("Registering names", _register, spellings + joined.table(Spelling))
-        known, bearers = known + register.table(InstitutionClaim), register.table(Bearers)
+    register = matching.register_names(run, texts, joined)
+    known = joined.table(InstitutionClaim) + register.claims
     decided = Decisions(
         by_term=look_up(run, "Indexing institutions", _by_term, known),
         by_exact_name=look_up(run, "Indexing exact names", _by_name, joined.table(ExactName)),
-        by_words=look_up(run, "Indexing all names", _by_words, bearers),
+        by_words=register.by_words,
     )
     if decided.by_term or run.tools.corrections.verdicts("institutions"):
-        placed = run.over("Placing affiliations", partial(_place, decided=decided), texts)
+        placed = run.over(
+            "Placing affiliations", partial(_place, decided=decided), texts, register.readings
+        )
         decided.tables = [run.defer(placed).table(Placed)]
-    run.discard(claims, texts)
+    run.discard(claims, texts, register.readings)
     return decided
 
 
@@ -83,28 +79,7 @@ def _join_claims(task: Task, partition: Partition) -> None:
         claims = list(map(institutions.one_claim, by_key(part.rows(InstitutionClaim)).values()))
         task.emit(claims)
         task.emit(name for claim in claims for name in institutions.exact_names(claim))
-        if "institutions" in task.setup.match:
-            task.emit(each for claim in claims for each in matching.ror_spellings(claim))
-
-
-def _spell(task: Task, partition: Partition) -> None:
-    for part in partition.slices():
-        texts = {(row.key, row.country) for row in part.rows(AffiliationText)}
-        task.emit(spelling for each in texts for spelling in matching.spellings_in(*each))
-
-
-def _register(task: Task, partition: Partition) -> None:
-    largest = int(task.tools.weights["institutions"].limits["largest block"])
-    for part in partition.slices():
-        rows: list[Row] = []
-        for spellings in by_key(part.rows(Spelling)).values():
-            bearers, inferred = matching.register(spellings, task.setup.base, largest)
-            rows += [bearers, *(InstitutionClaim(each.term, each) for each in inferred)]
-        task.emit(rows)
-
-
-def _by_words(task: Task, blocks: Table[Bearers]) -> Entries:
-    return ((block.key, block.bearers) for block in blocks)
+        matching.give_spellings(task, claims)
 
 
 def _by_term(task: Task, claims: Table[InstitutionClaim]) -> Entries:
@@ -125,12 +100,6 @@ def _by_name(task: Task, names: Table[ExactName]) -> Entries:
                 yield name, bearer
 
 
-class _Found(NamedTuple):
-    institution: Institution
-    cause: str
-    ranking: Sequence[Candidate] = ()
-
-
 class _Directory:
     """Which institutions a text names, by the look-ups and the corrections."""
 
@@ -140,7 +109,7 @@ class _Directory:
         self._matching = decided.by_words is not None
         self.by_term = Lookup(decided.by_term, Institution)
         self._by_exact_name = Lookup(decided.by_exact_name, ExactName)
-        self._by_words = Lookup(decided.by_words, list[Bearer])
+        self.matcher = matching.Matcher(decided.by_words, task)
         self._parted: set[str] = set()
         self.corrections = InstitutionCorrections(
             task.tools.corrections,
@@ -157,33 +126,24 @@ class _Directory:
         known = self._by_exact_name.among(slugs)
         return [text for text, slug in zip(texts, slugs, strict=True) if slug in known]
 
-    def found(self, text: str, country: str | None) -> list[_Found]:
+    def found(self, text: str, country: str | None) -> list[Found]:
         """Nothing, if the text stands for itself."""
         if text_term(self._base, text) in self._parted:
             return []
         bearer = self._by_exact_name.get(name_slug(text))
         if bearer and (not country or bearer.country in (None, country)):
-            return [_Found(Institution(bearer.term), "exact name")]
-        return [self._matched(name) for name in names_in(text, country)] if self._matching else []
-
-    def _matched(self, name: Name) -> _Found:
-        weights, ranking = self._task.tools.weights["institutions"], []
-        own = Institution(text_term(self._base, name.text), (name.text,), name.country)
-        if own.term not in self._parted:
-            spans = matching.spans_of(name)
-            ranking = matching.ranked(name, spans, self._by_words.among(list(spans)), weights)
-        if best := matching.chosen(ranking, weights):
-            return _Found(replace(own, term=best.bearer.term), "a name in the text", ranking)
-        return _Found(own, "a name in the text", ranking)
+            return [Found(Institution(bearer.term), "exact name")]
+        return self.matcher.found(text, country, self._parted) if self._matching else []
 
     def close(self) -> None:
-        for lookup in (self.by_term, self._by_exact_name, self._by_words):
+        for lookup in (self.by_term, self._by_exact_name, self.matcher):
             lookup.close()
 
 
 def _place(task: Task, partition: Partition, decided: Decisions) -> None:
     with closing(_Directory(decided, task)) as directory:
         for part in partition.slices():
+            directory.matcher.prepare(part)
             users: dict[tuple[str, str | None], list[WorkKey]] = {}
             for row in directory.worth_placing(part.rows(AffiliationText)):
                 users.setdefault((row.key, row.country), []).extend(row.works)
@@ -206,36 +166,11 @@ def _placed(task: Task, directory: _Directory, text: AffiliationText) -> Iterato
     if found:
         yield from (Placed(work, text.key, text.country, named) for work in text.works)
     for each in found:
-        _doubt(task, directory.corrections, text, each)
+        matching.doubt(task, directory.corrections, text, each)
         if task.setup.explaining:
-            yield from (Explanation(work, _reasons(task, text.key, each)) for work in text.works)
-
-
-def _doubt(
-    task: Task, corrections: InstitutionCorrections, text: AffiliationText, found: _Found
-) -> None:
-    """A name that stays its own institution, though it holds another's."""
-    term = found.institution.term
-    other = next((each for each in found.ranking if each.bearer.term != term), None)
-    if not other or term.startswith(ROR) or corrections.decide(term, other.bearer.term):
-        return
-    weights = task.tools.weights["institutions"]
-    if other.score >= weights.doubt and term == text_term(
-        task.setup.base, found.institution.names[0]
-    ):
-        left = Side(text_of(term), (found.institution.names[0], text.key))
-        right = Side(text_of(other.bearer.term), (other.bearer.name, other.bearer.country or ""))
-        evidence = weights.evidence(other.features)
-        task.tally.doubt(Doubt("institutions", left, right, other.score, evidence, len(text.works)))
-
-
-def _reasons(task: Task, text: str, found: _Found) -> str:
-    lines = [f'"{text}" names {text_of(found.institution.term)}, by {found.cause}']
-    for each in found.ranking:
-        evidence = task.tools.weights["institutions"].evidence(each.features)
-        parts = ", ".join(f"{name} {part:+}" for name, part in evidence)
-        lines.append(f"  {text_of(each.bearer.term)}: score {each.score:g} ({parts})")
-    return "\n".join(lines)
+            yield from (
+                Explanation(work, matching.reasons(task, text.key, each)) for work in text.works
+            )
 
 
 class Linker:

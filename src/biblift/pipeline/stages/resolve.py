@@ -6,7 +6,7 @@ from typing import Any
 from biblift.model.rows import WorkAlias
 from biblift.model.works import Links, Work
 from biblift.pipeline.run import Run
-from biblift.pipeline.stages import citations, institutions, people, preprints, venues
+from biblift.pipeline.stages import citations, institutions, people, preprints, references, venues
 from biblift.pipeline.stages.admitted import Admitted
 from biblift.pipeline.tables import Slice, Table, by_key
 from biblift.pipeline.task import Task
@@ -25,12 +25,14 @@ class Resolved:
 def admit(task: Task, works: list[Work]) -> None:
     """Keep some works, and take their rows while they are in memory."""
     task.emit(works)
-    for kind in (citations, preprints, people, venues, institutions):
+    for kind in (citations, references, preprints, people, venues, institutions):
         kind.give_rows(task, works)
 
 
 def resolve(run: Run, admitted: Admitted) -> Resolved:
-    tables = citations.resolve_citations(run, admitted) + preprints.resolve_preprints(run, admitted)
+    tables = citations.resolve_citations(run, admitted)
+    tables.append(references.match_references(run, admitted))
+    tables += preprints.resolve_preprints(run, admitted)
     on_people = people.resolve_people(run, admitted)
     on_venues = venues.resolve_venues(run, admitted)
     on_institutions = institutions.resolve_institutions(run, admitted)
@@ -48,7 +50,7 @@ class Linker:
 
     def links(self, works: list[Work], decisions: Slice) -> list[Links]:
         """`decisions` is the slice of `Resolved.tables` that has the works' keys."""
-        cited, matched = citations.cited_works(decisions), citations.matched_works(decisions)
+        cited, matched = citations.cited_works(decisions), references.matched_works(decisions)
         related = preprints.related_works(decisions)
         aliases = {
             key: tuple(row.former for row in rows)
