@@ -14,7 +14,7 @@ from biblift.reading import limits, rdf
 from tests.support import EXAMPLES
 
 LINE = b'<https://a.example/s> <urn:p> "v" .\n'
-SETTLED = [
+CANONICAL = [
     LINE,
     b"<http://a.example:80/%3C?q#f> <urn:p> <urn:isbn:1> .\n",
     '<urn:s> <urn:p> "é \\" \\\\ \\n"@de .\n<urn:s> <urn:p> <urn:o> .\n'.encode(),
@@ -38,33 +38,33 @@ def rewritten(folder, content, label_prefix=""):
     return output.getvalue()
 
 
-def is_settled(text):
+def is_canonical(text):
     try:
-        return rdf._is_settled(text)
+        return rdf._is_canonical(text)
     except UnicodeDecodeError:
         return False
 
 
-@pytest.mark.parametrize("text", SETTLED)
+@pytest.mark.parametrize("text", CANONICAL)
 def test_no_single_change_gets_past_the_check_that_oxigraph_would_notice(text):
-    assert is_settled(text)
+    assert is_canonical(text)
     for place in range(len(text)):
         for insertion in INSERTIONS:
             for replaced in (0, 1, len("integer")):
                 changed = text[:place] + insertion + text[place + replaced :]
-                assert not is_settled(changed) or round_trip(changed) == changed
+                assert not is_canonical(changed) or round_trip(changed) == changed
 
 
 @settings(max_examples=300)
 @given(st.sampled_from(["urn:", "http://", "https://a/"]), st.text("a1/:@?#%[].-", max_size=8))
 def test_an_iri_that_passes_is_valid(start, rest):
     text = f"<{start}{rest}> <urn:p> <urn:o> .\n".encode()
-    assert not is_settled(text) or round_trip(text) == text
+    assert not is_canonical(text) or round_trip(text) == text
 
 
 def test_our_own_output_takes_the_short_cut(tmp_path):
     biblift.export(EXAMPLES, tmp_path / "graph.nt", options=biblift.Options(extras=True))
-    assert is_settled((tmp_path / "graph.nt").read_bytes())
+    assert is_canonical((tmp_path / "graph.nt").read_bytes())
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress], ids=["plain", "gzip"])

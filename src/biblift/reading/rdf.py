@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from biblift.errors import DataError
 from biblift.reading import limits
-from biblift.reading.contexts import shallow_contexts
+from biblift.reading.rdf_guards import check_entities, guarded_json_ld, guarded_turtle, guarded_xml
 from biblift.reading.streams import (
     ChunkFile,
     Extent,
@@ -18,11 +18,11 @@ from biblift.reading.streams import (
     decompressed,
     file_chunks,
 )
-from biblift.reading.syntax import describe, is_html, nesting
+from biblift.reading.syntax import describe, is_html
 from biblift.reading.text import decode, opened, require_file
 
 if TYPE_CHECKING:
-    from pyoxigraph import Quad, Triple
+    from pyoxigraph import Quad, RdfFormat, Triple
 
 _LEAD = re.compile(rb"(?>\xef\xbb\xbf|\s++|#[^\n]*+)*+")
 _IRI = rb"<[^<>\s]*+>"
@@ -46,17 +46,7 @@ _XML = re.compile(rb"<\?xml|<!|<[\w:]+\s+[\w:]+\s*=")
 _XML_ENCODING = re.compile(rb"\A(<\?xml[^>]*?)\sencoding\s*=\s*[\"']([^\"']*)[\"']")
 # These are told from each other by the bytes, since editors leave the declaration as it was.
 _TOLD_BY_CONTENT = re.compile(rb"(?i)utf.*|ucs.*|(?:us-)?ascii|iso-8859-1|latin-?1|\w+-?1252")
-_ENTITY = re.compile(rb"(?s)<!ENTITY\s++%?\s*+(\S++)\s++([\"'])(.*?)\2")
-_REFERENCE = re.compile(rb"&([^&;\s]++);")
 _REMOTE_CONTEXT = re.compile(rb'"@(?:context|import)"\s*:\s*(?:\[\s*(?:\{[^{}]*\}\s*,\s*)*)?"')
-
-_TOO_DEEP = f"is nested more than {limits.RDF_NESTING} levels deep, the limit for RDF"
-# What opens and closes a triple term, beside what may hide the like: IRIs, strings and comments.
-_TURTLE_TERMS = re.compile(
-    rb"""(?P<open><<\()|(?P<close>\)>>)|<[^<>\s]*+>|#.*|\\."""
-    rb"""|"(?>[^"\\\n]++|\\.)*+"|'(?>[^'\\\n]++|\\.)*+'"""
-)
-_XML_TERMS = re.compile(rb"""(?P<open>parseType\s*=\s*["']Triple)|(?P<close></)""")
 
 # Lines that are valid, and that Oxigraph would write back unchanged. Recognising them takes a
 # third of the time of that round trip, which `push` and `load` would wait for.
@@ -67,7 +57,7 @@ _PLAIN_IRI = rb"<(?:https?://[a-z0-9.-]++(?::[0-9]++)?/|urn:)%b(?:#%b)?>" % (_PA
 _TEXT = rb'"%(plain)b(?>\\["\\n]%(plain)b)*+"' % {b"plain": rb'[^"\\\x00-\x1f\x7f]*+'}
 _DATATYPE = rb"\^\^<http://www\.w3\.org/2001/XMLSchema#(?!string>)[A-Za-z]++>"
 _LITERAL = rb"%b(?:@[a-z]{2}|%b)?" % (_TEXT, _DATATYPE)
-_SETTLED = re.compile(
+_CANONICAL = re.compile(
     rb"(?>%b %b (?:%b|%b) \.\n)*+" % (_PLAIN_IRI, _PLAIN_IRI, _PLAIN_IRI, _LITERAL)
 )
 
@@ -84,37 +74,29 @@ def rdf_syntax(head: bytes) -> str | None:
 
 def quads(path: Path, name: str | None = None) -> Iterator["Quad"]:
     """The statements in a file. Relative IRIs resolve against it; errors begin with `name`."""
-    from pyoxigraph import RdfFormat, parse
-
     require_file(path)
     name = name or str(path)
+    try:
+        yield from _quads(path)
+    except SyntaxError as error:
+        place = f"{name}:{error.lineno}" if error.lineno else name
+        raise DataError(f"{place}: is not valid RDF: {error.msg[:300]}") from error
+    except (UnreadableError, MemoryError) as error:
+        raise DataError(f"{name}: {error}") from error
+
+
+def _quads(path: Path) -> Iterator["Quad"]:
+    from pyoxigraph import RdfFormat, parse
+
+    guards = {RdfFormat.JSON_LD: guarded_json_ld, RdfFormat.RDF_XML: guarded_xml}
     first_seen, stream = Extent.of(path), _opened(path)
-    start = _start(stream.head)
-    if is_html(start):
-        raise DataError(f"{name}: is not RDF but {describe(decode(start))}")
-    if _JSON.match(start):
-        if not _JSON_LD.search(start):
-            raise DataError(f"{name}: is JSON, but not JSON-LD")
-        formats = [RdfFormat.JSON_LD]
-    elif _XML.match(start):
-        _check_entities(stream.peek(limits.PIECE_BYTES), name)
-        formats = [RdfFormat.RDF_XML]
-    elif rdf_syntax(start) != "N-Triples":
-        formats = [RdfFormat.TRIG]
-    else:
-        # Turtle may start like N-Triples and show what it is only later.
-        formats = [RdfFormat.N_QUADS, RdfFormat.TRIG]
+    formats = _formats(stream)
     given = 0
     errors: list[SyntaxError] = []
-    for format in formats:
-        if errors and not path.is_file():
-            break
+    for format in formats if path.is_file() else formats[:1]:
         text = _as_utf8(_opened(path) if errors else stream)
         first_seen.check_unchanged()
-        is_json, is_xml = format == RdfFormat.JSON_LD, format == RdfFormat.RDF_XML
-        source: Any = ChunkFile(
-            shallow_contexts(_shallow_json(text)) if is_json else _shallow_terms(text, xml=is_xml)
-        )
+        source: Any = ChunkFile(guards.get(format, guarded_turtle)(text))
         try:
             parsed = parse(source, format, base_iri=path.absolute().as_uri())
             for quad in islice(parsed, given, None):
@@ -123,24 +105,29 @@ def quads(path: Path, name: str | None = None) -> Iterator["Quad"]:
             return
         except SyntaxError as error:
             errors.append(error)
-        except (UnreadableError, MemoryError) as error:
-            raise DataError(f"{name}: {error}") from error
     furthest = max(errors, key=lambda error: (error.lineno or 0, error.offset or 0))
-    place = f"{name}:{furthest.lineno}" if furthest.lineno else name
-    cause = furthest.msg[:300]
-    if formats == [RdfFormat.JSON_LD] and _REMOTE_CONTEXT.search(start):
-        cause = "its @context is remote, and none is fetched; put the context into the file"
-    raise DataError(f"{place}: is not valid RDF: {cause}") from furthest
+    if formats == [RdfFormat.JSON_LD] and _REMOTE_CONTEXT.search(stream.head):
+        furthest.msg = "its @context is remote, and none is fetched; put the context into the file"
+    raise furthest
 
 
-def _check_entities(head: bytes, name: str) -> None:
-    """The parser expands entities without bound, and ends the process if memory runs out."""
-    sizes: dict[bytes, int] = {}
-    for entity, _, text in _ENTITY.findall(head):
-        sizes[entity] = len(text) + sum(sizes.get(each, 0) for each in _REFERENCE.findall(text))
-        if sizes[entity] > limits.XML_ENTITY_BYTES:
-            limit = limits.XML_ENTITY_BYTES
-            raise DataError(f"{name}: has an XML entity of more than {limit:,} bytes, the limit")
+def _formats(stream: Stream) -> list["RdfFormat"]:
+    """The formats to read a text in, the next one wherever one fails."""
+    from pyoxigraph import RdfFormat
+
+    start = _start(stream.head)
+    if is_html(start):
+        raise UnreadableError(f"is not RDF but {describe(decode(start))}")
+    if _JSON.match(start):
+        if not _JSON_LD.search(start):
+            raise UnreadableError("is JSON, but not JSON-LD")
+        return [RdfFormat.JSON_LD]
+    if _XML.match(start):
+        check_entities(stream.peek(limits.PIECE_BYTES))
+        return [RdfFormat.RDF_XML]
+    # Turtle may start like N-Triples and show what it is only later.
+    is_lines = rdf_syntax(start) == "N-Triples"
+    return [RdfFormat.N_QUADS, RdfFormat.TRIG] if is_lines else [RdfFormat.TRIG]
 
 
 def _start(head: bytes) -> bytes:
@@ -179,27 +166,6 @@ def _as_utf8(chunks: Iterable[bytes]) -> Iterator[bytes]:
     yield decode(held).encode()
 
 
-def _shallow_json(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """The same chunks, up to one in which objects and arrays are nested past the limit."""
-    for chunk, levels in nesting(chunks):
-        if max(levels, default=0) > limits.RDF_NESTING:
-            raise UnreadableError(_TOO_DEEP)
-        yield chunk
-
-
-def _shallow_terms(chunks: Iterable[bytes], *, xml: bool = False) -> Iterator[bytes]:
-    """The same for triple terms. One nests only in another's object, so all close together."""
-    tokens, mark = (_XML_TERMS, b"Triple") if xml else (_TURTLE_TERMS, b"<<(")
-    depth = 0
-    for chunk in chunks:
-        for token in tokens.finditer(chunk) if depth or mark in chunk else ():
-            if token.lastgroup:
-                depth = depth + 1 if token.lastgroup == "open" else 0
-            if depth > limits.RDF_NESTING:
-                raise UnreadableError(_TOO_DEEP)
-        yield chunk
-
-
 def write_ntriples(path: Path, name: str, output: IO[bytes], label_prefix: str = "") -> None:
     """Write a file's triples, its blank nodes' labels prefixed. Errors begin with `name`."""
     from pyoxigraph import RdfFormat, parse
@@ -207,14 +173,11 @@ def write_ntriples(path: Path, name: str, output: IO[bytes], label_prefix: str =
     if path.is_file():
         try:
             for block in blocks_of_lines(path):
-                if _is_settled(block):
+                if _is_canonical(block):
                     output.write(block)
                 else:
-                    _write(
-                        parse(next(_shallow_terms([block])), RdfFormat.N_TRIPLES),
-                        output,
-                        label_prefix,
-                    )
+                    [guarded] = guarded_turtle([block])
+                    _write(parse(guarded, RdfFormat.N_TRIPLES), output, label_prefix)
             return
         except (SyntaxError, UnicodeDecodeError, UnreadableError, MemoryError):
             # It is another syntax or encoding, or it is damaged; the general reader tells which.
@@ -223,14 +186,15 @@ def write_ntriples(path: Path, name: str, output: IO[bytes], label_prefix: str =
     _write(quads(path, name), output, label_prefix)
 
 
-def _is_settled(block: bytes) -> bool:
-    if not _SETTLED.fullmatch(block):
+def _is_canonical(block: bytes) -> bool:
+    if not _CANONICAL.fullmatch(block):
         return False
     text = block.decode()
     return "\ufffe" not in text and "\uffff" not in text
 
 
 def blocks_of_lines(path: Path) -> Iterator[bytes]:
+    """The content of a file, which may be compressed, cut at the ends of lines."""
     held = b""
     for chunk in decompressed(Stream(file_chunks(path))):
         lines, newline, rest = chunk.rpartition(b"\n")

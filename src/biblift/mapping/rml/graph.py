@@ -10,6 +10,8 @@ import pyoxigraph as ox
 from biblift.errors import UsageError, did_you_mean
 from biblift.mapping.vocabulary import ANNOTATION, FNML, OLD_RML, RML, RR, local_name
 from biblift.rdf.terms import XSD
+from biblift.reading.rdf_guards import guarded_turtle
+from biblift.reading.streams import UnreadableError
 
 _NAMESPACES = (RML, RR, OLD_RML, FNML, ANNOTATION, "http://semweb.mmlab.be/ns/rml-target#")
 # Hints for optimisers, and what is told from a file's content.
@@ -25,8 +27,8 @@ _KNOWN = (*_MAPS.split(), *(f"{each}Map" for each in _MAPS.split()), *_OTHERS.sp
 class _Lines(io.RawIOBase):
     """Gives the parser a line at a time, so that we know how far it has read."""
 
-    def __init__(self, text: str) -> None:
-        self.text = io.BytesIO(text.encode())
+    def __init__(self, text: bytes) -> None:
+        self.text = io.BytesIO(text)
         self.line = 0
         self._ended = True
 
@@ -108,7 +110,10 @@ class Graph:
         self.resources: dict[Any, Resource] = {}
         self.modern = False
         """It is in the w3id.org vocabulary."""
-        lines = _Lines(text)
+        try:
+            lines = _Lines(*guarded_turtle([text.encode()]))
+        except UnreadableError as error:
+            raise UsageError(f"{file}: {error}") from error
         base = file.resolve().as_uri()
         parser = ox.parse(lines, ox.RdfFormat.TURTLE, base_iri=base)  # type: ignore[arg-type]
         try:
