@@ -1,4 +1,7 @@
-"""The manual is true: its commands run, its links lead somewhere, and it names every flag."""
+"""The manual is true: its commands run, its links lead somewhere, and it names every flag.
+
+It is also short enough to be read.
+"""
 
 import os
 import re
@@ -15,6 +18,9 @@ from tests.support import EXAMPLES, ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+GENERATED = re.compile(r"<!-- \w+ -->.*?<!-- end -->", re.DOTALL)
+MOST_WORDS = 18_100
+"""As `wc -w` counts them, without the tables that the benchmarks write."""
 
 
 def text(page):
@@ -33,6 +39,7 @@ def steps(page):
 )
 def test_the_commands_run(page, tmp_path):
     shutil.copytree(EXAMPLES, tmp_path / "examples")
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
     path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     for language, file, content in steps(page):
         if file:
@@ -87,3 +94,8 @@ def test_every_page_is_listed_and_every_link_leads_somewhere():
                     re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
                 ]
                 assert anchor in anchors, f"{page.name}: {link}"
+
+
+def test_the_manual_does_not_grow():
+    words = sum(len(GENERATED.sub("", text(page)).split()) for page in PAGES)
+    assert words <= MOST_WORDS, "make room: drop what another page, --help or a message says"
