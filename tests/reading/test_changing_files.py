@@ -69,6 +69,14 @@ def test_a_change_during_planning_stops_it(tmp_path, small_pieces, change):
         list(pieces)
 
 
+def test_the_elements_of_a_large_array_are_not_read_from_a_changed_file(tmp_path, small_pieces):
+    path = fill(tmp_path, {"a": dump(notes(999))}) / "a"
+    pieces = list(planned(tmp_path, path))
+    CHANGES["replaced by one of its size"](path)
+    with pytest.raises(DataError, match=f"{path}: changed while"):
+        list(records(pieces[1], Notes()))
+
+
 def test_rdf_that_changes_is_not_read_on(tmp_path):
     path = fill(tmp_path, {"a": "<urn:s> <urn:p> <urn:o> .\n" * 50_000}) / "a"
     statements = quads(path)

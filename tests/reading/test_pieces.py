@@ -43,6 +43,8 @@ def test_only_what_cannot_be_read_in_place_is_spooled(tmp_path, monkeypatch):
         tmp_path, {"plain": MANY * 9, "dump.tar": tar(dump_files), "one": gzip.compress(MANY * 12)}
     )
     fill(tmp_path / "dump", dump_files)
+    fill(tmp_path, {"array": dump(notes(3000) * 9)})
+    assert len(planned(tmp_path, tmp_path / "array")) > 4
     assert len(planned(tmp_path, tmp_path / "plain")) > 4
     assert len(planned(tmp_path, tmp_path / "dump")) == 16
     assert len(planned(tmp_path, tmp_path / "dump.tar")) == 16

@@ -11,7 +11,8 @@ from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
 
 from biblift.errors import DataError, UsageError
 from biblift.reading import limits
-from biblift.reading.rdf import quads, rdf_syntax, write_ntriples
+from biblift.reading.diagnosis import rdf_syntax
+from biblift.reading.rdf import quads, write_ntriples
 from biblift.reading.records import values
 from biblift.reading.text import read_text
 from biblift.reading.yaml_file import line_of, parse_yaml, plain

@@ -33,11 +33,13 @@ _KEY = re.compile(r"[^.[\]]+")
 _PLAIN_KEY = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _INDEX = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _SIMPLE_TEXT = r"""'[^'\\\x00-\x1f]*'|"[^"\\\x00-\x1f]*\""""
+_HAS_KEY = re.compile(r"\?@\.[A-Za-z_][A-Za-z0-9_]*")
 _WHERE = re.compile(
     rf"\?\s*(\()?\s*@(?:\.([\w-]+)|\[({_SIMPLE_TEXT})\])\s*==\s*({_SIMPLE_TEXT})\s*(?(1)\))"
 )
 
 
+@cache
 def parse_path(text: str) -> JsonPath:
     """The steps of a path; ValueError says what is wrong with it.
 
@@ -90,6 +92,9 @@ def _selector(text: str) -> Step:
         return Step("key", text[1:-1])
     if where := _WHERE.fullmatch(text):
         return Step("where", where[4][1:-1], where[2] or where[3][1:-1])
+    if _HAS_KEY.fullmatch(text):
+        # This needs no check, so the library is not imported for a rule that never runs.
+        return Step("query", f"$[{text}]")
     query = _query(f"$[{text}]")
     return Step("key", _unquote(text)) if re.fullmatch(_QUOTED, text) else query
 

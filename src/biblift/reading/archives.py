@@ -6,7 +6,6 @@ Where the archive is a plain file, a member is an extent of it that a worker rea
 import lzma
 import mmap
 import os
-import re
 import struct
 import tarfile
 import zipfile
@@ -19,9 +18,6 @@ from biblift.reading import limits
 from biblift.reading.streams import ChunkFile, Extent, UnreadableError, chunks, refused
 
 Member = tuple[str, Extent | Iterable[bytes]]
-_ZIP = re.compile(rb"PK\x03\x04|PK\x05\x06")
-_OFFICE = re.compile(rb"(?s).{30}(?:\[Content_Types\]\.xml|mimetype|_rels/|docProps/|xl/|word/)")
-_TAR = re.compile(rb"(?s)[^\0].{99}[0-7 \0]{24}.{24}[0-7 ]{6}[0-7 \0][ \0].{101}(?:ustar|\0{5})")
 _LOCAL_HEADER = struct.Struct("<4s2xHH4xIIIHH")
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
 _STORED, _DEFLATED, _BZIP2, _ZSTD = 0, 8, 12, 93
@@ -29,13 +25,6 @@ _ENCRYPTED, _SIZES_FOLLOW = 1, 8
 
 _TAR_CUT = "is cut off: its tar data ends too early"
 _TAR_DAMAGED = "its tar data is damaged"
-
-
-def archive_of(head: bytes) -> str | None:
-    """Whether a file that starts so is a "tar" or a "zip" archive."""
-    if _ZIP.match(head):
-        return None if _OFFICE.match(head) else "zip"
-    return "tar" if _TAR.match(head) else None
 
 
 class _TarData(ChunkFile):

@@ -1,8 +1,24 @@
-"""Reference lists in formats that are not JSON, and how to get them in."""
+"""What a text is that holds no JSON records: RDF, or a reference list in another format."""
 
 import re
 
-_FORMATS = {
+_LEAD = re.compile(rb"(?>\xef\xbb\xbf|\s++|#[^\n]*+)*+")
+_IRI = rb"<[^<>\s]*+>"
+_NAME = rb"(?:%b|_:\S++)" % _IRI
+_XML_PROLOG = rb"(?s)(?>\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+"
+_RDF_SYNTAXES = {
+    "RDF/XML": re.compile(_XML_PROLOG + rb"<(?:\w+:)?RDF\s"),
+    "JSON-LD": re.compile(
+        rb'\[?\s*\{\s*(?:"@(?:graph|id|type)"|(?>"\w+"\s*:\s*"[^"]*+"\s*,\s*)*+"@context")'
+    ),
+    "N-Triples": re.compile(rb"%b[ \t]*<\w[^<>\s:]*+:[^<>\s]*+>[ \t]*[<_\"]" % _NAME),
+    "Turtle": re.compile(
+        rb"(?i:@?prefix\s+\S*:\s*<|@?base\s*<|@?version\s*[\"']1\.|graph\s*<)"
+        rb"|(?:%b|\[\s*\]?|\{\s*%b)\s*(?:a\s+[<\w:]|<\w[^<>\s:]*+:)|%b\s*\{\s*[<_]"
+        % (_NAME, _NAME, _IRI)
+    ),
+}
+_REFERENCE_LISTS = {
     re.compile(r"(?m)^[ \t]*+@[A-Za-z]++ ?[{(][^\s,{}]*+,\s*+[\w-]++\s*+="): (
         'BibTeX (convert it with "pandoc FILE -f biblatex -t csljson", or export it from Zotero'
         " as CSL JSON)"
@@ -14,12 +30,27 @@ _FORMATS = {
 }
 
 
+def rdf_syntax(head: bytes) -> str | None:
+    """The syntax of a file that plainly starts as RDF. Quads count as their triple syntax.
+
+    >>> rdf_syntax(b"# notes\\n@prefix a: <urn:a> ."), rdf_syntax(b"<html><body>")
+    ('Turtle', None)
+    """
+    start = without_comments(head)
+    return next((name for name, form in _RDF_SYNTAXES.items() if form.match(start)), None)
+
+
+def without_comments(head: bytes) -> bytes:
+    """The start of a file from its first token on, past any blank lines and "#" comments."""
+    return _LEAD.sub(b"", head, count=1)
+
+
 def reference_list(text: str) -> str | None:
-    r"""The name of a text's format, with the way in between brackets.
+    r"""The name of a text's format, with how to convert it in brackets.
 
     >>> reference_list("% mine\n@article{a,\n  title = {Moss}}")[:6]
     'BibTeX'
     >>> reference_list("TY  - JOUR\r\nER  -")[:3], reference_list("Write to me@example.org")
     ('RIS', None)
     """
-    return next((what for form, what in _FORMATS.items() if form.search(text)), None)
+    return next((what for form, what in _REFERENCE_LISTS.items() if form.search(text)), None)

@@ -1,7 +1,7 @@
 """What reading gives, and the units of input that a piece of work is made of."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from msgspec import Struct, msgpack
 
 from biblift.errors import ServiceError
-from biblift.reading.streams import Extent, compression_of, zstd
+from biblift.reading.streams import Extent, UnreadableError, chunks, compression_of, zstd
 
 S = TypeVar("S")
 S_co = TypeVar("S_co", covariant=True)
@@ -116,6 +116,8 @@ class Value(_Unit, frozen=True):
 
     line: int
     data: bytes
+    offset: int = 0
+    """Where it starts in the text that it was cut from."""
     aside: bool = False
     """It stands beside the records of an envelope, and counts only if it holds records too."""
 
@@ -128,8 +130,29 @@ class Damage(_Unit, frozen=True):
     text: str | None = None
 
 
+class StoredValues(_Unit, frozen=True):
+    """Values of a plain file, which stay there so that a large array need not be copied."""
+
+    data: Extent
+    places: list[tuple[int, int, int]]
+    """The line of each, and its start and end in `data`."""
+
+    @classmethod
+    def of(cls, values: Sequence[Value], file: Extent) -> "StoredValues":
+        start = values[0].offset
+        places = [(v.line, v.offset - start, v.offset - start + len(v.data)) for v in values]
+        return cls(values[0].file, file.part(start, places[-1][2]), places)
+
+    def read(self) -> list[Value] | list[Damage]:
+        try:
+            text = b"".join(chunks(self.data))
+        except UnreadableError as error:
+            return [Damage(self.file, self.places[0][0], str(error))]
+        return [Value(self.file, line, text[start:end]) for line, start, end in self.places]
+
+
 Unit = WholeFile | Block | Value | Damage
-_unpack = msgpack.Decoder(list[Unit]).decode
+_unpack = msgpack.Decoder(list[Unit | StoredValues]).decode
 
 
 @dataclass(frozen=True)
@@ -143,13 +166,14 @@ class Piece:
     content: bytes | Path
     """The packed units, or the spooled file that holds them."""
 
-    def units(self) -> list[Unit]:
+    def units(self) -> Iterator[Unit]:
         content = self.content
         try:
             packed = content if isinstance(content, bytes) else content.read_bytes()
         except OSError as error:
             raise ServiceError(f"{error.filename}: cannot be read: {error.strerror}") from error
-        return _unpack(zstd.decompress(packed) if compression_of(packed) else packed)
+        for unit in _unpack(zstd.decompress(packed) if compression_of(packed) else packed):
+            yield from unit.read() if isinstance(unit, StoredValues) else [unit]
 
     def discard(self) -> None:
         """Free the disk space of a piece that nobody will read again."""

@@ -16,7 +16,6 @@ import msgspec
 from biblift.errors import ServiceError, UsageError
 from biblift.files.scratch import is_scratch
 from biblift.reading import limits
-from biblift.reading.archives import archive_of, tar_members, zip_members
 from biblift.reading.items import (
     Block,
     Damage,
@@ -24,6 +23,7 @@ from biblift.reading.items import (
     Piece,
     RdfFile,
     Recogniser,
+    StoredValues,
     Unit,
     Value,
     WholeFile,
@@ -35,6 +35,7 @@ from biblift.reading.streams import (
     Extent,
     Stream,
     UnreadableError,
+    archive_of,
     chunks,
     compression_of,
     decompressed,
@@ -60,6 +61,7 @@ _COMPRESSION_RATIO = 8
 # A compressed file that is at most this share of the input is left whole: there is enough
 # other work beside it.
 _SMALL_SHARE = 16
+# A larger piece waits in a file, which is compressed once there are more than a few.
 _CARRIED_BYTES = limits.MIB // 4
 _PLAIN_SPOOLS = 4
 # Opening a file costs about as much as reading this many bytes of records.
@@ -89,11 +91,11 @@ class _Packer:
         self.reached = 0
         """How many bytes of all the input the units added so far account for."""
         self._reported = 0
-        self._units: list[Unit] = []
+        self._units: list[Unit | StoredValues] = []
         self._weight = 0
         self._spooled = 0
 
-    def add(self, unit: Unit, weight: int) -> Iterator[Piece]:
+    def add(self, unit: Unit | StoredValues, weight: int) -> Iterator[Piece]:
         """Take a unit that stands for about `weight` bytes of JSON."""
         self._units.append(unit)
         self._weight += max(weight, _LEAST_WEIGHT)
@@ -190,7 +192,7 @@ class _Planner:
         self.packer.reached = self.before + self.stored.size
         self.stored = None
 
-    def reach(self, extent: Extent, offset: int) -> None:
+    def advance(self, extent: Extent, offset: int) -> None:
         if self.stored and extent.path == self.stored.path:
             position = min(extent.start + offset, self.stored.size)
             self.packer.reached = max(self.packer.reached, self.before + position)
@@ -204,7 +206,7 @@ class _Planner:
         offset = 0
         for chunk in chunks(extent):
             offset += len(chunk)
-            self.reach(extent, offset)
+            self.advance(extent, offset)
             yield chunk
 
     def file(
@@ -230,7 +232,7 @@ class _Planner:
             yield from self.rdf_file(name, stream, source)
         elif data is not None and (weight := self.weight_if_whole(size_of(data), compressed)):
             if isinstance(data, Extent):
-                self.reach(data, data.size)
+                self.advance(data, data.size)
             yield from self.packer.add(WholeFile(name, data, found), weight)
         else:
             extent = data if isinstance(data, Extent) and stream is stored else None
@@ -245,13 +247,11 @@ class _Planner:
     def cut(
         self, units: Iterable[Block | Value | Damage | PassedOver], extent: Extent | None
     ) -> Planned:
-        for unit in units:
+        for unit in _left_in_file(units, extent) if extent else units:
             if isinstance(unit, PassedOver):
                 yield unit
                 continue
             weight = len(unit.text or "") if isinstance(unit, Damage) else size_of(unit.data)
-            if extent and isinstance(unit, Block):
-                unit = msgspec.structs.replace(unit, data=extent.part(unit.offset, weight))
             yield from self.packer.add(unit, weight)
 
     def rdf_file(self, name: str, text: Stream, source: Extent | Iterable[bytes]) -> Planned:
@@ -266,6 +266,8 @@ class _Planner:
     def archive(
         self, name: str, kind: str, stream: Stream, extent: Extent | None, depth: int
     ) -> Planned:
+        from biblift.reading.archives import tar_members, zip_members
+
         try:
             if depth >= limits.WRAPPINGS:
                 raise UnreadableError(
@@ -294,13 +296,33 @@ class _Planner:
             yield from self.packer.add(Damage(name, 1, str(error)), 0)
 
 
+def _left_in_file(
+    units: Iterable[Block | Value | Damage | PassedOver], file: Extent
+) -> Iterator[Block | Value | StoredValues | Damage | PassedOver]:
+    """The units of a plain file, with their places in it instead of their text."""
+    row: list[Value] = []
+    for unit in units:
+        value = unit if isinstance(unit, Value) and not unit.aside else None
+        if row and (value is None or value.offset - row[0].offset >= limits.CHUNK_BYTES):
+            yield StoredValues.of(row, file)
+            row = []
+        if value is not None:
+            row.append(value)
+        elif isinstance(unit, Block):
+            yield msgspec.structs.replace(unit, data=file.part(unit.offset, size_of(unit.data)))
+        else:
+            yield unit
+    if row:
+        yield StoredValues.of(row, file)
+
+
 def _is_export(path: Path) -> bool:
     head = decompressed(Stream(file_chunks(path))).head
     return b"dblp.org/rdf/schema#" in head and b"wasDerivedFrom" in head
 
 
 def _check_inputs(inputs: Sequence[Input]) -> None:
-    """Refuse what is missing, or no input at all."""
+    """Refuse an input that is missing, or that is no path and no record."""
     for each in inputs:
         if not isinstance(each, str | os.PathLike | Mapping):
             kind = type(each).__name__

@@ -9,6 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from biblift.errors import DataError
 from biblift.reading import limits
+from biblift.reading.diagnosis import rdf_syntax, without_comments
 from biblift.reading.rdf_guards import check_entities, guarded_json_ld, guarded_turtle, guarded_xml
 from biblift.reading.streams import (
     ChunkFile,
@@ -24,22 +25,6 @@ from biblift.reading.text import decode, opened, require_file
 if TYPE_CHECKING:
     from pyoxigraph import Quad, RdfFormat, Triple
 
-_LEAD = re.compile(rb"(?>\xef\xbb\xbf|\s++|#[^\n]*+)*+")
-_IRI = rb"<[^<>\s]*+>"
-_NAME = rb"(?:%b|_:\S++)" % _IRI
-_XML_PROLOG = rb"(?s)(?>\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+"
-_SYNTAXES = {
-    "RDF/XML": re.compile(_XML_PROLOG + rb"<(?:\w+:)?RDF\s"),
-    "JSON-LD": re.compile(
-        rb'\[?\s*\{\s*(?:"@(?:graph|id|type)"|(?>"\w+"\s*:\s*"[^"]*+"\s*,\s*)*+"@context")'
-    ),
-    "N-Triples": re.compile(rb"%b[ \t]*<\w[^<>\s:]*+:[^<>\s]*+>[ \t]*[<_\"]" % _NAME),
-    "Turtle": re.compile(
-        rb"(?i:@?prefix\s+\S*:\s*<|@?base\s*<|@?version\s*[\"']1\.|graph\s*<)"
-        rb"|(?:%b|\[\s*\]?|\{\s*%b)\s*(?:a\s+[<\w:]|<\w[^<>\s:]*+:)|%b\s*\{\s*[<_]"
-        % (_NAME, _NAME, _IRI)
-    ),
-}
 _JSON = re.compile(rb'\{\s*"|\[\s*[{\]]\s*(?:["}]|\Z)')
 _JSON_LD = re.compile(rb'"@\w+"\s*:|\A\[\s*\]')
 _XML = re.compile(rb"<\?xml|<!|<[\w:]+\s+[\w:]+\s*=")
@@ -60,16 +45,6 @@ _LITERAL = rb"%b(?:@[a-z]{2}|%b)?" % (_TEXT, _DATATYPE)
 _CANONICAL = re.compile(
     rb"(?>%b %b (?:%b|%b) \.\n)*+" % (_PLAIN_IRI, _PLAIN_IRI, _PLAIN_IRI, _LITERAL)
 )
-
-
-def rdf_syntax(head: bytes) -> str | None:
-    """The syntax of a file that plainly starts as RDF. Quads count as their triple syntax.
-
-    >>> rdf_syntax(b"# notes\\n@prefix a: <urn:a> ."), rdf_syntax(b"<html><body>")
-    ('Turtle', None)
-    """
-    start = _start(head)
-    return next((name for name, form in _SYNTAXES.items() if form.match(start)), None)
 
 
 def quads(path: Path, name: str | None = None) -> Iterator["Quad"]:
@@ -115,7 +90,7 @@ def _formats(stream: Stream) -> list["RdfFormat"]:
     """The formats to read a text in, the next one wherever one fails."""
     from pyoxigraph import RdfFormat
 
-    start = _start(stream.head)
+    start = without_comments(stream.head)
     if is_html(start):
         raise UnreadableError(f"is not RDF but {describe(decode(start))}")
     if _JSON.match(start):
@@ -128,10 +103,6 @@ def _formats(stream: Stream) -> list["RdfFormat"]:
     # Turtle may start like N-Triples and show what it is only later.
     is_lines = rdf_syntax(start) == "N-Triples"
     return [RdfFormat.N_QUADS, RdfFormat.TRIG] if is_lines else [RdfFormat.TRIG]
-
-
-def _start(head: bytes) -> bytes:
-    return _LEAD.sub(b"", head, count=1)
 
 
 def _opened(path: Path) -> Stream:

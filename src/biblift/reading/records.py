@@ -14,6 +14,7 @@ from typing import Any, Generic
 
 from biblift.errors import DataError
 from biblift.reading import limits
+from biblift.reading.diagnosis import rdf_syntax
 from biblift.reading.items import (
     Block,
     Damage,
@@ -27,7 +28,6 @@ from biblift.reading.items import (
     Value,
     WholeFile,
 )
-from biblift.reading.rdf import rdf_syntax
 from biblift.reading.recognising import UNKNOWN, Reader, bears_doi
 from biblift.reading.scanner import Cursor, Scanner
 from biblift.reading.streams import (

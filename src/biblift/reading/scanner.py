@@ -1,7 +1,7 @@
 """Cuts JSON text of any size and in any state into blocks, single values and damage.
 
 It parses no record and knows no source, only the envelopes that lists of records come in.
-Damage is given the least reach that the text around it allows.
+A damaged value ends as early as the text around it allows, so the next one is still read.
 """
 
 import re
@@ -52,12 +52,12 @@ _LOOK_BEHIND = 512
 class Cursor:
     """`text[position:]` is what has been loaded and not yet passed."""
 
-    def __init__(self, source: bytes | Iterable[bytes], line: int = 1) -> None:
+    def __init__(self, source: bytes | Iterable[bytes], line: int = 1, offset: int = 0) -> None:
         self.complete = isinstance(source, bytes)
         """Nothing follows `text`."""
         self.text = source if isinstance(source, bytes) else b""
         self._chunks = iter(() if isinstance(source, bytes) else source)
-        self._dropped = 0
+        self._dropped = offset
         self.position = 0
         self.line = line
         self.failure: str | None = None
@@ -188,7 +188,7 @@ class Scanner:
                 yield self._too_large(depth)
                 return
             else:
-                cursor.load(min(cursor.ahead * 4, limits.RECORD_BYTES + 1))
+                cursor.load(min(cursor.ahead * 8, limits.RECORD_BYTES + 1))
         text, start, line = cursor.text, cursor.position, cursor.line
         if text[start] == ord("[") and depth < limits.WRAPPINGS and text.find(b"{", start, end) > 0:
             yield from self.inside((), depth)
@@ -198,7 +198,8 @@ class Scanner:
         elif end - start > limits.RECORD_BYTES:
             yield self._too_large(depth)
         else:
-            yield Value(self.file, line, cursor.take(end))
+            offset = cursor.offset
+            yield Value(self.file, line, cursor.take(end), offset)
 
     def _whole_end(self, depth: int, stop: int | None) -> int:
         text, start = self.cursor.text, self.cursor.position
@@ -306,7 +307,7 @@ class Scanner:
                 if isinstance(each, Damage):
                     yield each
                 elif b"{" in each.data:
-                    yield Value(each.file, each.line, each.data, aside=True)
+                    yield Value(each.file, each.line, each.data, each.offset, aside=True)
 
     def _rest(self, size: int) -> bytes:
         return self.cursor.text[self.cursor.position : self.cursor.position + size]
@@ -324,12 +325,13 @@ class Scanner:
 
     def _damaged(self, error: MalformedError, end: int, keys: Keys | None, depth: int) -> Found:
         cursor = self.cursor
-        line = cursor.line
+        line, offset = cursor.line, cursor.offset
         at_end = cursor.complete and end == len(cursor.text)
         raw = cursor.take(end)
         self.end_explained = at_end
         if keys is not None:
-            inner = Scanner(Cursor(raw, line), self.file, self.envelopes, last=self.last and at_end)
+            last = self.last and at_end
+            inner = Scanner(Cursor(raw, line, offset), self.file, self.envelopes, last=last)
             yield from inner.inside(keys, depth)
             while inner.cursor.next_value():
                 yield from inner.value(limits.WRAPPINGS if depth else 0)

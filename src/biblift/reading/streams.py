@@ -27,6 +27,9 @@ _MAGIC = re.compile(
     rb"(?P<gzip>\x1f\x8b)|(?P<zstd>\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18)"
     rb"|(?P<xz>\xfd7zXZ\x00)|(?P<bzip2>BZh[1-9](?:1AY&SY|\x17rE8P\x90))"
 )
+_ZIP = re.compile(rb"PK\x03\x04|PK\x05\x06")
+_OFFICE = re.compile(rb"(?s).{30}(?:\[Content_Types\]\.xml|mimetype|_rels/|docProps/|xl/|word/)")
+_TAR = re.compile(rb"(?s)[^\0].{99}[0-7 \0]{24}.{24}[0-7 ]{6}[0-7 \0][ \0].{101}(?:ustar|\0{5})")
 _FAULTS: tuple[Any, ...] = (zlib_ng.error, zstd.ZstdError, lzma.LZMAError, OSError)
 _LONG_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
 _DECOMPRESSORS: dict[str, Callable[[], Any]] = {
@@ -194,6 +197,13 @@ def compression_of(head: bytes) -> str | None:
     """The name of the compression that a file with these first bytes has."""
     match = _MAGIC.match(head)
     return match.lastgroup if match else None
+
+
+def archive_of(head: bytes) -> str | None:
+    """Whether a file that starts so is a "tar" or a "zip" archive."""
+    if _ZIP.match(head):
+        return None if _OFFICE.match(head) else "zip"
+    return "tar" if _TAR.match(head) else None
 
 
 def decompressed(stream: Stream) -> Stream:

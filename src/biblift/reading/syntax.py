@@ -37,6 +37,7 @@ _LONG_WINDOW = _FIRST_WINDOW * 8**3
 _NO_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 _STEPS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 _HALF_TOKEN = re.compile(r'(?s)(?:[-+.\w\\]{0,12}\s*|"(?>[^"\\]++|\\.)*+\\?)\Z')
+_NEXT_RECORD = re.compile(rb"\}\r?\n\{")
 _GUESSED_BYTES = 1 << 18
 # Paired braces, 16 deep, even if they stand in strings. An object that starts a line is taken
 # for the next record, so that one with a lost brace does not reach far.
@@ -117,7 +118,8 @@ def _likely_ends(text: bytes, start: int, stop: int) -> Iterator[int]:
 
 def _stays_open(text: bytes, start: int, stop: int) -> bool:
     """Whether a long value goes on past `stop`. Parsing all of it would make a refusal slow."""
-    if any(text.find(lines, start, stop) > 0 for lines in (b"}\n{", b"}\r\n{")):
+    # A search for one byte is many times quicker than one for several, here and in `nesting`.
+    if text.find(b"\n", start, stop) > 0 and _NEXT_RECORD.search(text, start, stop):
         return False
     parts = (text[at : min(at + limits.MIB, stop)] for at in range(start, stop, limits.MIB))
     return text[start] in b"{[" and not any(0 in levels for _, levels in nesting(parts))
@@ -127,7 +129,9 @@ def nesting(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, list[int]]]:
     """Each chunk of a JSON text, with the depth after each bracket but the innermost."""
     depth, in_string, escape = 0, False, b""
     for chunk in chunks:
-        text = (escape + chunk).replace(b"\\\\", b"").replace(b'\\"', b"")
+        text = escape + chunk
+        if b"\\" in text:
+            text = text.replace(b"\\\\", b"").replace(b'\\"', b"")
         escape = b"\\" if text.endswith(b"\\") else b""
         parts = text.translate(None, _NO_STRUCTURE).replace(b'""', b"").split(b'"')
         brackets = b"".join(parts[in_string::2]).replace(b"{}", b"").replace(b"[]", b"")

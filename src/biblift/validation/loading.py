@@ -10,7 +10,6 @@ from biblift.errors import did_you_mean
 from biblift.rdf.terms import XSD, key_of, term_of, text_of
 from biblift.validation import literals, locality
 from biblift.validation.findings import SEVERITIES
-from biblift.validation.lint import lint
 from biblift.validation.locality import Known
 from biblift.validation.messages import preferred_message
 from biblift.validation.model import Closed, Constraint, Shape
@@ -75,6 +74,8 @@ class Shapes:
             if not shape.is_compiled:
                 self.pyshacl.prepare(shape)
         if user_files:
+            from biblift.validation.lint import lint
+
             self.notes += lint(graph, self.by_term.values())
 
     @cached_property
