@@ -10,11 +10,6 @@ from tests.servers import Answer, free_port
 
 LAYOUTS = {
     "Fuseki": {"/ds/update": "/update", "/ds/sparql": "/query", "/ds/data": "/store"},
-    "GraphDB": {
-        "/repositories/r/statements": "/update",
-        "/repositories/r": "/query",
-        "/repositories/r/rdf-graphs/service": "/store",
-    },
     "no Graph Store": {"/db/update": "/update", "/db/query": "/query"},
 }
 
@@ -37,6 +32,46 @@ def test_services_are_found_by_convention(oxigraph, graph_file, server):
     assert oxigraph.updates[-1].body.startswith(b"INSERT") == (server == "no Graph Store")
     oxigraph.push(path := graph_file(range(10, 60)))
     assert oxigraph.held() == content(path)
+
+
+def lay_out_as_rdf4j(target):
+    """Its default graph is all graphs, to a query and to DELETE DATA, unless the URL says not."""
+    services = {"/statements": "/update", "": "/query", "/rdf-graphs/service": "/store"}
+    lay_out(target, {f"/repositories/r{path}": service for path, service in services.items()})
+    route = target.meddle
+
+    def rdf4j(request, forward):
+        fields, body = request.parameters, request.body
+        if request.path == "/repositories/r":
+            if "default-graph-uri" not in fields:
+                request = replace(request, target=f"{request.target}&union-default-graph")
+            elif fields["default-graph-uri"].endswith("sesame#nil"):
+                # Any dataset hides the named graphs.
+                hidden = body.replace(b"GRAPH+", b"FILTER(false)GRAPH+")
+                request = replace(request, target=request.path, body=hidden)
+        elif fields.get("remove-graph-uri") == "null":
+            request = replace(request, target=request.path)
+        elif body.startswith(b"DELETE DATA { \n"):
+            everywhere = (f"DELETE WHERE {{ GRAPH ?g {{ {t} }} }};" for t in triples_in(request))
+            request = replace(request, body="".join(everywhere).encode() + body)
+        return route(request, forward)
+
+    target.meddle = rdf4j
+
+
+@pytest.mark.parametrize("graph", ["urn:ours", None])
+def test_rdf4j_is_told_which_graph_is_meant(oxigraph, graph_file, graph):
+    first = graph_file(range(50))
+    oxigraph.update(f"INSERT DATA {{ GRAPH <urn:theirs> {{ {first.read_text()} }} }}")
+    oxigraph.graph = graph
+    lay_out_as_rdf4j(oxigraph)
+    assert not oxigraph.push(first).messages
+    assert oxigraph.updates[-1].path.endswith("/rdf-graphs/service")
+    for lines, swap in [(range(10, 60), False), (range(30, 70), True)]:
+        oxigraph.push(path := graph_file(lines), replace=swap)
+        assert oxigraph.held() == content(path)
+    oxigraph.graph = "urn:theirs"
+    assert oxigraph.held() == content(first)
 
 
 def to_its_service(request):
@@ -63,7 +98,9 @@ def test_qlever_gets_its_token_and_no_form(oxigraph, graph_file, tmp_path):
     assert "wr0ng" not in str(failure.value)
 
 
-def test_a_guessed_store_that_misses_the_graph_gets_one_triple(oxigraph, graph_file):
+@pytest.mark.parametrize(("there", "strays"), [(0, [1, 1]), (20, [1, 1]), (50, [])])
+def test_a_guessed_store_that_misses_the_graph_gets_one_triple(oxigraph, graph_file, there, strays):
+    oxigraph.update(f"INSERT DATA {{ {oxigraph.within(graph_file(range(there)).read_text())} }}")
     stray = []
 
     def elsewhere(request, forward):
@@ -75,7 +112,7 @@ def test_a_guessed_store_that_misses_the_graph_gets_one_triple(oxigraph, graph_f
     oxigraph.meddle = elsewhere
     oxigraph.push(path := graph_file(range(50)))
     assert oxigraph.held() == content(path)
-    assert stray == [1, 1]
+    assert stray == strays
 
 
 def test_one_url_for_queries_and_updates(oxigraph, graph_file):

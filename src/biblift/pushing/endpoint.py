@@ -14,9 +14,11 @@ from biblift.web.login import HOW_TO_LOG_IN, find_login
 from biblift.web.session import NoAnswerError, Session, is_transient
 from biblift.web.sparql import query_post, update_post
 
-# RDF4J and GraphDB would otherwise answer with inferred triples, and with all graphs as default.
+# RDF4J and GraphDB would otherwise answer with inferred triples.
 _NO_INFERENCE = {"infer": "false"}
-_NULL_CONTEXT = {"default-graph-uri": "http://www.openrdf.org/schema/sesame#nil"}
+# Unless they are told so, their default graph is the union of all graphs, also in DELETE DATA.
+_QUERY_DEFAULT_ONLY = {"default-graph-uri": "http://www.openrdf.org/schema/sesame#nil"}
+_DELETE_DEFAULT_ONLY = {"remove-graph-uri": "null"}
 
 _SIBLINGS = {
     # Last segment of the update URL: those of the query and Graph Store URLs; "" is the parent.
@@ -43,8 +45,10 @@ class Addresses:
     queries: list[httpx.URL]
     stores: list[httpx.URL]
     store_is_guessed: bool
-    default_graph: dict[str, str]
+    default_graph_query: dict[str, str]
     """The parameters of a query about the default graph. They hide the named graphs."""
+    default_graph_update: dict[str, str]
+    """The parameters of an update that deletes from the default graph."""
 
 
 def addresses(to: str, query_url: str | None = None, store_url: str | None = None) -> Addresses:
@@ -61,7 +65,8 @@ def addresses(to: str, query_url: str | None = None, store_url: str | None = Non
         return update.copy_with(path=f"{parent}/{name}" if name else parent or "/")
 
     queries, stores = ([sibling(name) for name in names] for names in _SIBLINGS.get(last, ((), ())))
-    if last == "statements":
+    is_rdf4j = last == "statements"
+    if is_rdf4j:
         queries = [url.copy_merge_params(_NO_INFERENCE) for url in queries]
     elif update not in queries:
         queries.append(update)
@@ -69,8 +74,14 @@ def addresses(to: str, query_url: str | None = None, store_url: str | None = Non
         queries = [parse_url(query_url, "--query-url")]
     if store_url is not None:
         stores = [] if store_url == "none" else [parse_url(store_url, "--store-url")]
-    default_graph = _NULL_CONTEXT if last == "statements" and query_url is None else {}
-    return Addresses(update, queries, stores, store_url is None, default_graph)
+    return Addresses(
+        update,
+        queries,
+        stores,
+        store_is_guessed=store_url is None,
+        default_graph_query=_QUERY_DEFAULT_ONLY if is_rdf4j and query_url is None else {},
+        default_graph_update=_DELETE_DEFAULT_ONLY if is_rdf4j else {},
+    )
 
 
 class TooLargeError(ServiceError):
@@ -79,11 +90,9 @@ class TooLargeError(ServiceError):
 
 class Endpoint:
     def __init__(self, addresses: Addresses, retries: int) -> None:
-        self._update_url = addresses.update
+        self._addresses = addresses
         self._query_urls = list(addresses.queries)
         self._store_urls = list(addresses.stores)
-        self._store_is_guessed = addresses.store_is_guessed
-        self._default_graph = addresses.default_graph
         self._updates_as_form = False
         urls = [addresses.update, *addresses.queries, *addresses.stores]
         logins = {
@@ -126,8 +135,8 @@ class Endpoint:
     def select(self, query: bytes, *, of_default_graph: bool) -> list[dict[str, str]]:
         """The rows of a SELECT query, each value as its bare text."""
         url = self._query_urls[0]
-        if of_default_graph and self._default_graph:
-            url = url.copy_merge_params(self._default_graph)
+        if of_default_graph and (parameters := self._addresses.default_graph_query):
+            url = url.copy_merge_params(parameters)
         response = self._post(url, *query_post(url, query))
         rows = _rows(response)
         # Virtuoso answers a query that ran out of time with status 200 and some of the rows.
@@ -135,22 +144,30 @@ class Endpoint:
             raise self._failure(response, "that is no whole answer to a query")
         return rows
 
-    def update(self, text: bytes) -> None:
-        response = self._post(self._update_url, *update_post(text, as_form=self._updates_as_form))
+    def update(self, text: bytes, *, deletes_from_default: bool = False) -> None:
+        url = self._addresses.update
+        if deletes_from_default and (parameters := self._addresses.default_graph_update):
+            url = url.copy_merge_params(parameters)
+        response = self._post(url, *update_post(text, as_form=self._updates_as_form))
         if response.status_code == 415 and not self._updates_as_form:
             self._updates_as_form = True
-            self.update(text)
+            self.update(text, deletes_from_default=deletes_from_default)
         elif not response.is_success:
             raise self._failure(response)
+
+    @property
+    def guesses_store(self) -> bool:
+        """Whether there are Graph Store URLs to try that the user did not name."""
+        return self._addresses.store_is_guessed and bool(self._store_urls)
 
     def find_store(self, triple: bytes, graph: str | None, arrived: Callable[[], bool]) -> bool:
         """Whether a Graph Store service takes this triple; if so, `upload` will use it."""
         while self._store_urls:
             response = self._post_triples(triple, graph)
             # Blazegraph takes RDF at any path, and puts it into its default graph.
-            if response.is_success and (not self._store_is_guessed or arrived()):
+            if response.is_success and (not self.guesses_store or arrived()):
                 return True
-            if not self._store_is_guessed:
+            if not self.guesses_store:
                 raise self._failure(response, "check --store-url")
             del self._store_urls[0]
         return False

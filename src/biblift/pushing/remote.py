@@ -10,6 +10,7 @@ from biblift.pushing.triples import Counts, Line
 _LONGEST_VALUE = 1000
 """Virtuoso refuses long text in a VALUES block."""
 
+_PROBE_CANDIDATES = 8
 _ESCAPE = re.compile(rb"\\\\([uU])|\\.")
 
 
@@ -53,15 +54,26 @@ class RemoteGraph:
 
     def add(self, lines: list[Line]) -> None:
         if self._has_store is None:
-            first = lines[:1]
-            self._has_store = self.endpoint.find_store(
-                lines[0], self._iri, lambda: bool(self.present(first))
-            )
-            lines = lines[1:] if self._has_store else lines
+            lines = self._try_store(lines)
         if self._has_store:
             self._uploads.send(lines, lambda some: self.endpoint.upload(b"".join(some), self._iri))
         else:
             self._update(b"INSERT", lines)
+
+    def _try_store(self, lines: list[Line]) -> list[Line]:
+        """Test the Graph Store service with one of these triples; gives those left to send.
+
+        A triple that the graph already has would prove nothing. If all that are looked up are
+        there, the test waits for the next batch.
+        """
+        candidates = lines[:: 1 + len(lines) // _PROBE_CANDIDATES]
+        there = self.present(candidates) if self.endpoint.guesses_store else set()
+        probe = next((line for line in candidates if line not in there), None)
+        if probe is not None:
+            self._has_store = self.endpoint.find_store(
+                probe, self._iri, lambda: bool(self.present([probe]))
+            )
+        return [line for line in lines if line != probe] if self._has_store else lines
 
     def avoid_store(self) -> None:
         """Add by SPARQL Update from now on."""
@@ -74,7 +86,7 @@ class RemoteGraph:
         """Which of these triples the graph holds.
 
         The server does the comparing, so it does not matter how it respells a literal.
-        `only_here` passes over what a default graph may merely show of the named graphs.
+        Where the default graph is the union of all graphs, `only_here` ignores the named ones.
         """
         found: set[Line] = set()
 
@@ -99,8 +111,8 @@ class RemoteGraph:
         self._long_lookups.send([line for line in lines if len(line) > _LONGEST_VALUE], by_union)
         return found
 
-    def become(self, other: "RemoteGraph") -> None:
-        """Swap in another graph's triples.
+    def replace_by(self, other: "RemoteGraph") -> None:
+        """Take another graph's triples in place of its own.
 
         COPY, because unlike MOVE it can be repeated: Virtuoso answers a second MOVE by emptying
         the target.
@@ -113,7 +125,10 @@ class RemoteGraph:
     def _update(self, verb: bytes, lines: list[Line]) -> None:
         def request(some: list[Line]) -> None:
             data = self._within(b"\n" + b"".join(some))
-            self.endpoint.update(_as_sparql(b"%s DATA { %s }" % (verb, data)))
+            self.endpoint.update(
+                _as_sparql(b"%s DATA { %s }" % (verb, data)),
+                deletes_from_default=verb == b"DELETE" and self._iri is None,
+            )
 
         self._updates.send(lines, request)
 

@@ -16,7 +16,7 @@ _STEPS = {"add": "Sending triples", "delete": "Deleting triples"}
 
 
 class Sender:
-    """Changes a remote graph, and knows how many triples of each predicate that holds.
+    """Changes a remote graph, and keeps count of its triples by predicate.
 
     Counts are cheap to ask for and show where to look: single triples are looked up only for
     predicates whose count is not as expected, and for a sample.

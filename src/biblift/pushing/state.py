@@ -46,7 +46,7 @@ class Fate(Enum):
     """What became of a logged batch."""
 
     SETTLED = auto()
-    """Added by a push that went on to finish, or before one did."""
+    """Added no later than the last push that finished."""
     ADDED = auto()
     DELETED = auto()
     PERHAPS_ADDED = auto()
@@ -78,7 +78,7 @@ class State:
 
     @property
     def harmless_files(self) -> set[str]:
-        """The suspect files whose loss deleted no triple before, and so cannot now."""
+        """The suspect files that an earlier push did without, so they hold no deletion back."""
         return set(self._fact("harmless", []))
 
     def note_harmless_files(self, suspect_files: Iterable[str]) -> None:

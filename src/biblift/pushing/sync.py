@@ -183,7 +183,7 @@ def _replace(
     _apply(difference, [], list(difference.wanted), staging)
     state.doubt(all_batches([*difference.wanted, difference.gone, difference.gone_in_doubt]))
     if staging.counts:
-        graph.become(staging.graph)
+        graph.replace_by(staging.graph)
     else:
         graph.drop()
     _drop_staging_graph(graph, state)

@@ -49,7 +49,7 @@ class Spool:
                 yield [line for line in lines if line.split(b" ", 2)[1] in predicates]
 
     def sample(self) -> list[Line]:
-        """A few triples from all over, with a liking for text that servers garble."""
+        """A few triples from all over the file, among them non-ASCII text and escapes."""
         chosen: dict[Line, None] = {}
         size = self._path.stat().st_size
         with self._path.open("rb") as stream:
