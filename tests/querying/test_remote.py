@@ -3,7 +3,7 @@ import os
 import socket
 import threading
 from contextlib import contextmanager
-from urllib.parse import unquote_plus
+from urllib.parse import parse_qs, unquote_plus
 
 import httpx
 import pytest
@@ -130,12 +130,24 @@ def test_turtle_without_a_known_end_is_asked_for_again_as_xml():
 def test_the_address_keeps_its_fields_and_an_update_is_never_sent():
     requests = []
     with scripted_server(lambda r: requests.append(r) or Answer(200, NO_ROWS, JSON)) as url:
-        biblift.query("SELECT ?s { ?s a dblp:Book }", endpoint=f"{url}/q?default-graph-uri=urn:g")
+        biblift.query("SELECT ?s { ?s a dblp:Book }", endpoint=f"{url}/q?database=g")
         with pytest.raises(biblift.UsageError, match="only queries"):
             biblift.query("DELETE WHERE { ?s ?p ?o }", endpoint=url)
     (request,) = requests
-    assert request.parameters["default-graph-uri"] == "urn:g"
+    assert request.parameters == {"database": "g"}
     assert unquote_plus(request.body.decode()).startswith("query=PREFIX dblp: <https://dblp.org/")
+
+
+@pytest.mark.parametrize("login", ["", "me:secret@"])
+def test_a_graph_is_named_in_the_form_since_qlever_refuses_it_in_the_address(login):
+    requests = []
+    with scripted_server(lambda r: requests.append(r) or Answer(200, NO_ROWS, JSON)) as url:
+        biblift.query(ROWS, endpoint=url.replace("//", f"//{login}") + "/q", graph="urn:g#a&b")
+        biblift.query(ROWS, endpoint=f"{url}/?access-token=x", graph="urn:g")
+    form, direct = requests
+    assert form.target == "/q"
+    assert parse_qs(form.body.decode()) == {"query": [ROWS], "default-graph-uri": ["urn:g#a&b"]}
+    assert direct.parameters == {"access-token": "x", "default-graph-uri": "urn:g"}
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ import urllib.request
 from functools import partial
 from http.client import HTTPException, IncompleteRead
 from typing import NamedTuple
-from urllib.parse import quote_plus
+from urllib.parse import quote_plus, urlencode
 
 import httpx
 
@@ -27,6 +27,7 @@ _JSON = "application/sparql-results+json,application/json,text/javascript,applic
 # Some servers garble text unless the content type names UTF-8.
 _FORM = "application/x-www-form-urlencoded; charset=utf-8"
 _UPDATE = "application/sparql-update; charset=utf-8"
+_GRAPH_FIELD = "default-graph-uri"
 
 
 class Post(NamedTuple):
@@ -37,10 +38,14 @@ class Post(NamedTuple):
 
 
 def query_post(url: httpx.URL, text: bytes, accept: str = _JSON) -> Post:
-    if "access-token" in url.params:
-        # That is QLever, which refuses a form if the URL has parameters.
+    if _has_access_token(url):
         return Post(text, {"Content-Type": "application/sparql-query", "Accept": accept})
     return _form("query", text, accept)
+
+
+def _has_access_token(url: httpx.URL) -> bool:
+    """Such a URL is QLever's, which refuses a form if the URL has parameters."""
+    return "access-token" in url.params
 
 
 def update_post(text: bytes, *, as_form: bool) -> Post:
@@ -57,18 +62,29 @@ def _form(field: str, text: bytes, accept: str) -> Post:
 def query_from_worker(session: Session, url: httpx.URL, text: str, accept: str) -> httpx.Response:
     """Send a query once. Only for a worker process, since it may replace urllib's opener."""
     uses_proxy = bool(urllib.request.getproxies().keys() - {"no"})
-    if url.password or "access-token" in url.params or uses_proxy:
-        return session.send(url, *query_post(url, text.encode(), accept), retries=0)
-    return session.follow(url, partial(_through_sparqlwrapper, text, accept), has_body=True)
+    body, headers = query_post(url, text.encode(), accept)
+    if _has_access_token(url):
+        return session.send(url, body, headers, retries=0)
+    # The protocol wants a form's dataset in the form, and QLever insists on that.
+    if graphs := url.params.get_list(_GRAPH_FIELD):
+        url = url.copy_remove_param(_GRAPH_FIELD)
+        body += f"&{urlencode({_GRAPH_FIELD: graphs}, doseq=True)}".encode()
+    if url.password or uses_proxy:
+        return session.send(url, body, headers, retries=0)
+    return session.follow(url, partial(_through_sparqlwrapper, text, graphs, accept), has_body=True)
 
 
-def _through_sparqlwrapper(text: str, accept: str, url: httpx.URL) -> httpx.Response:
+def _through_sparqlwrapper(
+    text: str, graphs: list[str], accept: str, url: httpx.URL
+) -> httpx.Response:
     from SPARQLWrapper import POST, SPARQLWrapper
 
     _install_plain_opener(url)
     client = SPARQLWrapper(str(url), agent=USER_AGENT)
     client.setMethod(POST)
     client.setOnlyConneg(True)
+    for graph in graphs:
+        client.addParameter(_GRAPH_FIELD, graph)
     client.addCustomHttpHeader("Content-Type", _FORM)
     client.addCustomHttpHeader("Accept", accept)
     client.addCustomHttpHeader("Accept-Encoding", "gzip")
