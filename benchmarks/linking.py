@@ -1,4 +1,6 @@
-"""`--link-dblp` on an invented dump in N-Triples, beside the release, and then once more.
+"""`--link-dblp` on an invented dump in N-Triples, beside the release.
+
+The second run has the same works. The third has one more, which the dump lacks.
 
 Usage: python -m benchmarks.linking [TRIPLES [PYTHON_OF_THE_RELEASE]]
 """
@@ -15,6 +17,7 @@ from benchmarks.measuring import cost
 SCHEMA = "https://dblp.org/rdf/schema#"
 TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 WORKS = 200
+WITH_NEW_DOI = "third run, with a new DOI"
 
 
 def record(number):
@@ -51,7 +54,7 @@ def main(triples=3_000_000, release=None):
             for number in range(records):
                 stream.writelines(record(number))
         common = {"type": "journal-article", "title": ["A Study"], "publisher": "Example"}
-        numbers = range(0, records, records // WORKS)
+        numbers = range(0, records, max(1, records // WORKS))
         works.write_text("\n".join(json.dumps({"DOI": f"10.5555/w{n}", **common}) for n in numbers))
         export = ["-m", "biblift", "export", works, "--link-dblp", dump, "--jobs", 1, "-o", graph]
         print("| Run | CPU seconds | Times as fast |\n|---|---|---|")
@@ -60,7 +63,11 @@ def main(triples=3_000_000, release=None):
             ("the release", [release or released_python(), "-I"]),
             ("first run", [sys.executable]),
             ("second run", [sys.executable]),
+            (WITH_NEW_DOI, [sys.executable]),
         ]:
+            if title == WITH_NEW_DOI:
+                with works.open("a") as stream:
+                    stream.write("\n" + json.dumps({"DOI": "10.5555/new", **common}))
             seconds.append(cost([*python, *export], env={**os.environ, "BIBLIFT_CACHE": name}).cpu)
             assert graph.read_text().count(f"{TYPE} <{SCHEMA}AuthorSignature>") == 3 * len(numbers)
             print(f"| {title} | {seconds[-1]:.1f} | {seconds[0] / seconds[-1]:.1f} |", flush=True)

@@ -2,6 +2,7 @@
 
 import gzip
 import random
+from itertools import pairwise
 
 import pyoxigraph
 import pytest
@@ -78,7 +79,7 @@ def test_what_is_learnt_carries_over_by_orcid_author_id_and_issn(dblp):
     assert_closed(graph.bytes)
 
 
-def test_a_doubtful_lesson_does_not_carry_over(dblp):
+def test_a_doubtful_link_does_not_carry_over(dblp):
     ada = author("Ada Alpha", 1)
     two_pids = dblp(record("x", "a", ("1", "Ada Alpha")), record("y", "b", ("2", "Ada Alpha")))
     graph = Exported([article(suffix, ada) for suffix in "abc"], link_dblp=two_pids)
@@ -126,7 +127,7 @@ def test_a_correction_overrules_dblp(dblp, tmp_path):
     assert node["dblp:publishedIn"] == node["dblp:publishedInJournal"] == ["Ex"]
 
 
-def test_a_corrected_venue_is_not_renamed_by_a_lesson(dblp, tmp_path):
+def test_a_corrected_venue_is_not_renamed_by_another_works_link(dblp, tmp_path):
     (tmp_path / "fix.yml").write_text("- {work: 10.5555/b, set: {venue: Mine}}")
     options = {"link_dblp": dblp(record("x", "a")), "corrections": tmp_path / "fix.yml"}
     graph = Exported([article(suffix) for suffix in "abc"], **options)
@@ -184,14 +185,27 @@ def test_a_throttle_is_waited_out(monkeypatch):
         assert Exported([article("a")], link_dblp=url).report.exported == 1
 
 
-def test_a_file_is_read_again_only_for_new_dois_or_when_it_changed(dblp, monkeypatch):
+def test_an_endpoint_that_stops_answering_is_waited_for_at_its_pace(monkeypatch):
+    monkeypatch.setattr("biblift.web.session.FIRST_PAUSE", 0)
+    monkeypatch.setattr("biblift.merging.dblp.endpoint.pause_for", lambda _host: 0.02)
+    monkeypatch.setattr("biblift.merging.dblp.endpoint._BATCH", 1)
+    empty, times = Answer(200, b'{"results": {"bindings": []}}'), []
+    answers = [empty, *[None] * 12, empty]
+    with scripted_server(lambda request: times.append(request.time) or answers.pop(0)) as url:
+        assert Exported([article("a"), article("b")], link_dblp=url).report.exported == 2
+    assert min(later - earlier for earlier, later in pairwise(times)) >= 0.02
+
+
+def test_a_file_is_read_again_only_for_new_dois_that_it_has_or_when_it_changed(dblp, monkeypatch):
     file = dblp(record("x", "a", ("1", "Ada Alpha")), record("y", "b", ("1", "Ada Alpha")))
     first = Exported([article("a")], link_dblp=file)
     assert f"{DBLP}rec/y" in Exported([article("a"), article("b")], link_dblp=file)
     with monkeypatch.context() as patch:
         patch.delattr("biblift.merging.dblp.dump.blocks_of_lines")
         assert Exported([article("a")], link_dblp=file).bytes == first.bytes
+        assert work("c") in Exported([article("a"), article("c")], link_dblp=file)
     assert f"{DBLP}rec/z" in Exported([article("a")], link_dblp=dblp(record("z", "a")))
+    assert f"{DBLP}rec/z" in Exported([article("c")], link_dblp=dblp(record("z", "c")))
 
 
 def test_dblps_institutions_are_taken_with_their_places(dblp, tmp_path):

@@ -60,7 +60,8 @@ class Session:
         self._secrets = [each for url in logins for each in secrets_in(url)]
         self._secrets += [each for login in logins.values() if login for each in login.secrets]
         self._spacing = spacing
-        self._not_before = 0.0
+        self._gap = 0.0
+        self._last_ended = 0.0
         self._timeout = httpx.Timeout(timeout, connect=20)
         self._clients: dict[str, httpx.Client] = {}
 
@@ -122,7 +123,7 @@ class Session:
         raise ServiceError(f"{self._place(url)}: redirects without end")
 
     def _exchange(self, url: httpx.URL, carrier: Carrier) -> httpx.Response:
-        time.sleep(max(0, self._not_before - time.monotonic()))
+        time.sleep(max(0, self._last_ended + self._gap - time.monotonic()))
         try:
             response = carrier(url.copy_with(userinfo=b""))
         except (httpx.RequestError, httpx.InvalidURL) as error:
@@ -130,7 +131,9 @@ class Session:
             failure = NoAnswerError(f"{self._place(url)}: no answer: {cause}")
             failure.connected = not isinstance(error, httpx.ConnectError | httpx.ConnectTimeout)
             raise failure from None
-        self._not_before = time.monotonic() + self._spacing(response)
+        finally:
+            self._last_ended = time.monotonic()
+        self._gap = self._spacing(response)
         return response
 
     def _request(

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 
 from pyoxigraph import Literal, Quad, RdfFormat, parse
@@ -20,6 +20,7 @@ from biblift.reading.rdf import blocks_of_lines, quads
 from biblift.reading.streams import UnreadableError
 
 _DOI = text_of(term_of("dblp:doi"))
+_RECORDS_AT_ONCE = 10_000
 _DOI_MARK = re.compile(re.escape(f"{_DOI}>".encode()))
 _PLAIN_LINES = re.compile(
     rb"(?>(?><[^>]*+>|_:[^ ]++) <.*+(?:(?<=\.)|(?<=\.\r))(?:\n|\Z)|#.*+\n?|\r?\n)*+"
@@ -30,6 +31,9 @@ _RUNS = re.compile(r"(([^ \n]*+).*+\n?(?>\2 .*+\n?)*+)")
 
 def harvest_dump(path: Path, builder: IndexBuilder) -> None:
     for _ in builder.rounds():
+        # A nightly job's new works are mostly newer than the file, and then it is not read.
+        if builder.has_list() and not builder.lists_wanted():
+            continue
         try:
             _sift_lines(path, builder)
         except (SyntaxError, UnicodeDecodeError, UnreadableError, MemoryError):
@@ -86,17 +90,13 @@ def _parse_whole(path: Path, builder: IndexBuilder) -> None:
 
 
 def _find_records(path: Path, statements: Iterable[Quad], builder: IndexBuilder) -> bool:
-    seen = False
-
-    def records() -> Iterator[tuple[str, str]]:
-        nonlocal seen
-        for quad in statements:
-            if quad.predicate.value == _DOI:
-                seen = True
-                yield _subject(quad), _term(quad.object)
-
-    builder.offer(records())
-    if not seen:
+    """List the file's DOIs, and make the wanted records pending; false if there are none."""
+    records = ((_subject(q), _term(q.object)) for q in statements if q.predicate.value == _DOI)
+    builder.clear_list()
+    while some := list(islice(records, _RECORDS_AT_ONCE)):
+        builder.offer(some)
+        builder.list_dois(doi for _, doi in some)
+    if not builder.has_list():
         raise DataError(f"{path}: holds no dblp:doi statement, so nothing can be linked to it")
     return builder.seek_records()
 

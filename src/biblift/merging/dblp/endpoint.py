@@ -20,8 +20,10 @@ _BATCH = 100
 _ROUND = 500
 """An interruption loses what was learnt about at most this many DOIs."""
 _DBLP_HOSTS = (".dblp.org", ".dblp.uni-trier.de", ".dblp.dagstuhl.de")
+_FIRST_RETRIES = 4
+"""Until the server has answered once, so that a wrong address shows quickly."""
 _THROTTLED_RETRIES = 20
-"""With the growing pauses, about 13 minutes."""
+"""From then on; with the growing pauses, about 13 minutes. A throttle may also just hang up."""
 _KEPT = ", ".join(f"<{iri}>" for iri in KEYS_BY_IRI)
 
 Row = dict[str, str]
@@ -40,7 +42,7 @@ def harvest_endpoint(address: str, builder: IndexBuilder) -> None:
 
 
 def pause_for(host: str) -> float:
-    """Seconds between requests. A copy of dblp on another server is not held to dblp's wish.
+    """Seconds between requests. dblp's robots.txt asks for 10; other servers get no pause.
 
     >>> pause_for("sparql.dblp.org"), pause_for("localhost")
     (10, 0)
@@ -89,7 +91,9 @@ class _Endpoint:
         # The login in the environment is for the user's own endpoint, so it is not sent here.
         login = Password(self._url.username, self._url.password) if self._url.password else None
         pause = pause_for(self._url.host)
-        self._session = Session({self._url: login}, retries=4, timeout=300, spacing=lambda _: pause)
+        self._session = Session(
+            {self._url: login}, retries=_FIRST_RETRIES, timeout=300, spacing=lambda _: pause
+        )
 
     def close(self) -> None:
         self._session.close()
@@ -102,10 +106,11 @@ class _Endpoint:
     def _select(self, query: Callable[[list[str]], str], batch: list[str]) -> list[Row]:
         post = query_post(self._url, query(batch).encode())
         response = self._session.send(self._url, *post)
-        if is_transient(response):
-            # A server that is throttling deserves more patience than one that is not there.
-            self._session.wait_as_asked(response)
-            response = self._session.send(self._url, *post, retries=_THROTTLED_RETRIES)
+        if self._session.retries == _FIRST_RETRIES:
+            self._session.retries = _THROTTLED_RETRIES
+            if is_transient(response):
+                self._session.wait_as_asked(response)
+                response = self._session.send(self._url, *post)
         # Virtuoso cuts an answer and still says 200.
         cut = "x-sparql-maxrows" in response.headers or "x-sql-state" in response.headers
         if (cut or response.status_code == 413) and len(batch) > 1:

@@ -16,11 +16,13 @@ _YEARS = ("dblp:yearOfPublication", "dblp:yearOfEvent")
 FORMAT_VERSION = 1
 SCHEMA = """
     CREATE TABLE source (stamp TEXT);
+    CREATE TABLE listed (doi TEXT);
     CREATE TABLE asked (doi TEXT PRIMARY KEY) WITHOUT ROWID;
     CREATE TABLE found (doi TEXT, record TEXT, PRIMARY KEY (doi, record)) WITHOUT ROWID;
     CREATE TABLE statement (s TEXT, p TEXT, o TEXT, PRIMARY KEY (s, p, o)) WITHOUT ROWID
 """
-"""What is remembered between runs. It would lack a key that is added to those harvested."""
+"""What is remembered between runs. `listed` has every DOI of a file, and stays empty for an
+endpoint. An existing cache lacks the statements of a key that is added to `_KEPT`."""
 
 FURTHER_LINKS = ("dblp:signatureCreator", "dblp:signatureInstitution", "dblp:hasLocation")
 PLACE_NAMES = ("dblp:countryName", "dblp:stateName", "dblp:cityName")
@@ -71,7 +73,11 @@ def _as_year(term: str) -> str:
 
 
 class IndexBuilder:
-    """Learns in rounds. A round takes DOIs that were never asked about, and is kept whole."""
+    """Fills the cache in rounds, each of which is committed whole.
+
+    A round's `wanted` DOIs were never asked about. Its `pending` subjects are those whose
+    statements are to be read next: first the records, then what they point to.
+    """
 
     def __init__(self, memory: sqlite3.Connection, dois: Iterable[str]) -> None:
         self._database = memory
@@ -82,12 +88,12 @@ class IndexBuilder:
     def forget_unless(self, stamp: str, *, refresh: bool) -> None:
         """Start afresh if asked to, or if the source is not the one that was learnt from."""
         if refresh or stamp not in self._column("SELECT stamp FROM source"):
-            for table in ("source", "asked", "found", "statement"):
+            for table in ("source", "listed", "asked", "found", "statement"):
                 self._database.execute(f"DELETE FROM {table}")
             self._database.execute("INSERT INTO source VALUES (?)", (stamp,))
 
     def rounds(self, size: int = -1) -> Iterator[None]:
-        """Each makes `size` new DOIs, or all, the wanted ones."""
+        """Yields once for each round of `size` new DOIs; -1 takes them all in one."""
         run, last = self._database.execute, ""
         new = "SELECT key FROM ours WHERE key > ? AND key NOT IN asked ORDER BY key LIMIT ?"
         while run(f"INSERT INTO wanted {new}", (last, size)).rowcount:
@@ -107,13 +113,29 @@ class IndexBuilder:
             ((record, doi_of(term)) for record, term in records if record[0] == "<"),
         )
 
+    def list_dois(self, terms: Iterable[str]) -> None:
+        """Remember some of a file's DOIs. The table has no index, so that it fills quickly."""
+        self._database.executemany(
+            "INSERT INTO listed VALUES (?)", ((doi_of(term),) for term in terms)
+        )
+
+    def clear_list(self) -> None:
+        self._database.execute("DELETE FROM listed")
+
+    def has_list(self) -> bool:
+        return any(self._column("SELECT 1 FROM listed LIMIT 1"))
+
+    def lists_wanted(self) -> bool:
+        """Whether one of the wanted DOIs is among the file's."""
+        return any(self._column("SELECT 1 FROM listed WHERE doi IN wanted LIMIT 1"))
+
     def seek_records(self) -> bool:
         """Make the round's records the pending subjects; false if there are none."""
         self._database.execute("DELETE FROM visited")
         return self._seek("SELECT record FROM found WHERE doi IN wanted")
 
     def seek_neighbours(self, links: tuple[str, ...] = NEIGHBOUR_LINKS) -> bool:
-        """The same for what the round's subjects, or their signatures, point to and is unknown."""
+        """Make pending what the round's subjects link to, unless it is known; false if nothing."""
         return self._seek(
             "SELECT o FROM statement AS link WHERE s IN (SELECT key FROM visited UNION "
             "SELECT o FROM statement WHERE s IN visited AND p = 'dblp:hasSignature') "
