@@ -171,9 +171,14 @@ def test_the_descriptions_lead_to_the_endpoint_and_the_whole_graph(server, libra
     assert server.client.head("/graph.ttl").headers["content-type"].startswith("text/turtle")
 
 
-@pytest.mark.parametrize("path", ["/", "/void", "/browse", ADA.removeprefix(BASE)])
+@pytest.mark.parametrize("path", ["/", "/void", "/browse", "/graph.ttl", ADA.removeprefix(BASE)])
 def test_an_unknown_format_is_refused_everywhere(server, path):
     assert server.client.get(path, params={"format": "pdf"}).status_code == 400
+
+
+def test_a_format_may_be_named_by_its_media_type(server):
+    reply = server.client.get("/sparql", params={"query": NAME, "format": "text/csv"})
+    assert reply.text == "name\r\nŁukasz Prøve\r\n"
 
 
 def test_xml_is_well_formed_or_refused(curated):

@@ -175,3 +175,11 @@ def test_a_blank_file_does_not_empty_the_store(tmp_path):
     done = run("load", path, "--store", tmp_path / "store")
     assert (done.returncode, "a.nt: empty" in done.stderr) == (1, True)
     assert len(Snapshot(tmp_path / "store").graph) == 3
+
+
+@pytest.mark.parametrize("depth", [500, 20_000])
+def test_deeply_nested_triple_terms_are_refused_by_name(tmp_path, depth):
+    nested = f"{'<<( <a:s> <a:p> ' * depth}<a:o>{' )>>' * depth}"
+    (tmp_path / "deep.nt").write_text(f"<a:s> <a:p> {nested} .\n")
+    done = run("load", tmp_path / "deep.nt", "--store", tmp_path / "store")
+    assert (done.returncode, "deep.nt: is nested more than" in done.stderr) == (1, True)

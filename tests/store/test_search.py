@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from biblift.store.search import indexed
 from biblift.store.snapshot import Snapshot
 from tests.store.library import ADA, BASE, NOTES
 
@@ -34,6 +35,11 @@ def hits(index, kind, text):
 def test_words_are_found_by_their_start_without_case_or_accents(index, kind, text, found):
     (iri,) = hits(index, kind, text)
     assert iri.startswith(found)
+
+
+def test_an_apostrophe_parts_words_and_every_accent_goes():
+    assert indexed("L’Été d'Ada") == "l ete d ada"
+    assert indexed("a" + "\u0301\u05b0" * 50_000) == "a"
 
 
 def test_every_word_must_match(index):

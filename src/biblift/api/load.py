@@ -32,7 +32,7 @@ def load(inputs: list[str], store: FilePath, options: Options | None = None) -> 
     check_target(folder)
     check_output(folder, map(Path, inputs), folder=True)
     build = partial(build_store, folder=folder, progress=options.progress)
-    if _is_ready(inputs, options):
+    if _is_plain_ntriples(inputs, options):
         # If it is not what its name says, the reader below finds out what it is.
         with suppress(DataError):
             files = [Path(inputs[0])]
@@ -55,7 +55,7 @@ def are_default(options: Options) -> bool:
     return given == Options(jobs=options.jobs, progress=options.progress)
 
 
-def _is_ready(inputs: list[str], options: Options) -> bool:
+def _is_plain_ntriples(inputs: list[str], options: Options) -> bool:
     """Whether the input is one N-Triples file, and no option asks for anything to be done to it."""
     (path, *others) = map(Path, inputs)
     readable = path.is_file() and os.access(path, os.R_OK) and path.stat().st_size > 0

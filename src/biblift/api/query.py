@@ -121,7 +121,7 @@ def prepare(query: FilePath, values: Mapping[str, Sequence[Value]]) -> tuple[str
 def answered(
     text: str, name: str, format: str, target: Target, tell: Callable[[str], None] | None = None
 ) -> Iterator[Path]:
-    """A temporary file with the whole answer. `tell` hears of the records, and any notes."""
+    """A temporary file with the whole answer. `tell` is given the summary and any notes."""
     asked = local.Query(text, name, target.allow_service)
     with scratch_folder() as scratch:
         output = scratch / "answer"

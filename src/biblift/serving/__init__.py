@@ -25,7 +25,7 @@ class Limits(NamedTuple):
     max_memory: int = 4096
 
     @property
-    def patience(self) -> float:
+    def idle_timeout(self) -> float:
         """The seconds after which a client that neither asks nor reads is dropped."""
         return min(max(self.timeout, 5), 30)
 

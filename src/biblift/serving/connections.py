@@ -19,15 +19,16 @@ class _Connection:
     requests: int = 0
     """Those that the application is answering."""
     unsent: int = 0
+    """The bytes that waited in its buffer at the last sweep."""
     active_at: float = field(default_factory=time.monotonic)
 
 
 class Connections:
     """Wraps the application, to tell a client that waits for us from one that we wait for."""
 
-    def __init__(self, application: ASGIApp, patience: float) -> None:
+    def __init__(self, application: ASGIApp, idle_timeout: float) -> None:
         self._application = application
-        self._patience = patience
+        self._idle_timeout = idle_timeout
         self._open: set[_Connection] = set()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -66,9 +67,10 @@ class Connections:
             for each in self._open:
                 assert each.transport is not None
                 unsent = each.transport.get_write_buffer_size()
-                if unsent != each.unsent or (each.requests and not unsent):
+                waits_for_us = each.requests and not unsent
+                if waits_for_us or unsent != each.unsent:
                     each.unsent, each.active_at = unsent, now
-                elif now - each.active_at > self._patience:
+                elif now - each.active_at > self._idle_timeout:
                     _drop(each.transport)
 
 

@@ -23,10 +23,13 @@ from biblift.querying.formats import GRAPH_FORMATS, Answer, write_answer
 from biblift.querying.local import Query, evaluated
 from biblift.querying.tokens import RefusedError
 from biblift.rdf.terms import PREFIXES
-from biblift.serving.graph import dataset_of
+from biblift.serving.graph import DEFAULT_TITLE, dataset_of
 from biblift.serving.messages import Bounded, NotAcceptableError, Reply, Request, saved_as
 from biblift.serving.negotiation import EXTENSIONS, MEDIA_TYPES, choose
 from biblift.store.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
 _FOR_ROWS = ("json", "xml", "csv", "tsv")
 _FOR_GRAPHS = (*GRAPH_FORMATS, "csv", "tsv")
@@ -40,9 +43,6 @@ _W3C_FORMATS = (
 )
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 
-if TYPE_CHECKING:
-    from _typeshed import ReadableBuffer
-
 _PREFIXES = {
     **PREFIXES,
     "formats": "http://www.w3.org/ns/formats/",
@@ -51,7 +51,6 @@ _PREFIXES = {
 }
 _ENTITIES = [PREFIXES["dblp"] + name for name in ("Publication", "Creator", "Stream")]
 _ABOUT = ("dct:title", "dct:description", "dct:publisher", "dct:license")
-_DEFAULT_TITLE = 'dct:title "A bibliography in the dblp schema" ;'
 _DOWNLOAD_BLOCK = 2**18
 
 
@@ -85,8 +84,9 @@ def document(result: Answer, request: Request) -> tuple[str, bytes]:
     """The format that suits the request, and the answer in it."""
     offered = _FOR_ROWS if isinstance(result, QuerySolutions | QueryBoolean) else _FOR_GRAPHS
     asked = request.field("format")
-    is_hint = asked in _CLIENTS_NAMES and asked not in offered
-    format = choose(offered, request.accept, None if is_hint else asked)
+    if asked in _CLIENTS_NAMES and asked not in offered:
+        asked = next((name for name in offered if asked == MEDIA_TYPES[name][0]), None)
+    format = choose(offered, request.accept, asked)
     out = Bounded(request.limits.max_result)
     write_answer(result, format, out)
     return format, safe_for_xml(out.getvalue(), format)
@@ -139,7 +139,7 @@ def void(request: Request, snapshot: Snapshot) -> Reply:
         {NamedNode(snapshot.base)} a void:Dataset ;
             {f"owl:sameAs {dataset.node} ;" if dataset.has() else ""}
             {"".join(f"{quad.predicate} {quad.object} ;" for quad in stated)}
-            {"" if dataset.has("dct:title") else _DEFAULT_TITLE}
+            {"" if dataset.has("dct:title") else f"dct:title {Literal(DEFAULT_TITLE)} ;"}
             dct:modified "{summary.loaded}"^^xsd:dateTime ;
             void:sparqlEndpoint <sparql> ;
             void:dataDump <graph.ttl> ;

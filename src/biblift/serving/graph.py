@@ -21,6 +21,7 @@ _LABELS = (
 
 DBLP = "https://dblp.org/"
 ROR = "https://ror.org/"
+DEFAULT_TITLE = "A bibliography in the dblp schema"
 
 _DBLP_RESOURCE = re.compile(rf"{re.escape(DBLP)}(?:rec|pid|streams|db)/")
 _OWN_PATHS = {

@@ -27,7 +27,7 @@ class Request(NamedTuple):
     """What a worker needs to know of an HTTP request."""
 
     store: str
-    spare: str
+    scratch: str
     """The server's temporary folder."""
     limits: Limits
     origin: str
@@ -67,11 +67,11 @@ def handle(handler: Handler, request: Request) -> Reply:
     """In a worker: answer from the store's newest snapshot."""
     limit_memory(request.limits.max_memory * MEBIBYTE)
     try:
-        snapshot = current(_path(request.store), _path(request.spare))
+        snapshot = current(_path(request.store), _path(request.scratch))
     except BibliftError:
         raise UnavailableError("the graph cannot be read at present") from None
     reply = handler(request, snapshot)
-    return _spooled(reply, _path(request.spare)) if reply.size > MEBIBYTE else reply
+    return _spooled(reply, _path(request.scratch)) if reply.size > MEBIBYTE else reply
 
 
 def _spooled(reply: Reply, folder: Path) -> Reply:

@@ -13,7 +13,7 @@ from biblift.errors import BibliftError
 from biblift.querying.local import CRASH_CAUSES
 from biblift.serving.messages import Reply, TooLargeError, UnavailableError
 
-Gone = Callable[[], Awaitable[None]]
+Disconnected = Callable[[], Awaitable[None]]
 """Returns when the client has left."""
 
 _WATCH_AFTER_SECONDS = 0.25
@@ -79,13 +79,13 @@ class Pool:
         self._busy: set[Worker] = set()
         self._closed = False
 
-    async def run(self, task: Callable[[], Reply], gone: Gone) -> Reply:
-        """A task's reply. It is stopped at the timeout, or once `gone` says the client has left."""
+    async def run(self, task: Callable[[], Reply], disconnected: Disconnected) -> Reply:
+        """A task's reply. It is stopped at the timeout, or when the client leaves."""
         loop = asyncio.get_running_loop()
-        async with self.acquire(gone) as worker:
+        async with self.acquire(disconnected) as worker:
 
             async def watch() -> None:
-                await gone()
+                await disconnected()
                 worker.stop(UnavailableError("the client has left"))
 
             def expire() -> None:
@@ -94,7 +94,7 @@ class Pool:
 
             if worker.is_new:  # Starting Python and importing the task do not count as its time.
                 worker.is_new = False
-                worker.send(partial(callable, task))
+                worker.send(partial(callable, task))  # Unpickles the task, but does not run it.
                 await worker.receive()
             started = loop.time()
             pending: list[asyncio.TimerHandle | asyncio.Task[None]] = [
@@ -114,13 +114,13 @@ class Pool:
             return reply
 
     @asynccontextmanager
-    async def acquire(self, gone: Gone | None = None) -> AsyncIterator[Worker]:
+    async def acquire(self, disconnected: Disconnected | None = None) -> AsyncIterator[Worker]:
         """A worker for one task."""
         if self._admitted >= self._capacity:
             raise UnavailableError("too many requests are waiting; try again shortly")
         self._admitted += 1
         try:
-            await self._take_slot(gone)
+            await self._take_slot(disconnected)
             try:
                 worker = await self._take_worker()
                 try:
@@ -151,21 +151,21 @@ class Pool:
             each.stop(UnavailableError("the server is stopping"))
         await self.renew()
 
-    async def _take_slot(self, gone: Gone | None) -> None:
+    async def _take_slot(self, disconnected: Disconnected | None) -> None:
         if not self._slots.locked():
             await self._slots.acquire()
             return
-        patience = asyncio.timeout(self._timeout)
+        deadline = asyncio.timeout(self._timeout)
 
         async def give_up_with_the_client() -> None:
-            if gone:
-                await gone()
-                if not patience.expired():
-                    patience.reschedule(0)
+            if disconnected:
+                await disconnected()
+                if not deadline.expired():
+                    deadline.reschedule(0)
 
         watching = asyncio.create_task(give_up_with_the_client())
         try:
-            async with patience:
+            async with deadline:
                 await self._slots.acquire()
         except TimeoutError:
             raise UnavailableError("every worker is busy; try again shortly") from None

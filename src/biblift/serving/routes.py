@@ -15,6 +15,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from biblift.errors import BibliftError
+from biblift.querying.formats import GRAPH_FORMATS
 from biblift.serving import dataset, linked_data, sitemap
 from biblift.serving.messages import Handler, Reply, redirect, status_of
 from biblift.serving.negotiation import choose, wants_page
@@ -22,7 +23,7 @@ from biblift.serving.pages import editor, overview
 from biblift.serving.pages.rendering import error_page
 from biblift.serving.site import Download, Site, response
 
-_HOME_FORMATS = ("html", "turtle", "ntriples", "jsonld", "rdfxml")
+_HOME_FORMATS = ("html", *GRAPH_FORMATS)
 
 
 def application(site: Site) -> ASGIApp:
@@ -62,7 +63,9 @@ def application(site: Site) -> ASGIApp:
             return response(editor.failed_page(request, site.about, error))
 
     async def download(http: HttpRequest) -> Response:
-        return Download(site.downloads, await site.read(http), head=http.method == "HEAD")
+        request = await site.read(http)
+        choose(["turtle"], "*/*", request.field("format"))  # Refuses any other format.
+        return Download(site.downloads, request, head=http.method == "HEAD")
 
     failure = partial(_failure, site)
     routes = Starlette(
@@ -89,7 +92,7 @@ def application(site: Site) -> ASGIApp:
             scope["root_path"] = site.root
             scope["path"] = site.root + scope["path"].removeprefix(unquote(site.root))
         if scope["path"] == f"{scope['root_path']}/sparql" and scope["method"] in ("GET", "POST"):
-            # Past the router and its layers, which would cost as much as a small query does.
+            # Skips Starlette's router and middleware, which cost as much as a small query does.
             http = HttpRequest(scope, receive)
             try:
                 answer = await protocol(http)

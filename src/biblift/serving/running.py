@@ -36,7 +36,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 class _Server(uvicorn.Server):
     def __init__(self, site: Site, ready: Callable[[], None]) -> None:
-        self._connections = Connections(application(site), site.limits.patience)
+        self._connections = Connections(application(site), site.limits.idle_timeout)
         config = uvicorn.Config(
             self._connections,
             http=self._connections.protocol(),
@@ -54,18 +54,18 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        chores = self._site.follow_loads(), self._connections.drop_stalled()
-        self._chores = [asyncio.create_task(chore) for chore in chores]
+        background = self._site.follow_loads(), self._connections.drop_stalled()
+        self._background = [asyncio.create_task(task) for task in background]
         self._ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        for chore in self._chores:
-            chore.cancel()
+        for task in self._background:
+            task.cancel()
         await self._site.close()  # First, or running queries would be waited for.
         await super().shutdown(sockets)
 
 
 def run(store: Path, listener: socket.socket, limits: Limits, ready: Callable[[], None]) -> None:
     """Serve a store until a signal comes."""
-    with scratch_folder() as spare:
-        _Server(Site(store.absolute(), spare, limits), ready).run([listener])
+    with scratch_folder() as scratch:
+        _Server(Site(store.absolute(), scratch, limits), ready).run([listener])

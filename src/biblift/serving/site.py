@@ -25,7 +25,7 @@ from biblift.serving.messages import (
 )
 from biblift.serving.pool import Pool, Worker
 from biblift.store import layout
-from biblift.store.building import complete
+from biblift.store.building import make_missing_catalogue
 from biblift.store.snapshot import Snapshot
 from biblift.workers import Step, call, cores
 
@@ -44,10 +44,10 @@ _BODY_FIELDS = {"application/sparql-query": "query", "application/sparql-update"
 class Site:
     """Each kind of work has workers of its own, so that none starves the others."""
 
-    def __init__(self, store: Path, spare: Path, limits: Limits) -> None:
+    def __init__(self, store: Path, scratch: Path, limits: Limits) -> None:
         self.store = store
         self.limits = limits
-        self._spare = spare
+        self._scratch = scratch
         self._version = layout.version_of(store)
         self._open()
         workers = limits.workers or max(4, cores())
@@ -62,9 +62,9 @@ class Site:
 
     def _open(self) -> None:
         """A damaged store fails here, and not at the first request."""
-        snapshot = Snapshot(self.store, self._spare)
-        if snapshot.catalogue_file.parent == self._spare:
-            call(partial(complete, self.store, self._spare))
+        snapshot = Snapshot(self.store, self._scratch)
+        if snapshot.catalogue_file.parent == self._scratch:
+            call(partial(make_missing_catalogue, self.store, self._scratch))
         self.root, self.about = root_of(snapshot.base), about(snapshot)
 
     async def follow_loads(self) -> None:
@@ -89,7 +89,7 @@ class Site:
         fields = _fields(scope["query_string"])
         if http.method == "POST":
             try:
-                async with asyncio.timeout(self.limits.patience):
+                async with asyncio.timeout(self.limits.idle_timeout):
                     fields += await _posted(http)
             except TimeoutError:
                 raise SlowClientError("the request's body did not arrive in time") from None
@@ -98,7 +98,7 @@ class Site:
         accept = b",".join(value for name, value in headers if name == b"accept")
         return Request(
             store=str(self.store),
-            spare=str(self._spare),
+            scratch=str(self._scratch),
             limits=self.limits,
             origin=f"{scope['scheme']}://{host.decode('latin-1')}",
             root=scope["root_path"],
@@ -111,7 +111,9 @@ class Site:
         self, pool: Pool, handler: Handler, request: Request, http: HttpRequest
     ) -> Response:
         """Have a worker of the pool answer."""
-        return response(await pool.run(partial(handle, handler, request), partial(_gone, http)))
+        return response(
+            await pool.run(partial(handle, handler, request), partial(_disconnected, http))
+        )
 
 
 def response(reply: Reply) -> Response:
@@ -126,7 +128,7 @@ def response(reply: Reply) -> Response:
     return StreamingResponse(blocks, reply.status, headers, reply.media_type, afterwards)
 
 
-async def _gone(http: HttpRequest) -> None:
+async def _disconnected(http: HttpRequest) -> None:
     while (await http.receive())["type"] != "http.disconnect":
         pass
 

@@ -41,7 +41,8 @@ def build_store(
 ) -> Summary:
     """Replace the store in `folder` by the triples of N-Triples files.
 
-    Unless they are `checked`, a fault or the lack of any triple is a DataError that names no place.
+    Files that are not `checked` give a DataError, which names no place, if they have a syntax
+    error, a triple term or no triple.
     With `guess_base`, the base is the one that the publications were named under, if they tell.
     """
     layout.check_target(folder)
@@ -74,9 +75,9 @@ def build_store(
     return summary
 
 
-def complete(folder: Path, spare: Path) -> None:
-    """In a worker: make the catalogue that a store of format 1 lacks, in the folder `spare`."""
-    snapshot, draft = Snapshot(folder, spare), spare / "draft"
+def make_missing_catalogue(folder: Path, scratch: Path) -> None:
+    """In a worker: make the catalogue that a store of format 1 lacks, in the folder `scratch`."""
+    snapshot, draft = Snapshot(folder, scratch), scratch / "draft"
     if not snapshot.catalogue_file.exists():
         try:
             with closing(begin_catalogue(draft)) as catalogue:
@@ -85,7 +86,7 @@ def complete(folder: Path, spare: Path) -> None:
                 finish_catalogue(catalogue, snapshot.graph)
             draft.rename(snapshot.catalogue_file)
         except (OSError, sqlite3.Error) as error:
-            raise ServiceError(f"{spare}: cannot write here: {error}") from error
+            raise ServiceError(f"{scratch}: cannot write here: {error}") from error
 
 
 def load_files(
@@ -113,6 +114,8 @@ def load_files(
 
 
 def _load_chunk(graph: Store, chunk: bytes, checked: bool) -> int:
+    if not checked and b"<<(" in chunk:  # Nested deeply enough, they crash the parser.
+        raise DataError("the input may have triple terms")
     # bulk_load would give a blank node's label a new node in each chunk.
     if _BLANK.search(chunk):
         graph.bulk_extend(parse(chunk, RdfFormat.N_TRIPLES, lenient=checked))

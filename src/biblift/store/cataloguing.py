@@ -34,6 +34,7 @@ def _first_number(column: str) -> str:
 
 
 _WORKS = f"""
+-- A work is bare if it is proceedings that are known only from their papers.
 -- `shown` is the work that lists show for it: itself, or the published version of a preprint.
 CREATE TEMP TABLE works (id INTEGER PRIMARY KEY, iri UNIQUE, year, is_bare, shown);
 INSERT INTO works (iri, year, is_bare)

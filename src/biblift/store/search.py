@@ -5,8 +5,9 @@ Rows are numbered in their order of importance, so a search reads only its first
 
 import re
 import sqlite3
-import unicodedata
 from zlib import crc32
+
+from biblift import spelling
 
 KINDS = ("people", "venues", "institutions", "funders", "affiliations", "publications")
 """What can be searched for. Each has a table with its `names`, and `more` words that lead to it."""
@@ -16,21 +17,17 @@ MOST_HITS = 1000
 _MOST_WORDS = 100
 _MARK = "\ue000"  # A letter to the index, but never a part of what is searched for.
 _WORD = re.compile(r"[^\W_]+")
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 # Scripts that put no spaces between words: Thai, kana and Han. Each character counts as one.
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")
 
 
 def fold(text: str) -> str:
-    """Text as it is compared: without case or accents.
+    """Text as it is compared: without case or accents. An apostrophe parts two words.
 
-    >>> fold("Łukasz Gößling")
-    'lukasz gossling'
+    >>> fold("Łukasz d’Gößling")
+    'lukasz d gossling'
     """
-    if text.isascii():
-        return text.lower()
-    return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold().translate(_STROKED)
+    return spelling.fold(text.replace("'", " ").replace("’", " "))
 
 
 def indexed(text: str) -> str:
@@ -39,7 +36,7 @@ def indexed(text: str) -> str:
 
 
 def indexed_name(name: str) -> str:
-    """A name or title as it goes into the index. Its fingerprint also parts it from the next."""
+    """A name or title as it goes into the index. Its fingerprint keeps a phrase within it."""
     return f"{indexed(name)} {_fingerprint(name)}"
 
 

@@ -45,10 +45,10 @@ def summarise(graph: Store) -> Summary:
 class Snapshot:
     """A store as it was when it was opened. Later loads do not touch it while the object lives.
 
-    The catalogue for a store of format 1 is looked for in the folder `spare`.
+    The catalogue for a store of format 1 is looked for in the folder `scratch`.
     """
 
-    def __init__(self, folder: Path, spare: Path | None = None) -> None:
+    def __init__(self, folder: Path, scratch: Path | None = None) -> None:
         self.folder = folder
         while True:
             self.version = layout.version_of(folder)
@@ -56,8 +56,8 @@ class Snapshot:
             self.base = manifest.base
             self._path = folder / manifest.snapshot
             self.catalogue_file = self._path / CATALOGUE
-            if spare and manifest.format == 1:
-                self.catalogue_file = spare / manifest.snapshot
+            if scratch and manifest.format == 1:
+                self.catalogue_file = scratch / manifest.snapshot
             try:
                 self._lease = layout.lease(self._path)
                 self.graph = Store.read_only(str(self._path / GRAPH))
@@ -83,9 +83,9 @@ class Snapshot:
 _open: dict[Path, Snapshot] = {}
 
 
-def current(folder: Path, spare: Path) -> Snapshot:
+def current(folder: Path, scratch: Path) -> Snapshot:
     """The store's newest snapshot, which a worker keeps open between calls."""
     snapshot = _open.get(folder)
     if snapshot is None or snapshot.version != layout.version_of(folder):
-        snapshot = _open[folder] = Snapshot(folder, spare)
+        snapshot = _open[folder] = Snapshot(folder, scratch)
     return snapshot

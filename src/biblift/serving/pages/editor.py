@@ -97,7 +97,7 @@ def query_page(request: Request, snapshot: Snapshot) -> Reply:
         notes += notes_on(text, snapshot.graph, empty=is_empty)
         context |= {"answer": answer, "hints": notes}
     reply = render("query", request.root, about(snapshot), context)
-    Bounded(request.limits.max_result).write(reply.body)
+    Bounded(request.limits.max_result).write(reply.body)  # Raises if the page is over the limit.
     return reply
 
 

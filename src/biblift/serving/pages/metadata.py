@@ -3,7 +3,7 @@
 from functools import partial
 from urllib.parse import unquote
 
-from biblift.serving.graph import Resource, about
+from biblift.serving.graph import DEFAULT_TITLE, Resource, about
 from biblift.serving.pages.cards import card
 from biblift.serving.pages.publications import Creator, kind
 from biblift.serving.pages.rendering import Links
@@ -88,15 +88,15 @@ def of_other(resource: Resource, links: Links) -> Json:
 
 
 def of_dataset(links: Links) -> Json:
-    said, home = about(links.snapshot), f"{links.request.origin}{links.request.root}/"
+    stated, home = about(links.snapshot), f"{links.request.origin}{links.request.root}/"
     download = {"encodingFormat": "text/turtle", "contentUrl": f"{home}graph.ttl"}
     return _document(
-        _thing("Dataset", said.title or "A bibliography in the dblp schema"),
+        _thing("Dataset", stated.title or DEFAULT_TITLE),
         {
             "url": home,
-            "description": said.description,
-            "publisher": said.publisher and _thing("Organization", said.publisher),
-            "license": said.licence,
+            "description": stated.description,
+            "publisher": stated.publisher and _thing("Organization", stated.publisher),
+            "license": stated.licence,
             "dateModified": links.snapshot.summary.loaded,
             "distribution": {"@type": "DataDownload", **download},
         },

@@ -43,7 +43,7 @@ def home(request: Request, snapshot: Snapshot) -> Reply:
     catalogue = snapshot.catalogue
     works, others, years = map(catalogue.counts, ("class", "kind", "year"))
     totals = [("dblp:Publication", "publications", works.get("dblp:Publication", 0))]
-    if "institutions" in others:  # Each of them is among the organisations many times over.
+    if "institutions" in others:  # Organisations count each spelling of an affiliation too.
         del others["organisations"]
     totals += [(key, name, others[name]) for key, name in _KINDS.items() if name in others]
     kinds = [(f"dblp:{kind}", name, works.get(f"dblp:{kind}")) for kind, name in KINDS.items()]

@@ -26,7 +26,7 @@ _PAGES = {"created": "creator", "stream": "stream"}
 
 @dataclass
 class Volume:
-    """A table of contents. The graph does not describe one, so its papers must tell."""
+    """A table of contents. The graph does not describe one, so its facts come from its papers."""
 
     resource: Resource
 
@@ -165,7 +165,7 @@ def _contents(resource: Resource, request: Request) -> Context:
 def _other(resource: Resource, request: Request) -> Context:
     described = card(resource)
     funded = resource.listed("funded") if described.works != "funded" else Rows.of([])
-    # The papers say more than the statements that lead to them.
+    # Only a resource without papers lists the statements that mention it.
     quads = [] if resource.count(described.works) else islice(resource.mentions(), _MOST_MENTIONS)
     mentions = sorted(((key_of(quad.predicate.value), quad.subject) for quad in quads), key=str)
     return _with_works(resource, request) | {
@@ -177,7 +177,7 @@ def _other(resource: Resource, request: Request) -> Context:
 
 
 def _institutions_of(affiliation: Resource) -> list[Resource]:
-    """The graph ties both to signatures, so a signature with no other affiliation must tell."""
+    """The institutions of a signature that has this affiliation and no other."""
     for quad in islice(affiliation.mentions("schema:affiliation"), PAGE_SIZE):
         if isinstance(quad.subject, Node):
             signature = affiliation.other(quad.subject)
