@@ -134,7 +134,7 @@ class Client:
         if budget is None:
             return 0
         remaining = _number(response.headers.get(budget.remaining, ""))
-        # A dear request can be refused while a few credits are left.
+        # A costly request can be refused while a few credits are left.
         refused = response.status_code == 429 and "budget" in response.text.lower()
         if refused or (remaining is not None and remaining < 1):
             return _number(response.headers.get(budget.reset, "")) or 0

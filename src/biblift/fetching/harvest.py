@@ -41,8 +41,9 @@ class Harvest:
     progress: Callable[[str, float, float | None], None]
     fetched: Fetched
     received_ids: set[str] | None = None
-    """Collected if it is a set, which turns to None once it may lack some of the selection."""
+    """For pruning: the ids of the whole selection. None if not wanted, or if some may be missed."""
     _institution: str | None = None
+    """The ROR id that the present query is for."""
 
     def run(self, selection: Selection, *, full: bool) -> None:
         """Fetch a selection, going on from where the same call stopped, if it did."""
@@ -53,7 +54,7 @@ class Harvest:
             call = [full, [*lookups, *queries], *filter(None, [self.client.corpus])]
             return Bookmark(self.folder.ledger, sha256(json.dumps(call).encode()).hexdigest())
 
-        # A cursor holds only for its query, so a fetch that began without sub-units ends so.
+        # A cursor belongs to its query: a stopped fetch without sub-units goes on without them.
         queries = {each: each for each in selection.queries}
         if not bookmark_of(queries).resumed:
             queries = {self._with_sub_units(each, selection): each for each in queries}
@@ -172,7 +173,10 @@ class Harvest:
             bookmark.position.newest = max([bookmark.position.newest, *days])
 
     def _keep(self, received: Iterable[tuple[Record, bool]]) -> None:
-        """Store records, with a cut one made whole. What arrived before a failure is kept too."""
+        """Store records, asking again for each whose authors a list cut short.
+
+        What arrived before a failure is kept too.
+        """
         cut = self.api.cut
         records: list[Record] = []
         superseded: list[Record] = []

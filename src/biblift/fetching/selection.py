@@ -49,11 +49,11 @@ def select(
     for text in narrowing:
         if ":" not in text or not text.isprintable():
             raise UsageError(f"--filter: {text!r} is not of the form NAME:VALUE")
-    queries = [
-        ",".join([api.filters[kind].format(value), *narrowing])
-        for kind, values in normal.items()
-        for value in values
-    ]
+
+    def query_for(kind: str, value: str) -> str:
+        return ",".join([api.filters[kind].format(value), *narrowing])
+
+    queries = [query_for(kind, value) for kind, values in normal.items() for value in values]
     if narrowing and not queries:
         if dois:
             raise UsageError("--filter does not narrow a list of DOIs; fetch the two apart")
@@ -62,9 +62,7 @@ def select(
         raise UsageError(
             "say what to fetch, with --doi, --doi-file, --orcid, --ror, --issn or --filter"
         )
-    institutions = {
-        ",".join([api.filters["ror"].format(value), *narrowing]): value for value in normal["ror"]
-    }
+    institutions = {query_for("ror", value): value for value in normal["ror"]}
     return Selection(list(dict.fromkeys(dois)), queries, messages, institutions)
 
 
