@@ -11,7 +11,7 @@ latency: the same small queries from one client with a kept connection, turn and
 `biblift serve` and to `oxigraph serve` on a compacted store. Their answers must agree.
 
 crowd: 16 clients ask queries and open pages. Memory is that of the server and its workers; it is
-compared between the first and the last quarter of a minute, after one in which the caches fill.
+compared between the second and the last quarter of a minute, after one in which the caches fill.
 """
 
 import http.client
@@ -39,6 +39,7 @@ from tests.serving.running import BROWSER, serving
 from tests.support import BIBLIFT, SHARED
 
 ROUNDS = 5
+LOAD_ROUNDS = 3
 CLIENTS = 16
 CROWD_SECONDS = 60
 SAMPLES = 500
@@ -80,7 +81,7 @@ _BULK_LOAD = "import sys, pyoxigraph; pyoxigraph.Store(sys.argv[1]).bulk_load(pa
 def figures(folder, records=SHARED / "data" / "records", seconds=CROWD_SECONDS, sizes=SIZES):
     graph, ours, theirs = folder / "graph.nt", folder / "ours", folder / "theirs"
     triples = biblift.export(records, graph, options=biblift.Options(jobs=None)).triples
-    yield _load(graph, triples, ours, theirs)
+    yield _load(graph, triples, ours, theirs, LOAD_ROUNDS)
 
     Store(theirs).optimize()
     some = f"SELECT ?p ?title {{ ?p dblp:title ?title ; dblp:doi ?doi }} LIMIT {SAMPLES}"
@@ -91,7 +92,7 @@ def figures(folder, records=SHARED / "data" / "records", seconds=CROWD_SECONDS, 
     kind, (own, other) = max(latency.items(), key=lambda each: each[1][0] / each[1][1])
     detail = f"the worst of {len(latency)} queries ({kind}): {own:.2f} against {other:.2f} ms"
     yield Figure("Latency, against `oxigraph serve`", own / other, detail)
-    detail = f"{statuses.total():,} requests in {seconds} s"
+    detail = f"{statuses.total():,} requests in {2 * seconds} s"
     errors = statuses.total() - statuses[200]
     yield Figure(f"Errors under {CLIENTS} clients", errors, detail, unit="")
     detail = f"{late:.0f} against {early:.0f} MiB"
@@ -100,10 +101,10 @@ def figures(folder, records=SHARED / "data" / "records", seconds=CROWD_SECONDS, 
 
 
 def growth(folder, sizes):
-    few, many = stores = [folder / f"store-{size}" for size in sizes]
-    for size, store in zip(sizes, stores, strict=True):
-        triples = write_invented(size, graph := folder / f"{size}.nt")
-        loaded = _load(graph, triples, store, folder / "bulk", rounds=1)
+    few, many, graph = folder / "few", folder / "many", folder / "invented.nt"
+    write_invented(sizes[0], graph)
+    cost([*BIBLIFT, "load", graph, "--store", few])
+    loaded = _load(graph, write_invented(sizes[1], graph), many, folder / "bulk", rounds=1)
     yield loaded._replace(name=f"`load` of {sizes[1]:,} works, against the bulk load")
     yield from page_costs(few, many, sizes)
 
@@ -162,9 +163,9 @@ def _viewed(server, path):
     return spent / views
 
 
-def _load(graph, triples, ours, theirs, rounds=None):
+def _load(graph, triples, ours, theirs, rounds):
     loads, bulks = [], []
-    for _ in range(rounds or ROUNDS):
+    for _ in range(rounds):
         for store in (ours, theirs):
             shutil.rmtree(store, ignore_errors=True)
         loads.append(cost([*BIBLIFT, "load", graph, "--store", ours]))

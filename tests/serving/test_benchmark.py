@@ -4,6 +4,7 @@ from tests.store.library import records
 
 def test_the_benchmark_runs_and_a_crowd_meets_no_error(tmp_path, monkeypatch):
     monkeypatch.setattr(serving, "ROUNDS", 1)
+    monkeypatch.setattr(serving, "LOAD_ROUNDS", 1)
     monkeypatch.setattr(serving, "VIEWS", 1)
     monkeypatch.setattr(serving, "TURN_MILLISECONDS", 1)
     figures = serving.figures(tmp_path, records()[:3], seconds=0.5, sizes=(4, 8))
