@@ -6,7 +6,6 @@ are cut.
 """
 
 from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -31,8 +30,6 @@ SLICE_BYTES = 2 << 20
 _CACHED_BYTES = 64 << 10
 """How much is decoded at once, if buckets allow: rows that stay in the cache are faster."""
 _BUFFER_BYTES = 8 << 20
-_OVERHEAD = 48
-"""What a bytes object in a list costs beside its content."""
 _SMALLEST_PARTITION = 256 << 10
 _WANTED_PARTITIONS = 24
 _INDEX_BYTES = 2 * (BUCKETS + 1) * 8
@@ -88,20 +85,19 @@ class Spill:
         self._stem = stem
         self._shift = shift
         self._encode = msgpack.Encoder().encode
-        self._buckets: list[list[bytes]] = [[] for _ in range(BUCKETS)]
+        self._buckets = [bytearray() for _ in range(BUCKETS)]
+        self._counts = [0] * BUCKETS
         self._held = 0
         self._spilled = Spilled([], [0] * BUCKETS)
 
     def extend(self, rows: Sequence[Row | Raw], keys: Iterable[str]) -> None:
-        """The rows of one bucket are encoded in one call, which makes small rows cheap."""
-        shift, buckets = self._shift, self._buckets
-        groups: defaultdict[int, list[Row | Raw]] = defaultdict(list)
-        for hashed, row in zip(map(crc32, map(str.encode, keys)), rows, strict=True):
-            groups[hashed >> shift & 255].append(row)
-        encoded = list(map(self._encode, groups.values()))
-        for number, data in zip(groups, encoded, strict=True):
-            buckets[number].append(data)
-        self._held += sum(map(len, encoded)) + len(encoded) * _OVERHEAD
+        shift, buckets, counts = self._shift, self._buckets, self._counts
+        encoded = list(map(self._encode, rows))
+        for hashed, data in zip(map(crc32, map(str.encode, keys)), encoded, strict=True):
+            number = hashed >> shift & 255
+            buckets[number] += data
+            counts[number] += 1
+        self._held += sum(map(len, encoded))
         if self._held > _BUFFER_BYTES:
             self._flush()
 
@@ -113,18 +109,16 @@ class Spill:
         filled = [number for number, bucket in enumerate(self._buckets) if bucket]
         if not filled:
             return
-        sizes = [sum(map(len, bucket)) for bucket in self._buckets]
-        index = array("Q", accumulate(sizes, initial=_INDEX_BYTES))
-        index.extend(accumulate(map(len, self._buckets), initial=0))
+        index = array("Q", accumulate(map(len, self._buckets), initial=_INDEX_BYTES))
+        index.extend(accumulate(self._counts, initial=0))
         path = f"{self._stem}.{len(self._spilled.chunks)}"
         with new_file(Path(path)) as file:
-            file.write(index)
-            file.writelines(map(b"".join, self._buckets))
+            file.write(b"".join([index, *self._buckets]))
         self._spilled.chunks.append(Chunk(path, filled[0], filled[-1] + 1))
         for number in filled:
-            self._spilled.sizes[number] += sizes[number]
+            self._spilled.sizes[number] += len(self._buckets[number])
             self._buckets[number].clear()
-        self._held = 0
+        self._counts, self._held = [0] * BUCKETS, 0
 
 
 @dataclass
@@ -172,23 +166,23 @@ class _Block(NamedTuple):
     """A part of a file, in memory."""
 
     index_: "array[int]"
-    """Where each bucket starts in the file, then how many lists of rows lie before each."""
+    """Where each bucket starts in the file, then how many rows lie before each."""
     data: memoryview
     offset: int
 
 
 @cache
-def _decoder(row: Any) -> "msgpack.Decoder[Any]":
-    return msgpack.Decoder(list[list[row]])
+def _decoder(row: Any) -> "msgpack.Decoder[list[Any]]":
+    return msgpack.Decoder(list[row])
 
 
 def _decoded(row: type[Row | Raw], blocks: list[_Block], start: int, stop: int) -> list[Any]:
-    lists, parts = 0, []
+    count, parts = 0, []
     for index, data, offset in blocks:
-        lists += index[BUCKETS + 1 + stop] - index[BUCKETS + 1 + start]
+        count += index[BUCKETS + 1 + stop] - index[BUCKETS + 1 + start]
         parts.append(data[index[start] - offset : index[stop] - offset])
-    header = b"\xdd" + lists.to_bytes(4)
-    return list(chain.from_iterable(_decoder(row).decode(b"".join([header, *parts]))))
+    header = b"\xdd" + count.to_bytes(4)
+    return _decoder(row).decode(b"".join([header, *parts]))
 
 
 class Slice(NamedTuple):
