@@ -22,7 +22,7 @@ from biblift.pipeline.stages.admitted import Admitted
 from biblift.pipeline.stages.aliases import Former, settle_aliases
 from biblift.pipeline.stages.identities import Entry, Memory, Recalled
 from biblift.pipeline.stages.resolve import Linker, Resolved, admit
-from biblift.pipeline.tables import Partition, Table, by_key, in_order, ordered
+from biblift.pipeline.tables import Partition, Slice, Table, by_key, in_order, ordered
 from biblift.pipeline.tally import Tally
 from biblift.pipeline.task import Task
 from biblift.pipeline.workfolder import new_file
@@ -32,6 +32,7 @@ from biblift.writing.formats import syntax_of
 from biblift.writing.streams import document, gzipped
 
 T = TypeVar("T")
+Write = Callable[[list[Description]], None]
 
 _BATCH = 16
 """Each step runs over so many works at a time, which keeps its code in the processor's caches."""
@@ -58,31 +59,35 @@ def describe_works(run: Run, works: Table[Work], resolved: Resolved) -> Describe
 
 
 def _write_works(task: Task, partition: Partition, resolved: Resolved) -> None:
-    base, check = task.setup.base, task.tools.checker.check
-    linker = Linker(resolved, task)
-    with closing(linker), _part(task) as write:
+    with closing(Linker(resolved, task)) as linker, _part(task) as write:
         for part in partition.slices():
-            works = in_order(part.rows(Work))
-            linked = list(zip(works, linker.links(works, part), strict=True))
-            creators: list[CreatorMention] = []
-            mentions: list[Mention] = []
-            profiles: list[_Profile] = []
-            earlier, noted = identities.earlier(part), list[Row]()
-            for batch in _batches(linked, _BATCH):
-                described = [describe(work, links, base) for work, links in batch]
-                findings = [check(each.description, each.types) for each in described]
-                write([each.description for each in described])
-                for (work, _), made, found in zip(batch, described, findings, strict=True):
-                    creators += made.creators
-                    mentions += made.mentions
-                    noted += made.aliases
-                    profiles.append(_account_for(task, work, made, found))
-                    if task.setup.identities:
-                        noted += identities.note(task, work, made, earlier.get(work.key, []))
-            task.emit(noted)
-            task.emit(combined_creators(creators).values())
-            task.emit(entities.combined(mentions).values())
-            _count_profiles(task.tally, profiles)
+            _write_slice(task, part, linker, write)
+
+
+def _write_slice(task: Task, part: Slice, linker: Linker, write: Write) -> None:
+    base, check = task.setup.base, task.tools.checker.check
+    works = in_order(part.rows(Work))
+    linked = list(zip(works, linker.links(works, part), strict=True))
+    creators: list[CreatorMention] = []
+    mentions: list[Mention] = []
+    profiles: list[_Profile] = []
+    earlier, noted = identities.earlier(part), list[Row]()
+    for batch in _batches(linked, _BATCH):
+        described = [describe(work, links, base) for work, links in batch]
+        findings = [check(each.description, each.types) for each in described]
+        write([each.description for each in described])
+        for (work, _), made, found in zip(batch, described, findings, strict=True):
+            creators += made.creators
+            mentions += made.mentions
+            noted += made.aliases
+            profiles.append(_account_for(task, work, made, found))
+            if task.setup.identities:
+                noted += identities.note(task, work, made, earlier.get(work.key, []))
+        described.clear()
+    task.emit(noted)
+    task.emit(combined_creators(creators).values())
+    task.emit(entities.combined(mentions).values())
+    _count_profiles(task.tally, profiles)
 
 
 class _Profile(Value, frozen=True):
@@ -203,7 +208,7 @@ def _check_graph(task: Task, files: list[Path]) -> None:
 
 
 @contextmanager
-def _part(task: Task) -> Iterator[Callable[[list[Description]], None]]:
+def _part(task: Task) -> Iterator[Write]:
     """Writes the task's part, and a copy as N-Triples if shapes will check the whole graph."""
     syntax, ntriples = task.tools.syntax, syntax_of("ntriples")
     with ExitStack() as stack:
