@@ -21,6 +21,7 @@ FastCheck = Callable[[str, Node, Nodes, Types], bool]
 _MOST_REMEMBERED = 4096
 _LONGEST_REMEMBERED = 200
 _NOTHING = View({}, {}, {})
+_AT_LEAST_ONE = [Constraint("minCount", 1)]
 _COUNTING = ("minCount", "maxCount", "hasValue", "uniqueLang")
 _PLAIN_PREFIX = re.compile(r"\^((?:[A-Za-z0-9:/#_@=-]|\\\.)+)")
 _VALUE = "\0"
@@ -65,9 +66,12 @@ class Generator:
             return False
         if key is None:
             return not part.properties and all(
-                name == "closed" and all(allows(closed, each) for each in node)
-                for name, closed, _ in part.constraints
+                (name == "closed" and all(allows(closed, each) for each in node))
+                or (name == "or" and any(self.is_settled(each, node) for each in choices))
+                for name, closed, choices in part.constraints
             )
+        if key in node and not part.properties and part.constraints == _AT_LEAST_ONE:
+            return True
         if not isinstance(key, str) or (key in node and (key != "rdf:type" or part.properties)):
             return False
         values = node.get(key, ())
