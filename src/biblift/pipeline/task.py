@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from biblift.pipeline.setup import Setup, tools_of
 from biblift.pipeline.tables import Spill, Spilled
 from biblift.pipeline.tally import Tally
 from biblift.pipeline.workfolder import new_file
+
+_ROWS_AT_ONCE = 1024
 
 
 class Outcome(Struct):
@@ -36,15 +39,18 @@ class Task:
         self._files: dict[str, str] = {}
 
     def emit(self, rows: Iterable[Row]) -> None:
-        """Add each row to the stage's table of its type. They are held in memory meanwhile."""
-        listed = list(rows)
-        kinds = set(map(type, listed))
-        for kind in kinds:
-            name = kind.__name__
-            if name not in self._spills:
-                self._spills[name] = Spill(self.setup.folder / f"{self._name}.{name}")
-            own = listed if len(kinds) == 1 else [row for row in listed if type(row) is kind]
-            self._spills[name].extend(own, map(attrgetter("key"), own))
+        """Add each row to the stage's table of its type."""
+        rest = iter(rows)
+        while batch := list(islice(rest, _ROWS_AT_ONCE)):
+            kinds = set(map(type, batch))
+            for kind in kinds:
+                own = batch if len(kinds) == 1 else [row for row in batch if type(row) is kind]
+                self._spill(kind.__name__).extend(own, map(attrgetter("key"), own))
+
+    def _spill(self, name: str) -> Spill:
+        if name not in self._spills:
+            self._spills[name] = Spill(self.setup.folder / f"{self._name}.{name}")
+        return self._spills[name]
 
     def path(self, kind: str) -> Path:
         """Where this task's file of a kind goes."""

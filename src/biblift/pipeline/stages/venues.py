@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from biblift.model.rows import Explanation, Row
+from biblift.model.rows import Explanation
 from biblift.model.venues import StreamLink, VenueLinks, VolumeLink
 from biblift.model.works import Work
 from biblift.pipeline.run import Run
@@ -25,8 +25,6 @@ from biblift.resolving.venues.claims import (
     venue_claims,
 )
 from biblift.resolving.venues.groups import Decided, Pair, Rulings
-
-_ALIASES_AT_ONCE = 4096
 
 
 @dataclass
@@ -74,7 +72,6 @@ def _explains(task: Task) -> bool:
 def _links(task: Task, blocks: Iterable[Decided]) -> Entries:
     """The blocks' links. All else that was decided goes to the task on the way."""
     tally = task.tally
-    aliases: list[Row] = []
     for decided in blocks:
         yield from decided.links
         for cause in decided.joins:
@@ -85,11 +82,7 @@ def _links(task: Task, blocks: Iterable[Decided]) -> Entries:
         for pair in decided.doubtful:
             tally.doubt(_doubt(pair))
         tally.matched |= decided.matched
-        aliases += decided.aliases
-        if len(aliases) > _ALIASES_AT_ONCE:
-            task.emit(aliases)
-            aliases = []
-    task.emit(aliases)
+        task.emit(decided.aliases)
 
 
 def _doubt(pair: Pair) -> Doubt:
