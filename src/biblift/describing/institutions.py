@@ -54,7 +54,7 @@ class _Described(NamedTuple):
     mentions: list[Mention]
 
 
-@lru_cache(1024)
+@lru_cache(128)
 def _described(institution: Institution, base: str) -> _Described:
     """One with a ROR id is also the organisation that affiliations and funders point to."""
     registered = institution.term.startswith(ROR)

@@ -34,7 +34,7 @@ _DOI_SCHEME = [term_of("datacite:doi")]
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9-]*")
 _SHOWN_FIRST = frozenset({"rdf:type", "dblp:title"})
 _VENUE = "dblp:publishedIn"
-_placement_of = lru_cache(2048)(placement_of)
+_placement_of = lru_cache(128)(placement_of)
 
 
 def describe(work: Work, links: Links, base: str) -> Described:

@@ -195,6 +195,10 @@ class Slice(NamedTuple):
     def rows(self, row: type[R]) -> list[R]:
         return _decoded(row, self.blocks.get(row, []), self.start, self.stop)
 
+    def keys(self, row: type[Row]) -> list[str]:
+        """The keys of those rows, which are much quicker to read."""
+        return [each.key for each in _decoded(Row, self.blocks.get(row, []), self.start, self.stop)]
+
 
 class Partition(NamedTuple):
     """A range of the buckets of some tables: the share of one task."""

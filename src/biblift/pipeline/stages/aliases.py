@@ -52,8 +52,8 @@ def _settle(task: Task, partition: Partition) -> None:
 def _moved(part: Slice) -> dict[str, str]:
     """A term that is still described is no alias, and an alias leads to one entity."""
     offers = by_key(part.rows(Alias))
-    for mention in (*part.rows(CreatorMention), *part.rows(Mention)) if offers else ():
-        offers.pop(mention.key, None)
+    for term in part.keys(CreatorMention) + part.keys(Mention) if offers else ():
+        offers.pop(term, None)
     moved = {}
     for former, rows in offers.items():
         votes = Counter([(row.cause, row.current) for row in rows])

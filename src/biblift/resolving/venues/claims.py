@@ -124,18 +124,18 @@ class Venues:
 
     def __init__(self, base: str, streams: Lookup[StreamLink], volumes: Lookup[VolumeLink]) -> None:
         self._base, self._streams, self._volumes = base, streams, volumes
-        self._known: dict[Venue, VenueLinks] = {}
 
     def links(self, venues: list[Venue]) -> list[VenueLinks]:
         """Many at a time, since a query costs more than its answers."""
-        base, known = self._base, self._known
-        if len(known) > _REMEMBERED:
-            known.clear()
-        found = list(map(known.get, venues))
-        new = {venue for venue, links in zip(venues, found, strict=True) if not links}
-        parts = {v: volume_account(v, v.volume) for v in new if v.volume and v.kind not in WHOLES}
-        volumes = self._volumes.among(list(parts.values()))
-        accounts = [stream_account(each) for v in new for each in (v.stream, v.series) if each]
+        base = self._base
+        places: dict[Venue, int] = {}
+        order = [places.setdefault(venue, len(places)) for venue in venues]
+        parts = [
+            volume_account(venue, venue.volume) if venue.volume and venue.kind not in WHOLES else ""
+            for venue in places
+        ]
+        volumes = self._volumes.among(list(filter(None, parts)))
+        accounts = [stream_account(each) for v in places for each in (v.stream, v.series) if each]
         streams = self._streams.among(accounts)
 
         def link(stream: Stream | None) -> StreamLink | None:
@@ -143,9 +143,10 @@ class Venues:
                 return None
             return streams.get(stream_account(stream)) or stream_alone(stream, base)
 
-        for venue in new:
+        found = []
+        for venue, account in zip(places, parts, strict=True):
             volume = None
-            if venue.volume and (account := parts.get(venue)):
+            if venue.volume and account:
                 volume = volumes.get(account) or volume_alone(venue.volume, base)
-            known[venue] = VenueLinks(venue, link(venue.stream), volume, link(venue.series))
-        return [links or known[venue] for venue, links in zip(venues, found, strict=True)]
+            found.append(VenueLinks(venue, link(venue.stream), volume, link(venue.series)))
+        return [found[place] for place in order]
