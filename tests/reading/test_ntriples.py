@@ -73,11 +73,15 @@ def test_our_own_output_takes_the_short_cut(tmp_path):
     [
         (b'<urn:s>  <urn:p> "\\u0041"@EN.', b'<urn:s> <urn:p> "A"@en .\n'),
         (b"# note\r\n_:b <urn:p> <urn:o> .\r\n", b"_:second-b <urn:p> <urn:o> .\n"),
+        (
+            b"<urn:s> <urn:p> <<( _:b <urn:p> _:c )>> .\n",
+            b"<urn:s> <urn:p> <<( _:second-b <urn:p> _:second-c )>> .\n",
+        ),
         (b"<urn:s> <urn:p> <urn:o> <urn:graph> .\n", b"<urn:s> <urn:p> <urn:o> .\n"),
         (b"@prefix u: <urn:> .\nu:s u:p\n u:o .\n", b"<urn:s> <urn:p> <urn:o> .\n"),
         (b'<urn:s> <urn:p> "caf\xe9" .\n', '<urn:s> <urn:p> "café" .\n'.encode()),
     ],
-    ids=["other spelling", "blank node", "N-Quads", "Turtle", "Windows-1252"],
+    ids=["other spelling", "blank node", "triple term", "N-Quads", "Turtle", "Windows-1252"],
 )
 def test_a_file_may_turn_out_late_to_be_something_else(tmp_path, pack, tail, expected):
     start = LINE * (limits.CHUNK_BYTES // len(LINE) + 100)

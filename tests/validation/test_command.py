@@ -1,5 +1,6 @@
 """`biblift validate` and `biblift.validate`, as users call them."""
 
+import gzip
 import json
 
 import pyshacl
@@ -27,6 +28,24 @@ def damaged(tmp_path):
 
 def messages(result):
     return sorted(finding.message for finding in result.findings)
+
+
+def test_an_iri_may_hold_a_space_that_is_not_ascii(tmp_path):
+    node = "<urn:a\u00a0b\u3000c>"
+    (tmp_path / "data.nt").write_text(f"{node} <urn:p> <urn:o> .\n", encoding="utf-8")
+    (tmp_path / "shapes.ttl").write_text(
+        f"""@prefix sh: <{SH}> . <urn:S> sh:targetSubjectsOf <urn:p> ; sh:nodeKind sh:Literal .
+        <urn:O> sh:targetNode <urn:o> ; sh:path [ sh:inversePath <urn:p> ] ; sh:in () ."""
+    )
+    found = biblift.validate(tmp_path / "data.nt", shapes=tmp_path / "shapes.ttl").findings
+    assert {(each.focus, each.value) for each in found} == {(node, node), ("<urn:o>", node)}
+
+
+def test_a_report_is_compressed_if_its_name_says_so(damaged, tmp_path):
+    run("validate", damaged, "-o", tmp_path / "report.json.gz")
+    assert (
+        json.loads(gzip.decompress((tmp_path / "report.json.gz").read_bytes()))["violations"] == 1
+    )
 
 
 def test_good_data_passes():

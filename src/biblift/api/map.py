@@ -35,10 +35,7 @@ def run_mapping(
         chosen = "nquads"
     if run.unsafe and chosen in ("turtle", "jsonld"):
         raise UsageError(f"{mapping}: rml:UnsafeIRI cannot be {chosen}; use --format nquads")
-    prefixes = run.prefixes()
-    # Without graphs the two line formats are one, and N-Quads needs no check.
-    syntax = "nquads" if chosen == "ntriples" else chosen
-    write_quads(chain.from_iterable(run.lines()), output, syntax, prefixes)
+    write_quads(chain.from_iterable(run.lines()), output, chosen, run.prefixes())
     notes = (
         f"{count:,} × {cause}" + (f", first: {detail}" if (detail := run.examples[cause]) else "")
         for cause, count in run.notes.most_common()

@@ -1,8 +1,9 @@
 """biblift.toml: the inputs and shared flags that several commands must agree on."""
 
+import os
 import re
 import tomllib
-from glob import glob
+from glob import escape, glob
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,8 @@ def read_config(path: Path) -> dict[str, Any]:
     for key, value in document.items():
         name = _AS_FLAGS.get(key, key.replace("-", "_"))
         try:
+            if name in settings:
+                raise UsageError(f'"{key}" is given twice, in two spellings')
             settings[name] = _setting(name, value, path.parent)
         except UsageError as error:
             raise UsageError(f"{path}:{_line_of(key, text)}: {error}") from None
@@ -53,6 +56,8 @@ def _setting(name: str, value: Any, folder: Path) -> Any:
     items = value if isinstance(value, list) else [value]
     if type(value) not in types or (str in types and not all(type(each) is str for each in items)):
         raise UsageError(f"{key} takes {takes}")
+    if any("\0" in each for each in items if type(each) is str):
+        raise UsageError(f"{key} holds the control character U+0000")
     if name == "version" and value > FORMAT_VERSION:
         raise UsageError(f"is of version {value}, and this biblift knows only {FORMAT_VERSION}")
     if name == "dataset":
@@ -60,15 +65,18 @@ def _setting(name: str, value: Any, folder: Path) -> Any:
 
         return checked_dataset(value)
     if name in _FILES:
-        return tuple(file for each in items for file in _files(folder / Path(each).expanduser()))
+        return tuple(file for each in items for file in _files(folder, each))
     if name in _FILE and "://" not in value:
-        return str(folder / Path(value).expanduser())
+        return str(folder / os.path.expanduser(value))
     return value
 
 
-def _files(path: Path) -> list[str]:
-    """No shell has expanded a pattern here."""
-    return [str(path)] if path.exists() else sorted(glob(str(path))) or [str(path)]
+def _files(folder: Path, pattern: str) -> list[str]:
+    """The file of this name, else the files that it matches, as no shell has expanded it."""
+    pattern = os.path.expanduser(pattern)
+    if os.path.exists(path := str(folder / pattern)):
+        return [path]
+    return sorted(glob(os.path.join(escape(str(folder)), pattern), recursive=True)) or [path]
 
 
 def _line_of(key: str, text: str) -> int:

@@ -53,20 +53,22 @@ def validate_command(
 ) -> None:
     """Check records or RDF files against the bundled SHACL shapes, or against --shapes alone."""
     from biblift.api.validate import validating
-    from biblift.files.scratch import check_output, whole_file
+    from biblift.files.scratch import check_output
     from biblift.validation import reports
+    from biblift.writing.streams import output_stream
 
     if output is not None:
         check_output(output, [*map(Path, inputs), *rule_files(options)])
-        format = format or _REPORT_FORMATS.get(output.suffix.lower())
-    with validating(inputs, options) as (findings, outcome, shapes), whole_file(output) as out:
+        format = format or _REPORT_FORMATS.get(Path(output.name.lower().removesuffix(".gz")).suffix)
+    with validating(inputs, options) as (findings, outcome, shapes), output_stream(output) as write:
         if format == "json":
             lines = reports.as_json(findings, outcome)
         elif format == "turtle":
             lines = reports.as_w3c(findings, outcome, shapes)
         else:
             lines = reports.as_text(findings)
-        out.writelines(line.encode() for line in lines)
+        for line in lines:
+            write(line.encode())
     say(outcome.summary())
     if not outcome.passed:
         raise click.exceptions.Exit(DataError.exit_code)
@@ -84,7 +86,7 @@ def explain_command(doi: str, inputs: tuple[str, ...], options: Options) -> None
     from biblift.api.explain import explain
 
     text, broken = explain(doi, inputs, options)
-    print(harmless(text))
+    _write(harmless(text) + "\n")
     if broken:
         raise DataError("\n".join(broken))
 
@@ -111,7 +113,6 @@ def map_command(
     """Run a YARRRML or RML mapping on the JSON that it names."""
     from biblift.api.map import as_python, as_rml, run_mapping
     from biblift.files.scratch import check_output
-    from biblift.writing.streams import output_stream
 
     if not (to_rml or show_python):
         for warning in run_mapping(mapping, output, base=base, format=format):
@@ -123,9 +124,7 @@ def map_command(
         raise UsageError("--base is not written into RML; give it when you run the mapping")
     if output is not None:
         check_output(output, [mapping])
-    text = as_rml(mapping) if to_rml else as_python(mapping, base=base)
-    with output_stream(output) as write:
-        write(text.encode())
+    _write(as_rml(mapping) if to_rml else as_python(mapping, base=base), output)
 
 
 @click.command("mappings")
@@ -133,8 +132,13 @@ def map_command(
 def mappings_command(name: str | None) -> None:
     """Print a bundled mapping, such as openalex, or list them all."""
     from biblift.api.map import bundled_mapping, bundled_names
+
+    _write(bundled_mapping(name) if name else "\n".join(bundled_names()) + "\n")
+
+
+def _write(text: str, output: Path | None = None) -> None:
+    """To a file or to standard output, in UTF-8 whatever the locale."""
     from biblift.writing.streams import output_stream
 
-    text = bundled_mapping(name) if name else "\n".join(bundled_names()) + "\n"
-    with output_stream(None) as write:
+    with output_stream(output) as write:
         write(text.encode())

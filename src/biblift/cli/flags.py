@@ -22,7 +22,10 @@ _FLAGS = (
         "--config", type=Path, metavar="FILE", help=f"Inputs and flags.  [default: {NAME}, if here]"
     ),
     click.option(
-        "--base", default=DEFAULT_BASE, metavar="IRI", help="The IRI under which things are named."
+        "--base",
+        default=DEFAULT_BASE,
+        metavar="IRI",
+        help="The start of every IRI that biblift makes.",
     ),
     click.option(
         "--mapping",

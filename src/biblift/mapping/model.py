@@ -190,10 +190,17 @@ def reference(field: Field, path: str, place: str) -> Reference:
     try:
         return Reference(field, parse_path(path), place)
     except ValueError as error:
-        source = root_of(field)
-        if source.origin and (name := source.origin.formulation) != "jsonpath":
-            raise UsageError(f'{source.place}: "{name}" is not supported, only JSONPath') from error
+        if (source := root_of(field)).origin:
+            json_origin(source)
         raise UsageError(f'{place}: "{path}" is not a JSONPath: {error}') from error
+
+
+def json_origin(source: Field) -> Origin:
+    """Where a logical source's items come from. One that is not JSON is refused."""
+    assert source.origin is not None
+    if (formulation := source.origin.formulation) != "jsonpath":
+        raise UsageError(f'{source.place}: "{formulation}" is not supported, only JSONPath')
+    return source.origin
 
 
 def positional_call(name: str, *arguments: Expression, place: str) -> Call:

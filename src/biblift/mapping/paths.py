@@ -15,7 +15,7 @@ from biblift.mapping.runtime import note
 
 class Step(NamedTuple):
     kind: Literal["key", "index", "all", "where", "query", "items"]
-    """ "items" is no JSONPath: the items of a list, or any other value itself."""
+    """The kind "items" is no JSONPath: the items of a list, or any other value itself."""
     text: str = ""
     """The key, the index, the text that a filter compares with, or a query for the library."""
     key: str = ""

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from biblift.errors import DataError, UsageError
-from biblift.mapping.compiler.quads import Plan, file_named_by, plan
+from biblift.mapping.compiler.quads import Plan, plan
 from biblift.mapping.compiler.usage import decoder
-from biblift.mapping.model import Document, Field, within_depth
+from biblift.mapping.model import Document, Field, json_origin, within_depth
 from biblift.mapping.runtime import Note, SeveralValuesError, is_iri, pending
 from biblift.mapping.vocabulary import YARRRML_PREFIXES
 from biblift.rdf.terms import PREFIXES
@@ -48,7 +48,8 @@ class Run:
 
     def listing(self) -> str:
         return "\n\n".join(
-            f"# For each JSON value in {file_named_by(each.source)!a}\n{each.program.listing()}"
+            f"# For each JSON value in {json_origin(each.source).access!a}\n"
+            + each.program.listing()
             for each in self._plan.passes
         )
 
@@ -117,7 +118,7 @@ class Run:
             yield lines, value
 
     def _file(self, source: Field) -> Path:
-        access = file_named_by(source)
+        access = json_origin(source).access
         if access is None:
             raise UsageError(
                 f'{source.place}: this source names no file; give it "access:", or give the'

@@ -105,7 +105,7 @@ class Sources:
         return None
 
     def _whole(self, line: bytes) -> tuple[Source, dict[str, Any]] | None:
-        """Like `quick`, for a record that only the keys which were left out can vouch for."""
+        """Like `quick`, for a record that cannot be recognised without its unused keys."""
         try:
             value = msgspec.json.decode(line)
         except (ValueError, RecursionError):

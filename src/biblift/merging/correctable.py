@@ -16,7 +16,7 @@ from biblift.rdf.terms import XSD, literal, term_of, typed
 
 DROPPED = "dropped by a correction"
 VENUE = "dblp:publishedIn"
-"""Derived from other facts, so its correction is a statement that overrules the result."""
+"""It is derived from other facts later, so a correction is kept in `stated` and wins then."""
 
 _KINDS = {
     name.partition(":")[2].lower(): term_of(name)

@@ -1,4 +1,4 @@
-"""A user's corrections: changes to merged works, and verdicts that resolving obeys."""
+"""A user's corrections: changes to merged works, and `same` and `different` for resolving."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -82,7 +82,7 @@ class Corrections:
 
     def apply(self, work: Work) -> Iterator[Correction]:
         """Correct the work entry by entry, and give each one that took effect."""
-        # Ordinals are those that the user saw, whatever an earlier entry drops.
+        # An ordinal counts in the uncorrected list, even after an entry has dropped a creator.
         listed = list(work.creators)
         venue: list[tuple[Field, list[str]]] = []
         for entry in self.about(work):

@@ -14,7 +14,7 @@ from biblift.reading.streams import Extent, UnreadableError, chunks, compression
 S = TypeVar("S")
 S_co = TypeVar("S_co", covariant=True)
 Record = tuple[S, dict[str, Any], str, int]
-"""The source, the record, its file and its line. Always an exact tuple, unlike the others."""
+"""The source, the record, its file and its line. Only for this is `type(item) is tuple`."""
 SUSPECT = "; perhaps a failed download"
 """Tells the user, at the end of its reason, that a file is `PassedOver.suspect`."""
 
@@ -45,7 +45,7 @@ class PassedOver(NamedTuple):
     """It may be what a failed download left of records or RDF, so nothing may be deleted."""
 
     def suspected(self) -> "PassedOver":
-        """The same, for content that a failed download can leave in the place of data."""
+        """This, marked as suspect if the file is named like records or RDF."""
         return (
             PassedOver(self.file, self.reason + SUSPECT, True) if may_be_data(self.file) else self
         )

@@ -379,7 +379,7 @@ def _standard_input() -> Iterator[bytes]:
     # It may be a file, which can be rewritten like any other.
     stamp = stamp_of(0)
     try:
-        # One system call at a time: between two that `read` makes, a signal would go unheard.
+        # One system call at a time: between two that `read` makes, a signal would not be handled.
         stream = cast("BufferedReader", sys.stdin.buffer) if sys.stdin else None
         while stream and (chunk := stream.read1(limits.CHUNK_BYTES)):
             yield chunk

@@ -190,9 +190,11 @@ def _relabelled(triples: Iterable["Triple"], prefix: str) -> Iterator["Triple"]:
     from pyoxigraph import BlankNode, Triple
 
     def own(term: Any) -> Any:
+        if type(term) is Triple:
+            return Triple(own(term.subject), term.predicate, own(term.object))
         return BlankNode(prefix + term.value) if type(term) is BlankNode else term
 
     for triple in triples:
-        subject, predicate, value = triple
-        blank = type(subject) is BlankNode or type(value) is BlankNode
-        yield Triple(own(subject), predicate, own(value)) if blank else triple
+        subject, _, value = triple
+        may_be_blank = type(subject) is BlankNode or type(value) in (BlankNode, Triple)
+        yield own(triple) if may_be_blank else triple

@@ -23,7 +23,7 @@ _REJECT_KEYS = frozenset(("file", "line", "reason", "record"))
 _PAGE_BYTES = 1 << 17
 _NAMED_KEYS = 5
 _MARK_BYTES = 200
-_FAMILIAR_ENVELOPES = 100
+_MOST_KNOWN_ENVELOPES = 100
 
 
 class Reader(Generic[S]):
@@ -32,8 +32,8 @@ class Reader(Generic[S]):
     def __init__(self, sources: Recogniser[S]) -> None:
         self.sources = sources
         self.envelopes = sorted(sources.envelopes, key=len, reverse=True)
-        self.familiar: dict[tuple[str, ...], Keys] = {}
-        """The names in an envelope -> the way that led to its records."""
+        self.known_envelopes: dict[tuple[str, ...], Keys] = {}
+        """The keys of an envelope that was opened -> the path that led to its records."""
 
     def read(self, unit: Block | Value | Damage) -> Iterator[Record[S] | Problem]:
         return self._block(unit) if isinstance(unit, Block) else self._each([unit], 0)
@@ -50,8 +50,10 @@ class Reader(Generic[S]):
                     yield hit[0], hit[1], file, number
                     number += 1
                     continue
-                if self.familiar and (
-                    inside := self._familiar(Value(file, number, line), members_of(line), 0)
+                if self.known_envelopes and (
+                    inside := self._in_known_envelope(
+                        Value(file, number, line), members_of(line), 0
+                    )
                 ):
                     yield from inside
                     number += 1
@@ -86,14 +88,15 @@ class Reader(Generic[S]):
                 yield from self._other(unit, depth)
 
     def _other(self, unit: Value, depth: int) -> Iterator[Record[S] | Problem]:
+        """A value that is not plainly one record: an envelope, a large or odd record, or none."""
         file, line, raw = unit.file, unit.line, unit.data
         may_open = depth < limits.WRAPPINGS
         members = members_of(raw)
-        if may_open and (inside := self._familiar(unit, members, depth)):
+        if may_open and (inside := self._in_known_envelope(unit, members, depth)):
             yield from inside
             return
         scanner = Scanner(Cursor(raw, line), file, self.envelopes, last=False)
-        keys = scanner.way_in() if len(raw) >= _PAGE_BYTES and raw[0] == ord("{") else None
+        keys = scanner.path_to_records() if len(raw) >= _PAGE_BYTES and raw[0] == ord("{") else None
         if keys is None or not may_open:
             if len(raw) >= _PAGE_BYTES and (hit := self.sources.quick(raw)) is not None:
                 yield hit[0], hit[1], file, line
@@ -104,24 +107,24 @@ class Reader(Generic[S]):
                 yield Problem(file, line, error.cause, raw.decode(errors="replace"))
                 return
             if may_open and isinstance(value, dict) and value.keys() >= _REJECT_KEYS:
-                yield from self._corrected(value["record"], unit, depth + 1)
+                yield from self._from_rejects_file(value["record"], unit, depth + 1)
                 return
             if (source := self.sources.recognise(value)) is not None:
                 yield source, value, file, line
                 return
-            keys, reason = self._judged(value)
+            keys, reason = self._path_or_reason(value)
             if keys is None or not may_open:
                 yield Problem(file, line, reason, value=value)
                 return
-        if keys and members and len(self.familiar) < _FAMILIAR_ENVELOPES:
-            self.familiar[tuple(members)] = keys
+        if keys and members and len(self.known_envelopes) < _MOST_KNOWN_ENVELOPES:
+            self.known_envelopes[tuple(members)] = keys
         yield from self._each(scanner.inside(keys, 0), depth + 1)
 
-    def _familiar(
+    def _in_known_envelope(
         self, unit: Value, members: dict[str, Raw], depth: int
     ) -> Iterator[Record[S] | Problem] | None:
         """The records in an envelope like one that was opened before, found without parsing it."""
-        keys = self.familiar.get(tuple(members))
+        keys = self.known_envelopes.get(tuple(members))
         if keys is None:
             return None
         for step, key in enumerate(keys, 1):
@@ -137,20 +140,20 @@ class Reader(Generic[S]):
             return None
         return chain([(hit[0], hit[1], unit.file, parts[0].line)], self._each(parts[1:], depth + 1))
 
-    def _judged(self, value: Any) -> tuple[Keys | None, str]:
-        """The way to the records in what is no record itself, and what to say if there is none."""
+    def _path_or_reason(self, value: Any) -> tuple[Keys | None, str]:
+        """The path to the records in a value that is no record, and a reason to reject it."""
         if not isinstance(value, dict):
             return None, f"is {_kind(value)}, not a record"
-        keys, what = self._way_in(value), self.sources.diagnose(value)
+        keys, what = self._path_to_records(value), self.sources.diagnose(value)
         if what is None:
-            return keys, _unknown(value, self.way_to_record(value))
+            return keys, _unknown(value, self.path_to_any_record(value))
         return keys if keys and self._lists_records(value, keys) else None, f"is {what}"
 
     def _lists_records(self, value: dict[str, Any], keys: Keys) -> bool:
         inner = _at(value, keys)
         return isinstance(inner, list) and any(map(self._holds_record, inner))
 
-    def _way_in(self, value: dict[str, Any]) -> Keys | None:
+    def _path_to_records(self, value: dict[str, Any]) -> Keys | None:
         if (keys := self._envelope(value)) is not None:
             return keys
         # An object keyed by DOI or by anything else. It is no record, as it says nothing itself.
@@ -168,7 +171,7 @@ class Reader(Generic[S]):
             if any(map(self._holds_record, inner if isinstance(inner, list) else [inner])):
                 return keys
             # A page may be empty or list other things; a record that is spoilt is kept whole.
-            is_page = isinstance(inner, list) and not bears_doi(value)
+            is_page = isinstance(inner, list) and not has_doi(value)
             if is_page and (not inner or any(isinstance(each, dict) for each in inner)):
                 return keys
         return None
@@ -192,17 +195,19 @@ class Reader(Generic[S]):
             self._leads_to_record(_at(value, keys)) for keys in self.envelopes if keys[0] in value
         )
 
-    def way_to_record(self, value: Any, depth: int = 0) -> Keys:
+    def path_to_any_record(self, value: Any, depth: int = 0) -> Keys:
         """The keys that lead to a record somewhere in an object, whether by an envelope or not."""
         if isinstance(value, dict) and depth < limits.WRAPPINGS:
             for key, member in value.items():
                 if self._leads_to_record(member):
                     return (key,)
-                if further := self.way_to_record(_first(member), depth + 1):
+                if further := self.path_to_any_record(_first(member), depth + 1):
                     return (key, *further)
         return ()
 
-    def _corrected(self, record: Any, unit: Value, depth: int) -> Iterator[Record[S] | Problem]:
+    def _from_rejects_file(
+        self, record: Any, unit: Value, depth: int
+    ) -> Iterator[Record[S] | Problem]:
         """An entry of a rejects file holds the record, or its raw text."""
         text = record if isinstance(record, str) else json.dumps(record)
         scanner = Scanner(Cursor(text.encode()), unit.file, self.envelopes, last=False)
@@ -216,8 +221,8 @@ class Reader(Generic[S]):
                     yield item[0], item[1], unit.file, unit.line
 
 
-def bears_doi(value: dict[str, Any]) -> bool:
-    """Whether an object of no known source is, for all that, likely to be a record."""
+def has_doi(value: dict[str, Any]) -> bool:
+    """Whether an object has a DOI as a value, and so is likely a record, of whatever source."""
     return any(isinstance(each, str) and _DOI.match(each) for each in value.values())
 
 
@@ -254,13 +259,13 @@ def _kind(value: Any) -> str:
     return "a string" if isinstance(value, str) else "a number"
 
 
-def _unknown(value: dict[str, Any], way: Keys) -> str:
+def _unknown(value: dict[str, Any], path: Keys) -> str:
     if not value:
         return f"{UNKNOWN}: it is an empty object"
     names = [json.dumps(key[:40], ensure_ascii=False) for key in list(value)[:_NAMED_KEYS]]
     more = ", …" if len(value) > _NAMED_KEYS else ""
     remedy = "--mapping adds a source"
-    if way:
-        place = json.dumps(".".join(way)[:80], ensure_ascii=False)
+    if path:
+        place = json.dumps(".".join(path)[:80], ensure_ascii=False)
         remedy += f", or save the records under {place} as a file of their own"
     return f"{UNKNOWN}: it has the keys {', '.join(names)}{more}; {remedy}"

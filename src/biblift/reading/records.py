@@ -1,6 +1,6 @@
 """The records of a piece, each with its file and line, and what a file holds if not records.
 
-Content decides. A file's name only keeps a ruined file from going unnoticed.
+Content decides. A file's name only keeps a damaged file from going unnoticed.
 """
 
 import re
@@ -28,7 +28,7 @@ from biblift.reading.items import (
     Value,
     WholeFile,
 )
-from biblift.reading.recognising import UNKNOWN, Reader, bears_doi
+from biblift.reading.recognising import UNKNOWN, Reader, has_doi
 from biblift.reading.scanner import Cursor, Scanner
 from biblift.reading.streams import (
     ChangedError,
@@ -137,8 +137,8 @@ def contents(
         known = next((v for magic, v in _OTHER_FILES.items() if stream.head.startswith(magic)), "")
         what = known or describe(decode(stream.head).lstrip("\ufeff"))
         junk = what == BINARY and name.count(".") == 1
-        ruined = _promises_records(name, packed and not junk) or not stream.head.strip(b"\0")
-        if found and not ruined:
+        damaged = _promises_records(name, packed and not junk) or not stream.head.strip(b"\0")
+        if found and not damaged:
             # Not quoted: a folder may hold files with secrets, and reports are handed round.
             passed = PassedOver(file, what.partition(" (")[0])
             yield passed if known else passed.suspected()
@@ -152,8 +152,8 @@ def contents(
             yield Damage(file, 1, "is empty")
         else:
             yield PassedOver(file, "empty").suspected()
-    elif found and (foreign := _foreign(file, stream, reader)):
-        yield foreign
+    elif found and (passed_over := _without_works(file, stream, reader)):
+        yield passed_over
     else:
         yield from _units(file, stream, reader)
 
@@ -210,7 +210,7 @@ def _starts_with_record(text: bytes, reader: Reader[Any]) -> bool:
     return type(next(reader.read(Block("", 1, text)), None)) is tuple
 
 
-def _foreign(file: str, stream: Stream, reader: Reader[Any]) -> PassedOver | None:
+def _without_works(file: str, stream: Stream, reader: Reader[Any]) -> PassedOver | None:
     """What a file of sound JSON is, if it plainly holds no works."""
     if _starts_with_record(stream.head, reader):
         return None
@@ -224,7 +224,7 @@ def _foreign(file: str, stream: Stream, reader: Reader[Any]) -> PassedOver | Non
         return None
     reason, value = problems[0].reason.removeprefix("is "), problems[0].value
     unnamed = problems[0].reason.startswith(UNKNOWN)
-    if _may_hide_works(value) or (unnamed and reader.way_to_record(value)):
+    if _may_hide_works(value) or (unnamed and reader.path_to_any_record(value)):
         return None
     if len(problems) > 1:
         # A snapshot's authors or venues; unlike most runs of errors, they differ from each other.
@@ -233,7 +233,7 @@ def _foreign(file: str, stream: Stream, reader: Reader[Any]) -> PassedOver | Non
         if unnamed or not (same_kind and differ) or any(type(each) is tuple for each in sample):
             return None
         return PassedOver(file, f"each entry is {reason}")
-    if unnamed and bears_doi(value):
+    if unnamed and has_doi(value):
         return None
     if _MANIFEST_NAME.match(file.rpartition("/")[2]):
         return PassedOver(file, "a manifest")
@@ -300,9 +300,9 @@ def _lines_of(block: Block, numbers: list[int]) -> Iterator[tuple[Place, bytes]]
 def _by_position(
     piece: Piece, sources: Recogniser[Any], places: Mapping[int, Place]
 ) -> dict[int, Any]:
-    watched = _Watched(sources)
+    recording = _Recording(sources)
     found = {}
-    items = islice(records(piece, watched), max(places) + 1) if places else ()
+    items = islice(records(piece, recording), max(places) + 1) if places else ()
     for ordinal, item in enumerate(items):
         if ordinal not in places or isinstance(item, PassedOver):
             continue
@@ -310,8 +310,8 @@ def _by_position(
             if item[:2] == places[ordinal] and not item.fatal:
                 found[ordinal] = item.value if item.text is None else item.text
         elif item[2:] == places[ordinal]:
-            is_partial = watched.hit and item[1] is watched.hit[1]
-            found[ordinal] = _whole(watched.line) if is_partial else item[1]
+            is_partial = recording.hit and item[1] is recording.hit[1]
+            found[ordinal] = _whole(recording.line) if is_partial else item[1]
     if lost := places.keys() - found:
         raise ChangedError.of(places[min(lost)][0])
     return found
@@ -324,7 +324,7 @@ def _whole(text: bytes) -> Any:
         return decode(text).strip()
 
 
-class _Watched(Generic[S]):
+class _Recording(Generic[S]):
     """A recogniser that remembers the last text that it took the quick way."""
 
     def __init__(self, sources: Recogniser[S]) -> None:

@@ -14,7 +14,7 @@ from biblift.reading.syntax import OVERRUN, MalformedError, element_sizes, expla
 from biblift.reading.text import decode
 
 Keys = tuple[str, ...]
-"""The way from a value to the records in it; empty if they are its own elements or members."""
+"""The path from a value to the records in it; empty if they are its own elements or members."""
 Found = Iterator[Value | Damage]
 IDENTIFIER = re.compile(r'[^"]{0,30}10\.\d{4,9}\\?/[^"]*|(?:https?:[^"]*|\w)\d+')
 """A key that is the DOI or id of its value."""
@@ -174,7 +174,7 @@ class Scanner:
                 end = cursor.position + size if size else self._whole_end(depth, stop)
                 break
             except MalformedError as error:
-                keys = self.way_in() if depth < limits.WRAPPINGS else None
+                keys = self.path_to_records() if depth < limits.WRAPPINGS else None
                 damage_end = self._damage_end(error, depth, is_list=keys is not None)
                 if damage_end is not None:
                     yield from self._damaged(error, damage_end, keys, depth)
@@ -223,8 +223,8 @@ class Scanner:
         position = self.cursor.position
         return self.cursor.text[max(position - 64, 0) : position].rstrip().endswith(b":")
 
-    def way_in(self) -> Keys | None:
-        """The way to a list of records in the value at the cursor, judged by its beginning."""
+    def path_to_records(self) -> Keys | None:
+        """The path to a list of records in the value at the cursor, judged by its beginning."""
         text, start = self.cursor.text, self.cursor.position
         if _LIST.match(text, start) or _KEYED.match(text, start):
             return ()

@@ -40,7 +40,7 @@ _HALF_TOKEN = re.compile(r'(?s)(?:[-+.\w\\]{0,12}\s*|"(?>[^"\\]++|\\.)*+\\?)\Z')
 _NEXT_RECORD = re.compile(rb"\}\r?\n\{")
 _GUESSED_BYTES = 1 << 18
 # Paired braces, 16 deep, even if they stand in strings. An object that starts a line is taken
-# for the next record, so that one with a lost brace does not reach far.
+# for the next record, so that a lost brace costs only its own.
 _INNER = rb"(?>(?<!\n)\{[^{}]*+%b\}[^{}]*+)*+"
 _BRACES = re.compile(rb"\{[^{}]*+%b\}" % reduce(lambda inner, _: _INNER % inner, range(16), b""))
 

@@ -142,7 +142,7 @@ class _Builder:
     def error(self, event: Any, cause: str) -> UsageError:
         return UsageError(f"{self.name}:{_line(event)}: {cause}")
 
-    def reach(self, event: Any, depth: int) -> None:
+    def check_depth(self, event: Any, depth: int) -> None:
         self.deepest = max(self.deepest, depth)
         if depth > limits.YAML_NESTING:
             raise self.error(event, f"is nested more than {limits.YAML_NESTING} levels deep")
@@ -153,7 +153,7 @@ class _Builder:
         if event.tag and not _PLAIN_TAGS.fullmatch(event.tag):
             raise self.error(event, f'the tag "{event.tag}" is not supported; quote the value')
         weight, deepest, self.deepest = self.weight, self.deepest, 0
-        self.reach(event, depth)
+        self.check_depth(event, depth)
         self.weight += 1
         value: Text | Items | Table | None
         if isinstance(event, yaml.ScalarEvent):
@@ -178,7 +178,7 @@ class _Builder:
         if event.anchor not in self.anchors:
             raise self.error(event, f'"*{event.anchor}" names no value that is complete above it')
         value, weight, height = self.anchors[event.anchor]
-        self.reach(event, depth + height)
+        self.check_depth(event, depth + height)
         self.weight += weight
         self.aliased += weight
         if self.aliased > limits.YAML_ALIASED_VALUES:

@@ -25,7 +25,7 @@ class Plan:
     is_targeted: bool
     parts: list[Shape]
     untested: list[Shape]
-    """Those of the parts that `fast_check` does not vouch for."""
+    """The parts that `fast_check` does not test."""
     fast_check: FastCheck | None = None
     uses: int = 0
 
@@ -44,14 +44,14 @@ class Engine:
         self._chosen = [(shape, _marks(shape)) for shape in chosen]
         self._superclasses = superclasses
         self._generates = generates
-        self._forget()
+        self._clear_caches()
 
-    def _forget(self) -> None:
+    def _clear_caches(self) -> None:
         self._generator = Generator()
         self._plans: dict[Layout, Plan] = {}
         self._part_checks: dict[Shape, FastCheck] = {}
         self._complete_checks: dict[Layout, FastCheck] = {}
-        """The functions whose yes leaves nothing to check."""
+        """The fast checks that test all parts, so that a node that passes one is done."""
 
     def check(
         self, subjects: Description, types: Types, nodes: Nodes | None = None
@@ -74,7 +74,7 @@ class Engine:
         layout = _layout(node)
         if layout not in self._plans:
             if len(self._plans) >= _MOST_LAYOUTS:
-                self._forget()
+                self._clear_caches()
             classes = node.get("rdf:type", [])
             inherited = (each for kind in classes for each in self._superclasses.get(kind, ()))
             marks = {*(("Class", kind) for kind in (*classes, *inherited)), *node}
@@ -100,7 +100,7 @@ class Engine:
         return [finding for part in parts for finding in self.check_one(part, focus, view)]
 
     def _part_passes(self, part: Shape, focus: str, node: Node, nodes: Nodes, types: Types) -> bool:
-        """A part's own fast check, which all layouts share, spares rare nodes the full one."""
+        """Try the fast check of this one part, which serves rare layouts too."""
         if not self._generator.can_test(part, node):
             return False
         values = {part.path: node[part.path]} if isinstance(part.path, str) else {}

@@ -148,7 +148,7 @@ class Shapes:
         return shape
 
     def _unknown(self, term: str, key: str) -> None:
-        """Refuse what looks like a slip of the pen; SHACL says to pass over anything else."""
+        """Refuse what looks like a misspelling; SHACL says to pass over anything else."""
         from difflib import get_close_matches
 
         cause = f"uses {key}, which SHACL does not define"

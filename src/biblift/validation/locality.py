@@ -1,6 +1,6 @@
 """Which shapes are local: they can be judged from one description, and so reject its record alone.
 
-The law: a local shape finds on each description just what it would find there in the whole graph.
+A local shape finds on each description just what it would find there in the whole graph.
 Any shape for which that is in doubt is checked on the whole graph.
 """
 

@@ -126,12 +126,12 @@ class PyshaclEngine:
         return sorted(found, key=lambda finding: [part or "" for part in finding])
 
     def _finding(self, result: Any, triples: Iterable[Any]) -> Finding:
-        said: dict[str, list[str]] = {}
+        report: dict[str, list[str]] = {}
         for subject, predicate, value in triples:
             if subject == result:
                 node = value[1] if isinstance(value, tuple) else value
-                said.setdefault(str(predicate).removeprefix(SH), []).append(_to_term(node))
-        first = {name: values[0] for name, values in said.items()}
+                report.setdefault(str(predicate).removeprefix(SH), []).append(_to_term(node))
+        first = {name: values[0] for name, values in report.items()}
         path = first.get("resultPath")
         if path in self._graph.nodes and path[0] == "_":
             path = as_sparql(read_path(self._graph, path))
@@ -140,7 +140,7 @@ class PyshaclEngine:
             path,
             first["sourceConstraintComponent"],
             SEVERITIES.get(first["resultSeverity"], first["resultSeverity"]),
-            preferred_message(said.get("resultMessage", ()))
+            preferred_message(report.get("resultMessage", ()))
             or f"breaks the SPARQL constraint of {self._graph.name(first['sourceShape'])}",
             first.get("value"),
             first["sourceShape"],

@@ -17,8 +17,8 @@ from biblift.validation.paths import INVERSE
 _CHUNK_CHARACTERS = 1 << 20
 _BATCH_NODES = 500
 _MOST_CACHED = 20_000
-_RUN = re.compile(r"(\S++) [^\n]*+\n(?>\1 [^\n]*+\n)*+")
-"""Consecutive statements about one subject."""
+_RUN = re.compile(r"(\S++) [^\n]*+\n(?>\1 [^\n]*+\n)*+", re.ASCII)
+"""Consecutive statements about one subject, whose IRI may hold spaces that are not ASCII."""
 
 
 class ExtraKeys(NamedTuple):
@@ -121,7 +121,7 @@ def _pairs(chunk: str, key: str) -> list[tuple[str, str]]:
     predicate = term_of(key)
     if predicate not in chunk:
         return []
-    return re.findall(rf"(?m)^(\S++) {re.escape(predicate)} (.*) \.$", chunk)
+    return re.findall(rf"(?am)^(\S++) {re.escape(predicate)} (.*) \.$", chunk)
 
 
 def _ancestors(kind: str, parents: dict[str, set[str]]) -> set[str]:

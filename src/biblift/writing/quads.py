@@ -7,7 +7,6 @@ from pathlib import Path
 
 import orjson
 
-from biblift.errors import UsageError
 from biblift.rdf.terms import Description, term_of
 from biblift.writing.formats import JsonLd, identifier, syntax_of
 from biblift.writing.streams import document, output_stream
@@ -20,37 +19,24 @@ _BATCH_LINES = 5000
 def write_quads(
     lines: Iterable[str], output: Path | None, format: str, prefixes: Mapping[str, str]
 ) -> None:
-    """Write the lines. Statements about one subject that come close together share a block."""
+    """Write the lines. Only N-Quads and JSON-LD may be asked to hold named graphs.
+
+    In Turtle and JSON-LD, statements about one subject that come close together share a block.
+    """
     syntax = syntax_of(format, prefixes)
     remaining = iter(lines)
     with output_stream(output) as stream, document(syntax, stream) as write:
         while batch := list(islice(remaining, _BATCH_LINES)):
-            text = "".join(batch)
-            if format == "nquads" or (format == "ntriples" and not _may_name_graphs(text)):
-                write(text.encode())
+            if format in ("ntriples", "nquads"):
+                write("".join(batch).encode())
                 continue
             for graph, description in _descriptions(batch):
                 if graph is None:
-                    text = syntax.block(description)
-                elif isinstance(syntax, JsonLd):
-                    nodes = [syntax.node(subject, node) for subject, node in description.items()]
-                    text = (
-                        f",\n{orjson.dumps({'@id': identifier(graph), '@graph': nodes}).decode()}"
-                    )
+                    write(syntax.block(description).encode())
                 else:
-                    raise UsageError(
-                        f"the mapping fills the graph {graph}, which {format} cannot hold; "
-                        "use --format nquads"
-                    )
-                write(text.encode())
-
-
-# A graph follows a literal, or is the third IRI or blank node after the subject.
-_FOURTH_TERM = re.compile(r'^\S+ \S+ (?:[<_]\S+|".*"\S*) [<_]\S+ \.$', re.ASCII | re.MULTILINE)
-
-
-def _may_name_graphs(text: str) -> bool:
-    return _FOURTH_TERM.search(text) is not None
+                    assert isinstance(syntax, JsonLd)
+                    nodes = [syntax.node(subject, node) for subject, node in description.items()]
+                    write(b",\n" + orjson.dumps({"@id": identifier(graph), "@graph": nodes}))
 
 
 def _descriptions(lines: list[str]) -> Iterator[tuple[str | None, Description]]:

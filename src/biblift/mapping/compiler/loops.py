@@ -65,7 +65,11 @@ class Loops:
         return action(index.source, None, [*index.keys, index.entry], write)
 
     def write(self, actions: Sequence[Action], depth: int = 0) -> None:
-        """Write actions whose first `depth` steps are open."""
+        """Write actions whose first `depth` steps are open.
+
+        Neighbours with the same next step form a group. A node that a later group needs too is
+        computed before the first of them, unless it is costly and a condition may spare it.
+        """
         if depth == 0:
             self._name_functions(actions)
         groups: list[list[Action]] = []

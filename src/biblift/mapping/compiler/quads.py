@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from biblift.errors import UsageError
 from biblift.mapping.compiler.binding import Binder
 from biblift.mapping.compiler.code import Code, Program
 from biblift.mapping.compiler.loops import Action, Loops, action
 from biblift.mapping.compiler.terms import Quad, TermCompiler
 from biblift.mapping.compiler.usage import Usage
-from biblift.mapping.model import DEFAULT_GRAPHS, Document, Field
+from biblift.mapping.model import DEFAULT_GRAPHS, Document, Field, json_origin
 from biblift.mapping.runtime import unsafe_iri
 
 
@@ -38,7 +37,7 @@ def plan(document: Document, base: str, *, general: bool) -> Plan:
     needs_quads = False
     for rule in document.rules:
         for quad in terms.quads(rule):
-            by_file.setdefault(file_named_by(rule.source), []).append(quad)
+            by_file.setdefault(json_origin(rule.source).access, []).append(quad)
             needs_quads |= any(graph.detail not in DEFAULT_GRAPHS for graph in quad.graphs)
     nodes = list(binder.made.values())
     # Indexes and positions last from value to value, so their code cannot be changed midway.
@@ -48,7 +47,7 @@ def plan(document: Document, base: str, *, general: bool) -> Plan:
     passes = []
     for index in binder.indexes.values():
         compiler = QuadsCompiler(binder)
-        file_named_by(index.source)
+        json_origin(index.source)
         passes.append(Pass(index.source, *compiler.program([compiler.indexing(index)])))
     for quads in by_file.values():
         compiler = QuadsCompiler(binder)
@@ -57,13 +56,6 @@ def plan(document: Document, base: str, *, general: bool) -> Plan:
     unsafe = any(node.operation == "call" and node.detail.python is unsafe_iri for node in nodes)
     constants = [str(node.detail) for node in nodes if node.operation == "constant" and node.detail]
     return Plan(passes, needs_quads, unsafe, constants)
-
-
-def file_named_by(source: Field) -> str | None:
-    assert source.origin is not None
-    if (formulation := source.origin.formulation) != "jsonpath":
-        raise UsageError(f'{source.place}: "{formulation}" is not supported, only JSONPath')
-    return source.origin.access
 
 
 def line_end(graph: str) -> str:

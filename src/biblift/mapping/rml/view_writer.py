@@ -20,6 +20,7 @@ from biblift.mapping.model import (
     Position,
     Reference,
     Template,
+    json_origin,
     leaves,
     positional_call,
 )
@@ -85,12 +86,7 @@ class ViewWriter:
         self.turtle = turtle
         self.label = label
         self.place = root.place
-        origin = root.origin
-        assert origin is not None
-        if origin.formulation != "jsonpath":
-            raise UsageError(
-                f'{root.place}: "{origin.formulation}" is not supported, only JSONPath'
-            )
+        origin = json_origin(root)
         file: Block = [("a", "rml:Source")]
         if origin.access is not None:
             file = [("a", "rml:RelativePathSource"), ("rml:root", "rml:MappingDirectory")]

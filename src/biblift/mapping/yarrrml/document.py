@@ -20,7 +20,7 @@ from biblift.mapping.yarrrml.drafts import (
     overlaid_fields,
     read_drafts,
 )
-from biblift.mapping.yarrrml.inline import expand
+from biblift.mapping.yarrrml.inline import expand_name
 from biblift.mapping.yarrrml.rules import read_rules
 from biblift.mapping.yarrrml.sources import SourceReader
 from biblift.mapping.yarrrml.values import TARGETS, Values
@@ -32,8 +32,7 @@ _KEYS = (
     " extends fields shared"
 )
 _REFUSED = f"{TARGETS} authentications"
-SOURCE_LINE = re.compile(r"^biblift:\n(?: .*\n)*?  source: (\S+)", re.MULTILINE)
-_PREFIXED_NAME = re.compile(r"[\w-]+:\S+")
+_SOURCE_LINE = re.compile(r"^biblift:\n(?: .*\n)*?  source: (\S+)", re.MULTILINE)
 
 
 def is_bundled(file: Path) -> bool:
@@ -53,7 +52,7 @@ def bundled_file(name: str) -> Path | None:
 def bundled_files() -> dict[str, Path]:
     """The files in ``mappings/`` by their stems, and the sources among them by their names."""
     files = {file.stem: file for file in sorted(MAPPINGS.glob("*.yml"))}
-    named = ((SOURCE_LINE.search(file.read_text("utf-8")), file) for file in files.values())
+    named = ((_SOURCE_LINE.search(file.read_text("utf-8")), file) for file in files.values())
     return files | {found[1]: file for found, file in named if found}
 
 
@@ -119,7 +118,7 @@ class _File:
 
 
 @dataclass(repr=False)
-class _Whole:
+class _Combined:
     """What a file, the files that it includes and the file that it extends say together."""
 
     files: list[_File] = field(default_factory=list)
@@ -179,31 +178,30 @@ def _drafts(files: list[_File], key: str) -> dict[str, Draft]:
 
 
 def read_yarrrml(file: Path) -> Document:
-    main, whole = _File(file, included=False), _Whole()
-    whole.add(main)
-    sources = SourceReader(list(whole.sources.values()), whole.fields)
+    main, combined = _File(file, included=False), _Combined()
+    combined.add(main)
+    sources = SourceReader(list(combined.sources.values()), combined.fields)
     header = main.header
     if "extends" in main.top:
-        block = {key: each.value for key, each in whole.header.items()}
+        block = {key: each.value for key, each in combined.header.items()}
         header = read_header(block, main.outline)
-    header = header._replace(tables=whole.tables)
-    document = Document(file, main.outline.name, header, whole.declared, bundled=is_bundled(file))
+    header = header._replace(tables=combined.tables)
+    document = Document(
+        file, main.outline.name, header, combined.declared, bundled=is_bundled(file)
+    )
     document.names_venues = "venues" in main.top
-    usable = whole.mappings | whole.shared
-    mappings = {name: completed(each, usable) for name, each in whole.mappings.items()}
+    usable = combined.mappings | combined.shared
+    mappings = {name: completed(each, usable) for name, each in combined.mappings.items()}
     document.rules = read_rules(mappings, sources)
     document.version, document.type = (
-        _of_record(whole.header.get(key), sources) for key in ("version", "type")
+        _of_record(combined.header.get(key), sources) for key in ("version", "type")
     )
-    document.mistakes = [mistake for each in whole.files for mistake in each.values.mistakes]
+    document.mistakes = [mistake for each in combined.files for mistake in each.values.mistakes]
     return document
 
 
 def _expanded(table: dict[str, str], prefixes: dict[str, str]) -> dict[str, str]:
-    return {
-        key: expand(value, prefixes) if _PREFIXED_NAME.fullmatch(value) else value
-        for key, value in table.items()
-    }
+    return {key: expand_name(value, prefixes) for key, value in table.items()}
 
 
 def _of_record(written: Written | None, sources: SourceReader) -> Expression | None:

@@ -1,4 +1,4 @@
-"""What a mapping's statements have in common: the fields in reach, the subject, the conditions."""
+"""What a mapping's statements have in common: the fields in scope, the subject, the conditions."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress

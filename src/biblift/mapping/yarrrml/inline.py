@@ -27,6 +27,7 @@ _IN_TEXT = re.compile(r'\$\(|\\[$():"]|"')
 _IN_REFERENCE = re.compile(r"""\\[()]|[][()]|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _OUTSIDE_BRACKETS = re.compile(r"\\[()]|[][()]")
 _NAME = re.compile(r"[^.[]*")
+_PREFIXED_NAME = re.compile(r"[\w-]+:\S+")
 _TRUTHS = (Constant("true"), Constant("false"))
 MAX_DEPTH = 40
 
@@ -41,6 +42,11 @@ def expand(text: str, prefixes: Mapping[str, str]) -> str:
     if colon and prefix in prefixes and not rest.startswith((" ", "//")):
         return prefixes[prefix] + rest
     return str(text)
+
+
+def expand_name(text: str, prefixes: Mapping[str, str]) -> str:
+    """The same for a text that is one prefixed name and nothing else."""
+    return expand(text, prefixes) if _PREFIXED_NAME.fullmatch(text) else text
 
 
 class Inline:

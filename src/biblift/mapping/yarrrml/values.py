@@ -17,7 +17,7 @@ from biblift.mapping.model import (
 )
 from biblift.mapping.outline import Outline, several
 from biblift.mapping.vocabulary import GREL, IDLAB, LANG_STRING
-from biblift.mapping.yarrrml.inline import Inline, Scope, expand
+from biblift.mapping.yarrrml.inline import Inline, Scope, expand, expand_name
 from biblift.mapping.yarrrml.operators import Operators
 from biblift.reading.yaml_file import Text, line_of
 
@@ -37,7 +37,6 @@ _OTHER_SUFFIX = re.compile(r"\)(?:\S*[^\s/])?(~[A-Za-z]+(?::\w+)?)\s*$")
 _QUALIFIER = re.compile(
     r"(?:(?<=\))|(?<=true)|(?<=false))~(iri|[a-z][\w-]*:\w+|[\w-]+~lang)(?=\s+if\s|\s*$)"
 )
-_PREFIXED_NAME = re.compile(r"[\w-]+:\S+")
 _PREFIXED = re.compile(r"([A-Za-z][\w-]*):(?!//)")
 _BRACED = re.compile(r"\{([^{}]+)\}")
 _OF_EQUAL = {"str1": f"{GREL}valueParameter", "str2": f"{GREL}valueParameter2"}
@@ -153,8 +152,8 @@ class Values:
             cause = 'all cases are of one kind; put them under "value:", beside "type:" or'
             raise self.outline.error(value, f'{cause} "datatype:"')
         found = self.expression(value or self.outline.text(value, '"then"', case), scope, kind)
-        if isinstance(found, Constant) and _PREFIXED_NAME.fullmatch(found.text):
-            return Constant(expand(found.text, self.prefixes))
+        if isinstance(found, Constant):
+            return Constant(expand_name(found.text, self.prefixes))
         return found
 
     def qualified(self, term: Term, datatype: Any, language: Any, scope: Scope) -> Term:
@@ -244,7 +243,7 @@ class Values:
         elif parser.is_call():
             return parser.call()
         if kind == "iri":
-            self._doubt_prefix(text, place)
+            self._note_unknown_prefix(text, place)
             if "$(" not in text:
                 # No IRI has braces, so these are references in RML's own spelling.
                 text = _BRACED.sub(r"$(\1)", text)
@@ -254,7 +253,7 @@ class Values:
         whole = template_of(parts, "iri" if kind == "iri" else None)
         return whole if isinstance(whole, Constant) or len(whole.parts) > 1 else whole.parts[0]
 
-    def _doubt_prefix(self, text: str, place: str) -> None:
+    def _note_unknown_prefix(self, text: str, place: str) -> None:
         start = _PREFIXED.match(text)
         if start and start[1] not in self.prefixes and start[1] not in _SCHEMES:
             hint = did_you_mean(start[1], self.prefixes) or '; declare it under "prefixes"'
