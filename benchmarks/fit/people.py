@@ -21,7 +21,6 @@ from biblift.pipeline.stages.merge import merge
 from biblift.pipeline.tables import by_key
 from biblift.resolving.people import persons, signers
 from biblift.resolving.people.clustering import Block
-from biblift.resolving.people.names import parse
 from biblift.resolving.people.scoring import Scorer
 from biblift.resolving.scores import load_weights
 
@@ -60,7 +59,7 @@ class Labelled:
                 (keys.get(row["record"], row["record"]), int(row["position"])): row["person"]
                 for row in csv.DictReader(lines, delimiter="\t")
             }
-        blocks = by_key(row for work in works for row in _signers(work))
+        blocks = by_key(row for work in works for row in signers.signers_of(work))
         self.circles = {
             int(circle.key): circle.coauthors
             for block in blocks.values()
@@ -70,15 +69,6 @@ class Labelled:
 
     def label(self, signer):
         return self.truth.get((signer.work, signer.ordinal))
-
-
-def _signers(work):
-    paper = signers.paper_of(work)
-    for ordinal, creator in enumerate(work.creators, 1):
-        places = tuple(each.name for each in creator.affiliations[:3])
-        yield signers.Signer(
-            parse(creator.name).block, work.key, ordinal, creator.name, paper, places
-        )
 
 
 class Recorder(Scorer):
@@ -124,9 +114,12 @@ def clustered(labelled, scorer_of):
             key, block, list(block.doubts()), scorer_of(key).weights
         )
     everyone = [each for found in clusters.values() for each in found]
+    visiting = (
+        persons.Visit(key, each) for each in everyone for key in persons.blocks_to_visit(each)
+    )
     proposals = [
         row.proposal
-        for key, visits in by_key(v for each in everyone for v in persons.visits(each)).items()
+        for key, visits in by_key(visiting).items()
         for row in persons.proposals(
             [v.cluster for v in visits], clusters.get(key, []), scorer_of(key)
         )

@@ -43,26 +43,26 @@ def labelled_links():
 
 
 def blocked_references(works, links):
-    """Each reference of a labelled work, with the works that share a block with it."""
+    """Each reference of a labelled work, with the entries that share a block with it."""
     blocks = defaultdict(list)
-    for work in works:
-        target = references.target_of(work, "urn:")
-        for block in references.blocks_of_target(target):
-            blocks[block].append(target)
+    for group in references.lookalikes(references.target_of(work, "urn:") for work in works):
+        entry = references.entry_of(group)
+        for block in references.blocks_of_entry(entry):
+            blocks[block].append(entry)
     for work in works:
         for reference in work.references if work.key in links else ():
             own = references.blocks_of_reference(reference)
-            targets = {each.key: each for block in own for each in blocks.get(block, ())}
-            targets.pop(work.key, None)
-            yield work.key, reference, list(targets.values())
+            entries = {id(each): each for block in own for each in blocks.get(block, ())}
+            yield work.key, reference, list(entries.values())
 
 
 def fitted(cases, links, bundled):
     """Log-odds. Each weight keeps its sign, so that no quirk of the set turns it round."""
     pairs = [
-        (features, target.key in links[citing])
-        for citing, reference, targets in cases
-        for target, features in references.candidates(reference, targets)
+        (features, target.work in links[citing])
+        for citing, reference, entries in cases
+        for target, features in references.candidates(reference, entries)
+        if target.work != citing
     ]
     names = list(bundled.weights)
     rows = np.array([[features.get(name, 0) for name in names] + [-1] for features, _ in pairs])
@@ -82,10 +82,14 @@ def fitted(cases, links, bundled):
 
 
 def found_links(cases, weights):
+    rankings = (
+        (citing, references.ranked(reference, citing, entries, weights))
+        for citing, reference, entries in cases
+    )
     return {
-        (citing, best.target.key)
-        for citing, reference, targets in cases
-        if (best := references.chosen(references.ranked(reference, targets, weights), weights))
+        (citing, best.target.work)
+        for citing, ranking in rankings
+        if (best := references.chosen(ranking, weights))
     }
 
 

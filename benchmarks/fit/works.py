@@ -105,7 +105,12 @@ def work_pairs(name, tools):
 
 def preprint_pairs(name, tools):
     published = labels(name, "published")
-    rows = [row for each in sketches(name, tools).values() for row in preprints.blocks(each, "")]
+    rows = [
+        preprints.Candidate(key, "", each)
+        for each in sketches(name, tools).values()
+        if each.names
+        for key in preprints.blocks(each)
+    ]
     found = {}
     for block in by_key(rows).values():
         for early, late, features in preprints.candidates(block, tools.weights["preprints"]):

@@ -22,6 +22,7 @@ from biblift.resolving.works.sketches import (
     pairs,
     plain_title,
     short_name,
+    sketch_of,
     words_of,
 )
 from biblift.resolving.works.titles import one_is_presentation, told_apart
@@ -90,6 +91,13 @@ class Claim(Row):
 
 class Candidate(Row):
     """A work under the key of a block, in which preprints meet published works."""
+
+    term: str
+    sketch: Sketch
+
+
+class Published(Row):
+    """A work that may have a preprint. It enters only the blocks in which there is one."""
 
     term: str
     sketch: Sketch
@@ -166,20 +174,26 @@ def _forbidden(one: End | Sketch, other: End | Sketch) -> bool:
     return not set(one.different).isdisjoint(other.different)
 
 
-def may_match(end: End) -> bool:
-    return end.kind == PREPRINT or end.kind in _PUBLISHED
-
-
-def blocks(sketch: Sketch, term: str) -> list[Candidate]:
-    """The title may change, and so may the creators, but two of the foremost stay."""
-    if not sketch.names:
+def sketched(work: Work, end: End) -> list[Row]:
+    """What a work brings to matching."""
+    if not work.creators or (end.kind != PREPRINT and end.kind not in _PUBLISHED):
         return []
+    sketch = sketch_of(work, end.different)
+    if end.kind == PREPRINT:
+        return [Candidate(block, end.term, sketch) for block in blocks(sketch)]
+    return [Published(work.key, end.term, sketch)]
+
+
+def blocks(sketch: Sketch) -> set[str]:
+    """The title may change, and so may the creators, but two of the foremost stay."""
     keys = {f"={plain_title(sketch.title).replace(' ', '')}"}
-    first, *others = map(short_name, (*sketch.names[:3], *sketch.names[3:][-1:]))
+    first, *others = map(short_name, sketch.names[:3] + sketch.names[3:][-1:])
     partners = [(first, each) for each in others or [""]]
-    for one, other in partners + [(each, others[-1]) for each in others[:-1][:1]]:
+    if len(others) > 1:
+        partners.append((others[0], others[-1]))
+    for one, other in partners:
         keys.add(f"{one},{other}" if one < other else f"{other},{one}")
-    return [Candidate(key, term, sketch) for key in keys]
+    return keys
 
 
 def candidates(

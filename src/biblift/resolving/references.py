@@ -5,11 +5,13 @@ A reference in fields is written out as a text, so that both kinds are compared 
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec import Raw, Struct, msgpack
 from rapidfuzz import fuzz
+from rapidfuzz.distance import LCSseq
 
 from biblift.iris import work_term
 from biblift.model.rows import Row, WorkKey
@@ -24,13 +26,16 @@ _WORD = re.compile(r"[^\W\d_]+")
 _NUMBER = re.compile(r"[0-9]+")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
-_PHRASE = re.compile(r"\w{8,}")
+_ASCII_JOINERS = "".join(filter(str.isascii, _JOINERS)).encode()
+_MARKS_TO_SPACES = re.sub(rb"\W", b" ", bytes(range(256)))
+_SHORTEST_PHRASE = 8
+_PHRASE = re.compile(rf"\w{{{_SHORTEST_PHRASE},}}")
 _YEAR = re.compile(r"(?<![0-9])(?:1[89]|20)[0-9]{2}(?![0-9])")
 _PAGES = re.compile(r"[0-9] ?(?:-+|[–—‐]) ?[0-9]")
 _VOLUME_AND_PAGE = re.compile(r"\b([0-9]+)(?: ?\([0-9–-]+\))?[,:] ?(?:pp?\. ?)?[a-z]?([0-9]+)")
-_PREPRINT = re.compile(r"rxiv|\bcorr\b|preprint|ssrn")
-_MEETING = re.compile(r"\b(?:proc\b|proceedings|conf\b|conference|symp|workshop)")
-_PERIODICAL = re.compile(r"\b(?:journal|trans\b|transactions|letters|magazine)")
+_PREPRINT = ("rxiv", " corr ", "preprint", "ssrn")
+_MEETING = re.compile(r" (?:proc |proceedings|conf |conference|symp|workshop)")
+_PERIODICAL = re.compile(r" (?:journal|trans |transactions|letters|magazine)")
 _PART_OF = re.compile(r"""[.,"”)] ?in(?:\b|proc)""")
 _BLOCK_LETTERS = 20
 _SHORT_TITLE = 25
@@ -45,10 +50,10 @@ class Bibliography(Row):
 
 
 class Target(Row):
-    """What a reference may say of the work whose key this has, in lower case and unaccented."""
+    """What a reference may say of a work, in lower case and unaccented. The key is its title."""
 
+    work: WorkKey
     term: str
-    title: str
     families: list[str]
     year: int
     container: str
@@ -59,10 +64,20 @@ class Target(Row):
     """Whether it is a book or proceedings."""
 
 
-class TargetBlock(Row):
-    """A block, and a work in it."""
+class Entry(Struct, array_like=True, gc=False):
+    """The targets that share title and place, and so are compared with a reference as one."""
 
-    work: WorkKey
+    title: str
+    year: int
+    volume: str
+    page: str
+    whole: bool
+    targets: Raw
+    """Decoded only if the reference has the title or the place."""
+
+
+_decode_targets = msgpack.Decoder(list[Target]).decode
+_encode = msgpack.Encoder().encode
 
 
 class Candidate(NamedTuple):
@@ -85,9 +100,9 @@ def target_of(work: Work, base: str) -> Target:
     )
     names = plain("\n".join([each.name.rpartition(" ")[2] for each in work.creators[:_MOST_NAMES]]))
     return Target(
+        plain(title),
         work.key,
         work_term(base, work),
-        plain(title),
         [words[-1] for name in names.split("\n") if (words := _WORD.findall(name))],
         int(year) if len(year) == 4 and year.isdecimal() else 0,
         plain(get("lift:container") or get("lift:containerShort") or ""),
@@ -96,6 +111,20 @@ def target_of(work: Work, base: str) -> Target:
         work.venue.kind == INFORMAL,
         work.venue.kind in WHOLES,
     )
+
+
+def lookalikes(targets: Iterable[Target]) -> Iterable[list[Target]]:
+    """The groups that each make an entry."""
+    groups: dict[object, list[Target]] = {}
+    for each in targets:
+        shared = each.key, each.year, each.volume, each.page, each.whole
+        groups.setdefault(shared, []).append(each)
+    return groups.values()
+
+
+def entry_of(group: list[Target]) -> Entry:
+    one = group[0]
+    return Entry(one.key, one.year, one.volume, one.page, one.whole, Raw(_encode(group)))
 
 
 def _first_number(text: str | None) -> str:
@@ -108,20 +137,23 @@ def _phrases(text: str) -> list[str]:
     >>> _phrases("tarnow, i.: moss on north-facing walls. j. moss 3 (2021)")
     ['mossonnorthfacingwalls']
     """
+    if text.isascii():
+        parts = text.encode().translate(_MARKS_TO_SPACES, _ASCII_JOINERS).decode().split()
+        return [each for each in parts if len(each) >= _SHORTEST_PHRASE]
     for joiner in _JOINERS:
         text = text.replace(joiner, "")
     return _PHRASE.findall(text)
 
 
-def blocks_of_target(target: Target) -> set[str]:
+def blocks_of_entry(entry: Entry) -> set[str]:
     """The start and the end of the title, the end of a main title, and the place in a volume."""
     blocks = set()
-    if phrases := _phrases(target.title):
+    if phrases := _phrases(entry.title):
         first, last = phrases[0], phrases[-1]
         blocks = {first[:_BLOCK_LETTERS], first[-_BLOCK_LETTERS:], last[-_BLOCK_LETTERS:]}
         blocks.add(last[:_BLOCK_LETTERS])
-    if target.volume and target.page:
-        blocks.add(f"{target.volume} {target.page} {target.year}")
+    if entry.volume and entry.page:
+        blocks.add(f"{entry.volume} {entry.page} {entry.year}")
     return blocks
 
 
@@ -146,7 +178,8 @@ def blocks_of_reference(reference: Reference) -> set[str]:
     text = plain(f"{reference.title or ''}.{reference.text or ''}")
     for phrase in _phrases(text):
         blocks.add(phrase[:_BLOCK_LETTERS])
-        blocks.add(phrase[-_BLOCK_LETTERS:])
+        if len(phrase) > _BLOCK_LETTERS:
+            blocks.add(phrase[-_BLOCK_LETTERS:])
     if reference.volume and reference.page and reference.year:
         volume, page = _first_number(reference.volume), _first_number(reference.page)
         blocks.add(f"{volume} {page} {reference.year[:4]}")
@@ -156,28 +189,30 @@ def blocks_of_reference(reference: Reference) -> set[str]:
     return blocks
 
 
-def candidates(reference: Reference, targets: Iterable[Target]) -> list[tuple[Target, Features]]:
+def candidates(reference: Reference, entries: Iterable[Entry]) -> Iterator[tuple[Target, Features]]:
     """The targets that have their title, or their first author, volume and page, in the text."""
     text = plain(written_out(reference))
     letters, phrases = _letters(text), _phrases(text)
-    found: list[tuple[Target, Features]] = []
-    for target in targets:
-        if target.whole and (reference.page or _PART_OF.search(text)):
-            continue  # A chapter's reference names the book too.
-        if title := _title_features(letters, phrases, target):
-            found.append((target, title | _other_features(text, target)))
-        elif _names_place_of(target, text):
-            found.append((target, {"no title": 1} | _other_features(text, target)))
-    return found
+    titles: dict[str, dict[str, float]] = {}
+    for entry in entries:
+        # A chapter's reference names the book too.
+        if entry.whole and (reference.page or _PART_OF.search(text)):
+            continue
+        if (title := titles.get(entry.title)) is None:
+            title = titles[entry.title] = _title_features(letters, phrases, entry.title)
+        if not (title or _names_place_of(entry, text)):
+            continue
+        rest = _Rest(text, entry)
+        for target in _decode_targets(entry.targets):
+            if title or (target.families and target.families[0] in text):
+                yield target, (title or {"no title": 1}) | rest.features(target)
 
 
-def _title_features(letters: str, phrases: list[str], target: Target) -> dict[str, float]:
-    title, own = _compared(target.title)
+def _title_features(letters: str, phrases: list[str], written: str) -> dict[str, float]:
+    title, own = _compared(written)
     if not own:
         return {}
-    likeness = 100.0 if title in letters else 0.0
-    if not likeness and len(title) < len(letters):
-        likeness = fuzz.partial_ratio(title, letters, score_cutoff=90)
+    likeness = _likeness(title, letters)
     features: dict[str, float] = {}
     if likeness:
         features["title"] = 1
@@ -195,7 +230,17 @@ def _title_features(letters: str, phrases: list[str], target: Target) -> dict[st
     return features
 
 
-@lru_cache(1024)
+def _likeness(title: str, letters: str) -> float:
+    """In percent, of the title and its best place among the letters; 0 below 90."""
+    if title in letters:
+        return 100
+    # 90% anywhere takes 9 of 11 letters in their order, and that is far quicker to rule out.
+    if len(title) >= len(letters) or 11 * LCSseq.similarity(title, letters) < 9 * len(title):
+        return 0
+    return fuzz.partial_ratio(title, letters, score_cutoff=90)
+
+
+@lru_cache(4096)
 def _compared(title: str) -> tuple[str, list[str]]:
     return _letters(title), _phrases(title)
 
@@ -206,57 +251,93 @@ def _letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text)
 
 
-def _names_place_of(target: Target, text: str) -> bool:
-    if not (target.volume and target.page and target.families and target.families[0] in text):
+def _names_place_of(entry: Entry, text: str) -> bool:
+    if not (entry.volume and entry.page and entry.volume in text and entry.page in text):
         return False
-    return {target.volume, target.page} <= set(_NUMBER.findall(text))
+    return {entry.volume, entry.page} <= set(_NUMBER.findall(text))
 
 
-def _other_features(text: str, target: Target) -> dict[str, float]:
-    # Words and numbers of the title are no evidence of anything else.
-    text = text.replace(target.title.rstrip("."), " ", 1)
-    words, numbers = _WORD.findall(text), {each.lstrip("0") for each in _NUMBER.findall(text)}
+class _Rest:
+    """A reference without an entry's title, whose words and numbers are no further evidence."""
+
+    def __init__(self, text: str, entry: Entry) -> None:
+        self._text = text = text.replace(entry.title.rstrip("."), " ", 1)
+        words = _WORD.findall(text)
+        self._spaced = f" {' '.join(words)} "
+        self._venue = _venue_of(words)
+        self._preprint = any(map(self._spaced.__contains__, _PREPRINT))
+        self._of_place = _place_features(text, entry)
+
+    def features(self, target: Target) -> dict[str, float]:
+        text, spaced = self._text, self._spaced
+        features: dict[str, float] = {}
+        named = [
+            name in text and (len(name) > 3 or f" {name} " in spaced) for name in target.families
+        ]
+        if not named:
+            features["work without authors"] = 1
+        elif not any(named):
+            features["no author in common"] = 1
+        elif named[0]:
+            features["first author"] = 1
+        features |= self._of_place
+        if target.preprint != self._preprint:
+            features["only one is a preprint"] = 1
+        elif target.container:
+            ours, theirs = self._venue, _container(target.container)
+            shared = len(theirs.starts & ours.starts)
+            features["share of the venue's words"] = shared and shared / len(theirs.starts)
+            if ours.meeting != ours.periodical and (
+                theirs.periodical if ours.meeting else theirs.meeting
+            ):
+                features["journal against conference"] = 1
+        return features
+
+
+def _place_features(text: str, entry: Entry) -> dict[str, float]:
+    numbers = {each.lstrip("0") for each in _NUMBER.findall(text)}
     features: dict[str, float] = {}
-    named = [name in words or (len(name) > 3 and name in text) for name in target.families]
-    if not named:
-        features["work without authors"] = 1
-    elif not any(named):
-        features["no author in common"] = 1
-    elif named[0]:
-        features["first author"] = 1
-    if target.year and (years := _YEAR.findall(text)):
-        gap = min(abs(int(year) - target.year) for year in years)
+    if entry.year and (years := _YEAR.findall(text)):
+        gap = min(abs(int(year) - entry.year) for year in years)
         features[("same year", "a year apart", "years apart")[min(gap, 2)]] = 1
-    if target.volume:
-        features["same volume" if target.volume in numbers else "volume not named"] = 1
-    if target.page and target.page in numbers:
+    if entry.volume:
+        features["same volume" if entry.volume in numbers else "volume not named"] = 1
+    if entry.page and entry.page in numbers:
         features["same first page"] = 1
-    elif target.page and _PAGES.search(text):
+    elif entry.page and _PAGES.search(text):
         features["other pages"] = 1
-    if target.preprint != bool(_PREPRINT.search(text)):
-        features["only one is a preprint"] = 1
-    elif target.container:
-        features["share of the venue's words"] = _share_of(target.container, words)
-        meeting, periodical = _MEETING.search(text), _PERIODICAL.search(text)
-        if (meeting and not periodical and _PERIODICAL.search(target.container)) or (
-            periodical and not meeting and _MEETING.search(target.container)
-        ):
-            features["journal against conference"] = 1
     return features
 
 
-def _share_of(container: str, words: list[str]) -> float:
+class _Venue(NamedTuple):
+    starts: set[str]
     """Words are compared by their start, since either side may abbreviate them."""
-    wanted = {word[:3] for word in _WORD.findall(container) if len(word) > 2} - {"the", "and"}
-    return len(wanted & {word[:3] for word in words}) / len(wanted) if wanted else 0
+    meeting: bool
+    periodical: bool
 
 
-def ranked(reference: Reference, targets: Iterable[Target], weights: Weights) -> list[Candidate]:
+def _venue_of(words: list[str]) -> _Venue:
+    starts, spaced = {word[:3] for word in words if len(word) > 2}, f" {' '.join(words)} "
+    return _Venue(
+        starts - {"the", "and"}, bool(_MEETING.search(spaced)), bool(_PERIODICAL.search(spaced))
+    )
+
+
+@lru_cache(4096)
+def _container(text: str) -> _Venue:
+    return _venue_of(_WORD.findall(text))
+
+
+def ranked(
+    reference: Reference, citing: WorkKey, entries: Iterable[Entry], weights: Weights
+) -> list[Candidate]:
+    """The best first. No work cites itself."""
     scored = [
         Candidate(round(weights.score(features), 2), target, features)
-        for target, features in candidates(reference, targets)
+        for target, features in candidates(reference, entries)
+        if target.work != citing
     ]
-    return sorted(scored, key=lambda each: (-each.score, each.target.key))
+    return sorted(scored, key=lambda each: (-each.score, each.target.work))
 
 
 def chosen(ranking: list[Candidate], weights: Weights) -> Candidate | None:

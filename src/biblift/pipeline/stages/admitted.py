@@ -12,6 +12,7 @@ from biblift.pipeline.tables import R, Table
 from biblift.pipeline.task import Task
 from biblift.pipeline.workfolder import draft_of
 from biblift.resolving.clusters import write_lookup
+from biblift.resolving.key_filter import write_key_filter
 
 
 @dataclass
@@ -39,3 +40,13 @@ def look_up(
 def _write_lookup(entries: Callable[[Task, Table[R]], Entries], task: Task, rows: Table[R]) -> None:
     with draft_of(task.path("lookup")) as draft:
         write_lookup(draft, entries(task, rows))
+
+
+def key_filter(run: Run, title: str, rows: Table[R]) -> Path | None:
+    """The file of a `KeyFilter` that lets the rows' keys pass; None if there are no rows."""
+    return run.over_each(title, _write_key_filter, [rows]).files("filter")[0] if rows else None
+
+
+def _write_key_filter(task: Task, rows: Table[R]) -> None:
+    with draft_of(task.path("filter")) as draft:
+        write_key_filter(draft, (row.key for row in rows), count=sum(1 for _ in rows))

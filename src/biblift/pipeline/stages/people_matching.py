@@ -1,7 +1,7 @@
 """Under --match people: block the signatures, cluster each block, join across blocks, and name."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
@@ -9,15 +9,16 @@ from pathlib import Path
 from biblift.model.rows import Explanation, RememberedSigner, Row
 from biblift.model.works import Work
 from biblift.pipeline.run import Run
-from biblift.pipeline.stages.admitted import Admitted, Entries, look_up
+from biblift.pipeline.stages.admitted import Admitted, Entries, key_filter, look_up
 from biblift.pipeline.stages.people_stated import Decisions, Stated
 from biblift.pipeline.tables import Partition, Table, by_key
 from biblift.pipeline.tally import Doubt, Side
 from biblift.pipeline.task import Task
 from biblift.resolving.clusters import Lookup, connected
+from biblift.resolving.key_filter import KeyFilter
 from biblift.resolving.people import persons, review, signers
-from biblift.resolving.people.anchors import signers_of
-from biblift.resolving.people.clustering import Block, grounds
+from biblift.resolving.people.anchors import anchored_signers
+from biblift.resolving.people.clustering import Block
 from biblift.resolving.people.names import likeness
 from biblift.resolving.people.persons import (
     Absorbed,
@@ -27,6 +28,7 @@ from biblift.resolving.people.persons import (
     Proposal,
     Proposed,
     Visit,
+    Visited,
 )
 from biblift.resolving.people.profiles import Profile
 from biblift.resolving.people.scoring import Comparison, Scorer, forbidden
@@ -48,10 +50,13 @@ def match_people(run: Run, admitted: Admitted, decided: Decisions) -> Table[Deci
     run.defer(listed)
     anchored = run.over("Gathering identified people", _gather, listed.table(_Anchored))
     blocks = listed.table(Signer) + anchored.table(Signer)
-    circles = run.over("Listing co-authors", _list_circles, blocks).table(Circle)
+    wanted = listed.table(Visited) + anchored.table(Visited)
+    surveyed = run.over("Listing co-authors", _survey, blocks, wanted)
+    circles, visited = surveyed.table(Circle), surveyed.table(Visited)
     file = look_up(run, "Indexing co-authors", _index_circles, circles)
-    found = run.defer(run.over("Matching people", partial(_cluster, circles=file), blocks))
-    run.discard(listed.table(_Anchored), blocks, circles)
+    step = partial(_cluster, circles=file, visited=key_filter(run, "Listing other names", visited))
+    found = run.defer(run.over("Matching people", step, blocks))
+    run.discard(listed.table(_Anchored), blocks, wanted, circles, visited)
 
     clusters, visits = found.table(Cluster), found.table(Visit)
     proposed = run.over("Matching other names", partial(_visit, circles=file), clusters, visits)
@@ -59,9 +64,10 @@ def match_people(run: Run, admitted: Admitted, decided: Decisions) -> Table[Deci
     joined = run.defer(run.over_each("Joining names", _grant, [proposals] if proposals else []))
     clusters += joined.table(Cluster)
     named = run.over("Naming people", _name, clusters, joined.table(Absorbed))
-    kept = run.over("Keeping people's IRIs", _award, named.table(Claim))
-    run.discard(clusters, visits, proposals, named.table(Claim))
-    return named.table(Decision) + kept.table(Decision)
+    claims = found.table(Claim) + named.table(Claim)
+    kept = run.over("Keeping people's IRIs", _award, claims)
+    run.discard(clusters, visits, proposals, claims)
+    return found.table(Decision) + named.table(Decision) + kept.table(Decision)
 
 
 def _list_signers(task: Task, partition: Partition, decided: Decisions) -> None:
@@ -75,32 +81,41 @@ def _list_signers(task: Task, partition: Partition, decided: Decisions) -> None:
                 if is_inferred(base, row.term) or row.term in declared.pinned
             }
             works = part.rows(Work)
-            task.emit(
-                _Anchored(signer.identity.anchor, signer) if signer.identity else signer
+            rows = [
+                signer
                 for work, signatures in zip(works, stated.signatures(works, part), strict=True)
-                for signer in signers_of(work, signatures, earlier, declared)
-            )
+                for signer in anchored_signers(work, signatures, earlier, declared)
+            ]
+            task.emit([row for row in rows if not row.identity])
+            task.emit([_Anchored(row.identity.anchor, row) for row in rows if row.identity])
+            task.emit(map(Visited, {block for row in rows for block in row.other_blocks}))
         task.tally.matched |= declared.matched
 
 
 def _gather(task: Task, partition: Partition) -> None:
     """All signatures of an anchor go to one block, so that its hard limits are known there."""
     for part in partition.slices():
-        rows = part.rows(_Anchored)
+        rows, left = part.rows(_Anchored), set()
         for several in by_key(rows).values():
             if len(several) > 1:
                 blocks = Counter([row.signer.key for row in several])
                 block = min(blocks, key=lambda each: (-blocks[each], each))
-                for row in several:
-                    row.signer.key = block
+                for signer in (row.signer for row in several if row.signer.key != block):
+                    left.add(signer.key)
+                    signer.other_blocks += (signer.key,)
+                    signer.key = block
         task.emit([row.signer for row in rows])
+        task.emit(map(Visited, left))
 
 
-def _list_circles(task: Task, partition: Partition) -> None:
+def _survey(task: Task, partition: Partition) -> None:
+    """List the circles of co-authors, and of the blocks to be visited those that exist."""
     most = int(task.tools.weights["people"].limits["largest circle"])
     for part in partition.slices():
-        blocks = (each for each in by_key(part.rows(Signer)).values() if len(each) > 1)
-        task.emit(circle for block in blocks for circle in signers.circles(block, most))
+        blocks = by_key(part.rows(Signer))
+        shared = (each for each in blocks.values() if len(each) > 1)
+        task.emit(circle for block in shared for circle in signers.circles(block, most))
+        task.emit(map(Visited, {row.key for row in part.rows(Visited) if row.key in blocks}))
 
 
 def _index_circles(task: Task, circles: Table[Circle]) -> Entries:
@@ -120,29 +135,42 @@ def _scorer(task: Task, circles: Path | None) -> Iterator[Scorer]:
         yield Scorer(task.tools.weights["people"], circle_of)
 
 
-def _cluster(task: Task, partition: Partition, circles: Path | None) -> None:
-    with _scorer(task, circles) as scorer:
-
-        def joining(larger: Profile, smaller: Profile, found: Comparison) -> None:
-            task.tally.count("joins", f"people by {review.cause(grounds(found, scorer))}")
-            if task.setup.explaining:
-                _explain(task, "is", smaller.signers, larger.signers, found)
-                if len(larger.signers) == len(smaller.signers):
-                    _explain(task, "is", larger.signers, smaller.signers, found)
-
+def _cluster(task: Task, partition: Partition, circles: Path | None, visited: Path | None) -> None:
+    """A cluster that neither visits nor is visited is a whole person, and is named at once."""
+    with _scorer(task, circles) as scorer, closing(KeyFilter(visited)) as hosts:
         for part in partition.slices():
-            clusters: list[Cluster] = []
-            for key, rows in by_key(part.rows(Signer)).items():
-                if len(rows) == 1:
-                    clusters.append(Cluster(key, rows))
-                    continue
-                block = Block(rows, scorer, joining)
-                block.cluster()
-                doubts = list(block.doubts())
-                _report(task, block, doubts, scorer)
-                clusters += persons.clusters_of(key, block, doubts, scorer.weights)
-            task.emit(clusters)
-            task.emit([visit for cluster in clusters for visit in persons.visits(cluster)])
+            blocks, rows = by_key(part.rows(Signer)), list[Row]()
+            hosting = set(hosts.passing(blocks))
+            for key, block in blocks.items():
+                for cluster in _clusters(task, key, block, scorer):
+                    others = persons.blocks_to_visit(cluster)
+                    if (others and (others := hosts.passing(others))) or key in hosting:
+                        rows += (cluster, *[Visit(other, cluster) for other in others])
+                    else:
+                        rows += _named(task, cluster)
+            task.emit(rows)
+
+
+def _clusters(task: Task, key: str, rows: list[Signer], scorer: Scorer) -> list[Cluster]:
+    if len(rows) == 1:
+        return [Cluster(key, rows)]
+    block = Block(rows, scorer, partial(_joining, task))
+    block.cluster()
+    if doubts := list(block.doubts()):
+        _report(task, block, doubts, scorer)
+    if task.setup.explaining:
+        _explain_apart(task, block, scorer)
+    return persons.clusters_of(key, block, doubts, scorer.weights)
+
+
+def _joining(
+    task: Task, larger: Profile, smaller: Profile, found: Comparison, grounds: tuple[str, ...]
+) -> None:
+    task.tally.count("joins", f"people by {review.cause(grounds)}")
+    if task.setup.explaining:
+        _explain(task, "is", smaller.signers, larger.signers, found)
+        if len(larger.signers) == len(smaller.signers):
+            _explain(task, "is", larger.signers, smaller.signers, found)
 
 
 def _report(
@@ -151,8 +179,8 @@ def _report(
     """Each cluster is put to the user once, beside the larger one that it most resembles."""
     asked: set[int] = set()
     sides: dict[int, Side] = {}
-    for *pair, found in sorted(doubts, key=lambda doubt: -doubt[2].score):
-        large, small = sorted(pair, key=lambda number: -len(block.profiles[number].signers))
+    for one, other, found in sorted(doubts, key=lambda doubt: -doubt[2].score):
+        large, small = block.larger_first(one, other)
         larger, smaller = block.profiles[large].signers, block.profiles[small].signers
         if small not in asked:
             asked.add(small)
@@ -172,8 +200,6 @@ def _report(
                     round(papers, 3),
                 )
             )
-    if task.setup.explaining:
-        _explain_apart(task, block, scorer)
 
 
 def _explain_apart(task: Task, block: Block, scorer: Scorer) -> None:
@@ -221,19 +247,19 @@ def _grant(task: Task, rows: Table[Proposed]) -> None:
 
 
 def _name(task: Task, partition: Partition) -> None:
-    base = task.setup.base
     for part in partition.slices():
-        absorbed, rows = {(row.key, row.id) for row in part.rows(Absorbed)}, list[Row]()
-        for cluster in part.rows(Cluster):
-            if absorbed and (cluster.key, cluster.id) in absorbed:
-                continue
-            if anchor := persons.anchor_of(cluster, base):
-                rows += persons.decisions(cluster, anchor)
-            elif task.setup.identities:
-                rows.append(persons.claim(cluster, base))
-            else:
-                rows += persons.decisions(cluster, persons.fresh_term(cluster, base))
-        task.emit(rows)
+        absorbed = {(row.key, row.id) for row in part.rows(Absorbed)}
+        clusters = (each for each in part.rows(Cluster) if (each.key, each.id) not in absorbed)
+        task.emit(row for cluster in clusters for row in _named(task, cluster))
+
+
+def _named(task: Task, cluster: Cluster) -> Sequence[Row]:
+    base = task.setup.base
+    if anchor := persons.anchor_of(cluster, base):
+        return persons.decisions(cluster, anchor)
+    if task.setup.identities:
+        return [persons.claim(cluster, base)]
+    return persons.decisions(cluster, persons.fresh_term(cluster, base))
 
 
 def _award(task: Task, partition: Partition) -> None:

@@ -1,24 +1,37 @@
 """Which works are preprints or versions of others."""
 
 from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
 from itertools import product, starmap
+from pathlib import Path
 from typing import Any
 
 from biblift.iris import work_term
 from biblift.model.rows import Explanation, Row, WorkKey
 from biblift.model.works import Work
 from biblift.pipeline.run import Run
-from biblift.pipeline.stages.admitted import Admitted
+from biblift.pipeline.stages.admitted import Admitted, key_filter
 from biblift.pipeline.tables import Partition, Slice, Table, by_key
 from biblift.pipeline.tally import Doubt, Side
 from biblift.pipeline.task import Task
 from biblift.rdf.terms import Node
 from biblift.resolving import preprints
 from biblift.resolving.clusters import connected
-from biblift.resolving.preprints import Candidate, Claim, Decision, End, Ground, Known, Link
+from biblift.resolving.key_filter import KeyFilter
+from biblift.resolving.preprints import (
+    Candidate,
+    Claim,
+    Decision,
+    End,
+    Ground,
+    Known,
+    Link,
+    Published,
+)
 from biblift.resolving.scores import Weights
 from biblift.resolving.works.clustering import Fate
-from biblift.resolving.works.sketches import kind_to_compare, sketch_of
+from biblift.resolving.works.sketches import kind_to_compare
 from biblift.resolving.works.stated import Verdicts, names_of
 
 _BATCH = 1000
@@ -42,8 +55,8 @@ def give_rows(task: Task, works: list[Work]) -> None:
         rows += preprints.stated_rows(work, end)
         if corrections.preprints:
             rows += _corrected(task, set(names_of(work)), end)
-        if matching and preprints.may_match(end):
-            rows += preprints.blocks(sketch_of(work, different), end.term)
+        if matching:
+            rows += preprints.sketched(work, end)
     task.emit(rows)
 
 
@@ -60,12 +73,25 @@ def _corrected(task: Task, names: set[str], end: End) -> Iterator[Row]:
 
 def resolve_preprints(run: Run, admitted: Admitted) -> list[Table[Any]]:
     known, claims = admitted.rows.table(Known), admitted.rows.table(Claim)
-    blocks = admitted.rows.table(Candidate)
+    blocks, published = admitted.rows.table(Candidate), admitted.rows.table(Published)
+    if wanted := key_filter(run, "Listing preprints", blocks):
+        step = partial(_block_published, wanted=wanted)
+        blocks += run.over("Blocking published works", step, published).table(Candidate)
     tables = (known, claims, blocks) if claims else (blocks,)
     links = run.defer(run.over("Relating works", _relate, *tables)).table(Link)
     decided = run.defer(run.over_each("Linking preprints", _decide, [links] if links else []))
-    run.discard(known, claims, blocks, links)
+    run.discard(known, claims, blocks, published, links)
     return [decided.table(Related)]
+
+
+def _block_published(task: Task, partition: Partition, wanted: Path) -> None:
+    with closing(KeyFilter(wanted)) as with_preprints:
+        for part in partition.slices():
+            task.emit(
+                Candidate(block, row.term, row.sketch)
+                for row in part.rows(Published)
+                for block in with_preprints.passing(preprints.blocks(row.sketch))
+            )
 
 
 def _relate(task: Task, partition: Partition) -> None:

@@ -1,5 +1,6 @@
 """`--match references`: which works of the graph the references without a DOI mean."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -7,12 +8,13 @@ from pathlib import Path
 from biblift.model.rows import Explanation, Row, WorkKey
 from biblift.model.works import Reference, Work
 from biblift.pipeline.run import Run
-from biblift.pipeline.stages.admitted import Admitted, Entries, look_up
-from biblift.pipeline.tables import Partition, Slice, Table, by_key
+from biblift.pipeline.stages.admitted import Admitted
+from biblift.pipeline.tables import Partition, Slice, Table
 from biblift.pipeline.task import Task
+from biblift.pipeline.workfolder import draft_of
 from biblift.resolving import references
-from biblift.resolving.clusters import Lookup
-from biblift.resolving.references import Bibliography, Candidate, Target, TargetBlock
+from biblift.resolving.reference_index import Index, write_index
+from biblift.resolving.references import Bibliography, Candidate, Target
 
 
 class MatchedWorks(Row):
@@ -32,62 +34,39 @@ def match_references(run: Run, admitted: Admitted) -> Table[MatchedWorks]:
     bibliographies, targets = admitted.rows.table(Bibliography), admitted.rows.table(Target)
     if not bibliographies:
         return Table(MatchedWorks)
-    members = run.over("Blocking cited works", _block_targets, targets).table(TargetBlock)
-    step = partial(
-        _match,
-        blocks=look_up(run, "Indexing blocks", _small_blocks, members),
-        targets=look_up(run, "Indexing cited works", _by_work, targets),
-    )
+    indexed = run.over_each("Indexing cited works", _index, [targets])
+    step = partial(_match, files=(indexed.files("index")[0], indexed.files("filter")[0]))
     matched = run.defer(run.over("Matching references", step, bibliographies))
-    run.discard(bibliographies, targets, members)
+    run.discard(bibliographies, targets)
     return matched.table(MatchedWorks)
 
 
-def _block_targets(task: Task, partition: Partition) -> None:
-    for part in partition.slices():
-        task.emit(
-            TargetBlock(block, target.key)
-            for target in part.rows(Target)
-            for block in references.blocks_of_target(target)
-        )
-
-
-def _small_blocks(task: Task, members: Table[TargetBlock]) -> Entries:
+def _index(task: Task, targets: Table[Target]) -> None:
     largest = task.tools.weights["references"].limits["largest block"]
-    for part in Partition([members]).slices():
-        for block, rows in by_key(part.rows(TargetBlock)).items():
-            if len(rows) <= largest:
-                yield block, [row.work for row in rows]
+    parts = Partition([targets]).slices()
+    groups = (group for part in parts for group in references.lookalikes(part.rows(Target)))
+    with draft_of(task.path("index")) as index, draft_of(task.path("filter")) as filter_:
+        write_index(index, filter_, groups, largest)
 
 
-def _by_work(task: Task, targets: Table[Target]) -> Entries:
-    return ((target.key, target) for target in targets)
-
-
-def _match(task: Task, partition: Partition, blocks: Path | None, targets: Path | None) -> None:
-    weights = task.tools.weights["references"]
-    with (
-        closing(Lookup(blocks, list[WorkKey])) as by_block,
-        closing(Lookup(targets, Target)) as by_work,
-    ):
+def _match(task: Task, partition: Partition, files: tuple[Path, Path]) -> None:
+    with closing(Index(*files)) as index:
         for part in partition.slices():
-            asked = [
-                (row.key, reference, references.blocks_of_reference(reference))
+            task.emit(
+                MatchedWorks(row.key, terms)
                 for row in part.rows(Bibliography)
-                for reference in row.references
-            ]
-            members = by_block.among([block for _, _, own in asked for block in own])
-            known = by_work.among({key for keys in members.values() for key in keys})
-            matched: dict[WorkKey, list[str]] = {}
-            for citing, reference, own in asked:
-                keys = {key for block in own & members.keys() for key in members[block]} - {citing}
-                if not keys:
-                    continue
-                ranking = references.ranked(reference, [known[key] for key in keys], weights)
-                if best := references.chosen(ranking, weights):
-                    matched.setdefault(citing, []).append(best.target.term)
-                _account_for(task, citing, reference, ranking, best)
-            task.emit(MatchedWorks(key, tuple(terms)) for key, terms in matched.items())
+                if (terms := tuple(_cited_terms(task, row, index)))
+            )
+
+
+def _cited_terms(task: Task, row: Bibliography, index: Index) -> Iterator[str]:
+    weights = task.tools.weights["references"]
+    for reference in row.references:
+        entries = index.entries(references.blocks_of_reference(reference))
+        if entries and (ranking := references.ranked(reference, row.key, entries, weights)):
+            if best := references.chosen(ranking, weights):
+                yield best.target.term
+            _account_for(task, row.key, reference, ranking, best)
 
 
 def _account_for(
@@ -101,8 +80,8 @@ def _account_for(
     if best:
         cause = "author, volume and page" if "no title" in best.features else "title"
         task.tally.count("joins", f"references by {cause}")
-    elif ranking and ranking[0].score >= weights.same:
-        works = " and ".join(each.target.key for each in ranking[:2])
+    elif ranking[0].score >= weights.same:
+        works = " and ".join(each.target.work for each in ranking[:2])
         cause = "a reference fits two works equally well, so it leads to neither"
         task.tally.remark("note", cause, (citing, works, ""))
     for each in ranking if task.setup.explaining else ():
@@ -112,10 +91,10 @@ def _account_for(
             )
             text = (
                 f'the reference "{references.written_out(reference)}" of {citing}\n'
-                f"  {'is' if each is best else 'is not taken for'} {each.target.key}: "
+                f"  {'is' if each is best else 'is not taken for'} {each.target.work}: "
                 f"score {each.score:.2f}, of {weights.same:g} needed ({evidence})"
             )
-            task.emit([Explanation(citing, text), Explanation(each.target.key, text)])
+            task.emit([Explanation(citing, text), Explanation(each.target.work, text)])
 
 
 def matched_works(decisions: Slice) -> dict[str, tuple[str, ...]]:

@@ -5,32 +5,28 @@ from collections.abc import Iterator, Mapping
 from biblift.model.people import Creator, CreatorKind, Signature
 from biblift.model.works import Work
 from biblift.resolving.people.declared import Declarations, Place
-from biblift.resolving.people.names import parse
-from biblift.resolving.people.signers import NO_PAPER, Identity, Signer, paper_of
+from biblift.resolving.people.signers import NO_PAPER, Identity, Signer, signers_of
 
-_MOST_AFFILIATIONS = 3
+_GROUP, _PERSON = CreatorKind.GROUP, CreatorKind.PERSON
 
 
-def signers_of(
+def anchored_signers(
     work: Work, signatures: list[Signature], earlier: Mapping[Place, str], declared: Declarations
 ) -> Iterator[Signer]:
     """Groups and dblp's buckets aside. `earlier` has the last run's inferred and pinned terms."""
-    paper, corrected = paper_of(work) if signatures else NO_PAPER, bool(declared)
-    for ordinal, (creator, signature) in enumerate(zip(work.creators, signatures, strict=True), 1):
+    corrected = bool(declared)
+    for signer, creator, signature in zip(signers_of(work), work.creators, signatures, strict=True):
         in_dblps_bucket = creator.ambiguous and signature.creator == creator.dblp
-        if signature.kind is CreatorKind.GROUP or in_dblps_bucket:
+        if signature.kind is _GROUP or in_dblps_bucket:
             continue
-        place = work.key, ordinal
-        signer = Signer(parse(creator.name).block, work.key, ordinal, creator.name, paper)
-        if creator.affiliations:
-            signer.affiliations = tuple([e.name for e in creator.affiliations[:_MOST_AFFILIATIONS]])
-        if (term := earlier.get(place)) not in declared.pinned:
-            signer.remembered = term
-        if signature.kind is CreatorKind.PERSON or signature.in_dblp or corrected:
+        if signature.kind is _PERSON or signature.in_dblp or corrected or earlier:
+            place = work.key, signer.ordinal
+            if (term := earlier.get(place)) not in declared.pinned:
+                signer.remembered = term
             signer.identity = _identity(creator, signature, place, term, declared)
-        if place in declared.moved:
-            # It moves alone, so its paper must not draw others after it.
-            signer.paper, signer.affiliations = NO_PAPER, ()
+            if place in declared.moved:
+                # It moves alone, so its paper must not draw others after it.
+                signer.paper, signer.affiliations = NO_PAPER, ()
         yield signer
 
 

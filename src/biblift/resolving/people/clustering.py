@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from heapq import heapify, heappop, heappush
 from itertools import combinations, islice
+from operator import attrgetter
 
 from biblift.resolving.people.names import Name, likeness
 from biblift.resolving.people.profiles import Profile, broken_limit
@@ -16,7 +17,7 @@ from biblift.resolving.people.scoring import Comparison, Scorer
 from biblift.resolving.people.signers import RARITY, Signer
 
 Pair = tuple[int, int]
-Watcher = Callable[[Profile, Profile, Comparison], None]
+Watcher = Callable[[Profile, Profile, Comparison, tuple[str, ...]], None]
 
 _MARGINS = (3.0, 1.5, 0.0, 0.0, 0.0)
 """By how much a pair must pass the threshold in each round."""
@@ -28,12 +29,11 @@ _GROUND = 0.5
 
 class Block:
     def __init__(self, signers: list[Signer], scorer: Scorer, joining: Watcher | None = None):
-        """`joining` is told of each join before it happens."""
+        """`joining` is told of each join and its grounds before it happens."""
         self.profiles = dict(enumerate(_anchored(signers)))
         self._scorer, self._weights, self._joining = scorer, scorer.weights, joining
-        self.bearers = Counter[Name]()
-        for profile in self.profiles.values():
-            self.bearers[profile.names[0]] += len(profile.signers)
+        self.bearers: dict[Name, int] = {}
+        """How many signatures each name has."""
         self._successors: dict[int, int] = {}
         self._compared: dict[tuple[int, int, int], Comparison | None] = {}
         self._last: list[Pair] = []
@@ -42,8 +42,9 @@ class Block:
         self._marked: dict[str, list[int]] = {}
         """The clusters with hard limits, by their given name and by its initial."""
         for number, profile in self.profiles.items():
-            first = profile.names[0].first
-            for key in {first, first[:1]} if profile.marks else ():
+            name = profile.names[0]
+            self.bearers[name] = self.bearers.get(name, 0) + len(profile.signers)
+            for key in {name.first, name.first[:1]} if profile.marks else ():
                 self._marked.setdefault(key, []).append(number)
 
     def cluster(self) -> None:
@@ -64,6 +65,10 @@ class Block:
         for one, other in sorted(pairs):
             if one != other and (found := self._compare(one, other)):
                 yield one, other, found
+
+    def larger_first(self, one: int, other: int) -> Pair:
+        smaller = len(self.profiles[one].signers) < len(self.profiles[other].signers)
+        return (other, one) if smaller else (one, other)
 
     def _compare(self, one: int, other: int) -> Comparison | None:
         """None below the band of doubt."""
@@ -90,9 +95,10 @@ class Block:
 
     def _join_all(self, pairs: list[Pair], least: float) -> bool:
         before = len(self.profiles)
-        scored = ((self._compare(*pair), pair) for pair in pairs)
         queue = [
-            (-found.score, pair, False) for found, pair in scored if found and found.score >= least
+            (-found.score, pair, False)
+            for pair in pairs
+            if (found := self._compare(*pair)) and found.score >= least
         ]
         heapify(queue)
         while queue:
@@ -109,7 +115,7 @@ class Block:
 
     def _torn(self, pair: Pair, found: Comparison) -> bool:
         """Whether the one without identifiers fits as well with someone whom the other is not."""
-        loose, bound = sorted(pair, key=lambda number: bool(self.profiles[number].marks))
+        loose, bound = pair[::-1] if self.profiles[pair[0]].marks else pair
         if self.profiles[loose].marks or not (marks := self.profiles[bound].marks):
             return False
         limits = self._weights.limits
@@ -120,12 +126,13 @@ class Block:
         return any(each and each.score > found.score - limits["lead"] for each in compared)
 
     def _join(self, pair: Pair, found: Comparison) -> None:
-        kept, gone = sorted(pair, key=lambda number: -len(self.profiles[number].signers))
+        kept, gone = self.larger_first(*pair)
         larger, smaller = self.profiles[kept], self.profiles.pop(gone)
+        reasons = grounds(found, self._scorer)
         if self._joining:
-            self._joining(larger, smaller, found)
+            self._joining(larger, smaller, found, reasons)
         larger.absorb(smaller)
-        larger.grounds.update(grounds(found, self._scorer))
+        larger.grounds.update(reasons)
         self._successors[gone] = kept
         self._rivals.remove(gone)
 
@@ -133,7 +140,12 @@ class Block:
         return likeness(self.profiles[pair[0]].names[0], self.profiles[pair[1]].names[0])
 
     def _all_pairs(self) -> list[Pair]:
-        return list(filter(self._alike, combinations(sorted(self._rivals), 2)))
+        named = [(number, self.profiles[number].names[0]) for number in sorted(self._rivals)]
+        return [
+            (one, other)
+            for (one, a), (other, b) in combinations(named, 2)
+            if a is b or likeness(a, b)
+        ]
 
     def _candidates(self, most: int) -> list[Pair]:
         if len(self._rivals) <= (self._weights.limits["largest block"] if most > 1 else 3):
@@ -168,15 +180,17 @@ def traits(profile: Profile, *, abbreviated: bool, weak: bool) -> list[Hashable]
     return found
 
 
-def grounds(found: Comparison, scorer: Scorer) -> list[str]:
+def grounds(found: Comparison, scorer: Scorer) -> tuple[str, ...]:
     weights = scorer.weights.weights
-    return [name for name, value in found.features.items() if weights[name] * value >= _GROUND]
+    return tuple(
+        [name for name, value in found.features.items() if weights[name] * value >= _GROUND]
+    )
 
 
 def _anchored(signers: list[Signer]) -> list[Profile]:
     """A profile for each anchor and for each other signature, whatever the order of the rows."""
     units: dict[object, list[Signer]] = {}
-    for signer in sorted(signers, key=lambda each: (each.work, each.ordinal)):
+    for signer in sorted(signers, key=attrgetter("work", "ordinal")):
         unit = signer.identity.anchor if signer.identity else (signer.work, signer.ordinal)
         units.setdefault(unit, []).append(signer)
     return list(map(Profile, units.values()))

@@ -85,16 +85,15 @@ def _rarity(first: str, family: str) -> int:
     return given + rarities("family").get(family, RAREST)
 
 
-def other_blocks(text: str) -> set[str]:
+def other_blocks(name: Name, text: str) -> tuple[str, ...]:
     """Where the person would be under a middle name, another family name or another order.
 
-    >>> sorted(other_blocks("Ada Smith Jones")), other_blocks("Wang Wei"), other_blocks("Wei Wang")
-    (['a smith', 's jones'], {'w wang'}, set())
+    >>> [other_blocks(parse(each), each) for each in ("Ada Smith Jones", "Wang Wei", "Wei Wang")]
+    [('a smith', 's jones'), ('w wang',), ()]
     """
-    name = parse(text)
     words = name.words
     if len(words) < 2:
-        return set()
+        return ()
     blocks = set()
     first, *middle, family = words
     if len(first) > 1 and (_familial(first), first) > (_familial(family), family):
@@ -107,7 +106,7 @@ def other_blocks(text: str) -> set[str]:
     if not text.isascii() and (spelt := spelt_out(text)) != text:
         blocks.add(parse(spelt).block)
     blocks.discard(name.block)
-    return blocks
+    return tuple(sorted(blocks)) if blocks else ()
 
 
 def _familial(word: str) -> int:

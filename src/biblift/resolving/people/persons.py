@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 
 from biblift.model.rows import Row, Value, WorkKey
 from biblift.resolving.people.clustering import Block, grounds
-from biblift.resolving.people.names import Name, likeness, other_blocks, parse
+from biblift.resolving.people.names import Name, likeness, parse
 from biblift.resolving.people.profiles import Profile, broken_limit
 from biblift.resolving.people.review import comment
 from biblift.resolving.people.scoring import Comparison, Scorer, forbidden
@@ -32,6 +32,10 @@ class Cluster(Row, omit_defaults=True):
     @property
     def id(self) -> str:
         return f"{self.signers[0].ordinal} {self.signers[0].work}"
+
+
+class Visited(Row):
+    """A block in which the person of another block's signature may be."""
 
 
 class Visit(Row):
@@ -93,6 +97,8 @@ def clusters_of(
         for number, each in profiles.items()
         if (number in rivals or each.names[0] in shared) and _is_loose(each.signers)
     }
+    if not undecided:
+        return [Cluster(key, p.signers, tuple(sorted(p.grounds))) for p in profiles.values()]
     names = set(undecided.values())
     clusters = []
     for number, profile in profiles.items():
@@ -120,11 +126,12 @@ def _is_loose(signers: list[Signer]) -> bool:
     return len(signers) == 1 and not (signers[0].identity or signers[0].remembered)
 
 
-def visits(cluster: Cluster) -> list[Visit]:
+def blocks_to_visit(cluster: Cluster) -> list[str]:
     blocks: set[str] = set()
-    for name in {each.name for each in cluster.signers}:
-        blocks |= {parse(name).block, *other_blocks(name)}
-    return [Visit(block, cluster) for block in sorted(blocks - {cluster.key})[:_MOST_VISITS]]
+    for signer in cluster.signers:
+        blocks.update(signer.other_blocks)
+    blocks.discard(cluster.key)
+    return sorted(blocks)[:_MOST_VISITS]
 
 
 def proposals(
@@ -157,7 +164,7 @@ def proposals(
             host, evidence = hosts[number], scorer.weights.evidence(best.features)
             involved |= {visitor.id: visitor, host.id: host}
             ids = visitor.id, host.id
-            yield Proposed(host.id, Proposal(ids, best.score, evidence, (*grounds(best, scorer),)))
+            yield Proposed(host.id, Proposal(ids, best.score, evidence, grounds(best, scorer)))
     yield from (Proposed(key, Proposal((key,), cluster=each)) for key, each in involved.items())
 
 
@@ -199,7 +206,8 @@ def granted(
 
 def anchor_of(cluster: Cluster, base: str) -> str | None:
     """The term that an identifier or a correction gives a cluster; the user's own comes first."""
-    identities = {each.identity for each in cluster.signers if each.identity}
+    if not (identities := {each.identity for each in cluster.signers if each.identity}):
+        return None
     ranked = [
         (("IRI", each.anchor) not in each.marks, preference(base, each.anchor))
         for each in identities
@@ -238,9 +246,11 @@ def decisions(cluster: Cluster, term: str) -> list[Decision]:
     """For each signature that does not have the term already. The first describes the person."""
     signers = cluster.signers
     moved = [each for each in signers if not (each.identity and each.identity.states(term))]
-    text = comment(len(signers), len(signers) - len(moved), cluster.grounds)
     if not (moved or cluster.buckets):
         return []
+    text = comment(len(signers), len(signers) - len(moved), cluster.grounds)
     first = (moved or signers)[0]
-    rows = [Decision(each.work, each.ordinal, term) for each in moved[1:]]
-    return [Decision(first.work, first.ordinal, term, text, cluster.buckets), *rows]
+    rows = [Decision(first.work, first.ordinal, term, text, cluster.buckets)]
+    for each in moved[1:]:
+        rows.append(Decision(each.work, each.ordinal, term))
+    return rows

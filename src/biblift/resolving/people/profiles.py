@@ -1,17 +1,18 @@
 """What the signatures of a cluster have together."""
 
 from collections.abc import Iterable
-from functools import cached_property
+from functools import lru_cache
 from math import sqrt
+from operator import mul
 from zlib import crc32
 
 from biblift.model.people import Mark
+from biblift.model.rows import WorkKey
 from biblift.resolving.people.names import Name, parse
 from biblift.resolving.people.signers import (
     RARITY,
     STOP_WORD,
     Signer,
-    author_tokens,
     decode_paper,
     word_tokens,
 )
@@ -27,7 +28,8 @@ class Bag:
 
     def __init__(self, weights: dict[int, int]) -> None:
         self.weights = weights
-        self.square = sum([each * each for each in weights.values()])
+        values = weights.values()
+        self.square: int = sum(map(mul, values, values))
 
     def add(self, other: "Bag") -> None:
         weights, growth = self.weights, 0
@@ -39,14 +41,19 @@ class Bag:
 
     def cosine(self, other: "Bag") -> float:
         ours, theirs = self.weights, other.weights
-        if not (shared := ours.keys() & theirs.keys()):
-            return 0.0
-        product = sum([ours[each] * theirs[each] for each in shared])
-        return product / sqrt(self.square * other.square)
+        product = 0
+        for token in ours.keys() & theirs.keys():
+            product += ours[token] * theirs[token]
+        return product and product / sqrt(self.square * other.square)
 
 
 def _words(tokens: Iterable[int]) -> Bag:
     return Bag({each: (each & RARITY) - STOP_WORD for each in tokens})
+
+
+@lru_cache(maxsize=1 << 12)
+def _places(affiliations: tuple[str, ...]) -> list[int]:
+    return word_tokens(" ".join(affiliations), "affiliation")
 
 
 class Evidence:
@@ -54,21 +61,17 @@ class Evidence:
 
     def __init__(self, signer: Signer) -> None:
         paper = decode_paper(signer.paper)
-        own, own_initialled = author_tokens(signer.name)
-        self.own = {own}
+        own, own_initialled = signer.tokens.full, signer.tokens.initialled
         self.coauthors = Bag({each: each & RARITY for each in paper.authors if each != own})
         self.initialled = Bag({t: t & RARITY for t in paper.initialled if t != own_initialled})
         self.words = _words(paper.words)
         self.venues = Bag({paper.venue: 1} if paper.venue else {})
-        self.affiliations = _words(
-            word_tokens(" ".join(signer.affiliations), "affiliation") if signer.affiliations else ()
-        )
+        self.affiliations = _words(_places(signer.affiliations))
         self.papers = {crc32(signer.work.encode())}
         self.cited = set(paper.cited)
         self.first_year, self.last_year = paper.year or _NO_YEAR, paper.year
 
     def add(self, other: "Evidence") -> None:
-        self.own |= other.own
         self.coauthors.add(other.coauthors)
         self.initialled.add(other.initialled)
         self.words.add(other.words)
@@ -85,25 +88,35 @@ class Profile:
 
     def __init__(self, signers: list[Signer]) -> None:
         self.signers = signers
-        self.works = {each.work for each in signers}
-        self.names = _fullest({parse(each.name) for each in signers})
-        """The fullest first."""
-        identities = [each.identity for each in signers if each.identity]
-        self.ids = {author_id for each in identities for author_id in each.ids}
-        self.marks = {mark for each in identities for mark in each.marks}
+        self.works: set[WorkKey] = set()
+        self.ids: set[str] = set()
+        self.marks: set[Mark] = set()
         self.grounds: set[str] = set()
         """The features on which its joins rest."""
+        self._evidence: Evidence | None = None
+        names = set()
+        for signer in signers:
+            self.works.add(signer.work)
+            names.add(parse(signer.name))
+            if signer.identity:
+                self.ids.update(signer.identity.ids)
+                self.marks.update(signer.identity.marks)
+        self.names = _fullest(names)
+        """The fullest first."""
 
-    @cached_property
+    @property
     def evidence(self) -> Evidence:
-        evidence = Evidence(self.signers[0])
-        for signer in self.signers[1:]:
-            evidence.add(Evidence(signer))
-        return evidence
+        """Gathered when it is first needed: most names have nobody to be compared with."""
+        if not self._evidence:
+            self._evidence = Evidence(self.signers[0])
+            for signer in self.signers[1:]:
+                self._evidence.add(Evidence(signer))
+        return self._evidence
 
     def absorb(self, other: "Profile") -> None:
-        self.evidence.add(other.evidence)
-        del other.evidence
+        if self._evidence:
+            self._evidence.add(other.evidence)
+        other._evidence = None
         self.signers += other.signers
         self.works |= other.works
         if self.names != other.names:

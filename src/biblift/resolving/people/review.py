@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
-from biblift.resolving.people.signers import Signer, author_tokens, decode_paper
+from biblift.resolving.people.signers import Signer, decode_paper
 
 _GROUNDS = {
     "shared author id": "an author id",
@@ -30,7 +30,8 @@ _LIMITS = {
 _SHOWN_PAPERS = 3
 
 
-def cause(grounds: Iterable[str]) -> str:
+@lru_cache(maxsize=1024)
+def cause(grounds: tuple[str, ...]) -> str:
     """The strongest ground, for the report's counts."""
     return next((words for name, words in _GROUNDS.items() if name in grounds), "name")
 
@@ -66,7 +67,7 @@ def named(signers: list[Signer]) -> str:
         if identity.ids and "pid/" in identity.anchor and not identity.recalled:
             return identity.anchor[1:-1]
     signer = signers[0]
-    alone = decode_paper(signer.paper).authors.count(author_tokens(signer.name)[0]) == 1
+    alone = decode_paper(signer.paper).authors.count(signer.tokens.full) == 1
     return f"{signer.work}#{signer.name if alone else signer.ordinal}"
 
 

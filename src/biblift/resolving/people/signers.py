@@ -5,7 +5,7 @@ stay small, and what two papers share is weighed without a look-up.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from zlib import crc32
 
@@ -16,7 +16,7 @@ from biblift.model.rows import Row, Value, WorkKey
 from biblift.model.works import Work
 from biblift.rdf.terms import text_of
 from biblift.resolving.people.frequencies import RAREST, rarities
-from biblift.resolving.people.names import parse
+from biblift.resolving.people.names import other_blocks, parse
 from biblift.spelling import fold
 
 RARITY = 15
@@ -30,7 +30,10 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _STEM = 7
 _MOST_TOKENS = 40
 _COMMONEST_NAME = 9
+_COMMONEST_FAMILY = 5
+_MOST_AFFILIATIONS = 3
 _LONGEST_LINE = 120
+_SHOWN_NAMES = 6
 
 
 class Paper(Struct, array_like=True, gc=False):
@@ -46,14 +49,23 @@ class Paper(Struct, array_like=True, gc=False):
     """For a reviewer."""
 
 
+class NameTokens(Value, frozen=True):
+    full: int
+    """Of the first given name and the family name."""
+    initialled: int
+
+
 class Signer(Row, omit_defaults=True):
     """A signature, under its block."""
 
     work: WorkKey
     ordinal: int
     name: str
+    tokens: NameTokens
     paper: bytes
     """A `Paper`, decoded only if the signature has another to be compared with."""
+    other_blocks: tuple[str, ...] = ()
+    """Where else the person may be found."""
     affiliations: tuple[str, ...] = ()
     identity: "Identity | None" = None
     remembered: str | None = None
@@ -85,7 +97,33 @@ NO_PAPER = _encode(Paper(0, 0, [], [], [], [], ""))
 """For a signature that is to give no evidence."""
 
 
-def paper_of(work: Work) -> bytes:
+def signers_of(work: Work) -> list[Signer]:
+    """One for each creator, as yet without an identity."""
+    if not work.creators:
+        return []
+    names = [_filed(each.name) for each in work.creators]
+    paper, signers = _paper_of(work, [tokens for _, tokens, _ in names]), []
+    for ordinal, creator in enumerate(work.creators, 1):
+        block, tokens, elsewhere = names[ordinal - 1]
+        signer = Signer(block, work.key, ordinal, creator.name, tokens, paper, elsewhere)
+        if creator.affiliations:
+            signer.affiliations = tuple([e.name for e in creator.affiliations[:_MOST_AFFILIATIONS]])
+        signers.append(signer)
+    return signers
+
+
+@lru_cache(maxsize=1 << 15)
+def _filed(text: str) -> tuple[str, NameTokens, tuple[str, ...]]:
+    """A name's block, its tokens and its other blocks."""
+    name = parse(text)
+    family = name.words[-1]
+    full = min(max(name.rarity - _COMMONEST_NAME, 1), RAREST)
+    short = max(rarities("family").get(family, RAREST) - _COMMONEST_FAMILY, 1)
+    tokens = NameTokens(token(name.first + family, full), token(name.block, short))
+    return name.block, tokens, other_blocks(name, text)
+
+
+def _paper_of(work: Work, authors: list[NameTokens]) -> bytes:
     facts, stream = work.facts, work.venue.stream
     title = text_of(facts["dblp:title"][0]) if "dblp:title" in facts else ""
     year = facts.get("dblp:yearOfPublication", [""])[0][1:5]
@@ -93,24 +131,22 @@ def paper_of(work: Work) -> bytes:
     venue = stream.keys[0] if stream and stream.keys and stream.kind != "Repository" else ""
     place = (stream and (stream.name or stream.title)) or ""
     appeared = f"{place[:40]} {year}".strip()
-    authors = [author_tokens(each.name) for each in work.creators]
     return _encode(
         Paper(
             int(year) if year.isdecimal() else 0,
             token(venue) if venue else 0,
-            _some([each[0] for each in authors]),
-            _some([each[1] for each in authors]),
+            _some([each.full for each in authors]),
+            _some([each.initialled for each in authors]),
             word_tokens(title, "title"),
-            _some([crc32(each.encode()) for each in facts.get("lift:cites", ())]),
+            _some(list(map(crc32, map(str.encode, facts.get("lift:cites", ()))))),
             f"{title[:_LONGEST_LINE]} ({appeared}), by {_byline(work.creators)}",
         )
     )
 
 
 def _byline(creators: list[Creator]) -> str:
-    return ", ".join([each.name for each in creators[:6]])[:_LONGEST_LINE] + " …" * (
-        len(creators) > 6
-    )
+    names = ", ".join([each.name for each in creators[:_SHOWN_NAMES]])[:_LONGEST_LINE]
+    return f"{names} …" if len(creators) > _SHOWN_NAMES else names
 
 
 def _some(tokens: list[int]) -> list[int]:
@@ -122,33 +158,34 @@ def token(text: str, rarity: int = 1) -> int:
     return crc32(text.encode()) & ~RARITY | rarity
 
 
-@lru_cache(maxsize=1 << 15)
-def author_tokens(text: str) -> tuple[int, int]:
-    """By first and family name, and by initial and family name."""
-    name = parse(text)
-    full = min(max(name.rarity - _COMMONEST_NAME, 1), RAREST)
-    short = max(rarities("family").get(name.words[-1], RAREST) - 5, 1)
-    return token(name.first + name.words[-1], full), token(name.block, short)
-
-
 def stems(text: str) -> list[str]:
     """
     >>> stems("On Clustering Graphs")
     ['cluster', 'graph']
     """
-    return [word.removesuffix("s")[:_STEM] for word in _WORD.findall(fold(text))]
+    return list(map(_stem, _WORD.findall(fold(text))))
+
+
+def _stem(word: str) -> str:
+    return word.removesuffix("s")[:_STEM]
 
 
 def word_tokens(text: str, kind: str) -> list[int]:
     """Without stop words. `kind` is that of the table of rarities."""
-    known = _known_tokens(kind)
-    tokens = {known.get(stem) or crc32(stem.encode()) | RARITY for stem in stems(text)}
+    tokens = set(map(_tokeniser(kind), _WORD.findall(fold(text))))
     return _some([each for each in tokens if each & RARITY > STOP_WORD])
 
 
 @cache
-def _known_tokens(kind: str) -> dict[str, int]:
-    return {stem: token(stem, rarity) for stem, rarity in rarities(kind).items()}
+def _tokeniser(kind: str) -> Callable[[str], int]:
+    known = rarities(kind)
+
+    @lru_cache(maxsize=1 << 15)
+    def token_of(word: str) -> int:
+        stem = _stem(word)
+        return token(stem, known.get(stem, RAREST))
+
+    return token_of
 
 
 class Circle(Row):
@@ -161,7 +198,7 @@ def circles(block: list[Signer], most: int) -> Iterator[Circle]:
     """For each name of a block that has several papers, and is rare enough to mean few people."""
     papers: dict[int, list[bytes]] = {}
     for signer in block:
-        own = author_tokens(signer.name)[0]
+        own = signer.tokens.full
         if own & RARITY >= TELLING_NAME:
             papers.setdefault(own, []).append(signer.paper)
     for own, signed in papers.items():

@@ -22,6 +22,7 @@ _LONGEST_TITLE = 300
 _NAME_STEM = 5
 _VENUE_KEYS = ("lift:container", "lift:containerShort", "lift:event", "lift:repository")
 _WORD = re.compile(r"[^\W_]+")
+_ASCII_WORDS = re.sub(rb"[^a-z0-9]", b" ", bytes(range(256)).lower())
 _DIGITS = re.compile(r"[0-9]{1,9}")
 _ASIDE = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _SHORTEST_TITLE = 12
@@ -82,6 +83,8 @@ def sketch_of(work: Work, different: tuple[int, ...] = ()) -> Sketch:
 
 
 def words_of(text: str) -> list[str]:
+    if text.isascii():
+        return text.encode().translate(_ASCII_WORDS, b"'").decode().split()
     return _WORD.findall(fold(text))
 
 
