@@ -1,4 +1,4 @@
-"""Feed spoilt input to the reader, the mapping parser and the export, and keep what breaks them."""
+"""Feed spoilt input to everything that parses a file, and print what breaks."""
 
 import argparse
 import random
@@ -9,13 +9,15 @@ import time
 import traceback
 from pathlib import Path
 
-from fuzz import fields, mappings, reader, settings
+from fuzz import dblp, fields, mappings, rdf, reader, settings
 
 TARGETS = {
     "reader": reader.attempt,
     "mappings": mappings.attempt,
     "fields": fields.attempt,
     "settings": settings.attempt,
+    "rdf": rdf.attempt,
+    "dblp": dblp.attempt,
 }
 SLOWEST_SECONDS = 10
 

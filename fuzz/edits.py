@@ -1,7 +1,11 @@
 """Small random changes to a text."""
 
+import re
 from collections.abc import Sequence
 from random import Random
+
+_VALUES = ["", "~", "[]", "{}", "[[]]", "[~]", "{a: b}", "[a, [b]]", "x", "$(x)", "''", "0", "a:b"]
+_BLOCK = re.compile(r"(?m)^( *(?:- )?)([\w@-]+:)?.*(?:\n(?= )\1 .*)*")
 
 
 def edited(chance: Random, data: bytes, words: Sequence[bytes], reach: int = 12) -> bytes:
@@ -18,3 +22,19 @@ def edited(chance: Random, data: bytes, words: Sequence[bytes], reach: int = 12)
         )
         data = data[:start] + new + data[end:]
     return data
+
+
+def reshaped(chance: Random, data: bytes) -> bytes:
+    """Give a key or an element a value of another shape; the YAML stays valid."""
+    text = data.decode()
+    starts = [match.start() for match in re.finditer(r"(?m)^ *[^\s#]", text)]
+    block = _BLOCK.match(text, chance.choice(starts))
+    new = f"{block[1]}{block[2] or ''} {chance.choice(_VALUES)}" if chance.random() < 0.8 else ""
+    return (text[: block.start()] + new + text[block.end() :]).encode()
+
+
+def swapped(chance: Random, data: bytes) -> bytes:
+    """Put one of the file's own words in the place of another."""
+    words = list(re.finditer(rb'"[^"\n]*"|\$\([^()]*\)|[\w:-]*\w', data))
+    old, new = chance.choice(words), chance.choice(words)
+    return data[: old.start()] + new[0] + data[old.end() :]

@@ -1,7 +1,7 @@
 """A spoilt mapping or corrections file works, or is refused with a message that names it."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 
@@ -10,7 +10,7 @@ from biblift.errors import BibliftError
 from biblift.files import MAPPINGS
 from biblift.mapping.sources import Sources
 from biblift.merging.correction_files import load_corrections
-from fuzz.edits import edited
+from fuzz.edits import edited, reshaped, swapped
 from tests.reading.mutations import samples
 from tests.support import ROOT
 
@@ -54,9 +54,7 @@ mappings:
     po:
       lift:cites:
 """
-VALUES = ["", "~", "[]", "{}", "[[]]", "[~]", "{a: b}", "[a, [b]]", "x", "$(x)", "''", "0", "a:b"]
 SAMPLES = samples()
-_BLOCK = re.compile(r"(?m)^( *(?:- )?)([\w@-]+:)?.*(?:\n(?= )\1 .*)*")
 
 
 @cache
@@ -76,7 +74,7 @@ def originals() -> dict[str, list[bytes]]:
 def attempt(chance: Random, folder: Path) -> None:
     kind = chance.choice(["yarrrml"] * 4 + ["extension", "shared", "rml", "corrections"])
     data = chance.choice(originals()[kind])
-    data = chance.choice([_reshaped, _reshaped, _swapped, _edited])(chance, data)
+    data = spoilt(chance, data)
     file = folder / "spoilt"
     file.write_bytes(data)
     try:
@@ -97,21 +95,6 @@ def attempt(chance: Random, folder: Path) -> None:
             raise AssertionError(f"the file is not named: {error}") from error
 
 
-def _edited(chance: Random, data: bytes) -> bytes:
-    return edited(chance, data, WORDS)
-
-
-def _reshaped(chance: Random, data: bytes) -> bytes:
-    """Give a key or an element a value of another shape; the YAML stays valid."""
-    text = data.decode()
-    starts = [match.start() for match in re.finditer(r"(?m)^ *[^\s#]", text)]
-    block = _BLOCK.match(text, chance.choice(starts))
-    new = f"{block[1]}{block[2] or ''} {chance.choice(VALUES)}" if chance.random() < 0.8 else ""
-    return (text[: block.start()] + new + text[block.end() :]).encode()
-
-
-def _swapped(chance: Random, data: bytes) -> bytes:
-    """Put one of the file's own words in the place of another."""
-    words = list(re.finditer(rb'"[^"\n]*"|\$\([^()]*\)|[\w:-]*\w', data))
-    old, new = chance.choice(words), chance.choice(words)
-    return data[: old.start()] + new[0] + data[old.end() :]
+def spoilt(chance: Random, data: bytes) -> bytes:
+    """YAML, or a text like it, with one small change."""
+    return chance.choice([reshaped, reshaped, swapped, partial(edited, words=WORDS)])(chance, data)

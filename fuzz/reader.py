@@ -39,7 +39,8 @@ def attempt(chance: Random, folder: Path) -> None:
     if not reported and not cut and (packing or not _is_sound(data)):
         # Only edits that leave sound JSON, such as a renamed key, may hide a record.
         assert found >= len(ALL) - 3, f"{len(ALL) - found} records were lost in silence"
-    if not packing and not cut and shape.startswith("lines"):
+    # With a damaged start and a NUL byte, the whole file is refused as binary.
+    if not packing and not cut and shape.startswith("lines") and (found or b"\0" not in data):
         assert found >= len(ALL) - 9, f"three edits cost {len(ALL) - found} lines"
 
 
