@@ -219,6 +219,7 @@ def test_standard_joins_and_computed_predicates_work_within_a_record(tmp_path):
         ("- has: [mark]", "- priority: 1", ':4: a test needs "has"'),
         ("[withheld.reason]", '["a[*]"]', ":5: .* can have only keys and indexes"),
         ("^failed$", "(", r':11: "\(" is not a regular expression'),
+        pytest.param("^failed$", "(" * 900, ":11: .* is not a regular expression", id="deep"),
         ("skip:", "include:", ':9: the included file "map" does not exist'),
         ("$(faults[*].text)", "$(faults", r':11: a "\$\(" is not closed'),
     ],

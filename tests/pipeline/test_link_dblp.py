@@ -117,6 +117,12 @@ def test_statements_may_come_in_any_order_and_compressed(dblp, tmp_path):
     assert f"{DBLP}rec/y" not in graphs[0]
 
 
+def test_an_escape_in_the_property_hides_no_doi(dblp, tmp_path):
+    lines = [f"{quad.triple} .\n" for quad in pyoxigraph.parse(path=dblp(record("x", "a")))]
+    (tmp_path / "dblp.nt").write_text("".join(lines).replace("#doi", r"#d\u006Fi"))
+    assert f"{DBLP}rec/x" in Exported([article("a")], link_dblp=tmp_path / "dblp.nt")
+
+
 def test_a_correction_overrules_dblp(dblp, tmp_path):
     (tmp_path / "fix.yml").write_text("- work: 10.5555/a\n  set: {year: 2001, venue: Ex}\n")
     labelled = dblp(record("x", "a", more='; <http://www.w3.org/2000/01/rdf-schema#label> "Old"'))

@@ -143,5 +143,5 @@ def _path(text: str, outline: Outline) -> JsonPath:
 def _pattern(text: str, outline: Outline) -> re.Pattern[str]:
     try:
         return re.compile(str(text))
-    except (re.error, OverflowError) as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise outline.error(text, f'"{text}" is not a regular expression: {error}') from error

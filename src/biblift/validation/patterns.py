@@ -23,7 +23,7 @@ def compile_pattern(pattern: str, flags: str) -> re.Pattern[str]:
     try:
         with warnings.catch_warnings(action="ignore"):
             return re.compile(translated, sum(_FLAGS[flag] for flag in set(flags)))
-    except (re.error, OverflowError) as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"is not a regular expression: {error}") from error
 
 

@@ -21,7 +21,8 @@ from biblift.reading.streams import UnreadableError
 
 _DOI = text_of(term_of("dblp:doi"))
 _RECORDS_AT_ONCE = 10_000
-_DOI_MARK = re.compile(re.escape(f"{_DOI}>".encode()))
+_DOI_MARKS = re.compile(re.escape(f"{_DOI}>".encode())), re.compile(rb"\\(?:u00|U000000)[2-7].*")
+"""The property, and an escaped ASCII character that may hide it. One pattern for both is slower."""
 _PLAIN_LINES = re.compile(
     rb"(?>(?><[^>]*+>|_:[^ ]++) <.*+(?:(?<=\.)|(?<=\.\r))(?:\n|\Z)|#.*+\n?|\r?\n)*+"
 )
@@ -50,7 +51,8 @@ def _sift_lines(path: Path, builder: IndexBuilder) -> None:
                 raise UnreadableError("is not plain N-Triples")
             lines = [
                 block[block.rfind(b"\n", 0, at) + 1 : block.find(b"\n", at) + 1 or None]
-                for at in map(re.Match.start, _DOI_MARK.finditer(block))
+                for mark in _DOI_MARKS
+                for at in map(re.Match.start, mark.finditer(block))
             ]
             yield from parse(b"".join(lines), RdfFormat.N_TRIPLES)
 

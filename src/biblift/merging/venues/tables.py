@@ -92,7 +92,7 @@ def _sections(path: Path) -> dict[str, Any]:
 def _check_pattern(pattern: str, place: str) -> None:
     try:
         groups = re.compile(pattern).groupindex
-    except (re.error, OverflowError) as error:
+    except (re.error, OverflowError, RecursionError) as error:
         raise UsageError(f'{place}: "{pattern}" is not a regular expression: {error}') from error
     if "acronym" not in groups:
         raise UsageError(f'{place}: "{pattern}" needs a group (?P<acronym>...)')
