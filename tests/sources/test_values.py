@@ -114,6 +114,8 @@ def test_endless_accents_are_cut(tmp_path):
     exported = Exported([crossref("journal-article", author=[author])], tmp_path)
     exported.check({"noted": "accents beyond 30"})
     assert len(exported.summary()["affiliations"][0][0]) <= 31
+    exported = Exported([crossref("journal-article", volume=ACCENTS)], tmp_path)
+    exported.check({"noted": "accents beyond 30"})
 
 
 PUBLISHED_IN = {"relationType": "IsPublishedIn", "titles": [{"title": "Fernology"}], "volume": "7"}

@@ -34,8 +34,6 @@ from biblift.resolving.works.clustering import Fate
 from biblift.resolving.works.sketches import kind_to_compare
 from biblift.resolving.works.stated import Verdicts, names_of
 
-_BATCH = 1000
-
 
 class Related(Row):
     """A statement about the work of this key."""
@@ -121,14 +119,12 @@ def _scored(task: Task, block: list[Candidate]) -> Iterator[Link]:
 
 def _decide(task: Task, links: Table[Link]) -> None:
     weights = task.tools.weights.get("preprints", Weights())
-    rows: list[Row] = []
-    for component in connected(links, Link, _ends, task.setup.folder):
-        for decision in preprints.decide(component, weights):
-            rows += _outcome(task, decision)
-        if len(rows) > _BATCH:
-            task.emit(rows)
-            rows.clear()
-    task.emit(rows)
+    task.emit(
+        row
+        for component in connected(links, Link, _ends, task.setup.folder)
+        for decision in preprints.decide(component, weights)
+        for row in _outcome(task, decision)
+    )
 
 
 def _ends(link: Link) -> tuple[WorkKey, WorkKey]:

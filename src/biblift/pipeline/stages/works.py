@@ -21,8 +21,6 @@ from biblift.resolving.works.stated import (
     stated_pairs,
 )
 
-_BATCH = 1000
-
 
 class Move(Row):
     """The work of this key joins another."""
@@ -114,18 +112,17 @@ def _scored(task: Task, block: list[Blocked]) -> Iterator[Row]:
 
 
 def _cluster(task: Task, pairs: Table[Pair]) -> None:
-    weights = task.tools.weights.get("works", Weights())
-    rows: list[Row] = []
-    for component in connected(pairs, Pair, _ends, task.setup.folder):
-        clusters = Clusters(component, weights)
-        rows += (Move(*move) for move in clusters.moves())
-        for decision in clusters.decisions:
-            _account(task, decision)
-            rows += _explanations(decision) if task.setup.explaining else ()
-        if len(rows) > _BATCH:
-            task.emit(rows)
-            rows.clear()
-    task.emit(rows)
+    components = connected(pairs, Pair, _ends, task.setup.folder)
+    task.emit(row for component in components for row in _clustered(task, component))
+
+
+def _clustered(task: Task, component: list[Pair]) -> Iterator[Row]:
+    clusters = Clusters(component, task.tools.weights.get("works", Weights()))
+    yield from (Move(*move) for move in clusters.moves())
+    for decision in clusters.decisions:
+        _account(task, decision)
+        if task.setup.explaining:
+            yield from _explanations(decision)
 
 
 def _ends(pair: Pair) -> tuple[WorkKey, WorkKey]:
