@@ -16,7 +16,7 @@ from benchmarks.measuring import Figure, cost, median_ratio, real_lines
 from biblift.files import SHAPES
 from tests.support import BIBLIFT, EXAMPLES
 
-ROUNDS = 3
+ROUNDS = 5
 PEER_EVERY = 20
 """The peer gets every twentieth record; all of them would take it a quarter of an hour."""
 
