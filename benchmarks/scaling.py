@@ -5,9 +5,12 @@ The inputs are real Crossref records under new identities.
 
 import json
 import os
+import shutil
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count, islice
+from statistics import fmean
 from string import ascii_lowercase
 from zlib import crc32
 
@@ -18,7 +21,6 @@ from tests.invented import isbn, issn, orcid
 from tests.support import BIBLIFT
 
 SIZES = (100_000, 1_000_000)
-JOBS = 2
 
 # Every fourth copy keeps its people and venues, so that some of them grow very large.
 _KEEPS_NAMES = 4
@@ -28,36 +30,42 @@ _SIGNED_BY_ONE_NAME = 20
 
 def figures(folder):
     lines = real_lines("crossref")
-    costs = {"": [], " with `--match all`": []}
     for records in SIZES:
-        _write_copies(lines, records, folder / "works.jsonl")
-        for runs, flags in zip(costs.values(), ([], ["--match", "all"]), strict=True):
-            runs.append(_export(records, folder, flags))
-    for label, ((few, _, _), (many, triples, disk)) in costs.items():
+        (folder / str(records)).mkdir()
+        _write_copies(lines, records, folder / str(records) / "works.jsonl")
+    for label, flags in (("", []), (" with `--match all`", ["--match", "all"])):
+        small, (large, triples, disk) = _side_by_side(folder, flags)
         name = f"{SIZES[1]:,} records against {SIZES[0]:,}{label}"
-        detail = f"{many.cpu:.0f} against {few.cpu:.1f} CPU s; {many.wall:.0f} s with {JOBS} jobs"
-        yield Figure(f"Time for {name}", many.cpu / few.cpu, detail)
-        work, shards = (size / 1e9 for size in disk)
+        seconds = [each.cpu for each in small]
         detail = (
-            f"largest process {many.mebibytes:.0f} against {few.mebibytes:.0f} MiB; {triples:,} "
-            f"triples; {work:.1f} GB of work folder, {shards:.2f} GB of shards"
+            f"{large.cpu:,.0f} against {fmean(seconds):.1f} CPU s, the mean of {len(small)} runs "
+            f"from {min(seconds):.0f} to {max(seconds):.0f}"
         )
-        yield Figure(f"Memory for {name}", many.mebibytes / few.mebibytes, detail)
+        yield Figure(f"Time for {name}", large.cpu / fmean(seconds), detail)
+        work, shards = (size / 1e9 for size in disk)
+        peak = max(each.mebibytes for each in small)
+        detail = (
+            f"{large.mebibytes:.0f} against {peak:.0f} MiB; {triples:,} triples; "
+            f"{work:.1f} GB of work folder, {shards:.2f} GB of shards"
+        )
+        yield Figure(f"Memory for {name}", large.mebibytes / peak, detail)
 
 
-def _export(records, folder, flags):
+def _side_by_side(folder, flags):
+    """The small export is repeated while the large one runs, since the machine's speed drifts."""
+    with ThreadPoolExecutor(1) as pool:
+        large, small = pool.submit(_export, SIZES[1], folder, flags), []
+        while not large.done():
+            small.append(_export(SIZES[0], folder, flags)[0])
+    return small, large.result()
+
+
+def _export(records, parent, flags):
     """To shards of N-Triples, as one would for a dump."""
-    flags = [
-        *flags,
-        "--format",
-        "ntriples",
-        "--jobs",
-        JOBS,
-        "--work-dir",
-        "work",
-        "--report",
-        "r.json",
-    ]
+    folder = parent / str(records)
+    for earlier in ("work", "shards"):
+        shutil.rmtree(folder / earlier, ignore_errors=True)
+    flags = [*flags, "--format=ntriples", "--jobs=1", "--work-dir=work", "--report=r.json"]
     sizes, done = [0], threading.Event()
 
     def watch():
