@@ -20,7 +20,7 @@ from biblift.pipeline.stages.map import read_and_map
 from biblift.pipeline.stages.merge import merge
 from biblift.pipeline.tables import by_key
 from biblift.resolving.people import persons, signers
-from biblift.resolving.people.clustering import Block
+from biblift.resolving.people.clustering import cluster_block
 from biblift.resolving.people.scoring import Scorer
 from biblift.resolving.scores import load_weights
 
@@ -108,8 +108,7 @@ def clustered(labelled, scorer_of):
     """The node of each signature. `scorer_of` gives the scorer for a block."""
     clusters = {}
     for key, rows in labelled.blocks.items():
-        block = Block(rows, scorer_of(key))
-        block.cluster()
+        block = cluster_block(rows, scorer_of(key))
         clusters[key] = persons.clusters_of(
             key, block, list(block.doubts()), scorer_of(key).weights
         )

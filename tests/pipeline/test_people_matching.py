@@ -230,9 +230,20 @@ def test_a_signature_moves_alone(export, match):
     assert b != a == e == person(1)
 
 
-def test_an_answer_on_two_signatures_joins_their_people(export):
-    graph = export(*TWO_TEAMS, fix="- same: ['10.5555/a#Wei Wang', '10.5555/c#Wei Wang']")
+@pytest.mark.parametrize("other", ["Wei Wang", "Wen Wang"])
+@pytest.mark.parametrize("number", [None, 1])
+def test_an_answer_on_two_signatures_joins_their_people_whole(export, other, number):
+    records = *TWO_TEAMS[:2], paper("c", other, LINGUISTS, number), paper("d", other, LINGUISTS)
+    graph = export(*records, fix=f"- same: ['10.5555/a#Wei Wang', '10.5555/c#{other}']")
     assert len(set(first_authors(graph, "abcd"))) == 1
+
+
+def test_an_answer_on_two_signatures_does_not_join_two_orcids(export):
+    known = paper("e", "Wei Wang", CHEMISTS, 1), paper("f", "Wei Wang", LINGUISTS, 2)
+    graph = export(*TWO_TEAMS, *known, fix="- same: ['10.5555/a#Wei Wang', '10.5555/c#Wei Wang']")
+    a, c, e, f = first_authors(graph, "acef")
+    assert a == c
+    assert (e, f) == (person(1), person(2))
 
 
 @either_level

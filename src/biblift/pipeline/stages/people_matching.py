@@ -18,7 +18,7 @@ from biblift.resolving.clusters import Lookup, connected
 from biblift.resolving.key_filter import KeyFilter
 from biblift.resolving.people import persons, review, signers
 from biblift.resolving.people.anchors import anchored_signers
-from biblift.resolving.people.clustering import Block
+from biblift.resolving.people.clustering import Block, cluster_block
 from biblift.resolving.people.names import likeness
 from biblift.resolving.people.persons import (
     Absorbed,
@@ -154,8 +154,7 @@ def _cluster(task: Task, partition: Partition, circles: Path | None, visited: Pa
 def _clusters(task: Task, key: str, rows: list[Signer], scorer: Scorer) -> list[Cluster]:
     if len(rows) == 1:
         return [Cluster(key, rows)]
-    block = Block(rows, scorer, partial(_joining, task))
-    block.cluster()
+    block = cluster_block(rows, scorer, partial(_joining, task))
     if doubts := list(block.doubts()):
         _report(task, block, doubts, scorer)
     if task.setup.explaining:

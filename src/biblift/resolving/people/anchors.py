@@ -39,19 +39,20 @@ def _identity(
 ) -> Identity | None:
     """None for a mere name. `earlier` is the signature's term in the identities file."""
     stated = signature.kind is CreatorKind.PERSON and not declared.is_made_up(signature.creator)
-    recalled = False
-    if earlier and declared.mentions(earlier) and not stated and place not in declared.detached:
+    detached, recalled = place in declared.detached, False
+    if earlier and declared.mentions(earlier) and not (stated or detached):
         # The user means an inferred person by its IRI, and so all signatures that it had.
         signature, recalled = declared.recalled(earlier), True
     term = signature.creator
     marks = [("ORCID", each) for each in signature.orcids] + declared.marks(term)
     in_dblp = signature.in_dblp or (term.startswith("<https://dblp.org/") and term)
-    ids = () if place in declared.detached else creator.ids
-    if in_dblp and place not in declared.detached:
+    ids = () if detached else creator.ids
+    if in_dblp and not detached:
         marks.append(("dblp", in_dblp))
         ids += (f"dblp/{in_dblp}",)
     if signature.kind is CreatorKind.AMBIGUOUS and not declared.joins(term):
         if not marks:
             return None
         term = in_dblp or f"{place[1]} {place[0]}"
-    return Identity(term, stated or recalled, signature.orcids, ids, tuple(marks), recalled)
+    lasting, representative = stated or recalled, detached and place not in declared.moved
+    return Identity(term, lasting, signature.orcids, ids, tuple(marks), recalled, representative)

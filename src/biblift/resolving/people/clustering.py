@@ -13,7 +13,7 @@ from operator import attrgetter
 
 from biblift.resolving.people.names import Name, likeness
 from biblift.resolving.people.profiles import Profile, broken_limit
-from biblift.resolving.people.scoring import Comparison, Scorer
+from biblift.resolving.people.scoring import Comparison, Scorer, forbidden
 from biblift.resolving.people.signers import RARITY, Signer
 
 Pair = tuple[int, int]
@@ -27,10 +27,27 @@ _GROUND = 0.5
 """What a feature must add to a score to be named as a ground for the join."""
 
 
+def cluster_block(signers: list[Signer], scorer: Scorer, joining: Watcher | None = None) -> "Block":
+    """`joining` is told of each join and its grounds before it happens.
+
+    A reviewer's "same" names one signature of each cluster. Joined first, the two would steer the
+    matching to other clusters than the reviewer saw. So they join last, if the hard limits allow.
+    """
+    late = {s.identity.anchor for s in signers if s.identity and s.identity.representative}
+    while late and (refused := Block(signers, scorer, late).cluster()):
+        late -= refused
+    block = Block(signers, scorer, late, joining)
+    block.cluster()
+    return block
+
+
 class Block:
-    def __init__(self, signers: list[Signer], scorer: Scorer, joining: Watcher | None = None):
-        """`joining` is told of each join and its grounds before it happens."""
-        self.profiles = dict(enumerate(_anchored(signers)))
+    def __init__(
+        self, signers: list[Signer], scorer: Scorer, late: set[str], joining: Watcher | None = None
+    ) -> None:
+        self.profiles = dict(enumerate(_anchored(signers, late)))
+        self._late = late
+        """The anchors whose representatives are matched each on its own."""
         self._scorer, self._weights, self._joining = scorer, scorer.weights, joining
         self.bearers: dict[Name, int] = {}
         """How many signatures each name has."""
@@ -47,7 +64,8 @@ class Block:
             for key in {name.first, name.first[:1]} if profile.marks else ():
                 self._marked.setdefault(key, []).append(number)
 
-    def cluster(self) -> None:
+    def cluster(self) -> set[str]:
+        """Returns the late anchors whose clusters a hard limit keeps apart."""
         if len(self.profiles) <= self._weights.limits["largest block"]:
             self._rivals = {number for pair in self._all_pairs() for number in pair}
         for margin in _MARGINS if self._rivals else ():
@@ -58,6 +76,7 @@ class Block:
                 self._forget_outdated()
             if len(self._rivals) == 1 or not (joined or margin):
                 break
+        return self._join_late() if self._late else set()
 
     def doubts(self) -> Iterator[tuple[int, int, Comparison]]:
         """The pairs of the clusters' numbers that stay apart, although they may be one person."""
@@ -127,14 +146,33 @@ class Block:
 
     def _join(self, pair: Pair, found: Comparison) -> None:
         kept, gone = self.larger_first(*pair)
-        larger, smaller = self.profiles[kept], self.profiles.pop(gone)
         reasons = grounds(found, self._scorer)
         if self._joining:
-            self._joining(larger, smaller, found, reasons)
-        larger.absorb(smaller)
-        larger.grounds.update(reasons)
+            self._joining(self.profiles[kept], self.profiles[gone], found, reasons)
+        self.profiles[kept].grounds.update(reasons)
+        self._absorb(kept, gone)
+
+    def _join_late(self) -> set[str]:
+        holders = {
+            (signer.identity.anchor, number)
+            for number, profile in self.profiles.items()
+            for signer in profile.signers
+            if signer.identity and signer.identity.anchor in self._late
+        }
+        first: dict[str, int] = {}
+        refused = set()
+        for anchor, number in sorted(holders):
+            one, other = self._current(first.setdefault(anchor, number)), self._current(number)
+            if one != other and forbidden(self.profiles[one], self.profiles[other]):
+                refused.add(anchor)
+            elif one != other:
+                self._absorb(*self.larger_first(one, other))
+        return refused
+
+    def _absorb(self, kept: int, gone: int) -> None:
+        self.profiles[kept].absorb(self.profiles.pop(gone))
         self._successors[gone] = kept
-        self._rivals.remove(gone)
+        self._rivals.discard(gone)
 
     def _alike(self, pair: Pair) -> object:
         return likeness(self.profiles[pair[0]].names[0], self.profiles[pair[1]].names[0])
@@ -187,11 +225,15 @@ def grounds(found: Comparison, scorer: Scorer) -> tuple[str, ...]:
     )
 
 
-def _anchored(signers: list[Signer]) -> list[Profile]:
+def _anchored(signers: list[Signer], late: set[str]) -> list[Profile]:
     """A profile for each anchor and for each other signature, whatever the order of the rows."""
     units: dict[object, list[Signer]] = {}
     for signer in sorted(signers, key=attrgetter("work", "ordinal")):
-        unit = signer.identity.anchor if signer.identity else (signer.work, signer.ordinal)
+        identity = signer.identity
+        if identity and not (identity.representative and identity.anchor in late):
+            unit: object = identity.anchor
+        else:
+            unit = signer.work, signer.ordinal
         units.setdefault(unit, []).append(signer)
     return list(map(Profile, units.values()))
 

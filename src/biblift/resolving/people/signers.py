@@ -84,6 +84,8 @@ class Identity(Value, frozen=True):
     marks: tuple[Mark, ...] = ()
     recalled: bool = False
     """Whether only the identities file ties the signature to the anchor."""
+    representative: bool = False
+    """Whether a correction names the signature, and means the cluster that matching gives it."""
 
     def states(self, term: str) -> bool:
         """Whether the signature has this term without matching."""
