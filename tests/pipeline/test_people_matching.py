@@ -1,5 +1,6 @@
 """--match people, and the corrections and aliases of people with and without it."""
 
+import json
 import random
 from collections import defaultdict
 
@@ -19,7 +20,7 @@ from tests.invented import (
     person,
     work,
 )
-from tests.support import run, write_lines
+from tests.support import needs_shared, run, shared_records, write_lines
 
 CHEMISTS = author("Ottilie Quandt"), author("Bartosz Wrzesniak")
 LINGUISTS = author("Ingeborg Tveitan"), author("Casimir Okonjo")
@@ -244,6 +245,44 @@ def test_an_answer_on_two_signatures_does_not_join_two_orcids(export):
     a, c, e, f = first_authors(graph, "acef")
     assert a == c
     assert (e, f) == (person(1), person(2))
+
+
+NAMESAKES = {"Hui Li", "Qing Li", "Bin Wang"}
+
+
+def people_by_signature(graph):
+    """The signatures as corrections name them."""
+    return {
+        f"{subject.removeprefix(f'{BASE}rec/doi/')}#{name}": creator
+        for subject in graph.of_type("Publication")
+        for name, creator in zip(
+            graph.signed(subject, "dblp:signatureDblpName"), graph.signed(subject), strict=True
+        )
+        if "/pid/match/" in creator
+    }
+
+
+@needs_shared
+@pytest.mark.parametrize(("answer", "people"), [("same", 1), ("different", 2)])
+def test_answers_hold_for_all_papers_of_real_namesakes(export, answer, people):
+    """Matching is greedy, so among many namesakes a small push leads to other clusters."""
+    records = [
+        each
+        for each in shared_records("identity/people-dblp-hard/records.jsonl.gz")
+        if any(f"{a.get('given')} {a.get('family')}" in NAMESAKES for a in each.get("author", ()))
+    ]
+    graph = export(*records)
+    before, answered = people_by_signature(graph), {}
+    [doubts] = [each for each in graph.report.to_json()["doubts"] if each["kind"] == "people"]
+    for pair in doubts["pairs"]:
+        names = [side["name"] for side in pair["sides"]]
+        two = frozenset(map(before.get, names))
+        if None not in two and all(map(two.isdisjoint, answered)):
+            answered[two] = f"- {answer}: {json.dumps(names)}\n"
+    assert len(answered) > 10
+    after = people_by_signature(export(*records, fix="".join(answered.values())))
+    for two in answered:
+        assert len({after.get(name) for name, was in before.items() if was in two}) == people
 
 
 @either_level

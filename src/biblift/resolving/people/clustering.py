@@ -30,8 +30,8 @@ _GROUND = 0.5
 def cluster_block(signers: list[Signer], scorer: Scorer, joining: Watcher | None = None) -> "Block":
     """`joining` is told of each join and its grounds before it happens.
 
-    A reviewer's "same" names one signature of each cluster. Joined first, the two would steer the
-    matching to other clusters than the reviewer saw. So they join last, if the hard limits allow.
+    A reviewer's answer names one signature of each cluster. Applied first, it would steer the
+    matching to other clusters than the reviewer saw. So it comes last, if the hard limits allow.
     """
     late = {s.identity.anchor for s in signers if s.identity and s.identity.representative}
     while late and (refused := Block(signers, scorer, late).cluster()):
@@ -47,7 +47,7 @@ class Block:
     ) -> None:
         self.profiles = dict(enumerate(_anchored(signers, late)))
         self._late = late
-        """The anchors whose representatives are matched each on its own."""
+        """The anchors whose representatives are matched as mere names."""
         self._scorer, self._weights, self._joining = scorer, scorer.weights, joining
         self.bearers: dict[Name, int] = {}
         """How many signatures each name has."""
@@ -65,7 +65,7 @@ class Block:
                 self._marked.setdefault(key, []).append(number)
 
     def cluster(self) -> set[str]:
-        """Returns the late anchors whose clusters a hard limit keeps apart."""
+        """Returns the late anchors that the clusters turn out to contradict."""
         if len(self.profiles) <= self._weights.limits["largest block"]:
             self._rivals = {number for pair in self._all_pairs() for number in pair}
         for margin in _MARGINS if self._rivals else ():
@@ -76,7 +76,7 @@ class Block:
                 self._forget_outdated()
             if len(self._rivals) == 1 or not (joined or margin):
                 break
-        return self._join_late() if self._late else set()
+        return self._apply_late() if self._late else set()
 
     def doubts(self) -> Iterator[tuple[int, int, Comparison]]:
         """The pairs of the clusters' numbers that stay apart, although they may be one person."""
@@ -152,20 +152,24 @@ class Block:
         self.profiles[kept].grounds.update(reasons)
         self._absorb(kept, gone)
 
-    def _join_late(self) -> set[str]:
+    def _apply_late(self) -> set[str]:
+        """Give the clusters their late anchors' hard limits, and join those of one anchor."""
         holders = {
-            (signer.identity.anchor, number)
+            (signer.identity.anchor, number, signer.identity.marks)
             for number, profile in self.profiles.items()
             for signer in profile.signers
             if signer.identity and signer.identity.anchor in self._late
         }
         first: dict[str, int] = {}
         refused = set()
-        for anchor, number in sorted(holders):
-            one, other = self._current(first.setdefault(anchor, number)), self._current(number)
-            if one != other and forbidden(self.profiles[one], self.profiles[other]):
+        for anchor, number, marks in sorted(holders):
+            one, other = self._current(number), self._current(first.setdefault(anchor, number))
+            ours, theirs = self.profiles[one], self.profiles[other]
+            if broken_limit(ours.marks, set(marks)) or (one != other and forbidden(ours, theirs)):
                 refused.add(anchor)
-            elif one != other:
+                continue
+            ours.marks.update(marks)
+            if one != other:
                 self._absorb(*self.larger_first(one, other))
         return refused
 
@@ -228,14 +232,18 @@ def grounds(found: Comparison, scorer: Scorer) -> tuple[str, ...]:
 def _anchored(signers: list[Signer], late: set[str]) -> list[Profile]:
     """A profile for each anchor and for each other signature, whatever the order of the rows."""
     units: dict[object, list[Signer]] = {}
+    waiting = []
     for signer in sorted(signers, key=attrgetter("work", "ordinal")):
-        identity = signer.identity
-        if identity and not (identity.representative and identity.anchor in late):
-            unit: object = identity.anchor
-        else:
-            unit = signer.work, signer.ordinal
+        unit: object = signer.work, signer.ordinal
+        if (identity := signer.identity) and identity.representative and identity.anchor in late:
+            waiting.append(unit)
+        elif identity:
+            unit = identity.anchor
         units.setdefault(unit, []).append(signer)
-    return list(map(Profile, units.values()))
+    profiles = {unit: Profile(rows) for unit, rows in units.items()}
+    for unit in waiting:
+        profiles[unit].marks.clear()
+    return list(profiles.values())
 
 
 def _pair(one: int, other: int) -> Pair:
