@@ -117,7 +117,9 @@ class Target:
         headers = {key: text for key, text in request.headers.items() if key not in _OWN_HEADERS}
         # Virtuoso keeps a thread for each idle connection, and has few.
         headers["connection"] = "close"
-        answer = self._client.post(request.target, content=request.body, headers=headers)
+        answer = self._client.request(
+            request.method, request.target, content=request.body, headers=headers
+        )
         kept = {key: text for key, text in answer.headers.items() if key not in _OWN_HEADERS}
         kept.pop("content-encoding", None)
         return Answer(answer.status_code, answer.content, kept)

@@ -1,5 +1,8 @@
 """After a push the endpoint holds what export writes, and only the difference was sent."""
 
+import re
+from urllib.parse import unquote_plus
+
 import pytest
 
 import biblift
@@ -124,6 +127,17 @@ def test_single_triples_that_somebody_deleted_are_put_back(target, graph_file):
     target.update(f"{delete} ; INSERT DATA {{ {target.within(edited)} }}")
     assert target.push(path, verify=True).added == 1
     assert target.held() == content(path) | {FOREIGN, edited}
+
+
+def test_triples_are_looked_up_whole_so_that_no_server_scans_its_graph(target, graph_file):
+    lengths = [1] * 60 + [2500] * 60
+    path = graph_file([f'<urn:s:{n}> <urn:p> "{"ü" * size}"' for n, size in enumerate(lengths)])
+    target.push(path)
+    assert target.push(path, verify=True).added == 0
+    queries = [unquote_plus(each.body.decode()) for each in target.requests]
+    lookups = "".join(query for query in queries if "<urn:p>" in query)
+    assert all(triple in lookups for triple in content(path))
+    assert set(re.findall(r"\?\w+", lookups)) == {"?n"}
 
 
 def test_without_its_state_a_push_deletes_nothing_and_says_so(oxigraph, graph_file, tmp_path):

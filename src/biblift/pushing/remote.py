@@ -7,9 +7,6 @@ from collections.abc import Callable
 from biblift.pushing.endpoint import Endpoint, TooLargeError
 from biblift.pushing.triples import Counts, Line
 
-_LONGEST_VALUE = 1000
-"""Virtuoso refuses long text in a VALUES block."""
-
 _PROBE_CANDIDATES = 8
 _ESCAPE = re.compile(rb"\\\\([uU])|\\.")
 
@@ -44,8 +41,7 @@ class RemoteGraph:
         self._has_store: bool | None = None
         self._uploads = _Portions(50_000, 8 << 20)
         self._updates = _Portions(2_000, 512 << 10)
-        self._lookups = _Portions(500, 128 << 10)
-        self._long_lookups = _Portions(20, 128 << 10)
+        self._lookups = _Portions(50, 128 << 10)
 
     def counts(self) -> Counts:
         query = b"SELECT ?p (COUNT(*) AS ?n) { %s } GROUP BY ?p" % self._within(b"?s ?p ?o")
@@ -95,20 +91,13 @@ class RemoteGraph:
                 return b"%s FILTER NOT EXISTS { GRAPH ?g { %s } }" % (triple, triple)
             return self._within(triple)
 
-        def collect(some: list[Line], where: bytes) -> None:
-            rows = self._select(_as_sparql(b"SELECT ?n { %s }" % where))
+        def request(some: list[Line]) -> None:
+            # Not VALUES: Virtuoso refuses long text there, and may scan the graph for each row.
+            arms = (b"{ %s BIND(%d AS ?n) }" % (pattern(line), n) for n, line in enumerate(some))
+            rows = self._select(_as_sparql(b"SELECT ?n { %s }" % b" UNION ".join(arms)))
             found.update(some[int(row["n"])] for row in rows)
 
-        def by_values(some: list[Line]) -> None:
-            rows = b"".join(b"(%d %s)\n" % (n, line[:-3]) for n, line in enumerate(some))
-            collect(some, b"VALUES (?n ?s ?p ?o) {\n%s} %s" % (rows, pattern(b"?s ?p ?o")))
-
-        def by_union(some: list[Line]) -> None:
-            arms = (b"{ %s BIND(%d AS ?n) }" % (pattern(line), n) for n, line in enumerate(some))
-            collect(some, b" UNION ".join(arms))
-
-        self._lookups.send([line for line in lines if len(line) <= _LONGEST_VALUE], by_values)
-        self._long_lookups.send([line for line in lines if len(line) > _LONGEST_VALUE], by_union)
+        self._lookups.send(lines, request)
         return found
 
     def replace_by(self, other: "RemoteGraph") -> None:
