@@ -1,3 +1,4 @@
+import gc
 import os
 import signal
 
@@ -20,6 +21,12 @@ def pytest_configure():
     """A shell starts background jobs deaf to Ctrl-C; the commands under test would inherit that."""
     if signal.getsignal(signal.SIGINT) == signal.SIG_IGN:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_collection_finish():
+    """By default, searching the tests' graphs for cycles takes a seventh of the time."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -95,10 +95,16 @@ def test_two_sources_give_one_publication_with_subtitles_and_orcids():
     assert orcids(both) >= 0.95 * theirs > orcids(alone)
 
 
-def test_older_versions_change_no_work_that_has_a_complete_newer_one(graph, sources):
-    older = [RECORDS / "crossref-older.jsonl.gz", RECORDS / "openalex-older.jsonl.gz"]
-    files = [RECORDS / "crossref.jsonl.gz", RECORDS / "openalex.jsonl.gz", *older]
-    with_older = Exported(files, jobs=2)
+def test_older_versions_change_no_work_that_has_a_complete_newer_one(sources):
+    def names(record):
+        doi = record.get("DOI") or record.get("doi")
+        return {record.get("id"), doi and iri(doi)} - {None}
+
+    older = shared_records("records/crossref-older.jsonl.gz")
+    older += shared_records("records/openalex-older.jsonl.gz")
+    revised = set().union(*map(names, older))
+    newer = [record for records in sources for record in records if names(record) & revised]
+    graph, with_older = Exported(newer), Exported(newer + older)
     links = {"cito:cites", "dblp:signatureCreator", "dblp:listedOnTocPage"}
     links |= {f"dblp:{name}" for name in ("authoredBy", "editedBy", "createdBy")}
     links |= {"dblp:publishedInStream", "dblp:publishedAsPartOf"}
@@ -119,7 +125,7 @@ def test_older_versions_change_no_work_that_has_a_complete_newer_one(graph, sour
         ):
             assert stated(with_older, subject) == stated(graph, subject)
             compared += 1
-    assert compared > 0.99 * graph.report.exported
+    assert compared > 0.99 * graph.report.exported > 600
 
 
 @pytest.mark.parametrize(
