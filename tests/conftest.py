@@ -25,7 +25,6 @@ def pytest_configure():
 
 def pytest_collection_finish():
     """By default, searching the tests' graphs for cycles takes a seventh of the time."""
-    gc.freeze()
     gc.set_threshold(50_000)
 
 
