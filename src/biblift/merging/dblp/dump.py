@@ -14,6 +14,7 @@ from biblift.merging.dblp.index import (
     PLACE_NAMES,
     IndexBuilder,
     Statement,
+    doi_of,
 )
 from biblift.rdf.terms import literal, term_of, text_of, typed
 from biblift.reading.rdf import blocks_of_lines, quads
@@ -59,8 +60,10 @@ def _sift_lines(path: Path, builder: IndexBuilder) -> None:
     def about_pending() -> Iterator[Statement]:
         for block in blocks_of_lines(path):
             runs = _RUNS.findall(block.decode())
-            if pending := builder.pending_among([_unescaped(subject) for _, subject in runs]):
-                lines = "".join(run for run, subject in runs if _unescaped(subject) in pending)
+            subjects = [_unescaped(subject) for _, subject in runs]
+            if pending := builder.pending_among(subjects):
+                pairs = zip(subjects, runs, strict=True)
+                lines = "".join(run for subject, (run, _) in pairs if subject in pending)
                 yield from _kept(parse(lines, RdfFormat.N_TRIPLES))
 
     if _find_records(path, doi_lines(), builder):
@@ -93,7 +96,8 @@ def _parse_whole(path: Path, builder: IndexBuilder) -> None:
 
 def _find_records(path: Path, statements: Iterable[Quad], builder: IndexBuilder) -> bool:
     """List the file's DOIs, and make the wanted records pending; false if there are none."""
-    records = ((_subject(q), _term(q.object)) for q in statements if q.predicate.value == _DOI)
+    with_doi = (quad for quad in statements if quad.predicate.value == _DOI)
+    records = ((_subject(quad), doi_of(_term(quad.object))) for quad in with_doi)
     builder.clear_list()
     while some := list(islice(records, _RECORDS_AT_ONCE)):
         builder.offer(some)

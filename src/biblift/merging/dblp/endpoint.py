@@ -9,7 +9,7 @@ from uuid import uuid4
 from pyoxigraph import NamedNode
 
 from biblift.iris import doi_term
-from biblift.merging.dblp.index import KEYS_BY_IRI, IndexBuilder, Statement
+from biblift.merging.dblp.index import KEYS_BY_IRI, IndexBuilder, Statement, doi_of
 from biblift.rdf.terms import PREFIXES, literal, term_of, text_of, typed
 from biblift.web.addresses import parse_url
 from biblift.web.login import Password
@@ -33,7 +33,7 @@ def harvest_endpoint(address: str, builder: IndexBuilder) -> None:
     with closing(_Endpoint(address)) as endpoint:
         for _ in builder.rounds(_ROUND):
             rows = endpoint.rows(_records_query, builder.wanted())
-            builder.offer((row["s"], row["o"]) for row in rows)
+            builder.offer((row["s"], doi_of(row["o"])) for row in rows)
             builder.seek_records()
             builder.add(_statements(endpoint.rows(_publications_query, builder.pending())))
             builder.seek_neighbours()

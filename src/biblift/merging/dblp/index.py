@@ -107,17 +107,15 @@ class IndexBuilder:
         return self._column("SELECT key FROM wanted")
 
     def offer(self, records: Iterable[tuple[str, str]]) -> None:
-        """Keep those of dblp's records, each with its DOI's term, whose DOI is wanted."""
+        """Keep those of dblp's records, each with its DOI, whose DOI is wanted."""
         self._database.executemany(
             "INSERT OR IGNORE INTO found SELECT key, ? FROM wanted WHERE key = ?",
-            ((record, doi_of(term)) for record, term in records if record[0] == "<"),
+            ((record, doi) for record, doi in records if record[0] == "<"),
         )
 
-    def list_dois(self, terms: Iterable[str]) -> None:
+    def list_dois(self, dois: Iterable[str]) -> None:
         """Remember some of a file's DOIs. The table has no index, so that it fills quickly."""
-        self._database.executemany(
-            "INSERT INTO listed VALUES (?)", ((doi_of(term),) for term in terms)
-        )
+        self._database.executemany("INSERT INTO listed VALUES (?)", ((doi,) for doi in dois))
 
     def clear_list(self) -> None:
         self._database.execute("DELETE FROM listed")
