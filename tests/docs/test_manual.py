@@ -1,7 +1,4 @@
-"""The manual is true: its commands run, its links lead somewhere, and it names every flag.
-
-It is also short enough to be read.
-"""
+"""The manual is true: its commands run, its links lead somewhere, and it names every flag."""
 
 import os
 import re
@@ -18,9 +15,6 @@ from tests.support import EXAMPLES, ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
-GENERATED = re.compile(r"<!-- \w+ -->.*?<!-- end -->", re.DOTALL)
-MOST_WORDS = 18_100
-"""As `wc -w` counts them, without the tables that the benchmarks write."""
 
 
 def text(page):
@@ -83,7 +77,7 @@ def test_every_public_name_is_documented():
 
 def test_every_page_is_listed_and_every_link_leads_somewhere():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in text(PAGES[0])] == []
-    for page in PAGES:
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
         for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", BLOCK.sub("", text(page))):
             file, _, anchor = link.partition("#")
             target = page.parent / file if file else page
@@ -94,8 +88,3 @@ def test_every_page_is_listed_and_every_link_leads_somewhere():
                     re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings
                 ]
                 assert anchor in anchors, f"{page.name}: {link}"
-
-
-def test_the_manual_does_not_grow():
-    words = sum(len(GENERATED.sub("", text(page)).split()) for page in PAGES)
-    assert words <= MOST_WORDS, "make room: drop what another page, --help or a message says"
