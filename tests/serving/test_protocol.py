@@ -133,17 +133,6 @@ def test_a_wrong_request_gets_its_status_and_cause(server, request_, status, mes
     assert server.ask("ASK { ?s ?p ?o }").text == "true"
 
 
-def test_cors(server):
-    origin = {"origin": "https://app.example"}
-    asking = {"access-control-request-method": "POST", "access-control-request-headers": "accept"}
-    for reply in (
-        server.client.options("/sparql", headers=origin | asking).raise_for_status(),
-        server.client.get("/sparql", params={"query": "wrong"}, headers=origin),
-        server.client.get(ADA.removeprefix(BASE), headers=origin),
-    ):
-        assert reply.headers["access-control-allow-origin"] == "*"
-
-
 def test_service_needs_the_flag(server, library):
     requests = []
     rows = Answer(200, b'?x\n"remote"\n', {"content-type": "text/tab-separated-values"})

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from ipaddress import ip_address
 from pathlib import Path
 
 from biblift.errors import UsageError
 from biblift.files.scratch import scratch_folder
 from biblift.pipeline.options import Options
 from biblift.serving import Limits
+from biblift.serving.access import checked, is_loopback
 from biblift.serving.running import listen, run
 from biblift.store.layout import read_manifest
 
@@ -27,6 +27,7 @@ def serve(
         raise UsageError("say what to serve: input files, or --store")
     if not 0 < limits.timeout < 1e9:
         raise UsageError("--timeout takes a number of seconds above 0")
+    limits = checked(limits)
     with ExitStack() as stack:
         listener = stack.enter_context(listen(*address))  # A taken port shows before the load.
         store = store or stack.enter_context(scratch_folder()) / "store"
@@ -41,5 +42,5 @@ def serve(
 
 def _greeting(host: str, port: int) -> str:
     url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
-    reach = "" if ip_address(host).is_loopback else " Other machines can read it all."
+    reach = "" if is_loopback(host) else " Other machines and web pages can read it all."
     return f"Serving at {url} with SPARQL at {url}sparql (Ctrl-C stops it).{reach}"

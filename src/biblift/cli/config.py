@@ -12,16 +12,24 @@ from biblift.errors import UsageError, did_you_mean
 NAME = "biblift.toml"
 FORMAT_VERSION = 1
 
+SERVER_KEYS = ("allow_hosts", "allow_origins")
+"""The settings that only `serve` takes, also when it builds no graph."""
+
 _FILES = ("inputs", "mappings", "shapes", "corrections")
 _FILE = ("identities", "ror_data", "link_dblp", "work_dir", "rejects", "report")
 _FORMS: dict[str, tuple[tuple[type, ...], str]] = {
-    **dict.fromkeys((*_FILES, "match"), ((str, list), "a text or a list of texts")),
+    **dict.fromkeys((*_FILES, *SERVER_KEYS, "match"), ((str, list), "a text or a list of texts")),
     **dict.fromkeys((*_FILE, "base", "scheduler"), ((str,), "a text in quotes")),
     **dict.fromkeys(("extras", "keep_iris", "refresh_dblp", "strict"), ((bool,), "true or false")),
     **dict.fromkeys(("jobs", "version"), ((int,), "a number")),
     "dataset": ((dict,), "lines under [dataset]"),
 }
-_AS_FLAGS = {"input": "inputs", "mapping": "mappings"}
+_AS_FLAGS = {
+    "input": "inputs",
+    "mapping": "mappings",
+    "allow-host": "allow_hosts",
+    "allow-origin": "allow_origins",
+}
 
 
 def read_config(path: Path) -> dict[str, Any]:
@@ -64,6 +72,8 @@ def _setting(name: str, value: Any, folder: Path) -> Any:
         from biblift.describing.dataset import checked_dataset
 
         return checked_dataset(value)
+    if name in SERVER_KEYS:
+        return tuple(items)
     if name in _FILES:
         return tuple(file for each in items for file in _files(folder, each))
     if name in _FILE and "://" not in value:

@@ -9,7 +9,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from biblift.cli.config import NAME, read_config
+from biblift.cli.config import NAME, SERVER_KEYS, read_config
 from biblift.cli.console import progress_bar
 from biblift.pipeline.options import DEFAULT_BASE, KINDS, Options
 
@@ -101,7 +101,10 @@ def _with_config(arguments: dict[str, Any]) -> dict[str, Any]:
         or arguments["inputs"]
         or not (arguments.get("store") or arguments.get("endpoint"))
     )
-    for name, value in read_config(file).items() if file and builds else ():
+    serves = SERVER_KEYS[0] in arguments
+    for name, value in read_config(file).items() if file and (builds or serves) else ():
+        if not (serves if name in SERVER_KEYS else builds):
+            continue
         typed = context.get_parameter_source(name) is ParameterSource.COMMANDLINE
         if not typed or arguments[name] == ():
             arguments[name] = value

@@ -172,6 +172,20 @@ def _values(pairs: tuple[str, ...]) -> dict[str, list[str]]:
 )
 @click.option("--allow-service", is_flag=True, help="Let SERVICE call other endpoints.")
 @click.option(
+    "--allow-host",
+    "allow_hosts",
+    multiple=True,
+    metavar="NAME",
+    help="On loopback, also answer under this name; * is any.",
+)
+@click.option(
+    "--allow-origin",
+    "allow_origins",
+    multiple=True,
+    metavar="URL",
+    help="On loopback, let this site's pages read the graph; * is any.",
+)
+@click.option(
     "--workers",
     type=click.IntRange(1),
     metavar="N",
@@ -199,6 +213,8 @@ def serve_command(
     port: int,
     timeout: float,
     allow_service: bool,
+    allow_hosts: tuple[str, ...],
+    allow_origins: tuple[str, ...],
     workers: int | None,
     max_result: int,
     max_memory: int,
@@ -214,5 +230,7 @@ def serve_command(
         workers=workers,
         max_result=max_result,
         max_memory=max_memory,
+        allow_hosts=allow_hosts,
+        allow_origins=allow_origins,
     )
     serve(list(inputs), store, (host, port), limits, options=options, tell=say)

@@ -23,6 +23,8 @@ class Limits(NamedTuple):
     """None is one per core, but at least four."""
     max_result: int = 64
     max_memory: int = 4096
+    allow_hosts: tuple[str, ...] = ()
+    allow_origins: tuple[str, ...] = ()
 
     @property
     def idle_timeout(self) -> float:

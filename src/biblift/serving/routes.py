@@ -6,7 +6,6 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from starlette.applications import Starlette
-from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
 from starlette.responses import Response
@@ -102,9 +101,7 @@ def application(site: Site) -> ASGIApp:
         else:
             await routes(scope, receive, send)
 
-    return CORSMiddleware(
-        rooted, allow_origins=["*"], allow_methods=["GET", "HEAD", "POST"], allow_headers=["*"]
-    )
+    return rooted
 
 
 async def _failure(site: Site, http: HttpRequest, error: Exception) -> Response:

@@ -11,6 +11,7 @@ import uvicorn
 from biblift.errors import ServiceError, UsageError
 from biblift.files.scratch import scratch_folder
 from biblift.serving import Limits
+from biblift.serving.access import Gate
 from biblift.serving.connections import Connections
 from biblift.serving.routes import application
 from biblift.serving.site import Site
@@ -35,8 +36,9 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, site: Site, ready: Callable[[], None]) -> None:
-        self._connections = Connections(application(site), site.limits.idle_timeout)
+    def __init__(self, site: Site, address: str, ready: Callable[[], None]) -> None:
+        gate = Gate(application(site), site.limits, address, lambda: site.base)
+        self._connections = Connections(gate, site.limits.idle_timeout)
         config = uvicorn.Config(
             self._connections,
             http=self._connections.protocol(),
@@ -68,4 +70,5 @@ class _Server(uvicorn.Server):
 def run(store: Path, listener: socket.socket, limits: Limits, ready: Callable[[], None]) -> None:
     """Serve a store until a signal comes."""
     with scratch_folder() as scratch:
-        _Server(Site(store.absolute(), scratch, limits), ready).run([listener])
+        site = Site(store.absolute(), scratch, limits)
+        _Server(site, listener.getsockname()[0], ready).run([listener])

@@ -65,7 +65,7 @@ class Site:
         snapshot = Snapshot(self.store, self._scratch)
         if snapshot.catalogue_file.parent == self._scratch:
             call(partial(make_missing_catalogue, self.store, self._scratch))
-        self.root, self.about = root_of(snapshot.base), about(snapshot)
+        self.base, self.root, self.about = snapshot.base, root_of(snapshot.base), about(snapshot)
 
     async def follow_loads(self) -> None:
         """After a load, let go of the old snapshot and remove it."""
