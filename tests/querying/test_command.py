@@ -99,12 +99,10 @@ def test_a_syntax_error_names_the_file_before_any_input_is_read(tmp_path):
     assert done.stderr == 'q.rq:3:1: syntax error: unexpected "}"\n  }\n  ^\n'
 
 
-def test_comparing_a_year_with_a_number_or_giving_an_idle_flag_gets_a_note(library):
-    query = "ASK { ?p dblp:yearOfPublication ?y FILTER(?y > 1) }"
-    done = run("query", query, "--store", library, "--extras")
+def test_an_idle_flag_gets_a_note(library):
+    done = run("query", "ASK {}", "--store", library, "--extras")
     assert "no effect without INPUT" in done.stderr
-    assert done.stdout == "false\n"
-    assert "write YEAR(?y)" in done.stderr
+    assert done.stdout == "true\n"
 
 
 def test_list_and_show():

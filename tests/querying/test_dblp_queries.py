@@ -77,10 +77,6 @@ def test_a_dblp_query_is_answered_or_clearly_refused(snapshot, case):
     if any(fact in text for fact in FACTS_THAT_WE_LACK):
         assert bool(hints(text)) == ("cito:" in text)
         assert not any(cell.startswith(BASE) for row in rows for cell in row)
-    elif "YEAR(NOW())" in text:
-        assert not rows
-        assert "write YEAR(?y)" in hints(text)[0]
-        assert answer(text.replace("(?y >", "(YEAR(?y) >"), snapshot.graph)
     elif isinstance(rows, bool):
         assert rows == ("NOT EXISTS" not in text)
     else:

@@ -45,8 +45,6 @@ def test_a_name_in_another_case_is_resolved(graph, query, note):
         ),
         ("SELECT * { ?p a dblp:Book }", "no statement of this graph has dblp:Book"),
         ('SELECT * { ?p dblp:title ?t FILTER (?title = "") }', "gives ?title a value"),
-        ("SELECT * { ?p dblp:yearOfPublication 2021 }", "xsd:gYear"),
-        ("SELECT * { ?p dblp:yearOfPublication ?y FILTER (xsd:integer(?y) > 1) }", "xsd:gYear"),
     ],
 )
 def test_an_empty_answer_has_one_reason(graph, query, reason):
@@ -69,8 +67,8 @@ def test_not_in_dblp_says_when_nothing_was_linked():
 
 
 def test_the_command_gives_reasons_only_for_an_answer_of_none(library):
-    count = "SELECT (COUNT(*) AS ?n) { ?p dblp:yearOfPublication YEAR }"
-    none = run("query", count.replace("YEAR", "2021"), "--store", library)
+    count = "SELECT (COUNT(*) AS ?n) { ?p a dblp:CLASS }"
+    none = run("query", count.replace("CLASS", "Book"), "--store", library)
     assert (none.returncode, none.stdout) == (0, "n\r\n0\r\n")
-    assert none.stderr.startswith("query: note: a year is an xsd:gYear")
-    assert run("query", count.replace("YEAR", '"2021"^^xsd:gYear'), "--store", library).stderr == ""
+    assert none.stderr == "query: note: no statement of this graph has dblp:Book\n"
+    assert run("query", count.replace("CLASS", "Article"), "--store", library).stderr == ""

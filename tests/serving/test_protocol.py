@@ -133,6 +133,14 @@ def test_a_wrong_request_gets_its_status_and_cause(server, request_, status, mes
     assert server.ask("ASK { ?s ?p ?o }").text == "true"
 
 
+def test_years_compare_with_numbers_at_the_endpoint_and_on_the_query_page(server):
+    query = "SELECT ?t { ?p dblp:title ?t ; dblp:yearOfPublication ?y FILTER (?y > 2022) }"
+    assert server.ask(query).text == "t\r\nSeeds in the Open.\r\n"
+    for format in ("html", "csv"):
+        page = server.client.get("/query", params={"query": query, "format": format})
+        assert "Seeds in the Open." in page.text
+
+
 def test_service_needs_the_flag(server, library):
     requests = []
     rows = Answer(200, b'?x\n"remote"\n', {"content-type": "text/tab-separated-values"})

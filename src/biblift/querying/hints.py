@@ -15,17 +15,10 @@ from biblift.querying import names
 from biblift.querying.tokens import tokens
 from biblift.rdf.terms import PREFIXES
 
-_COMPARISONS = {"<", ">", "<=", ">=", "=", "!="}
-_YEARS = ("yearOfPublication", "yearOfEvent")
 _OPEN_CITATIONS = ("omid", "Citation", "hasCitedEntity", "hasCitingEntity")
-_NUMERIC = ("YEAR", "XSD:INTEGER", "XSD:INT")
 _DBLP = PREFIXES["dblp"]
 _DBLP_TERM = re.compile(rf"dblp:(\w+)|<{re.escape(_DBLP)}(\w+)>")
 _IN_DBLP = '"https://dblp.org/rec/"'
-_ON_YEARS = (
-    "a year is an xsd:gYear, which equals no number or string and which xsd:integer() cannot"
-    ' read; write YEAR(?year) = 2021, or "2021"^^xsd:gYear'
-)
 
 
 def respelt(text: str, graph: Store) -> tuple[str, list[str]]:
@@ -55,37 +48,17 @@ def notes_on(text: str, graph: Store | None, *, empty: bool) -> list[str]:
     ]
     if not notes and graph is not None:
         notes += [f"no statement of this graph has dblp:{term}" for term in absent]
-    uses_year = any(term in _YEARS for term in _dblp_terms(text))
-    if uses_year and not unknown and not any("xsd:gYear" in note for note in notes):
-        notes.append(_ON_YEARS)
     return notes
 
 
 def hints(text: str) -> list[str]:
     """What is probably wrong with a query, whatever its answer.
 
-    >>> hints("ASK { ?p dblp:yearOfPublication ?y FILTER(?y > 2015) }")
-    ['?y is an xsd:gYear, which never compares with a number or a string; write YEAR(?y)']
-    >>> hints('ASK { ?p dblp:yearOfPublication ?y FILTER(?y > "2015"^^xsd:gYear) }')
-    []
     >>> hints("SELECT ?titel { ?p dblp:title ?title }")
     ['nothing in the query gives ?titel a value; did you mean "?title"?']
     """
-    words = [token[0] for token in tokens(text)] + ["", ""]
-    local_names = [re.split("[:#/]", word.rstrip(">"))[-1] for word in words]
-    years = {words[i + 1] for i, name in enumerate(local_names) if name in _YEARS}
-    misused = {
-        words[i + side]
-        for i, word in enumerate(words)
-        if word in _COMPARISONS
-        for side in (-1, 1)
-        if words[i + side] in years and _is_no_year(words[i - side], words[i - side + 1])
-    }
-    found = [
-        f"{year} is an xsd:gYear, which never compares with a number or a string;"
-        f" write YEAR({year})"
-        for year in sorted(misused)
-    ]
+    local_names = (re.split("[:#/]", token[0].rstrip(">"))[-1] for token in tokens(text))
+    found = []
     if any(name in _OPEN_CITATIONS for name in local_names):
         found.append("citations here are `?citing cito:cites ?cited`, without OpenCitations' ids")
     used, bound = _variables(text)
@@ -93,11 +66,6 @@ def hints(text: str) -> list[str]:
         f"nothing in the query gives {variable} a value{did_you_mean(variable, bound)}"
         for variable in sorted(used - bound)
     ]
-
-
-def _is_no_year(word: str, following: str) -> bool:
-    is_string = word.startswith(('"', "'")) and following != "^^"
-    return is_string or word.isdigit() or word.upper() in _NUMERIC
 
 
 def _variables(text: str) -> tuple[set[str], set[str]]:

@@ -1,7 +1,7 @@
 """Running a query on Oxigraph. It cannot be interrupted, so all of this happens in a worker."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -16,6 +16,7 @@ from biblift.querying.hints import notes_on, respelt
 from biblift.querying.kept import Kept
 from biblift.querying.syntax import check_start, fails_on_any_graph, refuse_service, syntax_error
 from biblift.querying.tokens import PREDECLARED, form_of
+from biblift.querying.years import with_years_as_numbers
 from biblift.store.snapshot import Snapshot
 
 CRASH_CAUSES = "the query needs too much memory, or is nested too deeply"
@@ -48,19 +49,31 @@ class Files:
 @contextmanager
 def evaluated(graph: Store, base: str, query: Query) -> Iterator[Answer]:
     """The answer to a query. It is lazy: read it inside the block, where faults are translated."""
-    if not query.allow_service:
-        refuse_service(query.text, query.name, base, query.flags)
     dataset = query.default_graphs or query.named_graphs
     default: list[NamedNode | BlankNode | DefaultGraph] = [*_graphs(query.default_graphs)]
+
+    def run(text: str) -> Answer:
+        if not query.allow_service:
+            refuse_service(text, query.name, base, query.flags)
+        return graph.query(
+            text,
+            base_iri=base,
+            prefixes={k: v for k, v in PREDECLARED.items() if f"{k}:" in text},
+            default_graph=default if dataset else None,
+            named_graphs=_graphs(query.named_graphs) if dataset else None,
+        )
+
+    def as_meant() -> Answer:
+        # A mistake is told of in the user's own text.
+        with suppress(SyntaxError, UsageError):
+            meant = with_years_as_numbers(query.text, lambda asked: bool(run(asked)))
+            if meant != query.text:
+                return run(meant)
+        return run(query.text)
+
     try:
         try:
-            answer = graph.query(
-                query.text,
-                base_iri=base,
-                prefixes={k: v for k, v in PREDECLARED.items() if f"{k}:" in query.text},
-                default_graph=default if dataset else None,
-                named_graphs=_graphs(query.named_graphs) if dataset else None,
-            )
+            answer = as_meant()
         except SyntaxError:
             form_of(query.text)  # An update is no mistake of syntax, and is refused as such.
             raise syntax_error(query.text, query.name, base) from None

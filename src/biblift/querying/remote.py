@@ -25,6 +25,7 @@ from biblift.querying.formats import Answer
 from biblift.querying.hints import notes_on
 from biblift.querying.kept import Kept
 from biblift.querying.tokens import GRAPH_FORMS, form_of, with_prefixes
+from biblift.querying.years import with_years_as_numbers
 from biblift.web.addresses import parse_url, shown
 from biblift.web.login import Password
 from biblift.web.session import Session
@@ -63,21 +64,14 @@ def answer_to_file(
 
 
 def _answer(remote: Remote, text: str, format: str, output: Path) -> list[str]:
-    url, form = parse_url(remote.endpoint, "--endpoint"), form_of(text)
+    url = parse_url(remote.endpoint, "--endpoint")
     if remote.graph is not None:
         url = url.copy_add_param("default-graph-uri", remote.graph)
-    answer: Answer
     # The login in the environment is for the endpoint that the user pushes to, not for any.
     login = Password(url.username, url.password) if url.password else None
     with closing(Session({url: login}, retries=0, timeout=_SILENT_SECONDS)) as session:
         try:
-            if form in GRAPH_FORMS:
-                answer = _whole_graph(session, url, text)
-            else:
-                answer = _rows(_whole(session, _send(session, url, text, _ROWS)))
-            if form == "ASK" and isinstance(answer, QuerySolutions):
-                answer = _truth(answer)
-            kept = Kept(answer, text, output.with_name("kept"))
+            kept = Kept(_as_meant(session, url, text), text, output.with_name("kept"))
             kept.write(format, output, remote.base, partial(_works, session, url))
             return notes_on(text, None, empty=True) if kept.is_empty() else []
         except (ValueError, SyntaxError, expat.ExpatError) as error:
@@ -85,6 +79,24 @@ def _answer(remote: Remote, text: str, format: str, output: Path) -> list[str]:
             raise ServiceError(message) from None
         except OSError as error:
             raise ServiceError(f"{output.parent.parent}: cannot write here: {error}") from error
+
+
+def _as_meant(session: Session, url: httpx.URL, text: str) -> Answer:
+    ask = partial(_ask, session, url)
+    meant = with_years_as_numbers(text, lambda asked: bool(ask(asked)), only_dblp=True)
+    try:
+        return ask(meant)
+    except UsageError:
+        if meant != text:  # A mistake is told of in the user's own text.
+            ask(text)
+        raise
+
+
+def _ask(session: Session, url: httpx.URL, text: str) -> Answer:
+    if (form := form_of(text)) in GRAPH_FORMS:
+        return _whole_graph(session, url, text)
+    answer = _rows(_whole(session, _send(session, url, text, _ROWS)))
+    return _truth(answer) if form == "ASK" and isinstance(answer, QuerySolutions) else answer
 
 
 def _works(session: Session, url: httpx.URL, iris: list[str]) -> Store:

@@ -45,9 +45,9 @@ class RefusedError(UsageError):
     """A query asks for something that is not allowed."""
 
 
-def tokens(text: str) -> Iterator[Token]:
+def tokens(text: str, start: int = 0) -> Iterator[Token]:
     """The tokens of a query, without its comments."""
-    return (token for token in _TOKEN.finditer(text) if token.lastgroup != "comment")
+    return (token for token in _TOKEN.finditer(text, start) if token.lastgroup != "comment")
 
 
 def form_of(text: str) -> str | None:
