@@ -113,7 +113,7 @@ def compare_venues():
         yield Comparison(source, "venue", row["full_name"], ours, row["dblp_name"])
     for row in read_rows(source := "proceedings.tsv"):
         if row["key"].startswith("conf/") and row["dblp_name"]:
-            ours = names.conference(row["title"], None, None, None).name
+            ours = names.conference(row["title"], None, None, None).published_in
             yield Comparison(
                 source, "venue", row["title"], *map(unnumbered, (ours, row["dblp_name"]))
             )

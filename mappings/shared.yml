@@ -37,7 +37,6 @@ shared:
     po:
       a: schema:Organization
       schema:name: fn:label($(funderName))
-      lift:formerIri: fn:funder($(funderName)) if fn:ror($(funderId))
     mappings:
       work: {s: $(pub), po: {schema:funder: $(funderIri)~iri}}
 

@@ -6,8 +6,9 @@ import re
 import pytest
 
 import biblift
+from biblift.files import MAPPINGS as BUNDLED
 from tests.compatibility.files import BASE, MADE, MAPPINGS, RECORDS, WRITTEN
-from tests.invented import crossref
+from tests.invented import crossref, openalex
 from tests.support import EXAMPLES, run
 
 RELEASED_MAPPINGS = [MADE / "mappings" / f"{name}.yml" for name in MAPPINGS]
@@ -165,3 +166,17 @@ def test_corrections_may_be_a_bare_list(corrected, tmp_path):
     entries = (WRITTEN / "corrections.yml").read_text().partition("corrections:\n")[2]
     (tmp_path / "list.yml").write_text(entries)
     assert set(graph_of(RECORDS, corrections=tmp_path / "list.yml")) == set(corrected)
+
+
+def test_shared_rules_that_state_a_former_iri_give_the_same_graph(tmp_path):
+    name = "      schema:name: fn:label($(funderName))\n"
+    former = "      lift:formerIri: fn:funder($(funderName)) if fn:ror($(funderId))\n"
+    shared = (BUNDLED / "shared.yml").read_text()
+    assert name in shared
+    (tmp_path / "shared.yml").write_text(shared.replace(name, name + former))
+    (tmp_path / "openalex.yml").write_text((BUNDLED / "openalex.yml").read_text())
+    funder = {"display_name": "Fern Trust", "ror": "https://ror.org/04ers2y35"}
+    record = openalex(1, "a", funders=[funder])
+    graph = graph_of(record, mappings=[tmp_path / "openalex.yml"], extras=True)
+    assert has(graph, f'<{funder["ror"]}> schema:name "Fern Trust"')
+    assert set(graph) == set(graph_of(record, extras=True))

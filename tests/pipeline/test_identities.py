@@ -118,11 +118,3 @@ def test_an_affiliation_that_gains_a_ror_id_leaves_aliases(file):
     graph = Exported([openalex(1, "a", signed)], identities=file)
     former = [f"{BASE}{folder}/univ-of-mossland" for folder in ("inst", "org")]
     assert aliases(graph) == dict.fromkeys(former, "https://ror.org/04ers2y35")
-
-
-def test_a_funder_with_a_ror_id_has_the_iri_of_its_name_as_an_alias():
-    funder = {"display_name": "Fern Trust", "ror": "https://ror.org/04ers2y35"}
-    records = [openalex(1, "a", funders=[funder])]
-    assert aliases(Exported(records, extras=True)) == {f"{BASE}funder/fern-trust": funder["ror"]}
-    by_name = openalex(2, "b", funders=[{"display_name": "Fern Trust"}])
-    assert aliases(Exported([*records, by_name], extras=True)) == {}

@@ -94,10 +94,10 @@ def test_a_journal_that_gains_a_smaller_issn_keeps_its_iri_as_an_alias(others):
     assert graph[f"{STREAMS}journals/{issn(1)}"]["owl:sameAs"] == [before]
 
 
-def test_a_preprint_server_has_the_iri_that_it_had_as_a_journal():
+def test_a_preprint_server_that_a_record_calls_a_journal_is_a_repository():
     graph = Exported([article("a", "SSRN Electronic Journal", 1)])
     assert values(graph, "publishedIn", "a") == ["SSRN"]
-    assert graph[f"{STREAMS}repo/ssrn"]["owl:sameAs"] == [f"{STREAMS}journals/{issn(1)}"]
+    assert graph.of_type("Stream") == [f"{STREAMS}repo/ssrn"]
 
 
 def test_full_titles_do_not_join_by_their_short_names():
@@ -256,8 +256,7 @@ def test_an_isbn_joins_volumes_unless_titles_and_years_differ(title, year, volum
 def test_a_preprints_venue_is_its_server(fields):
     graph = Exported([{"id": "a", "type": "manuscript", "title": "Moss", "issued": {}} | fields])
     assert graph[graph.of_type("Informal")[0]]["dblp:publishedIn"] == ["bioRxiv"]
-    former = f"{STREAMS}repo/cold-spring-harbor-laboratory"
-    assert graph[f"{STREAMS}repo/biorxiv"]["owl:sameAs"] == [former]
+    assert graph.of_type("Stream") == [f"{STREAMS}repo/biorxiv"]
 
 
 NAMESAKES = [

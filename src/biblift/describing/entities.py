@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from biblift.model.people import CreatorMention
-from biblift.model.rows import Alias, Row
+from biblift.model.rows import Row
 from biblift.model.works import Note
 from biblift.ontology import add_superproperties
 from biblift.rdf.terms import Description, Node
@@ -38,7 +38,6 @@ class Described(Struct, gc=False):
     creators: list[CreatorMention]
     mentions: list[Mention]
     notes: list[Note]
-    aliases: tuple[Alias, ...] = ()
 
     @property
     def node(self) -> Node:

@@ -15,9 +15,8 @@ from biblift.iris import (
     work_stem,
     work_term,
 )
-from biblift.model.rows import Alias
 from biblift.model.venues import VenueLinks
-from biblift.model.works import FORMER, OWN, SELF, Links, Work
+from biblift.model.works import OWN, SELF, Links, Work
 from biblift.ontology import (
     INPROCEEDINGS,
     PROCEEDINGS,
@@ -185,9 +184,6 @@ def _add_further_nodes(made: Described, nodes: Description, stem: str, base: str
     description = made.description
     made.node.update(with_names(made.node))
     for term, node in nodes.items():
-        if FORMER in node:
-            made.aliases += tuple(Alias(web_term(base + each), term) for each in node[FORMER])
-            node = {key: terms for key, terms in node.items() if key != FORMER}
         if term.startswith(OWN):
             description[named(term)] = with_names(node) | description.get(named(term), {})
         elif term.startswith(f"<{base}rec/"):

@@ -27,8 +27,6 @@ class Merger:
     def work_of(self, versions: list[Version], dblp: DblpIndex | None, watch: Watcher) -> Work:
         """dblp overrules the records, and a correction overrules dblp."""
         versions = preferred(versions, self.policy)
-        # A lone version shares its facts with the work, which the next steps change.
-        stated = [version.facts.copy() for version in versions]
         work = merge(versions, self.policy)
         watch(work, None)
         self.conventions.apply(work, versions)
@@ -41,7 +39,7 @@ class Merger:
         for correction in self.corrections.apply(work) if self.corrections.by_work else ():
             watch(work, correction)
         rank, _ = self.policy.rank(versions[0].source)
-        work.venue = venue_of(work, stated, rank, self.venue_names)
+        work.venue = venue_of(work, rank, self.venue_names)
         if dblp and work.dblp:
             adopt_venue(work.dblp, work.venue, dblp)
         return work

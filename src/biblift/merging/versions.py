@@ -8,7 +8,7 @@ from msgspec import msgpack
 from biblift.mapping.lifting import Lifted
 from biblift.model.institutions import Affiliation
 from biblift.model.people import Creator
-from biblift.model.works import FORMER, OWN, SELF, Facts, Note, Origin, Reference, Version
+from biblift.model.works import OWN, SELF, Facts, Note, Origin, Reference, Version
 from biblift.rdf.terms import Description
 
 _CREATOR_KEYS = frozenset(
@@ -143,9 +143,6 @@ def _further_nodes(handle: str, work: Facts, others: dict[str, Facts]) -> Descri
             # A blank node could not be deleted from a remote store, so it gets a name.
             renamed[subject] = f"{OWN}n{sha256(subject.encode()).hexdigest()[:12]}>"
     nodes = {renamed.get(subject, subject): _statements(facts) for subject, facts in others.items()}
-    for subject, facts in others.items():
-        if FORMER in facts and subject not in renamed:
-            nodes[subject][FORMER] = facts[FORMER]
     for facts in (work, *nodes.values()):
         for key, terms in _statements(facts).items():
             # What the work says of itself, such as its provenance, is about the record's own IRI.

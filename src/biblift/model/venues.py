@@ -30,8 +30,6 @@ class Stream(Value, frozen=True, omit_defaults=True):
     """Of a conference: the start of its name, without track or host."""
     settled: bool = False
     """Whether a table gives that conference's name, so that no other spelling replaces it."""
-    former: tuple[VenueKey, ...] = ()
-    """Other keys under which this work's stream has been published."""
 
 
 class Volume(Value, frozen=True):

@@ -19,9 +19,6 @@ Note = tuple[str, str]
 OWN = "<#"
 """Starts the term of a node that a work owns, until the work's IRI is known."""
 
-FORMER = "lift:formerIri"
-"""The one `lift:` key that a further node keeps."""
-
 SELF = "<>"
 """Stands for the work itself until then."""
 

@@ -37,6 +37,10 @@ class TracedFact(NamedTuple):
 Trace = list[TracedFact]
 
 
+_IGNORED_KEYS = ("lift:formerIri",)
+"""A stored mapping may state these. Nothing reads them."""
+
+
 @cache
 def core_keys() -> dict[str, bool]:
     """The ``lift:`` keys, and whether each is functional."""
@@ -164,7 +168,7 @@ class FactsCompiler(Loops):
             raise UsageError(f"{statement.place}: the mapping of a source makes no {what}")
         key = key_of(predicate.detail) if predicate.operation == "constant" else None
         if key and key.startswith("lift:"):
-            if key not in core_keys():
+            if key not in core_keys() and key not in _IGNORED_KEYS:
                 hint = did_you_mean(key, core_keys()) or "; see ontology/core.ttl"
                 raise UsageError(f'{statement.place}: unknown core fact "{key}"{hint}')
             value = self.terms.bare(statement.object, rule, statement.place)

@@ -22,7 +22,7 @@ class Conference(NamedTuple):
     """One year of a conference."""
 
     name: str
-    """What dblp has in publishedIn."""
+    """What dblp has in publishedIn, as the rules give it."""
     key: str
     """A slug that is the same for all its years."""
     title: str
@@ -33,8 +33,12 @@ class Conference(NamedTuple):
     """The start of the name, without track or host."""
     settled: bool = False
     """Whether a table gives the name."""
-    former: "Conference | None" = None
-    """What the title gives when it is read whole. IRIs that were published come from this."""
+    spelling: str | None = None
+    """dblp's way to write the name, from a table. No IRI depends on it."""
+
+    @property
+    def published_in(self) -> str:
+        return self.spelling or self.name
 
 
 class Conferences:

@@ -28,7 +28,7 @@ _TRACK_NAME = re.compile(r"(?i)phd|dc|ds|demos?|posters?|workshops?|tutorials?|i
 
 
 class Events:
-    """Reads the names whole, which gives the former key, and then clause by clause."""
+    """Reads the names whole, and then clause by clause."""
 
     def __init__(self, known: Conferences, tables: Tables) -> None:
         self._known, self._tables = known, tables
@@ -58,16 +58,9 @@ class Events:
                 found = self._known.read(found.title, None, None, None, filed.upper()) or found
             if found.name == found.acronym and (track := track_in(full)):
                 found = found._replace(name=f"{found.name} ({track})")
-        names = self._tables.spellings
-        if name := names.get(found.name.lower()):
-            found = found._replace(name=name, settled=True)
-        if found is whole:
-            return whole
-        # A host's IRI goes on meaning the host.
-        was_host = self._known.is_same(whole.acronym, found.name.partition("@")[2]) or (
-            whole.key != found.key and whole.key in self._known.listed_keys
-        )
-        return found._replace(year=whole.year, former=None if was_host else whole)
+        if spelling := self._tables.spellings.get(found.name.lower()):
+            found = found._replace(spelling=spelling, settled=True)
+        return found._replace(year=whole.year)
 
     def _by_clauses(
         self,

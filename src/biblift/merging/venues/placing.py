@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from biblift.iris import slug
 from biblift.merging.venues.conferences import Conference, Conferences, side_of
 from biblift.merging.venues.events import Events
@@ -63,34 +61,22 @@ class VenueNames:
         )
 
 
-def venue_of(work: Work, stated: list[Facts], rank: int, names: VenueNames) -> Venue:
-    """`stated` is what each record says, and `rank` the place of the first one's source."""
+def venue_of(work: Work, rank: int, names: VenueNames) -> Venue:
+    """`rank` is the place of the work's first source in the precedence."""
     facts, kind = work.facts, kind_of(work).term
     if kind in (INFORMAL, DATA) and "lift:repository" in facts:
-        venue = Venue(kind, 0, _repository(kind, facts, names))
-    elif kind in (ARTICLE, INFORMAL, DATA):
-        venue = Venue(kind, rank, _journal(facts, names))
-    else:
-        venue = _in_volume(kind, rank, facts, names)
-    if venue.stream and (work.former_keys or kind != ARTICLE):
-        # A record that names a journal may have lost it in a join, or to dblp's conventions.
-        losers = stated if kind == ARTICLE else stated[:1]
-        journals = (_journal(each, names) for each in losers if ARTICLE in each.get("rdf:type", ()))
-        if former := [each.keys[0] for each in journals if each and each.keys != venue.stream.keys]:
-            stream = replace(venue.stream, former=(*venue.stream.former, *former))
-            return replace(venue, stream=stream)
-    return venue
+        return Venue(kind, 0, _repository(kind, facts, names))
+    if kind in (ARTICLE, INFORMAL, DATA):
+        return Venue(kind, rank, _journal(facts, names))
+    return _in_volume(kind, rank, facts, names)
 
 
 def _repository(kind: str, facts: Facts, names: VenueNames) -> Stream:
-    """A preprint's server. It has been known by its owner's name."""
-    name = given = facts["lift:repository"]
-    former: list[VenueKey] = []
+    """For a preprint's server, a record may give the name of its owner."""
+    name = facts["lift:repository"]
     if kind == INFORMAL:
-        name = names.server(given) or given
-        owners = filter(names.server, dict.fromkeys([given, facts.get("lift:publisher", "")]))
-        former = [VenueKey(f"repo/{slug(owner)}") for owner in owners]
-    return Stream("Repository", (VenueKey(f"repo/{slug(name)}"),), name, name, former=tuple(former))
+        name = names.server(name) or name
+    return Stream("Repository", (VenueKey(f"repo/{slug(name)}"),), name, name)
 
 
 def _dblp_key(facts: Facts, folder: str) -> str | None:
@@ -138,7 +124,7 @@ def _in_volume(kind: str, rank: int, facts: Facts, names: VenueNames) -> Venue:
         )
     ):
         stream, event_year = _conference(known, year, dblp_key), known.year
-        made_up = (known.former or known).name
+        made_up = known.name
     title = keyed = title if whole else title or get("lift:event", "")
     is_untitled = not title and not whole
     if is_untitled:
@@ -173,11 +159,11 @@ def _in_volume(kind: str, rank: int, facts: Facts, names: VenueNames) -> Venue:
 
 def _conference(conference: Conference, published: str | None, dblp_key: str | None) -> Stream:
     name, title, year = (
-        conference.name,
-        conference.title or conference.name,
+        conference.published_in,
+        conference.title or conference.published_in,
         conference.year or published or "",
     )
-    former, acronym = conference.former or conference, conference.acronym
+    acronym = conference.acronym
     # The stream is not one track's or one year's, and the host may change.
     shown = name if conference.settled and not side_of(name) else acronym
     return Stream(
@@ -189,7 +175,6 @@ def _conference(conference: Conference, published: str | None, dblp_key: str | N
         dblp_key=dblp_key,
         acronym=acronym,
         settled=conference.settled,
-        former=(_conference_key(former),) if former.key != conference.key else (),
     )
 
 

@@ -79,7 +79,6 @@ def _write_slice(task: Task, part: Slice, linker: Linker, write: Write) -> None:
         for (work, _), made, found in zip(batch, described, findings, strict=True):
             creators += made.creators
             mentions += made.mentions
-            noted += made.aliases
             profiles.append(_account_for(task, work, made, found))
             if task.setup.identities:
                 noted += identities.note(task, work, made, earlier.get(work.key, []))

@@ -100,7 +100,6 @@ class Account:
 
 
 def seniority(account: Account) -> tuple[object, ...]:
-    """Of the groups that share a key, the one that its IRI has always described keeps it."""
+    """Of the groups that share a key, the one with the best source's latest account keeps it."""
     stream = account.stream
-    has_moved = any(key.startswith("conf/") for key in stream.former)
-    return has_moved, account.rank, -stream.year, stream.title or ""
+    return account.rank, -stream.year, stream.title or ""

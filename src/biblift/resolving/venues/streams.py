@@ -48,7 +48,7 @@ def decide_streams(
     """The streams of one block."""
     decided = Decided()
     first = claims[0]
-    if len(claims) == 1 and not (rulings or first.stream.former or first.dblp or first.dblp_name):
+    if len(claims) == 1 and not (rulings or first.dblp or first.dblp_name):
         term, *others = (stream_term(base, key) for key in first.stream.keys)
         decided.aliases += [Alias(other, term) for other in others]
         return decided
@@ -73,7 +73,7 @@ def decide_streams(
             link = replace(link, why=_explained(members, own, decided))
         decided.links += [(each.claims[0].key, link) for each in members]
         alone = [claim.stream for each in members for claim in each.claims]
-        former = {key for stream in alone for key in (stream.keys[0], *stream.former)}
+        former = {stream.keys[0] for stream in alone}
         # Any of its ISSNs may have been the smallest that an earlier run knew.
         former.update(key for each in members for key in each.keys)
         terms = [stream_term(base, key) for key in former.difference(keys.values())]
