@@ -24,6 +24,8 @@ biblift:
   skip: [paratext, journal, journal-volume, journal-issue, book-series, proceedings-series,
          report-series, standard-series, component, report-component, supplementary-materials,
          grant, peer-review]
+  # The snapshot's works/deleted_ids.csv.gz.
+  deleted: {id: work_id, date: deleted_date, prefix: "https://openalex.org/"}
   diagnose:
     - {match: {id: 'openalex\.org/A\d'}, say: "an OpenAlex author, not a work"}
     - {match: {id: 'openalex\.org/[SV]\d'}, say: "an OpenAlex source, not a work"}

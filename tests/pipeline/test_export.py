@@ -70,7 +70,7 @@ def mixed(tmp_path):
     untitled = crossref("bad", title=[], unused={"kept": [1, None]})
     write_lines(tmp_path / "works.jsonl", [crossref("a"), untitled, {"what": "else"}])
     with (tmp_path / "works.jsonl").open("a") as file:
-        file.write('{"DOI": "10.5555/cut\n' + json.dumps(crossref("a")) + "\n")
+        file.write('{"DOI": "10.5555/cut\n' + (json.dumps(crossref("a")) + "\n") * 2)
     return untitled
 
 
@@ -83,7 +83,7 @@ def test_bad_records_are_named_counted_and_kept_whole(tmp_path, mixed):
     assert kept[0] == {"file": "works.jsonl", "line": 2, "reason": message, "record": mixed}
     assert [each["record"] for each in kept[1:]] == [{"what": "else"}, '{"DOI": "10.5555/cut']
     report = json.loads((tmp_path / "r.json").read_text())
-    assert report["records"] == {"read": 5, "exported": 1, "merged": 1, "skipped": 0, "rejected": 3}
+    assert report["records"] == {"read": 6, "exported": 1, "merged": 2, "skipped": 0, "rejected": 3}
 
 
 def test_a_corrected_rejects_file_is_read_and_not_overwritten(tmp_path, mixed):

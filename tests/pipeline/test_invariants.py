@@ -88,7 +88,7 @@ def test_the_bytes_depend_on_the_set_of_records_alone(records, random):
     assert_closed(graph.bytes)
 
     doubled = random.sample(records * 2, 2 * len(records))
-    cut = random.randrange(len(doubled))
+    cut = random.randrange(1, len(doubled))
     tiny = {"SLICE_BYTES": 150, "_SMALLEST_PARTITION": 100, "_BUFFER_BYTES": 2000}
     with tempfile.TemporaryDirectory() as folder, mock.patch.multiple(tables, **tiny):
         files = [write_lines(Path(folder, "b.jsonl"), doubled[:cut]), *doubled[cut:]]

@@ -16,6 +16,7 @@ from biblift.reading.records import records
 
 class Notes:
     envelopes = (("reply",), ("reply", "notes"), ("notes",))
+    deletion_lists = ()
 
     def recognise(self, value):
         return "note" if isinstance(value, dict) and "note" in value else None

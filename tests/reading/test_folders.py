@@ -27,17 +27,18 @@ HARMLESS = {
     "graph.ttl": TURTLE,
     "graph.jsonld": '{"@context": {}, "@graph": []}',
     "graph.rejects.jsonl": lines([{"file": "a", "line": 1, "reason": "r", "record": note(9)}]),
-    "nothing.jsonl": "",
-    "nothing.json.gz": gzip.compress(b""),
     "_SUCCESS": "",
     "sheet.xlsx": zipped({"[Content_Types].xml": b"<a/>"}),
-    "empty.zip": zipped({}),
 }
 RUINED = {
     "page.json": "<html><title>504</title></html>",
     "page.jsonl": "Resource not found.",
     "empty.json": "",
     "empty.gz": "",
+    "empty.jsonl": "",
+    "empty.json.gz": gzip.compress(b""),
+    "empty.zip": zipped({}),
+    "part_0": "<html><title>504</title></html>",
     "part_001.gz": b"\xff\0" * 50,
     "part_002.gz": gzip.compress(lines(notes(5)).encode())[:20],
     "zeros": bytes(4096),
@@ -58,11 +59,10 @@ LEFT_BY_A_FAILURE = {
     "empty": "",
     "empty and packed": gzip.compress(b""),
     "an empty archive": zipped({}),
-    "a web page": "<html><title>504</title></html>",
     "XML": '<?xml version="1.0"?><Error/>',
     "plain text": "Resource not found.",
     "binary data": b"\xff\xfa\0" * 50,
-    "an object": '{"detail": "try again"}',
+    "an object": '{"hint": "try again"}',
     "a list of one message": '["try again"]',
 }
 
@@ -99,7 +99,7 @@ def test_what_a_failed_download_may_leave_is_suspect_if_it_is_named_like_data(ga
 def test_what_is_plainly_something_else_is_not_suspect(gather):
     root = gather(HARMLESS | {"paper": "%PDF-1.7"})
     suspects = {each.file for each in read(root).passed if each.suspect}
-    names = ["report.json", "dois.json", "nothing.jsonl", "nothing.json.gz", "empty.zip"]
+    names = ["report.json", "dois.json"]
     assert suspects == {f"{root}/{name}" for name in names}
 
 

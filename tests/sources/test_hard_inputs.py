@@ -161,9 +161,9 @@ def test_work_without_title_is_rejected_by_name_unless_another_record_has_one(so
         for number, title in enumerate(([], [""], None, " ", "<i></i>"))
     ]
     other = "crossref" if source == "openalex" else "openalex"
-    exported = Exported([*untitled, SOURCES[other](Work(doi="10.5555/none0"))], tmp_path)
+    exported = Exported([*untitled, *[SOURCES[other](Work(doi="10.5555/none0"))] * 3], tmp_path)
     assert list(exported.works) == ["rec/doi/10.5555/none0"]
-    assert (exported.report.merged, exported.report.rejected) == (1, 4)
+    assert (exported.report.merged, exported.report.rejected) == (3, 4)
     assert "10.5555/none3 has no title" in exported.report.summary()
 
 

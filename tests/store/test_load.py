@@ -164,16 +164,16 @@ def test_a_file_named_nt_is_still_judged_by_its_content(store, tmp_path):
 def test_a_file_that_may_be_a_failed_download_is_named(tmp_path):
     (folder := tmp_path / "input").mkdir()
     numbered(folder / "a.nt", 3)
-    (folder / "b.nt").write_text("<html><h1>502</h1></html>")
+    (folder / "b.nt").write_text("Bad gateway")
     done = run("load", folder, "--store", tmp_path / "store")
-    assert done.stderr.endswith("b.nt was passed over (an HTML page)\nLoaded 3 triples.\n")
+    assert done.stderr.endswith("b.nt was passed over (plain text)\nLoaded 3 triples.\n")
 
 
 def test_a_blank_file_does_not_empty_the_store(tmp_path):
     build_store([path := numbered(tmp_path / "a.nt", 3)], tmp_path / "store", BASE)
     path.write_text("\n")
     done = run("load", path, "--store", tmp_path / "store")
-    assert (done.returncode, "a.nt: empty" in done.stderr) == (1, True)
+    assert (done.returncode, "a.nt:1: is empty" in done.stderr) == (1, True)
     assert len(Snapshot(tmp_path / "store").graph) == 3
 
 

@@ -33,6 +33,7 @@ def export(
     *,
     format: str | None = None,
     graph: str | None = None,
+    allow_deletes: bool = False,
     options: Options | None = None,
 ) -> Report:
     """Write the records' graph to `output`, whole or not at all, and report on the records.
@@ -41,8 +42,8 @@ def export(
     for compressed shards; or "-" for standard output. `graph` names the graph of N-Quads.
     The formats "bibtex", "ris", "csl-json" and "csv" give a list of the works instead.
 
-    Raises DataError if the data failed. What could be read is written all the same, unless that is
-    nothing or `options.strict` is set.
+    Raises DataError if the data failed. What could be read is written all the same, unless
+    `options.strict` is set, or it would replace an earlier output and `allow_deletes` is not set.
     """
     options = options or Options()
     items = listed(inputs, absolute=bool(options.scheduler))
@@ -65,10 +66,13 @@ def export(
     setup = setup_of(options, target)
     with started(items, setup, options, rdf=False, outputs=accounts.outputs) as run:
         parts = build(run).parts
-        accounts.keep_rejects(run)
+        accounts.gather_rejects(run)
         failure = accounts.failure(run)
-        if failure and (options.strict or not run.tally.number("records", "exported")):
+        replace = not failure or (allow_deletes and accounts.is_usable(run))
+        if failure and not accounts.is_usable(run):
             failure += "; nothing was written"
+        elif not replace and path and _has_content(path):
+            failure = f"{failure}; {path} is as it was. Mend the input, or add --allow-deletes"
         else:
             used = parts if options.work_dir else _used_once(parts)
             if path and shards:
@@ -85,11 +89,19 @@ def export(
                     document(run.tools.syntax, stream) as write,
                 ):
                     copy_files(used, write)
-            accounts.forget_old_rejects(run)
-        report = accounts.report(run, failure)
+            if failure:
+                failure += "; the rest was written"
+        report = accounts.close(run, failure, replace=replace)
     if failure:
         raise DataError(report.summary())
     return report
+
+
+def _has_content(output: Path) -> bool:
+    """A new temporary file, an empty folder or a device holds no earlier output."""
+    if output.is_dir():
+        return any(output.iterdir())
+    return output.is_file() and output.stat().st_size > 0
 
 
 def _list_format(output: Path | None, asked: str | None) -> str | None:

@@ -41,10 +41,15 @@ def assembled(
     *,
     publishes: bool = True,
     tolerant: bool = False,
+    allow_deletes: bool = False,
     keep_findings: bool = False,
     bundled_shapes: bool = True,
 ) -> Iterator[Assembled]:
-    """Build the graph of JSON and RDF inputs. Unless `tolerant`, data that failed is an error."""
+    """Build the graph of JSON and RDF inputs.
+
+    Data that failed is an error, unless the caller is `tolerant` and deals with `report.failure`.
+    With `allow_deletes` it is dealt with in the same way, but only if there is a graph to be had.
+    """
     items = listed(inputs, absolute=bool(options.scheduler))
     accounts = Accounts(items, options)
     setup = replace(
@@ -55,13 +60,14 @@ def assembled(
     )
     with started(items, setup, options, rdf=True, outputs=accounts.outputs) as run:
         built = build(run).parts
-        accounts.keep_rejects(run)
+        accounts.gather_rejects(run)
         failure = accounts.failure(run)
-        if failure and not tolerant:
-            raise DataError(accounts.report(run, f"{failure}; nothing was changed").summary())
+        if failure and not tolerant and not (allow_deletes and accounts.is_usable(run)):
+            report = accounts.close(run, f"{failure}; nothing was changed", replace=False)
+            raise DataError(report.summary())
         converted = list(_converted(run))
         run.dismiss_workers()
-        report = accounts.report(run, failure)
+        report = accounts.close(run, failure, replace=True)
         suspect = list(suspect_files(run))
         yield Assembled(built + converted, converted, setup.base, report, suspect, run.rejects)
 

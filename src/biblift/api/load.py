@@ -25,8 +25,17 @@ class Loaded:
         return f"{self.records}\nLoaded {self.triples:,} triples.".lstrip("\n")
 
 
-def load(inputs: list[str], store: FilePath, options: Options | None = None) -> Loaded:
-    """Replace the store by the graph of the inputs. If that fails, the store stays as it was."""
+def load(
+    inputs: list[str],
+    store: FilePath,
+    options: Options | None = None,
+    *,
+    allow_deletes: bool = False,
+) -> Loaded:
+    """Replace the store by the graph of the inputs. If that fails, the store stays as it was.
+
+    With `allow_deletes`, what could be read is loaded all the same, before DataError is raised.
+    """
     options = options or Options()
     folder = Path(store)
     check_target(folder)
@@ -40,13 +49,17 @@ def load(inputs: list[str], store: FilePath, options: Options | None = None) -> 
 
     from biblift.api.graph import assembled
 
-    with assembled(inputs, options) as graph:
+    with assembled(inputs, options, allow_deletes=allow_deletes) as graph:
         # RDF files were named under a base of their own, which need not be said again.
         guess = options.base == DEFAULT_BASE and not graph.report.exported
         summary = build(graph.files, base=graph.base, guess_base=guess)
         records = [graph.report.summary()] if graph.report.read else []
         suspect = graph.suspect_files[:_MOST_SUSPECT_FILES]
-        return Loaded(summary.triples, "\n".join([*suspect, *records]))
+        records = records or graph.report.messages
+        loaded = Loaded(summary.triples, "\n".join([*suspect, *records]))
+    if graph.report.failure:
+        raise DataError(loaded.summary())
+    return loaded
 
 
 def are_default(options: Options) -> bool:

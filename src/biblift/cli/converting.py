@@ -29,14 +29,25 @@ _REPORT_FORMATS = {".json": "json", ".ttl": "turtle"}
     "  [default: by extension, else turtle]",
 )
 @click.option("--graph", metavar="IRI", help="The named graph of N-Quads output.")
+@click.option(
+    "--allow-deletes", is_flag=True, help="Replace an earlier output even if the data failed."
+)
 @builds_graph
 def export_command(
-    inputs: tuple[str, ...], output: str, format: str | None, graph: str | None, options: Options
+    inputs: tuple[str, ...],
+    output: str,
+    format: str | None,
+    graph: str | None,
+    allow_deletes: bool,
+    options: Options,
 ) -> None:
     """Write JSON records as validated RDF in the dblp schema."""
     from biblift.api.export import export
 
-    say(export(inputs, output, format=format, graph=graph, options=options).summary())
+    report = export(
+        inputs, output, format=format, graph=graph, allow_deletes=allow_deletes, options=options
+    )
+    say(report.summary())
 
 
 @click.command("validate")

@@ -23,12 +23,15 @@ _FORMATS = (
 @click.option(
     "--store", type=Path, required=True, metavar="DIR", help="The store to build or replace."
 )
+@click.option("--allow-deletes", is_flag=True, help="Load what was read even if the data failed.")
 @builds_graph
-def load_command(inputs: tuple[str, ...], store: Path, options: Options) -> None:
+def load_command(
+    inputs: tuple[str, ...], store: Path, allow_deletes: bool, options: Options
+) -> None:
     """Build a store on disk from records or RDF files, to query and serve."""
     from biblift.api.load import load
 
-    say(load(list(inputs), store, options).summary())
+    say(load(list(inputs), store, options, allow_deletes=allow_deletes).summary())
 
 
 def _note_unused_flags(inputs: tuple[str, ...], options: Options) -> None:

@@ -12,7 +12,9 @@ FORMAT_VERSION = "1"
 OPERATORS_VERSION = "2"
 """Of YARRRML files in which ``$(a) or $(b)`` is no template."""
 
-HEADER_KEYS = "source recognise|recognize envelopes version type skip diagnose tables include"
+HEADER_KEYS = (
+    "source recognise|recognize envelopes version type skip deleted diagnose tables include"
+)
 
 _SOURCE_NAME = re.compile(r"[a-z][a-z0-9-]*")
 
@@ -70,12 +72,22 @@ def _at(path: JsonPath, value: Any) -> Any:
     return value
 
 
+class Deleted(NamedTuple):
+    """The two columns of a CSV file in which a source lists the records that it has deleted."""
+
+    id: str
+    date: str
+    prefix: str
+    """What may stand before an id."""
+
+
 class Header(NamedTuple):
     source: str | None
     recognise: tuple[Test, ...]
     diagnose: tuple[Test, ...]
     envelopes: tuple[tuple[str, ...], ...]
     skip: frozenset[str]
+    deleted: Deleted | None
     tables: dict[str, dict[str, str]]
     written: dict[str, Any]
     """The header as it was written, for the RML writer."""
@@ -97,8 +109,16 @@ def read_header(block: dict[str, Any], outline: Outline) -> Header:
             tuple(path.split(".")) for path in outline.texts(block.get("envelopes"), '"envelopes"')
         ),
         skip=frozenset(map(str, outline.texts(block.get("skip"), '"skip"'))),
+        deleted=_deleted(block["deleted"], outline) if block.get("deleted") else None,
         tables={str(name): _table(table, outline) for name, table in tables.items()},
         written=block,
+    )
+
+
+def _deleted(value: Any, outline: Outline) -> Deleted:
+    block = {"prefix": ""} | outline.block(value, '"deleted"', " ".join(Deleted._fields))
+    return Deleted(
+        *(str(outline.text(block.get(key), f'"{key}"', value)) for key in Deleted._fields)
     )
 
 

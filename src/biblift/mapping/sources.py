@@ -57,6 +57,11 @@ class Sources:
         self.names = tuple(sorted(self._sources))
         headers = [source.header for source in self._sources.values()]
         self.envelopes = tuple(dict.fromkeys(path for each in headers for path in each.envelopes))
+        self.deletion_lists = {
+            frozenset((deleted.id, deleted.date)): (source.name, deleted)
+            for source in self._sources.values()
+            if (deleted := source.header.deleted)
+        }
         self._recognisers = sorted(
             (
                 _Recogniser(test.required[0][0].text, test, source)

@@ -28,6 +28,7 @@ class Merger:
         """dblp overrules the records, and a correction overrules dblp."""
         versions = preferred(versions, self.policy)
         work = merge(versions, self.policy)
+        work.conflicts += tuple(each.conflict for each in versions if each.conflict)
         watch(work, None)
         self.conventions.apply(work, versions)
         watch(work, self.conventions)

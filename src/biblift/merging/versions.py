@@ -6,10 +6,14 @@ from operator import itemgetter
 from msgspec import msgpack
 
 from biblift.mapping.lifting import Lifted
+from biblift.merging.recency import Recency, recency
 from biblift.model.institutions import Affiliation
 from biblift.model.people import Creator
-from biblift.model.works import OWN, SELF, Facts, Note, Origin, Reference, Version
-from biblift.rdf.terms import Description
+from biblift.model.works import OWN, SELF, Conflict, Facts, Note, Origin, Reference, Version
+from biblift.rdf.terms import Description, key_of, text_of
+
+MOST_SHOWN = 8
+LONGEST_SHOWN = 300
 
 _CREATOR_KEYS = frozenset(
     f"lift:{name}"
@@ -150,8 +154,11 @@ def _further_nodes(handle: str, work: Facts, others: dict[str, Facts]) -> Descri
     return {subject: node for subject, node in nodes.items() if node}
 
 
-def standing(version: Version) -> tuple[bool, bool, str, int, bytes]:
-    """Greater is better: a complete version, then the newer, then the fuller, then by content."""
+def standing(version: Version, file: Recency | None = None) -> tuple[object, ...]:
+    """Greater is better: a complete version, then the newer, then the fuller, then by content.
+
+    Of undated versions, the newer is that from the newer `file`.
+    """
     facts = version.facts
     size = len(version.creators) + sum(
         1 if isinstance(values, str) else len(values) for values in facts.values()
@@ -164,18 +171,81 @@ def standing(version: Version) -> tuple[bool, bool, str, int, bytes]:
         "dblp:title" in facts,
         "lift:creatorsCut" not in facts,
         version.stamp,
+        file,
         size,
         sha256(msgpack.encode((version.id, content))).digest(),
     )
+
+
+def ranked(versions: list[Version]) -> list[Version]:
+    """The versions of one record, the best first."""
+    latest = max(each.saved for each in versions)
+
+    def key(each: Version) -> tuple[object, ...]:
+        file = None if each.stamp else recency(each.origins[0].file, each.saved, latest)
+        return standing(each, file)
+
+    return sorted(versions, key=key, reverse=True)
 
 
 def newest(versions: list[Version]) -> list[Version]:
     """The best version of each record, which takes over the origins of those it replaces."""
     if len(versions) == 1:
         return versions
-    winners: dict[str, Version] = {}
-    for version in sorted(versions, key=standing, reverse=True):
-        winner = winners.setdefault(version.record, version)
-        if winner is not version:
-            winner.origins += version.origins
-    return list(winners.values())
+    records: dict[str, list[Version]] = {}
+    for version in versions:
+        records.setdefault(version.record, []).append(version)
+    winners = []
+    for own in records.values():
+        winner, *replaced = ranked(own) if len(own) > 1 else own
+        if replaced and not winner.stamp:
+            winner.conflict = _conflict([winner, *replaced])
+        winner.origins += [origin for each in replaced for origin in each.origins]
+        winners.append(winner)
+    return sorted(winners, key=standing, reverse=True) if len(winners) > 1 else winners
+
+
+def _conflict(versions: list[Version]) -> Conflict | None:
+    """What undated versions of a record disagree on, and what each says, the winner first."""
+    said = [_said(each) for each in versions]
+    keys = dict.fromkeys(key for each in said for key in each)
+    differing = [key for key in keys if len({each.get(key) for each in said}) > 1]
+    if not differing:
+        return None
+    lines: dict[str, str] = {}
+    for version, values in zip(versions, said, strict=True):
+        text = "; ".join(
+            f"{key.rpartition(':')[2]}: {values.get(key, 'none')[:LONGEST_SHOWN]}"
+            for key in differing[:MOST_SHOWN]
+        )
+        fate = "lost" if lines else "used"
+        lines.setdefault(text, f"{fate}: {text} ({version.source}, {version.origins[0]})")
+    outcome = "\n".join(list(lines.values())[:MOST_SHOWN])
+    return Conflict("undated versions of a record", " | ".join(lines)[:1000], outcome)
+
+
+def _said(version: Version) -> dict[str, str]:
+    said = {key: shown(key, value) for key, value in version.facts.items()}
+    if version.creators:
+        said["creators"] = ", ".join(
+            " ".join(
+                [
+                    each.name,
+                    *filter(None, [each.orcid]),
+                    *(f"({a.name})" for a in each.affiliations),
+                ]
+            )
+            for each in version.creators
+        )
+    return said
+
+
+def shown(key: str, value: str | list[str]) -> str:
+    """A fact's value as people read it."""
+    if isinstance(value, str):
+        return value
+    if key.startswith("lift:"):
+        return ", ".join(value)
+    return ", ".join(
+        key_of(text_of(term)).strip("<>") if term[0] == "<" else text_of(term) for term in value
+    )

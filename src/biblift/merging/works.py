@@ -5,16 +5,14 @@ from typing import Any
 
 from biblift.merging.creators import enrich, tidy, with_owners
 from biblift.merging.policy import CREATORS, Policy
-from biblift.merging.versions import newest
+from biblift.merging.versions import LONGEST_SHOWN, MOST_SHOWN, newest, shown
 from biblift.model.people import Creator
 from biblift.model.rows import WorkKey
 from biblift.model.works import Conflict, Facts, Note, Version, Work
-from biblift.rdf.terms import Description, key_of, text_of
+from biblift.rdf.terms import Description
 from biblift.spelling import comparable
 
 _CUT = "lift:creatorsCut"
-_MOST_SHOWN = 8
-_LONGEST_SHOWN = 300
 
 
 def preferred(versions: list[Version], policy: Policy) -> list[Version]:
@@ -145,19 +143,8 @@ def _conflict(
         return
     used = next((comparable(value) for version, value in said if version is winner), None)
     parts = []
-    for version, value in sorted(said, key=lambda each: each[0] is not winner)[:_MOST_SHOWN]:
+    for version, value in sorted(said, key=lambda each: each[0] is not winner)[:MOST_SHOWN]:
         fate = "used" if version is winner else "same" if comparable(value) == used else "lost"
-        parts.append(f"{fate}: {value[:_LONGEST_SHOWN]} ({version.source}, {version.origins[0]})")
+        parts.append(f"{fate}: {value[:LONGEST_SHOWN]} ({version.source}, {version.origins[0]})")
     detail = "; ".join(f"{version.source}: {value}" for version, value in said)
     yield Conflict(name, detail[:1000], "\n".join(parts))
-
-
-def shown(key: str, value: str | list[str]) -> str:
-    """A fact's value as people read it."""
-    if isinstance(value, str):
-        return value
-    if key.startswith("lift:"):
-        return ", ".join(value)
-    return ", ".join(
-        key_of(text_of(term)).strip("<>") if term[0] == "<" else text_of(term) for term in value
-    )

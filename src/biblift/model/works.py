@@ -52,6 +52,16 @@ class Reference(Value, frozen=True, omit_defaults=True):
     page: str | None = None
 
 
+class Conflict(Value, frozen=True):
+    """Something that the records of a work disagree on."""
+
+    about: str
+    detail: str
+    """What each source says."""
+    outcome: str
+    """A line for each record: whether its value was used, and where it is."""
+
+
 class Version(Row, omit_defaults=True):
     """One record, mapped, under the key of its work."""
 
@@ -72,6 +82,10 @@ class Version(Row, omit_defaults=True):
     references: tuple[Reference, ...] = ()
     alone: WorkKey | None = None
     """The key that it had before it joined another work."""
+    saved: float = 0
+    """Without a stamp: when its file was last written."""
+    conflict: Conflict | None = None
+    """With the undated versions that it replaced."""
 
     @property
     def record(self) -> str:
@@ -100,16 +114,6 @@ class DblpRecord(Struct, array_like=True, gc=False):
     """What dblp says of the volume that the work is part of."""
     keep_iris: bool = False
     """Whether ours stay, and dblp's are given by owl:sameAs."""
-
-
-class Conflict(Value, frozen=True):
-    """Something that the records of a work disagree on."""
-
-    about: str
-    detail: str
-    """What each source says."""
-    outcome: str
-    """A line for each record: whether its value was used, and where it is."""
 
 
 class Work(Row, omit_defaults=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from heapq import nsmallest
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 
 import orjson
@@ -14,10 +14,8 @@ from biblift.pipeline.options import Options, paths, rule_files
 from biblift.pipeline.report import FATES, Report
 from biblift.pipeline.run import Listed, Run
 from biblift.pipeline.tally import OTHER_CAUSES, shown
-from biblift.pipeline.workfolder import copy_files
 from biblift.reading.items import SUSPECT
-from biblift.writing.formats import EXTENSIONS
-from biblift.writing.streams import output_stream
+from biblift.writing.rejects_file import RejectsFile
 
 _MOST_MESSAGES = 10
 
@@ -27,9 +25,9 @@ class Accounts:
         """Refuses files that cannot be written, or that the run reads."""
         self._options = options
         self._report = Path(options.report) if options.report else None
-        self._rejects = Path(options.rejects) if options.rejects else None
+        asked = Path(options.rejects) if options.rejects else None
         self.read = [*(each for each in inputs if isinstance(each, Path)), *rule_files(options)]
-        beside = [*paths(self._report), *paths(self._rejects), *paths(options.identities)]
+        beside = [*paths(self._report), *paths(asked), *paths(options.identities)]
         self.outputs = [*paths(output), *beside]
         for path in beside:
             if output and output.resolve() in path.resolve().parents:
@@ -41,13 +39,12 @@ class Accounts:
             )
         if self._report and self._report.suffix.lower() not in (".json", ".html", ".htm"):
             raise UsageError(f"{self._report}: --report writes .json or .html")
-        if (
-            output
-            and not self._rejects
-            and (output.is_file() or output.is_dir() or not output.exists())
-        ):
-            self._rejects = _beside(output, self.read)
-            self.outputs.append(self._rejects)
+        if self._report:
+            self.outputs.append(_of_failed_run(self._report))
+        if output and output.exists() and not (output.is_file() or output.is_dir()):
+            output = None  # Nothing belongs beside a device or a pipe.
+        self._rejects = RejectsFile(asked, output, self.read) if asked or output else None
+        self._rejected_lines: list[Path] = []
 
     def failure(self, run: Run) -> str | None:
         """Why the data failed, if it did."""
@@ -60,31 +57,46 @@ class Accounts:
             return f"--strict: {counted(violations, 'violation')} outside the works"
         if rejected == read and (read or not run.rdf_files):
             return "every record was rejected" if read else "the input holds no records"
+        if 2 * rejected > read:
+            return f"more than half of the records were rejected ({rejected:,} of {read:,})"
         return None
 
-    def keep_rejects(self, run: Run) -> None:
-        if self._rejects and (run.tally.number("records", "rejected") or self._options.rejects):
+    def is_usable(self, run: Run) -> bool:
+        """Whether the graph of a run that failed is worth having, where it replaces nothing."""
+        has_graph = run.tally.number("records", "exported") or run.rdf_files
+        return bool(has_graph) and not self._options.strict
+
+    def gather_rejects(self, run: Run) -> None:
+        """Read the rejected records again. That can fail, so it comes before any writing."""
+        if self._rejects and run.tally.number("records", "rejected"):
             shares = rejects.by_piece(run.rejects, run.planned)
             parts = run.over_each("Keeping rejects", rejects.write_rejects, shares)
-            with output_stream(self._rejects) as write:
-                copy_files(rejects.in_order(parts.table(rejects.RejectedLines)), write)
+            self._rejected_lines = rejects.in_order(parts.table(rejects.RejectedLines))
 
-    def forget_old_rejects(self, run: Run) -> None:
-        """Once the graph is replaced, the rejects of the one before would mislead."""
-        if self._rejects and not (run.tally.number("records", "rejected") or self._options.rejects):
-            self._rejects.unlink(missing_ok=True)
-
-    def report(self, run: Run, failure: str | None) -> Report:
-        """The report, written too if it was asked for."""
-        tally = run.tally
+    def close(self, run: Run, failure: str | None, *, replace: bool) -> Report:
+        """Write the rejects and the report: if not to `replace` earlier ones, then beside them."""
         if failure:
             run.identities = None
+        kept = self._rejects.keep(self._rejected_lines, replace=replace) if self._rejects else None
+        report = self._report_on(run, failure, kept)
+        if path := self._report:
+            if replace:
+                _of_failed_run(path).unlink(missing_ok=True)
+            elif path.is_file() and path.stat().st_size:
+                path = _of_failed_run(path)
+                report.messages.append(f"{self._report} stays; this run's report is {path}")
+            with whole_file(path) as file:
+                file.write(_rendered(report, path))
+        return report
+
+    def _report_on(self, run: Run, failure: str | None, rejects_file: Path | None) -> Report:
+        tally = run.tally
         unused = list(_unused_rules(run))
         for message in unused:
             tally.remark("idle rule", "matches nothing", ("", message, ""))
         fates = {fate: tally.number("records", fate) for fate in FATES}
         things = sum(tally.counts.get("things", {}).values())
-        report = Report(
+        return Report(
             read=fates["read"],
             exported=fates["exported"],
             merged=fates["merged"],
@@ -96,7 +108,7 @@ class Accounts:
             violations=tally.number("findings", "violation"),
             failure=failure,
             messages=[
-                *self._reject_messages(run),
+                *_reject_messages(run, rejects_file),
                 *(_violation_messages(run) if self._options.strict else ()),
                 *file_messages(run),
                 *_first(unused, len(unused)),
@@ -105,28 +117,19 @@ class Accounts:
             _tally=tally,
             _match=run.setup.match,
         )
-        if self._report:
-            with whole_file(self._report) as file:
-                file.write(_rendered(report, self._report))
-        return report
-
-    def _reject_messages(self, run: Run) -> Iterator[str]:
-        rejected = run.tally.number("records", "rejected")
-        kept = f" (kept in {self._rejects})" if self._rejects else ""
-        first = nsmallest(_MOST_MESSAGES, run.rejects, key=lambda each: each.origin)
-        yield from _first([f"{each.origin}: {each.reason}{kept}" for each in first], rejected)
-        if rejected and not self._rejects:
-            yield "--rejects FILE keeps the rejected records, to be corrected and read again"
 
 
-def _beside(output: Path, read: list[Path]) -> Path:
-    """graph.rejects.jsonl, unless this run reads that file because the user has corrected it."""
-    stem = output.resolve().name if output.name in ("", "..") else output.name.removesuffix(".gz")
-    for extension in (*EXTENSIONS.values(), ".bib", ".ris", ".csl.json", ".csv"):
-        stem = stem.removesuffix(extension)
-    taken = {path.resolve() for path in read}
-    names = (f"{stem}{f'.{number}' if number > 1 else ''}.rejects.jsonl" for number in count(1))
-    return next(path for name in names if (path := output.parent / name).resolve() not in taken)
+def _of_failed_run(report: Path) -> Path:
+    return report.with_suffix(f".failed{report.suffix}")
+
+
+def _reject_messages(run: Run, rejects_file: Path | None) -> Iterator[str]:
+    rejected = run.tally.number("records", "rejected")
+    kept = f" (kept in {rejects_file})" if rejects_file else ""
+    first = nsmallest(_MOST_MESSAGES, run.rejects, key=lambda each: each.origin)
+    yield from _first([f"{each.origin}: {each.reason}{kept}" for each in first], rejected)
+    if rejected and not rejects_file:
+        yield "--rejects FILE keeps the rejected records, to be corrected and read again"
 
 
 def _remarked(run: Run, kind: str) -> int:

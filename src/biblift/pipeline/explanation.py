@@ -15,8 +15,8 @@ from biblift.merging.conventions import Conventions
 from biblift.merging.correctable import VENUE
 from biblift.merging.corrections import Correction
 from biblift.merging.dblp.index import DblpIndex
-from biblift.merging.versions import standing, version_of
-from biblift.merging.works import creator_lists, shown, winners
+from biblift.merging.versions import newest, shown, version_of
+from biblift.merging.works import creator_lists, winners
 from biblift.model.people import Creator
 from biblift.model.rows import Explanation
 from biblift.model.works import DblpRecord, Facts, Origin, Version, Work
@@ -66,7 +66,9 @@ def explanation(name: str, run: Run, built: Built) -> list[str]:
     if key is None:
         return []
     versions = [row for row in slice_with(key, built.versions).rows(Version) if row.key == key]
-    traced = _traced({origin for version in versions for origin in version.origins}, run)
+    traced = _traced(
+        [origin for each in newest(deepcopy(versions)) for origin in each.origins], run
+    )
     changes: list[_Change] = []
 
     def watch(work: Work, cause: Conventions | DblpRecord | Correction | None) -> None:
@@ -89,19 +91,17 @@ def explanation(name: str, run: Run, built: Built) -> list[str]:
     return lines
 
 
-def _traced(origins: set[Origin], run: Run) -> list[Traced]:
-    """Read and map some records again, the best version of each record first."""
-    traced = []
+def _traced(origins: list[Origin], run: Run) -> list[Traced]:
+    """Read and map the records at these origins again, and give them in that order."""
+    traced, places = [], {origin: place for place, origin in enumerate(origins)}
     for number in sorted({origin.piece for origin in origins}):
         for ordinal, item in enumerate(records(run.planned[number], run.tools.sources)):
             if not isinstance(item, Problem | PassedOver):
                 source, record, file, line = item
                 origin = Origin(number, ordinal, file, line)
-                if origin in origins and (
-                    v := version_of(source.name, source.lift(record), origin)
-                ):
+                if origin in places and (v := version_of(source.name, source.lift(record), origin)):
                     traced.append(Traced(v, _rules(source, record)))
-    return sorted(traced, key=lambda each: standing(each.version), reverse=True)
+    return sorted(traced, key=lambda each: places[each.version.origins[0]])
 
 
 def _rules(source: Source, record: dict[str, Any]) -> dict[str, list[str]]:

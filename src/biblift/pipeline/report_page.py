@@ -75,8 +75,8 @@ _SECTIONS = {
     ),
     "skipped": (
         "Skipped records",
-        "They are of things that are no publications.",
-        'To export one, give it a type: "- {work: DOI, set: {type: Informal}}".',
+        "They are of things that are no publications, or their source has deleted them.",
+        'To export the former, give it a type: "- {work: DOI, set: {type: Informal}}".',
     ),
     "passed over": (
         "Files passed over",

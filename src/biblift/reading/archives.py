@@ -8,6 +8,7 @@ import mmap
 import os
 import struct
 import tarfile
+import time
 import zipfile
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
@@ -17,7 +18,8 @@ from msgspec.structs import replace
 from biblift.reading import limits
 from biblift.reading.streams import ChunkFile, Extent, UnreadableError, chunks, refused
 
-Member = tuple[str, Extent | Iterable[bytes]]
+Member = tuple[str, Extent | Iterable[bytes], float]
+"""A file's name, its content, and when it was last written."""
 _LOCAL_HEADER = struct.Struct("<4s2xHH4xIIIHH")
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
 _STORED, _DEFLATED, _BZIP2, _ZSTD = 0, 8, 12, 93
@@ -91,12 +93,13 @@ def tar_members(chunks: Iterable[bytes], extent: Extent | None) -> Iterator[Memb
         archive: Any = tarfile.TarFile(fileobj=data, tarinfo=_Header, ignore_zeros=True)
         while (header := archive.next()) is not None:
             archive.members.clear()
+            saved = float(header.mtime)
             if header.issparse():
-                yield header.name, refused("is a sparse file, which biblift cannot read")
+                yield header.name, refused("is a sparse file, which biblift cannot read"), saved
             elif header.isreg() and extent and header.offset_data + header.size <= extent.size:
-                yield header.name, extent.part(header.offset_data, header.size)
+                yield header.name, extent.part(header.offset_data, header.size), saved
             elif header.isreg():
-                yield header.name, data.member(header.size)
+                yield header.name, data.member(header.size), saved
     except (tarfile.TarError, ValueError, RecursionError) as error:
         raise UnreadableError(_TAR_DAMAGED) from error
 
@@ -111,7 +114,8 @@ def zip_members(whole: Extent) -> Iterator[Member]:
             raise UnreadableError("is cut off: its zip directory is missing or damaged") from error
         for entry in archive.infolist():
             if not entry.filename.endswith("/"):
-                yield entry.filename, _zip_member(archive, entry, file, whole)
+                saved = time.mktime((*entry.date_time, 0, 0, -1))
+                yield entry.filename, _zip_member(archive, entry, file, whole), saved
         if archive.infolist() and min(each.header_offset for each in archive.infolist()) > 0:
             # In an archive that is cut off, zipfile may find the directory of one inside it.
             raise UnreadableError("its zip data is damaged (its directory leaves out its start)")
@@ -178,5 +182,5 @@ def _salvaged(file: BinaryIO, whole: Extent) -> Iterator[Member]:
             if start + size > len(data):
                 size, check = len(data) - start, b""
             if size > 0:
-                yield name, _content(whole.part(start, size), method, check)
+                yield name, _content(whole.part(start, size), method, check), 0
             position = data.find(b"PK\x03\x04", start + size)

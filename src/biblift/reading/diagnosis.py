@@ -1,4 +1,4 @@
-"""What a text is that holds no JSON records: RDF, or a reference list in another format."""
+"""What a text is that holds no JSON records: RDF, an API's error, or a reference list."""
 
 import re
 
@@ -28,6 +28,32 @@ _REFERENCE_LISTS = {
         " as CSL JSON)"
     ),
 }
+_RDF_NAME = re.compile(r"(?i)\.(?:n[tq3]|ttl|trig|rdf|jsonld)(?:\.(?:gz|zstd?|xz|bz2))?$")
+_ERROR_KEY = re.compile(r"(?i)errors?(?:[-_]?(?:code|message))?|exception|fault")
+_STATUS_KEY = re.compile(r"(?i)(?:(?:http|status|response)[-_]?)?(?:status|code)")
+_BAD_STATUS = re.compile(r"(?i)[45]\d\d|error|fail(?:ed)?")
+_MESSAGE_KEYS = frozenset(("message", "detail", "code"))
+
+
+def is_api_error(value: object) -> bool:
+    """Whether a JSON value has one of the forms in which web APIs answer with an error.
+
+    >>> [is_api_error(each) for each in ({"status": 503}, {"detail": "Busy"}, {"errors": []})]
+    [True, True, False]
+    """
+    if not isinstance(value, dict) or not value:
+        return False
+    only_message = value.keys() <= _MESSAGE_KEYS and str in map(type, value.values())
+    return only_message or any(
+        (_ERROR_KEY.fullmatch(key) and each)
+        or (_STATUS_KEY.fullmatch(key) and _BAD_STATUS.fullmatch(str(each)))
+        for key, each in value.items()
+    )
+
+
+def is_rdf_name(file: str) -> bool:
+    """Whether a file is named as RDF is."""
+    return _RDF_NAME.search(file) is not None
 
 
 def rdf_syntax(head: bytes) -> str | None:

@@ -1,7 +1,7 @@
 """What reading gives, and the units of input that a piece of work is made of."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -20,6 +20,7 @@ SUSPECT = "; perhaps a failed download"
 
 _COMPRESSION = re.compile(r"(?i)\.(?:gz|zstd?|xz|bz2)$")
 _DATA_SUFFIX = re.compile(r"(?i)|\.(?:(?:nd)?json(?:l|ld)?|txt|n[tq3]|ttl|trig|rdf|zip|tar|t[gx]z)")
+_RECORDS_SUFFIX = re.compile(r"(?i)\.(?:(?:nd)?jsonl?|zip|tar|t[gx]z)")
 
 
 class Problem(NamedTuple):
@@ -70,12 +71,29 @@ def may_be_data(file: str) -> bool:
     return not is_note and _DATA_SUFFIX.fullmatch(path.suffix) is not None
 
 
+def is_named_like_records(file: str) -> bool:
+    """Whether the name leaves no doubt that the file is to hold records.
+
+    >>> names = ["a.jsonl", "part_0.gz", "all.tar.gz", "notes.txt", "done", "a.jsonl.lock"]
+    >>> list(filter(is_named_like_records, names))
+    ['a.jsonl', 'part_0.gz', 'all.tar.gz']
+    """
+    suffix = PurePosixPath(plain := _COMPRESSION.sub("", file)).suffix
+    return may_be_data(file) and bool(
+        _RECORDS_SUFFIX.fullmatch(suffix) if suffix else plain != file
+    )
+
+
 class Recogniser(Protocol[S_co]):
     """Tells records from other JSON."""
 
     @property
     def envelopes(self) -> Sequence[tuple[str, ...]]:
         """Key paths to a record or a list of records."""
+
+    @property
+    def deletion_lists(self) -> Collection[frozenset[str]]:
+        """The columns of each table in which a source lists the records that it has deleted."""
 
     def recognise(self, value: Any) -> S_co | None:
         """The source of which `value` is a record."""
@@ -152,7 +170,7 @@ class StoredValues(_Unit, frozen=True):
 
 
 Unit = WholeFile | Block | Value | Damage
-_unpack = msgpack.Decoder(list[Unit | StoredValues]).decode
+_unpack = msgpack.Decoder(tuple[list[Unit | StoredValues], dict[str, float]]).decode
 
 
 @dataclass(frozen=True)
@@ -165,15 +183,24 @@ class Piece:
     """About how many bytes of JSON it holds."""
     content: bytes | Path
     """The packed units, or the spooled file that holds them."""
+    columns: tuple[str, ...] = ()
+    """If it holds no records, but blocks of rows from a list of deleted ones."""
 
     def units(self) -> Iterator[Unit]:
+        for unit in self._unpacked()[0]:
+            yield from unit.read() if isinstance(unit, StoredValues) else [unit]
+
+    def times_saved(self) -> dict[str, float]:
+        """When each of its files was last written, in seconds since 1970."""
+        return self._unpacked()[1]
+
+    def _unpacked(self) -> tuple[list[Unit | StoredValues], dict[str, float]]:
         content = self.content
         try:
             packed = content if isinstance(content, bytes) else content.read_bytes()
         except OSError as error:
             raise ServiceError(f"{error.filename}: cannot be read: {error.strerror}") from error
-        for unit in _unpack(zstd.decompress(packed) if compression_of(packed) else packed):
-            yield from unit.read() if isinstance(unit, StoredValues) else [unit]
+        return _unpack(zstd.decompress(packed) if compression_of(packed) else packed)
 
     def discard(self) -> None:
         """Free the disk space of a piece that nobody will read again."""

@@ -15,7 +15,8 @@ import msgspec
 
 from biblift.errors import ServiceError, UsageError
 from biblift.files.scratch import is_scratch
-from biblift.reading import limits
+from biblift.reading import deletions, limits
+from biblift.reading.diagnosis import is_rdf_name
 from biblift.reading.items import (
     Block,
     Damage,
@@ -27,6 +28,7 @@ from biblift.reading.items import (
     Unit,
     Value,
     WholeFile,
+    is_named_like_records,
 )
 from biblift.reading.recognising import Reader
 from biblift.reading.records import contents, rdf_in, unit_records
@@ -45,6 +47,7 @@ from biblift.reading.streams import (
     stamp_of,
     zstd,
 )
+from biblift.reading.syntax import is_html
 from biblift.reading.text import narrowed, opened, require_path
 
 __all__ = ["Piece", "plan", "total_size"]
@@ -52,6 +55,8 @@ __all__ = ["Piece", "plan", "total_size"]
 Input = str | os.PathLike[str] | Mapping[str, Any]
 _STANDARD_INPUT = "<stdin>"
 _IN_MEMORY = "<records>"
+_JUST_NOW = 1e12
+"""When a pipe or a dict was written: after any file, and the same in every run."""
 _REJECTS = re.compile(rb'\W*"file"\s*:')
 _STORE_MARK = "biblift-store.json"
 
@@ -90,6 +95,11 @@ class _Packer:
         self.spool = spool
         self.reached = 0
         """How many bytes of all the input the units added so far account for."""
+        self.saved = _JUST_NOW
+        """When the file that is being added was last written."""
+        self.columns: tuple[str, ...] = ()
+        """Those of that file, if it is a list of deleted records."""
+        self._times_saved: dict[str, float] = {}
         self._reported = 0
         self._units: list[Unit | StoredValues] = []
         self._weight = 0
@@ -98,6 +108,7 @@ class _Packer:
     def add(self, unit: Unit | StoredValues, weight: int) -> Iterator[Piece]:
         """Take a unit that stands for about `weight` bytes of JSON."""
         self._units.append(unit)
+        self._times_saved[unit.file] = self.saved
         self._weight += max(weight, _LEAST_WEIGHT)
         if self._weight >= limits.PIECE_BYTES * 3 // 4:
             yield from self.flush()
@@ -106,7 +117,8 @@ class _Packer:
         if not self._units:
             return
         content: bytes | Path
-        content = packed = msgspec.msgpack.encode(self._units)
+        content = packed = msgspec.msgpack.encode((self._units, self._times_saved))
+        self._times_saved = {}
         weight, self._units, self._weight = self._weight, [], 0
         if len(packed) > _CARRIED_BYTES:
             if self._spooled >= _PLAIN_SPOOLS:
@@ -114,7 +126,7 @@ class _Packer:
             content = self.keep(iter([packed]))
         del packed
         size, self._reported = self.reached - self._reported, self.reached
-        yield Piece(size, weight, content)
+        yield Piece(size, weight, content, self.columns)
 
     def keep(self, chunks: Iterator[bytes]) -> Path:
         """Write to a new file in the spool."""
@@ -155,6 +167,7 @@ class _Planner:
     def run(self) -> Planned:
         count = 0
         for each in self.inputs:
+            self.packer.saved = _time_saved(stamp_of(0) if each == "-" else ())
             if isinstance(each, Mapping):
                 count += 1
                 unit = _in_memory(each, count)
@@ -188,6 +201,7 @@ class _Planner:
 
     def on_disk(self, path: Path, *, found: bool) -> Planned:
         self.stored, self.before = Extent.of(path), self.packer.reached
+        self.packer.saved = _time_saved(self.stored.stamp)
         yield from self.file(name_of(path), self.stored, found=found)
         self.packer.reached = self.before + self.stored.size
         self.stored = None
@@ -230,6 +244,11 @@ class _Planner:
         stream = narrowed(stream)
         if self.rdf and rdf_in(stream, self.reader):
             yield from self.rdf_file(name, stream, source)
+        elif self.rdf and is_rdf_name(name) and (not stored.head or is_html(stream.head)):
+            cause = "is an HTML page, not RDF" if stored.head else "is empty"
+            yield from self.packer.add(Damage(name, 1, str(stored.failure or cause)), 0)
+        elif columns := deletions.columns_of(stream.head, self.reader.sources.deletion_lists):
+            yield from self.deletion_list(name, stream, columns)
         elif data is not None and (weight := self.weight_if_whole(size_of(data), compressed)):
             if isinstance(data, Extent):
                 self.advance(data, data.size)
@@ -253,6 +272,13 @@ class _Planner:
                 continue
             weight = len(unit.text or "") if isinstance(unit, Damage) else size_of(unit.data)
             yield from self.packer.add(unit, weight)
+
+    def deletion_list(self, name: str, text: Stream, columns: tuple[str, ...]) -> Planned:
+        yield from self.packer.flush()
+        self.packer.columns = columns
+        yield from self.cut(deletions.blocks(name, text), None)
+        yield from self.packer.flush()
+        self.packer.columns = ()
 
     def rdf_file(self, name: str, text: Stream, source: Extent | Iterable[bytes]) -> Planned:
         try:
@@ -281,8 +307,8 @@ class _Planner:
                 # A zip archive is read from its end.
                 members = zip_members(Extent.of(self.packer.keep(iter(stream))))
             empty = True
-            for member, source in members:
-                empty = False
+            for member, source, saved in members:
+                empty, self.packer.saved = False, saved
                 file = f"{name}/{name_of(member).removeprefix('./')}"
                 if reason := _own_file(member):
                     yield PassedOver(file, reason)
@@ -290,6 +316,8 @@ class _Planner:
                     yield from self.file(file, source, found=True, depth=depth + 1)
             if extent:
                 extent.check_unchanged()
+            if empty and is_named_like_records(name):
+                raise UnreadableError("is an empty archive")
             if empty:
                 yield PassedOver(name, "an empty archive").suspected()
         except UnreadableError as error:
@@ -314,6 +342,10 @@ def _left_in_file(
             yield unit
     if row:
         yield StoredValues.of(row, file)
+
+
+def _time_saved(stamp: tuple[int, ...]) -> float:
+    return stamp[1] / 1e9 if stamp else _JUST_NOW
 
 
 def _is_export(path: Path) -> bool:

@@ -14,7 +14,7 @@ from typing import Any, Generic
 
 from biblift.errors import DataError
 from biblift.reading import limits
-from biblift.reading.diagnosis import rdf_syntax
+from biblift.reading.diagnosis import is_api_error, is_rdf_name, rdf_syntax
 from biblift.reading.items import (
     Block,
     Damage,
@@ -27,6 +27,8 @@ from biblift.reading.items import (
     Unit,
     Value,
     WholeFile,
+    is_named_like_records,
+    may_be_data,
 )
 from biblift.reading.recognising import UNKNOWN, Reader, has_doi
 from biblift.reading.scanner import Cursor, Scanner
@@ -74,15 +76,14 @@ _SAMPLE_ITEMS = 20
 _OBJECT = re.compile(rb'\{\s*"')
 
 _JSON_NAME = re.compile(r"(?i)\.(?:nd)?jsonl?(?:\.\w{2,4})?$")
-_LINES_NAME = re.compile(r"(?i)\.(?:ndjson|jsonl)$")
 _PACKED_NAME = re.compile(r"(?i)\.(?:t?gz|zstd?|t?xz|bz2|zip|tar)$")
 _MANIFEST_NAME = re.compile(r"(?i)manifest(?![a-z])")
 
 
 def records(piece: Piece, sources: Recogniser[S]) -> Iterator[Record[S] | Problem | PassedOver]:
     """Everything in a piece, in the order of the input. Records may lack their unused fields."""
-    reader = Reader(sources)
-    return chain.from_iterable(unit_records(unit, reader) for unit in piece.units())
+    reader, units = Reader(sources), () if piece.columns else piece.units()
+    return chain.from_iterable(unit_records(unit, reader) for unit in units)
 
 
 def unit_records(unit: Unit, reader: Reader[S]) -> Iterator[Record[S] | Problem | PassedOver]:
@@ -138,6 +139,7 @@ def contents(
         what = known or describe(decode(stream.head).lstrip("\ufeff"))
         junk = what == BINARY and name.count(".") == 1
         damaged = _promises_records(name, packed and not junk) or not stream.head.strip(b"\0")
+        damaged = damaged or _is_error_page(name, stream.head)
         if found and not damaged:
             # Not quoted: a folder may hold files with secrets, and reports are handed round.
             passed = PassedOver(file, what.partition(" (")[0])
@@ -147,15 +149,38 @@ def contents(
         else:
             yield Damage(file, 1, str(stream.failure or f"is not JSON but {what}"))
     elif _is_blank(stream.peek(len(stream.head) + 1)) and _has_ended(stream):
-        # A download that failed leaves an empty file, but so does a search that found nothing.
-        if not packed and _promises_records(name, packed) and not _LINES_NAME.search(name):
+        # A download that failed leaves an empty file. So does --rejects, if there are none.
+        if "rejects" not in name and (not found or is_named_like_records(name)):
             yield Damage(file, 1, "is empty")
         else:
             yield PassedOver(file, "empty").suspected()
+    elif _starts_with_record(stream.head, reader):
+        yield from _units(file, stream, reader)
+    elif (not found or may_be_data(name)) and (error := _saved_error(stream, reader)):
+        yield Damage(file, 1, error)
     elif found and (passed_over := _without_works(file, stream, reader)):
         yield passed_over
     else:
         yield from _units(file, stream, reader)
+
+
+def _is_error_page(name: str, head: bytes) -> bool:
+    """Whether a server's page stands where records should be."""
+    if is_html(head):
+        return may_be_data(name) and not is_rdf_name(name)
+    return head.startswith(b"<?xml") and is_named_like_records(name)
+
+
+def _saved_error(stream: Stream, reader: Reader[Any]) -> str | None:
+    """The first cause, if a file has nothing but error answers of an API."""
+    text, cause = stream.peek(limits.MIB), None
+    for item in reader.read(Block("", 1, text)) if len(text) < limits.MIB else ():
+        if not (isinstance(item, Problem) and is_api_error(item.value)) or has_doi(item.value):
+            return None
+        if reader.path_to_any_record(item.value):
+            return None
+        cause = cause or ("is an API error" if item.reason.startswith(UNKNOWN) else item.reason)
+    return cause
 
 
 def _promises_records(name: str, packed: bool) -> bool:
@@ -212,8 +237,6 @@ def _starts_with_record(text: bytes, reader: Reader[Any]) -> bool:
 
 def _without_works(file: str, stream: Stream, reader: Reader[Any]) -> PassedOver | None:
     """What a file of sound JSON is, if it plainly holds no works."""
-    if _starts_with_record(stream.head, reader):
-        return None
     sample = reader.read(Block("", 1, stream.peek(limits.PIECE_BYTES)))
     problems = []
     for item in islice(sample, _SAMPLE_ITEMS):
@@ -243,10 +266,8 @@ def _without_works(file: str, stream: Stream, reader: Reader[Any]) -> PassedOver
 
 
 def _may_hide_works(value: Any) -> bool:
-    """Whether a value is an error in the usual form of web APIs, or JSON that was encoded twice."""
-    if isinstance(value, dict):
-        return "error" in value or "errors" in value or value.get("status") in ("error", "failed")
-    return isinstance(value, str) and value.lstrip().startswith(("{", "["))
+    """Whether a value is an API's error, or JSON that was encoded twice."""
+    return is_api_error(value) or (isinstance(value, str) and value.lstrip().startswith(("{", "[")))
 
 
 def whole_records(
@@ -329,6 +350,7 @@ class _Recording(Generic[S]):
 
     def __init__(self, sources: Recogniser[S]) -> None:
         self.envelopes: Sequence[tuple[str, ...]] = sources.envelopes
+        self.deletion_lists = sources.deletion_lists
         self.recognise = sources.recognise
         self.diagnose = sources.diagnose
         self._quick = sources.quick

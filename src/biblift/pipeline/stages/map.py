@@ -1,6 +1,8 @@
 """Read and map: the input becomes versions, each under the key of its work."""
 
+import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -12,11 +14,13 @@ from biblift.pipeline.rejects import reject
 from biblift.pipeline.run import Run
 from biblift.pipeline.tables import Partition, Table, by_key
 from biblift.pipeline.task import Task
+from biblift.reading import deletions
 from biblift.reading.items import PassedOver, Problem
 from biblift.reading.pieces import Piece
 from biblift.reading.records import records
 
 _BATCH = 32
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Revision(Row):
@@ -25,25 +29,36 @@ class Revision(Row):
     version: Version
 
 
+class Deletion(Row):
+    """The source has deleted the record whose id this has."""
+
+    date: str
+
+
 def read_and_map(run: Run) -> Table[Version]:
     mapped = run.book(run.over_input("Reading", _map_piece))
-    revisions = mapped.table(Revision)
-    chosen = run.over("Choosing versions", _choose_versions, revisions)
-    run.discard(revisions)
+    tables = mapped.table(Revision), mapped.table(Deletion)
+    chosen = run.book(run.over("Choosing versions", _choose_versions, *tables))
+    run.discard(*tables)
     return mapped.table(Version) + chosen.table(Version)
 
 
 def _map_piece(task: Task, share: tuple[int, Piece]) -> None:
     """Each step runs over a batch of records, which keeps its code in the processor's caches."""
-    found = _records(task, *share)
+    number, piece = share
+    if piece.columns:
+        task.emit(_deletions(task, number, piece))
+        return
+    found, times_saved = _records(task, number, piece), cache(piece.times_saved)
     while batch := list(islice(found, _BATCH)):
         lifted = [source.lift(record) for source, record, _ in batch]
         rows: list[Row] = []
         for (source, _, origin), facts in zip(batch, lifted, strict=True):
             if version := version_of(source.name, facts, origin):
-                rows.append(
-                    version if version.key == version.id else Revision(version.record, version)
-                )
+                if not version.stamp:
+                    version.saved = times_saved()[origin.file]
+                is_placed = version.key == version.id and not source.header.deleted
+                rows.append(version if is_placed else Revision(version.record, version))
                 if "lift:doi" not in version.facts:
                     task.tally.count("versions", "without a DOI")
             else:
@@ -77,6 +92,21 @@ def _records(
         tally.matched.update(f"{source.name} {path}" for path in source.paths - paths)
 
 
+def _deletions(task: Task, number: int, piece: Piece) -> Iterator[Deletion]:
+    source, deleted = task.tools.sources.deletion_lists[frozenset(piece.columns)]
+    id, date = piece.columns.index(deleted.id), piece.columns.index(deleted.date)
+    for row in deletions.rows(piece):
+        if not isinstance(row, Problem):
+            cells, file, line = row
+            if len(cells) == len(piece.columns) and _DAY.match(cells[date]):
+                yield Deletion(f"{source}/{cells[id].removeprefix(deleted.prefix)}", cells[date])
+                continue
+            # An id that is cut short is that of another record.
+            row = Problem(file, line, "is not an id and a date, as 2026-08-14", fatal=True)
+        _refuse(task, row, Origin(number, 0, row.file, row.line))
+        return
+
+
 def _refuse(task: Task, problem: Problem, origin: Origin) -> None:
     if problem.fatal:
         place = str(origin) if problem.line else problem.file
@@ -89,5 +119,18 @@ def _refuse(task: Task, problem: Problem, origin: Origin) -> None:
 
 def _choose_versions(task: Task, partition: Partition) -> None:
     for part in partition.slices():
-        groups = by_key(part.rows(Revision)).values()
-        task.emit(newest([each.version for each in group])[0] for group in groups)
+        groups = by_key(part.rows(Revision))
+        chosen = {key: newest([each.version for each in own])[0] for key, own in groups.items()}
+        for deletion in part.rows(Deletion) if chosen else ():
+            version = chosen.get(deletion.key)
+            # A record that was changed after that day has been restored.
+            if version and version.stamp[: len(deletion.date)] <= deletion.date:
+                _skip_deleted(task, chosen.pop(deletion.key), deletion.date)
+        task.emit(chosen.values())
+
+
+def _skip_deleted(task: Task, version: Version, date: str) -> None:
+    """Only this record goes: the work stays if another one describes it."""
+    count, example = len(version.origins), (version.key, date, str(version.origins[0]))
+    task.tally.count("records", "skipped", count)
+    task.tally.remark("skipped", f"deleted by {version.source}", example, count)
