@@ -143,12 +143,30 @@ def report_step(value: object) -> None:
 @cache
 def limit_memory(size: int) -> None:
     """From inside a task, let the worker allocate at most `size` bytes from now on."""
-    if os.name == "posix":
-        import resource
+    if os.name != "posix":
+        return
+    import resource
 
-        _, hard = resource.getrlimit(resource.RLIMIT_DATA)
-        if hard == resource.RLIM_INFINITY or size < hard:
-            resource.setrlimit(resource.RLIMIT_DATA, (size, hard))
+    if sys.platform == "linux":  # macOS refuses this limit, or does not count what mmap gives.
+        with suppress(ValueError, OSError):
+            _, hard = resource.getrlimit(resource.RLIMIT_DATA)
+            if hard == resource.RLIM_INFINITY or size < hard:
+                resource.setrlimit(resource.RLIMIT_DATA, (size, hard))
+            return
+    threading.Thread(target=_end_above, args=(size,), daemon=True).start()
+
+
+def _end_above(size: int) -> None:
+    import resource
+
+    def peak() -> int:
+        unit = 1 if sys.platform == "darwin" else 1024
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+
+    most = max(size, peak())  # A process may start with its parent's peak.
+    while peak() <= most:
+        time.sleep(0.05)
+    os._exit(1)
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """The command line: a thin layer over the API. Commands import their stages when they run."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -61,6 +62,8 @@ def main() -> None:
     """Run the command line. A user's mistake prints one message, our own bug a traceback."""
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGTERM, _terminate)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows gives a pipe a small code page.
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors)
     try:
         # Not through click's main(), which ends both Ctrl-C and a closed pipe with our code 1.
         with _biblift.make_context("biblift", sys.argv[1:]) as context:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from biblift.errors import ServiceError, UsageError
+from biblift.files.places import is_within
 
 _PREFIX = ".biblift-tmp-"
 _OWNER = "owner.lock"
@@ -95,6 +96,5 @@ def check_output(path: Path, inputs: Iterable[Path], *, folder: bool = False) ->
     if not path.resolve().parent.is_dir():
         raise UsageError(f"{path}: the folder {path.parent} does not exist")
     for source in inputs:
-        same = path.exists() and source.exists() and path.samefile(source)
-        if same or source.resolve().is_relative_to(path.resolve()):
+        if is_within(source, path):
             raise UsageError(f"{path}: is both input and output; choose another output")

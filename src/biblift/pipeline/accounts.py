@@ -33,7 +33,8 @@ class Accounts:
             if output and output.resolve() in path.resolve().parents:
                 raise UsageError(f"{path}: {output} is for shards alone; put it beside that")
             check_output(path, self.read)
-        if len({path.resolve() for path in self.outputs}) < len(self.outputs):
+        # Most Macs and Windows ignore case.
+        if len({str(path.resolve()).casefold() for path in self.outputs}) < len(self.outputs):
             raise UsageError(
                 "the graph, --report, --rejects and --identities each need a file of their own"
             )

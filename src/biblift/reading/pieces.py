@@ -14,6 +14,7 @@ from typing import Any, cast
 import msgspec
 
 from biblift.errors import ServiceError, UsageError
+from biblift.files.places import is_within
 from biblift.files.scratch import is_scratch
 from biblift.reading import deletions, limits
 from biblift.reading.diagnosis import is_rdf_name
@@ -379,7 +380,7 @@ def _refuse_to_overwrite(
         if "-" in inputs:
             with suppress(OSError, ValueError, AttributeError):
                 is_input = os.path.samestat(os.fstat(sys.stdin.fileno()), output.stat())
-        if not is_input and any(output.resolve().is_relative_to(each.resolve()) for each in paths):
+        if not is_input and any(is_within(output, each) for each in paths):
             is_rejects = _REJECTS.match(opened(Stream(file_chunks(output))).head)
             is_input = not is_rejects and _holds_records(output, reader)
         if is_input:

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from biblift.errors import BibliftError, ServiceError, UsageError
+from biblift.files.places import entries
 from biblift.files.scratch import is_scratch, scratch_folder, try_lock, whole_file
 
 FORMAT = 2
@@ -75,7 +76,7 @@ def check_target(folder: Path) -> None:
     if (folder / MANIFEST).exists():
         with suppress(ServiceError):  # Loading again is the cure for a damaged store.
             read_manifest(folder)
-    elif not all(is_scratch(entry) or _is_snapshot(entry) for entry in folder.iterdir()):
+    elif not all(is_scratch(entry) or _is_snapshot(entry) for entry in entries(folder)):
         raise UsageError(
             f"{folder}: is neither empty nor a biblift store, so it was left alone;"
             " name a new folder with --store"

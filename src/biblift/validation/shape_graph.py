@@ -10,6 +10,7 @@ import pyoxigraph
 
 from biblift.errors import BibliftError, DataError, UsageError
 from biblift.files import SHAPES
+from biblift.files.places import entries
 from biblift.rdf.terms import Description, key_of, term_of
 from biblift.validation.findings import SH
 
@@ -139,7 +140,9 @@ def _shape_files(paths: Sequence[Path]) -> Iterator[Path]:
     for path in map(Path, paths):
         if not path.exists():
             raise UsageError(f"{path}: there is no such file of shapes")
-        files = sorted(path.glob("*.ttl")) if path.is_dir() else [path]
+        files = (
+            [each for each in entries(path) if each.suffix == ".ttl"] if path.is_dir() else [path]
+        )
         if not files:
             raise UsageError(f"{path}: the folder has no .ttl file of shapes")
         yield from files

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from biblift.errors import ServiceError, UsageError
+from biblift.files.places import entries, is_within
 from biblift.files.scratch import scratch_folder
 from biblift.writing.formats import EXTENSIONS
 
@@ -17,9 +18,9 @@ def check_shard_folder(folder: Path) -> None:
     """Refuse a folder that holds anything but the shards of an earlier export."""
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder}: is a file, so it cannot hold shards")
-    if Path.cwd().is_relative_to(folder.resolve()):
+    if is_within(Path.cwd(), folder):
         raise UsageError(f"{folder}: is the current folder; name a file, or a new folder")
-    for entry in sorted(folder.iterdir()) if folder.exists() else ():
+    for entry in entries(folder) if folder.exists() else ():
         if not (entry.is_file() and _SHARD.fullmatch(entry.name)):
             raise UsageError(
                 f"{folder}: is a folder that holds {entry.name}, and shards would replace it; "
