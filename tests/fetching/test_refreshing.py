@@ -57,6 +57,14 @@ def test_a_lost_ledger_is_made_again_from_the_files(api, folder):
     assert fetch_from(api, folder).stored == 0
 
 
+@pytest.mark.parametrize("sound", [0, 5000], ids=["from its start", "further on"])
+def test_a_damaged_ledger_is_made_again_from_the_files(crossref, folder, sound):
+    fetch_from(crossref, folder)
+    ledger = folder / ".biblift-fetch" / "crossref.sqlite"
+    ledger.write_bytes(ledger.read_bytes()[:sound] + b"junk" * 9000)
+    assert fetch_from(crossref, folder).stored == 0
+
+
 def test_a_damaged_file_is_named(crossref, folder):
     fetch_from(crossref, folder)
     path = folder / "crossref-000002.jsonl.gz"

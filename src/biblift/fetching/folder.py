@@ -16,7 +16,7 @@ from pathlib import Path
 
 from biblift.errors import DataError, UsageError
 from biblift.fetching.description import Fields, Record, at
-from biblift.files.database import open_ledger
+from biblift.files.database import open_cache
 from biblift.files.scratch import whole_file
 
 FORMAT_VERSION = 1
@@ -137,8 +137,7 @@ def _records_in(path: Path) -> list[tuple[Record, bytes]]:
 def open_folder(path: Path, source: str, fields: Fields) -> Iterator[Folder]:
     """The folder, made if need be, and locked against other fetches from the same source."""
     place = path / ".biblift-fetch" / f"{source}.sqlite"
-    advice = "delete it, and it is made again from the records"
-    with open_ledger(place, _SCHEMA, FORMAT_VERSION, advice) as ledger:
+    with open_cache(place, _SCHEMA, FORMAT_VERSION) as ledger:
         folder = Folder(path, source, fields, ledger)
         folder.reconcile()
         yield folder

@@ -1,11 +1,15 @@
-"""SQLite files: scratch tables, finished indexes, and the ledgers of push and fetch."""
+"""SQLite files: scratch tables, finished indexes, ledgers, and caches that can be made again."""
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from biblift.errors import ServiceError, UsageError
+
+
+class DamagedError(ServiceError):
+    """A database is not as it was written."""
 
 
 def open_scratch(path: Path) -> sqlite3.Connection:
@@ -56,4 +60,36 @@ def open_ledger(
     except sqlite3.DatabaseError as error:
         if type(error) is not sqlite3.DatabaseError:
             raise
-        raise ServiceError(f"{path}: is damaged ({error}); {if_damaged}") from None
+        raise DamagedError(f"{path}: is damaged ({error}); {if_damaged}") from None
+
+
+@contextmanager
+def open_cache(path: Path, schema: str, version: int) -> Iterator[sqlite3.Connection]:
+    """A ledger of what can be learnt again. If it is damaged or older, it starts empty."""
+    form = path, schema, version, "delete it"
+    with ExitStack() as stack:
+        try:
+            with ExitStack() as attempt:
+                cache = attempt.enter_context(open_ledger(*form))
+                _check(cache, schema, version)
+                stack.push(attempt.pop_all())
+        except DamagedError:
+            try:
+                for suffix in ("-wal", "-shm", ""):
+                    path.with_name(path.name + suffix).unlink(missing_ok=True)
+            except OSError as error:
+                raise ServiceError(f"{path}: cannot be made again: {error.strerror}") from None
+            cache = stack.enter_context(open_ledger(*form))
+        yield cache
+
+
+def _check(cache: sqlite3.Connection, schema: str, version: int) -> None:
+    columns = (
+        "SELECT each.name, part.name FROM sqlite_master AS each, pragma_table_info(each.name)"
+        " AS part WHERE each.type = 'table' ORDER BY 1, 2"
+    )
+    with closing(sqlite3.connect(":memory:")) as sound:
+        sound.executescript(f"{schema}; PRAGMA user_version = {version}")
+        for query in ("PRAGMA user_version", "PRAGMA quick_check(1)", columns):
+            if cache.execute(query).fetchall() != sound.execute(query).fetchall():
+                raise DamagedError("the cache is not as it should be")

@@ -8,6 +8,7 @@ from uuid import uuid4
 
 from pyoxigraph import NamedNode
 
+from biblift.errors import ServiceError
 from biblift.iris import doi_term
 from biblift.merging.dblp.index import KEYS_BY_IRI, IndexBuilder, Statement, doi_of
 from biblift.rdf.terms import PREFIXES, literal, term_of, text_of, typed
@@ -29,16 +30,31 @@ _KEPT = ", ".join(f"<{iri}>" for iri in KEYS_BY_IRI)
 Row = dict[str, str]
 
 
-def harvest_endpoint(address: str, builder: IndexBuilder) -> None:
+def harvest_endpoint(address: str, builder: IndexBuilder) -> str | None:
+    """Ask about new DOIs, then about those whose answers have expired.
+
+    An old answer is better than no graph, so a failure there is returned and not raised.
+    """
     with closing(_Endpoint(address)) as endpoint:
         for _ in builder.rounds(_ROUND):
-            rows = endpoint.rows(_records_query, builder.wanted())
-            builder.offer((row["s"], doi_of(row["o"])) for row in rows)
-            builder.seek_records()
-            builder.add(_statements(endpoint.rows(_publications_query, builder.pending())))
-            builder.seek_neighbours()
-            neighbours = (term for term in builder.pending() if term[0] == "<")
-            builder.add(_statements(endpoint.rows(_neighbours_query, neighbours)))
+            _ask(endpoint, builder, again=False)
+        try:
+            for _ in builder.renewals(_ROUND):
+                _ask(endpoint, builder, again=True)
+        except ServiceError as error:
+            builder.drop_round()
+            return str(error)
+    return None
+
+
+def _ask(endpoint: "_Endpoint", builder: IndexBuilder, *, again: bool) -> None:
+    rows = endpoint.rows(_records_query, builder.wanted())
+    builder.offer((row["s"], doi_of(row["o"])) for row in rows)
+    builder.seek_records()
+    builder.replace(_statements(endpoint.rows(_publications_query, builder.pending())))
+    builder.seek_neighbours(known_too=again)
+    neighbours = (term for term in builder.pending() if term[0] == "<")
+    builder.replace(_statements(endpoint.rows(_neighbours_query, neighbours)))
 
 
 def pause_for(host: str) -> float:

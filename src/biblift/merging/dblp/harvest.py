@@ -7,7 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from biblift.errors import ServiceError, UsageError
-from biblift.files.database import open_ledger
+from biblift.files.database import open_cache
 from biblift.files.scratch import scratch_folder
 from biblift.merging.dblp.dump import harvest_dump
 from biblift.merging.dblp.index import FORMAT_VERSION, SCHEMA, IndexBuilder
@@ -17,28 +17,32 @@ def is_endpoint(place: str) -> bool:
     return place.lower().startswith(("http://", "https://"))
 
 
-def harvest(place: str, dois: Iterable[str], index: Path, *, refresh: bool = False) -> None:
-    """Keep in `index` what dblp, at `place`, says of the works with these DOIs."""
-    form = SCHEMA, FORMAT_VERSION, "delete it"
+def harvest(place: str, dois: Iterable[str], index: Path, *, refresh: bool = False) -> str | None:
+    """Keep in `index` what dblp, at `place`, says of the works with these DOIs.
+
+    If old answers of an endpoint could not be renewed, this gives the cause.
+    """
+    form, outage = (SCHEMA, FORMAT_VERSION), None
     with ExitStack() as stack:
         try:
-            memory = stack.enter_context(open_ledger(_memory_file(place), *form))
+            memory = stack.enter_context(open_cache(_memory_file(place), *form))
         except (ServiceError, UsageError):
             # A cache that is in use by another run, or out of reach, only costs time.
             scratch = stack.enter_context(scratch_folder(index.parent))
-            memory = stack.enter_context(open_ledger(scratch / "dblp.sqlite", *form))
+            memory = stack.enter_context(open_cache(scratch / "dblp.sqlite", *form))
         builder = IndexBuilder(memory, dois)
         if is_endpoint(place):
             from biblift.merging.dblp.endpoint import harvest_endpoint
 
             builder.forget_unless("endpoint", refresh=refresh)
-            harvest_endpoint(place, builder)
+            outage = harvest_endpoint(place, builder)
         else:
             status = os.stat(place)
             stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
             builder.forget_unless(stamp, refresh=refresh)
             harvest_dump(Path(place), builder)
         builder.write(index)
+    return outage
 
 
 def _memory_file(place: str) -> Path:

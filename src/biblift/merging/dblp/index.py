@@ -3,6 +3,7 @@
 import json
 import re
 import sqlite3
+import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import unquote
@@ -13,16 +14,20 @@ from biblift.rdf.terms import Node, term_of, text_of
 _RESOLVER = re.compile(r"https?://(?:dx\.)?doi\.org/", re.IGNORECASE)
 _YEARS = ("dblp:yearOfPublication", "dblp:yearOfEvent")
 
-FORMAT_VERSION = 1
+_ABSENCE_LASTS = 6 * 86_400
+"""Seconds for which "not in dblp" is believed: under a week, so a weekly job asks each time."""
+_RECORD_LASTS = 30 * 86_400
+
+FORMAT_VERSION = 2
 SCHEMA = """
     CREATE TABLE source (stamp TEXT);
     CREATE TABLE listed (doi TEXT);
-    CREATE TABLE asked (doi TEXT PRIMARY KEY) WITHOUT ROWID;
+    CREATE TABLE asked (doi TEXT PRIMARY KEY, time REAL) WITHOUT ROWID;
     CREATE TABLE found (doi TEXT, record TEXT, PRIMARY KEY (doi, record)) WITHOUT ROWID;
     CREATE TABLE statement (s TEXT, p TEXT, o TEXT, PRIMARY KEY (s, p, o)) WITHOUT ROWID
 """
 """What is remembered between runs. `listed` has every DOI of a file, and stays empty for an
-endpoint. An existing cache lacks the statements of a key that is added to `_KEPT`."""
+endpoint. A key that is added to `_KEPT` needs a new version, which starts with an empty cache."""
 
 FURTHER_LINKS = ("dblp:signatureCreator", "dblp:signatureInstitution", "dblp:hasLocation")
 PLACE_NAMES = ("dblp:countryName", "dblp:stateName", "dblp:cityName")
@@ -75,7 +80,7 @@ def _as_year(term: str) -> str:
 class IndexBuilder:
     """Fills the cache in rounds, each of which is committed whole.
 
-    A round's `wanted` DOIs were never asked about. Its `pending` subjects are those whose
+    A round's `wanted` DOIs are those that it asks about. Its `pending` subjects are those whose
     statements are to be read next: first the records, then what they point to.
     """
 
@@ -94,14 +99,30 @@ class IndexBuilder:
 
     def rounds(self, size: int = -1) -> Iterator[None]:
         """Yields once for each round of `size` new DOIs; -1 takes them all in one."""
+        return self._rounds("key NOT IN (SELECT doi FROM asked)", size)
+
+    def renewals(self, size: int) -> Iterator[None]:
+        """Like `rounds`, for the DOIs whose answer has expired."""
+        in_dblp = "EXISTS (SELECT 1 FROM found WHERE doi = key)"
+        lasts = f"CASE WHEN {in_dblp} THEN {_RECORD_LASTS} ELSE {_ABSENCE_LASTS} END"
+        age = f"abs({time.time()} - (SELECT time FROM asked WHERE doi = key))"
+        return self._rounds(f"{age} > {lasts}", size)
+
+    def _rounds(self, condition: str, size: int) -> Iterator[None]:
         run, last = self._database.execute, ""
-        new = "SELECT key FROM ours WHERE key > ? AND key NOT IN asked ORDER BY key LIMIT ?"
-        while run(f"INSERT INTO wanted {new}", (last, size)).rowcount:
+        due = f"SELECT key FROM ours WHERE key > ? AND {condition} ORDER BY key LIMIT ?"
+        self._database.commit()
+        while run(f"INSERT INTO wanted {due}", (last, size)).rowcount:
+            run("DELETE FROM found WHERE doi IN wanted")
             yield
             (last,) = self._column("SELECT max(key) FROM wanted")
-            run("INSERT INTO asked SELECT key FROM wanted")
+            run("REPLACE INTO asked SELECT key, ? FROM wanted", (time.time(),))
             run("DELETE FROM wanted")
             self._database.commit()
+
+    def drop_round(self) -> None:
+        """Go back to what was known before a round that broke off."""
+        self._database.rollback()
 
     def wanted(self) -> Iterator[str]:
         return self._column("SELECT key FROM wanted")
@@ -132,7 +153,9 @@ class IndexBuilder:
         self._database.execute("DELETE FROM visited")
         return self._seek("SELECT record FROM found WHERE doi IN wanted")
 
-    def seek_neighbours(self, links: tuple[str, ...] = NEIGHBOUR_LINKS) -> bool:
+    def seek_neighbours(
+        self, links: tuple[str, ...] = NEIGHBOUR_LINKS, *, known_too: bool = False
+    ) -> bool:
         """Make pending what the round's subjects link to, unless it is known; false if nothing."""
         return self._seek(
             "SELECT o FROM statement AS link WHERE s IN (SELECT key FROM visited UNION "
@@ -140,7 +163,9 @@ class IndexBuilder:
             f"AND p IN ({', '.join('?' * len(links))}) AND o NOT IN visited "
             # A signature that is taken with its record may have more statements elsewhere.
             "AND (p = 'dblp:hasSignature' "
-            "OR NOT EXISTS (SELECT 1 FROM statement WHERE s = link.o))",
+            "OR NOT EXISTS (SELECT 1 FROM statement WHERE s = link.o) "
+            # A volume that is one of our works is renewed by itself, with its signatures.
+            f"OR {known_too:d} AND o NOT IN (SELECT record FROM found))",
             *links,
         )
 
@@ -164,6 +189,13 @@ class IndexBuilder:
     def add(self, statements: Iterable[Statement]) -> None:
         rows = ((s, p, _as_year(o) if p in _YEARS else o) for s, p, o in statements)
         self._database.executemany("INSERT OR IGNORE INTO statement VALUES (?, ?, ?)", rows)
+
+    def replace(self, statements: Iterable[Statement]) -> None:
+        """Take these in place of all that was known of their subjects."""
+        rows = list(statements)
+        subjects = {(subject,) for subject, _, _ in rows}
+        self._database.executemany("DELETE FROM statement WHERE s = ?", subjects)
+        self.add(rows)
 
     def _column(self, query: str, *values: str) -> Iterator[str]:
         return (value for (value,) in self._database.execute(query, values))

@@ -26,7 +26,8 @@ def harvest_dblp(run: Run, versions: Table[Version]) -> Path | None:
     """An index of what dblp says of the works, under --link-dblp."""
     if not (run.setup.link_dblp and versions):
         return None
-    return next(iter(run.over_each("Asking dblp", _harvest, [versions]).files("dblp")), None)
+    asked = run.book(run.over_each("Asking dblp", _harvest, [versions]))
+    return next(iter(asked.files("dblp")), None)
 
 
 def _harvest(task: Task, versions: Table[Version]) -> None:
@@ -35,7 +36,11 @@ def _harvest(task: Task, versions: Table[Version]) -> None:
 
     if next(dois(), None):
         with draft_of(task.path("dblp")) as draft:
-            harvest(task.setup.link_dblp or "", dois(), draft, refresh=task.setup.refresh_dblp)
+            place, refresh = task.setup.link_dblp or "", task.setup.refresh_dblp
+            outage = harvest(place, dois(), draft, refresh=refresh)
+        if outage:
+            cause = "dblp could not be asked again, so its earlier answers were used"
+            task.tally.remark("warning", cause, ("", outage, ""))
 
 
 def merge(run: Run, versions: Table[Version], dblp: Path | None) -> Admitted:
