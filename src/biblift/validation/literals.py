@@ -1,4 +1,8 @@
-"""Literals by XML Schema's rules: which are well-formed, and which of two is the greater."""
+"""Literals by XML Schema's rules: which are well-formed, and which of two is the greater.
+
+elementpath orders only the durations. It takes "1_0" for a number, misses leap days after 9999, and
+orders a moment without a time zone as if it had one, against SHACL's test suite.
+"""
 
 import re
 from datetime import date
@@ -106,11 +110,23 @@ def compare(left: str, right: str) -> int | None:
             return None
         a, b = a[0], b[0]
     elif first[0] == "duration":
-        orders = {(x > y) - (x < y) for x, y in zip(a, b, strict=True)}
-        return orders.pop() if len(orders) == 1 else None
+        return _compare_durations(a, b)
     elif isinstance(a, float) or isinstance(b, float):
         a, b = float(a), float(b)
+    return _order(a, b)
+
+
+def _order(a: Any, b: Any) -> int | None:
     return 0 if a == b else -1 if a < b else 1 if a > b else None
+
+
+def _compare_durations(a: str, b: str) -> int | None:
+    from elementpath.datatypes import Duration  # Slow to import, and few shapes need it.
+
+    try:
+        return _order(Duration.fromstring(a), Duration.fromstring(b))
+    except (ArithmeticError, ValueError):  # Millions of years.
+        return 0 if a == b else None
 
 
 def _value(term: str) -> tuple[str, Any] | None:
@@ -135,7 +151,7 @@ def _parse(name: str, text: str) -> tuple[str, Any] | None:
         moment = _moment(match.groupdict())
         return moment and (name.removesuffix("Stamp"), moment)
     if name in _DURATIONS:
-        return "duration", _lengths(text)
+        return "duration", text
     if name in _INTEGERS or name == "decimal":
         least, most = _INTEGERS.get(name, _INTEGERS["integer"])
         return ("number", Decimal(text)) if least <= Decimal(text) <= most else None
@@ -156,24 +172,10 @@ def _moment(parts: dict[str, str | None]) -> tuple[Decimal, bool] | None:
     except ValueError:
         return None
     hours, minutes, seconds = map(Decimal, (parts.get("time") or "0:0:0").split(":"))
+    if "day" not in parts:  # Alone, 24:00:00 is the midnight with which a day starts.
+        hours %= 24
     zone = parts["zone"]
     if zone and zone != "Z":
         minutes -= int(zone[:3]) * 60 + int(zone[0] + zone[4:])
     days = day.toordinal() + cycles * _DAYS_IN_400_YEARS
     return days * _SECONDS_IN_DAY + hours * 3600 + minutes * 60 + seconds, bool(zone)
-
-
-def _lengths(duration: str) -> list[Decimal]:
-    """A duration in seconds, with the shortest and with the longest months."""
-    days, _, time = duration.partition("T")
-    in_days, in_time = (
-        {unit: Decimal(number) for number, unit in re.findall(r"([0-9.]+)([A-Z])", part)}
-        for part in (days, time)
-    )
-    months = in_days.get("Y", 0) * 12 + in_days.get("M", 0)
-    seconds = in_time.get("H", 0) * 3600 + in_time.get("M", 0) * 60 + in_time.get("S", Decimal())
-    sign = -1 if duration[0] == "-" else 1
-    return [
-        sign * ((months * month + in_days.get("D", 0)) * _SECONDS_IN_DAY + seconds)
-        for month in (28, 31)
-    ]

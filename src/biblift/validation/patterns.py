@@ -1,18 +1,21 @@
-"""The regular expressions of sh:pattern, which are XPath's, as Python's."""
+r"""The regular expressions of sh:pattern, which are XPath's, as Python's.
+
+elementpath translates what Python lacks. It is not given whole patterns: it refuses `\b` and
+`(?!...)`, which shapes in use have, and it misreads `[^\S\n]`.
+"""
 
 import re
-import sys
-import unicodedata
 import warnings
-from functools import cache
-from itertools import groupby
 
 _FLAGS = {"i": re.IGNORECASE, "m": re.MULTILINE, "s": re.DOTALL, "x": 0, "q": 0}
-_TOKEN = re.compile(r"\\[pP]\{[^}]*\}|\\.|.", re.DOTALL)
+_MEMBERS = r"(?:\\.|[^\\\[\]])+"
+_TOKEN = re.compile(
+    rf"(?P<xpath>\[(?:{_MEMBERS}-\[)+{_MEMBERS}\]+|\\[pP]\{{[^}}]*\}}|\\[iIcC])|\\.|.", re.DOTALL
+)
 
 
 def compile_pattern(pattern: str, flags: str) -> re.Pattern[str]:
-    r"""A ValueError if the pattern is wrong, or has something that Python would misread.
+    r"""A ValueError if the pattern is wrong.
 
     >>> bool(compile_pattern(r"^\p{Lu}\d$", "").search("É1\n"))
     False
@@ -30,13 +33,11 @@ def compile_pattern(pattern: str, flags: str) -> re.Pattern[str]:
 def _translate(pattern: str, flags: str) -> str:
     pieces: list[str] = []
     in_class = False
-    for token in _TOKEN.findall(pattern):
-        if token.startswith(("\\p{", "\\P{")):
-            ranges = _category(token[3:-1], token[1] == "p")
-            token = ranges if in_class else f"[{ranges}]"
+    for match in _TOKEN.finditer(pattern):
+        token = match[0]
+        if match["xpath"]:
+            token = _characters(token, in_class)
         elif in_class:
-            if token == "[" and pieces[-1] == "-":
-                raise ValueError("subtracts a character class, which is not supported")
             in_class = token != "]"
         elif token == "[":
             in_class = True
@@ -48,14 +49,18 @@ def _translate(pattern: str, flags: str) -> str:
     return "".join(pieces)
 
 
-@cache
-def _category(name: str, inside: bool) -> str:
-    """The ranges of characters that are inside, or outside, a Unicode category."""
-    ranges: dict[bool, str] = {True: "", False: ""}
-    codes = range(sys.maxunicode + 1)
-    for member, run in groupby(codes, lambda c: unicodedata.category(chr(c)).startswith(name)):
-        members = list(run)
-        ranges[member] += f"\\U{members[0]:08x}-\\U{members[-1]:08x}"
-    if not all(ranges.values()):
-        raise ValueError(f"uses \\p{{{name}}}; only Unicode categories such as Lu are supported")
-    return ranges[inside]
+def _characters(token: str, in_class: bool) -> str:
+    """A category, a block, XML's name characters or a difference of classes, as Python has it."""
+    from elementpath import regex  # Slow to import, and the bundled shapes do not need it.
+
+    try:
+        if not in_class:
+            return regex.translate_pattern(token)
+        if token[:2] not in ("\\p", "\\P"):
+            raise ValueError(f"has {token} inside a character class, which is not supported")
+        subset = regex.unicode_subset(token[3:-1])
+    except regex.RegexError as error:
+        raise ValueError(f"is not a regular expression: {error}") from error
+    parts = subset.codepoints if token[1] == "p" else subset.complement()
+    spans = ((each, each + 1) if isinstance(each, int) else each for each in parts)
+    return "".join(f"\\U{start:08x}-\\U{end - 1:08x}" for start, end in spans)
