@@ -43,6 +43,10 @@ def test_an_undeclared_value_is_read_by_its_look(value, text, datatype):
         "SELECT ?v { <urn:s> ?p ?v } VALUES ?v { 1 }",
         "CONSTRUCT { <urn:s> ?p ?o } WHERE { <urn:s> ?p ?o FILTER (?o = ?v) }",
         "CONSTRUCT WHERE { <urn:s> ?p ?v }",
+        "SELECT ?o { { <urn:s> ?p ?o FILTER (?o = ?v) } UNION { <urn:none> ?p ?o } }",
+        "SELECT ?o { <urn:s> ?p ?o { SELECT ?o { <urn:s> ?p ?o FILTER (?o = ?v) } } }",
+        "SELECT ?o { { SELECT ?o { <urn:s> ?p ?v BIND (?v AS ?o) } } }",
+        "SELECT ?o { <urn:s> ?p ?o FILTER EXISTS { FILTER (?o = ?v) } }",
     ],
 )
 def test_a_variable_of_any_query_can_be_bound(query):
@@ -50,6 +54,20 @@ def test_a_variable_of_any_query_can_be_bound(query):
     graph.update("INSERT DATA { <urn:s> <urn:p> 1, 2, 3 }")
     rows = answer(bind(query, "q", {"v": [2, 3]}), graph)
     assert sorted(cell for row in rows for cell in row if cell.isdigit()) == ["2", "3"]
+
+
+def test_a_subquerys_own_variable_of_the_same_name_stays_free():
+    graph = Store()
+    graph.update("INSERT DATA { <urn:s> <urn:p> 1, 2, 3 }")
+    query = "SELECT ?v ?all { ?s ?p ?v { SELECT (COUNT(*) AS ?all) { ?s ?p ?v } } }"
+    assert answer(bind(query, "q", {"v": [2]}), graph) == [("2", "3")]
+
+
+def test_a_threshold_in_having_can_be_bound():
+    query = "SELECT ?a { VALUES (?a) { (1) (1) (2) } } GROUP BY ?a HAVING (COUNT(*) >= ?least)"
+    assert answer(bind(query, "q", {"least": [2]})) == [("1",)]
+    with pytest.raises(UsageError, match="least stands in HAVING, so it takes one value"):
+        bind(query, "q", {"least": [1, 2]})
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,8 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode, RdfFormat, parse
 
 from biblift.errors import UsageError, did_you_mean
-from biblift.querying.tokens import Token, form_of, tokens
+from biblift.querying.placing import with_values
+from biblift.querying.tokens import form_of, tokens
 from biblift.rdf.terms import text_of
 
 Term = NamedNode | Literal
@@ -126,12 +127,12 @@ def bind(text: str, name: str, values: Mapping[str, Sequence[Value]]) -> str:
                 f'{name}: has no parameter "{variable}"{did_you_mean(variable, known)}'
             )
         kind = parameters[variable].kind if parameters else _UNDECLARED
-        terms = " ".join(str(_read(value, kind, f"{name}: {variable}")) for value in given)
+        terms = [str(_read(value, kind, f"{name}: {variable}")) for value in given]
         slots = [(start, end) for each, start, end in slots_of(text) if each == variable]
         for start, end in reversed(slots):
-            text = f"{text[:start]} {terms} {text[end:]}"
+            text = f"{text[:start]} {' '.join(terms)} {text[end:]}"
         if not slots:
-            text = _with_block(text, f"VALUES ?{variable} {{ {terms} }}")
+            text = with_values(text, name, variable, terms)
     return text
 
 
@@ -160,36 +161,6 @@ def slots_of(text: str) -> list[tuple[str, int, int]]:
                 if opening[0] == "{" and closing:
                     slots.append((variable[0][1:], opening.end(), closing.start()))
     return slots
-
-
-def _with_block(text: str, block: str) -> str:
-    """Put a VALUES block first in the WHERE clause, so that its filters see the values too."""
-    group = _where(text)
-    if group is None:  # DESCRIBE needs no WHERE, and CONSTRUCT WHERE admits only triples.
-        return f"{text}\n{block}"
-    opening, closing = group
-    inside = text[opening.end() : closing.start()]
-    if next((token[0].upper() for token in tokens(inside)), None) == "SELECT":
-        inside = f"{{{inside}}}"
-    return f"{text[: opening.end()]} {block} {inside}{text[closing.start() :]}"
-
-
-def _where(text: str) -> tuple[Token, Token] | None:
-    """The braces of the outermost WHERE clause."""
-    openings: list[Token] = []
-    groups = []
-    parentheses = 0
-    for token in tokens(text):
-        parentheses += (token[0] == "(") - (token[0] == ")")
-        if token[0] == "{":
-            openings.append(token)
-        elif token[0] == "}" and openings:
-            opening = openings.pop()
-            if not openings and not parentheses:
-                groups.append((opening, token))
-    if form_of(text) == "CONSTRUCT":
-        del groups[:1]
-    return groups[0] if groups else None
 
 
 @dataclass(frozen=True)
