@@ -39,9 +39,12 @@ def with_values(text: str, name: str, variable: str, terms: list[str]) -> str:
             text = f"{text[: use.token.start()]} {terms[0]} {text[use.token.end() :]}"
         return text
     block = f"VALUES ?{variable} {{ {' '.join(terms)} }}"
-    for start in sorted(_out_of_reach(uses), reverse=True):
+    only_in_subqueries = all(any(each.is_subquery for each in use.groups[:-1]) for use in uses)
+    starts = _out_of_reach(uses, only_in_subqueries)
+    for start in sorted(starts, reverse=True):
         text = f"{text[:start]} {block} {text[start:]}"
-    return _with_block(text, block)
+    # An outer block that nothing uses would repeat each row for each value.
+    return text if starts and only_in_subqueries else _with_block(text, block)
 
 
 def _uses(text: str, variable: str) -> Iterator[_Use]:
@@ -61,17 +64,16 @@ def _uses(text: str, variable: str) -> Iterator[_Use]:
         previous = word
 
 
-def _out_of_reach(uses: list[_Use]) -> set[int]:
+def _out_of_reach(uses: list[_Use], only_in_subqueries: bool) -> set[int]:
     """The starts of the inner groups that use the variable, and that the outer block misses."""
     if any(use.is_assigned for use in uses):
         return set()
-    is_hidden = all(any(each.is_subquery for each in use.groups[:-1]) for use in uses)
     bound = {group for use in uses if not use.in_expression for group in use.groups}
     inner = (use.groups[-1] for use in uses if len(use.groups) > 2)
     return {
         group.start
         for group in inner
-        if not group.is_subquery and (is_hidden or group not in bound)
+        if not group.is_subquery and (only_in_subqueries or group not in bound)
     }
 
 
