@@ -18,9 +18,9 @@ biblift:
     - {match: {source: ^Crossref$}, evidence: *own, priority: -1}
   envelopes: [message.items, message, items]
   version: $(indexed.date-time)
-  type: $(type)
+  type: fn:if($(container-title[0]) == "CrossRef Listing of Deleted DOIs", "deleted-doi", $(type))
   skip: [journal, journal-volume, journal-issue, book-series, proceedings-series, report-series,
-         standard-series, component, report-component, grant, peer-review]
+         standard-series, component, report-component, grant, peer-review, deleted-doi]
   diagnose:
     - match: {status: ^failed$}
       has: [message-type]
@@ -39,7 +39,10 @@ biblift:
   include: [tables.yml, shared.yml]
 
 fields:
-  doi: fn:doi($(DOI))
+  # What stands in for a deleted DOI is no version of the record that it once had.
+  isPlaceholder: $(container-title[0]) == "CrossRef Listing of Deleted DOIs"
+  registeredDoi: fn:doi($(DOI))
+  doi: $(registeredDoi) if not $(isPlaceholder)
   # A record without a usable DOI is mapped too, so that its rejection can name its title.
   pub: fn:iri("https://api.crossref.org/works/", $(doi) else "unknown")
   heading: fn:title(fn:head($(title[*])), $(subtitle[0]))
@@ -73,7 +76,7 @@ mappings:
     s: $(pub)
     po:
       a: $(kind)
-      lift:id: $(doi)
+      lift:id: $(doi) else "deleted/$(registeredDoi)"
       lift:doi: $(doi)
       prov:wasDerivedFrom: $(pub)~iri
       lift:identifier:
@@ -83,8 +86,7 @@ mappings:
       dblp:monthOfPublication: fn:month($(date))~xsd:gMonth if $(isArticle)
       dblp:pagination:
         fn:articlePages(fn:pages(fn:head($(page))), fn:label(fn:head($(article-number))))
-      lift:retracted: true if $(updated-by[*].type) in ["retraction", "withdrawal", "removal"]
-        or fn:isRetractedTitle($(heading))
+      lift:retracted: true if fn:isRetractedTitle($(heading))
       # The container of an Informal work counts as a journal, which a book is not.
       lift:container: $(container) if $(kind) or not $(ISBN[0])
       lift:containerShort: fn:label($(short-container-title[0])) if $(isArticle)

@@ -22,8 +22,8 @@ biblift:
     - {match: {title: ''}, has: [id, issued], evidence: *own}
     - {match: {title: ''}, has: [id, "author[0].family"]}
   version: $(indexed.date-time)
-  type: $(type)
-  skip: [periodical, figure]
+  type: fn:if($(container-title) == "CrossRef Listing of Deleted DOIs", "deleted-doi", $(type))
+  skip: [periodical, figure, personal_communication, deleted-doi]
   include: [tables.yml, shared.yml]
   tables:
     # A type that is not here, such as a web page, is Informal.
@@ -60,7 +60,10 @@ fields:
     or $(type) == "article-journal" and $(container-title))
   arxivId: $(anyArxivId)
     if not $(isPublished) and (not $(otherDoi) or $(type) in ["article", "manuscript", "report"])
-  doi: $(otherDoi) else "10.48550/arxiv.$(arxivId)"
+  # Neither is a version of the work whose DOI it has, and the report must not name a letter.
+  isNameless: $(type) == "personal_communication"
+    or $(container-title) == "CrossRef Listing of Deleted DOIs"
+  doi: ($(otherDoi) else "10.48550/arxiv.$(arxivId)") if not $(isNameless)
 
   heading: fn:title(fn:head($(title[*])), $(subtitle[0]))
     else fn:title(fn:head($(original-title[*])))
@@ -74,13 +77,15 @@ fields:
   # Its TeX counts as it was written, so that the IRI does not depend on what we can convert.
   written: fn:head(fn:cleanText($(title))) if $(title) matches '[$\\{]' else $(heading)
   opening: fn:slug(fn:extract($(written), '^.{1,120}')) if not $(doi)
-  firstAuthor: $(author[0].family) else $(author[0].literal) else "-"
+  firstAuthor: fn:head(fn:cleanText($(author[0].family) else $(author[0].literal))) else "-"
+  # An address that loses a secret may no longer tell works apart either.
   ownKey:
     - when: $(id) matches '(?i)^(https?|urn|url|arxiv|pmid|pmcid|isbn|dblp):'
+        and not (fn:matches($(id), '[=@]') and fn:cleanText($(id)) != $(id))
       then: fn:label($(id))
     - when: not $(id) matches '(?i)^(item|ref|id|temp_id)?[-_]?[0-9.]+$'
       then: fn:concat(fn:label($(id)), "/", $(opening)) else fn:label($(id))
-  key: $(doi) else $(ownKey)
+  key: ("skipped" if $(isNameless)) else $(doi) else $(ownKey)
     else fn:slug(fn:concat(fn:year($(date)) else "undated", " $(firstAuthor) $(opening)"))
   pub: fn:iri("urn:biblift:csl:", $(key) else "unknown")
 
@@ -100,6 +105,9 @@ mappings:
     po:
       a: $(kind)
       lift:id: $(key)
+      lift:idSuffix: fn:slug(fn:join(" ", [fn:label([$(volume), $(issue), $(page)])
+          else fn:label($(container-title)), fn:extract($(heading), '^.{120}(.+)')]))
+        if not ($(doi) or $(ownKey))
       lift:doi: $(doi)
       lift:landingPage: fn:url($(URL))
       prov:wasDerivedFrom: $(pub)~iri
@@ -115,7 +123,6 @@ mappings:
       lift:degree: fn:label($(genre)) if $(kind) == lift:Thesis
       lift:publisher: fn:label($(publisher))
       lift:retracted: true if $(status) == "retracted" or fn:isRetractedTitle($(heading))
-        or $(updated-by[*].type) in ["retraction", "withdrawal", "removal"]
     mappings:
       venue:
         condition: $(isArticle) or $(inBook)

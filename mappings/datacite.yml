@@ -13,8 +13,9 @@ biblift:
     - {has: [titles, publicationYear]}
   envelopes: [data, attributes]
   version: $(updated)
-  type: $(types.resourceTypeGeneral)
-  skip: [Journal, PeerReview, Award]
+  # Only a repository's own login is shown the records that are not "findable".
+  type: fn:if($(state) in ["draft", "registered"], "not-public", $(types.resourceTypeGeneral))
+  skip: [Journal, PeerReview, Award, not-public]
   diagnose:
     - has: [metadata.resource_type]
       say: &zenodo "no record of a known source: it is from Zenodo's own API; get the record from

@@ -27,7 +27,7 @@ biblift:
       Withdrawn Items: dblp:Withdrawn
 
 fields:
-  key: fn:label($(info.key))
+  key: fn:label(fn:extract($(info.key), '^[^?]*'))
   pub: fn:iri("https://dblp.org/rec/", $(key) else "unknown")
   # A volume lists its conference, then its series.
   venue: fn:label($(info.venue[0]))

@@ -14,7 +14,7 @@ merge:
     # OpenAlex and Semantic Scholar date a work by its first day online, not by its issue.
     dblp:yearOfPublication: [dblp, crossref, datacite, csl, zotero, orcid, openalex, semanticscholar]
 
-  # Properties that take the values of all sources.
+  # Properties that take the values of all sources. docs/graph.md says which of lift:cites count.
   union:
     - lift:alias
     - lift:cites

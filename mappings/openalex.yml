@@ -20,10 +20,12 @@ biblift:
     - {match: {doi: '^https://doi\.org/'}, has: [display_name], evidence: *own, priority: -1}
   envelopes: [results]
   version: $(updated_date)
-  type: fn:if($(is_paratext), "paratext", $(type))
+  type: ("paratext" if $(is_paratext))
+    else ("deleted-doi" if $(title) starts with "10." and "CrossRef Listing of Deleted DOIs"
+      in [$(primary_location.source.display_name), $(host_venue.display_name)]) else $(type)
   skip: [paratext, journal, journal-volume, journal-issue, book-series, proceedings-series,
          report-series, standard-series, component, report-component, supplementary-materials,
-         grant, peer-review]
+         grant, peer-review, deleted-doi]
   # The snapshot's works/deleted_ids.csv.gz.
   deleted: {id: work_id, date: deleted_date, prefix: "https://openalex.org/"}
   diagnose:
@@ -88,7 +90,7 @@ fields:
   # The host is the source that OpenAlex matched; printed is the name in the record itself.
   host: fn:label($(primary_location.source.display_name) else $(host_venue.display_name))
   venue: $(host) if not ($(hostType) in ["repository", "ebook platform"]
-    or $(host) == "Deleted Journal" or $(host) matches ' eBooks$')
+    or $(host) in ["Deleted Journal", "CrossRef Listing of Deleted DOIs"] or $(host) matches ' eBooks$')
   # OpenAlex adds a repository's owner in brackets.
   server: fn:replace($(host), ' \([^()]*\)$') if not $(venue)
   rawName: $(primary_location.raw_source_name)
@@ -192,7 +194,7 @@ mappings:
       fullName: fn:personName($(raw_author_name) else $(author.display_name))
       surname: fn:extract($(raw_author_name), '^([^,]+),')
       isGroup: fn:isOrganisation($(fullName))
-      authorKey: fn:lastSegment($(author.id))
+      authorKey: fn:lastSegment(fn:cleanText($(author.id)))
       # These two ids stand for every author whom OpenAlex could not tell.
       isKnown: $(authorKey) not in ["A9999999999", "A5317838346"]
       authorId: $(authorKey) if $(isKnown)
@@ -211,8 +213,8 @@ mappings:
           parents:
             extras: true
             po:
-              lift:alias: $(id)
-              lift:parent: fn:without($(lineage[*]), $(id))
+              lift:alias: fn:url($(id))
+              lift:parent: fn:url(fn:without($(lineage[*]), $(id)))
       # The affiliation as it was printed, where OpenAlex found no institution in it.
       addresses:
         use: affiliations

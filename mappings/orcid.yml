@@ -1,4 +1,4 @@
-# Works from ORCID's API 3.0: whole, in bulk, or as the summaries in /works and in a whole record.
+# Works from ORCID's APIs 2 and 3: whole, in bulk, or as the summaries in /works and in a whole record.
 # The syntax is in docs/mappings.md, the functions in docs/functions.md, and the meaning of each
 # lift: term in ontology/core.ttl.
 
@@ -11,8 +11,9 @@ biblift:
     - {has: [put-code, title.title.value, type], lacks: [path, organization], priority: 3}
   envelopes: [activities-summary.works.group, works.group, group, work-summary, bulk, work]
   version: $(last-modified-date.value)
-  type: $(type)
-  skip: [journal-issue]
+  # The member API also gives the works that their owner shows to nobody, or only to trusted parties.
+  type: fn:if($(visibility) and fn:lowerCase($(visibility)) != "public", "not-public", fn:slug($(type)))
+  skip: [journal-issue, not-public]
   diagnose:
     - has: [response-code, developer-message]
       say: "an ORCID error: $(developer-message)"
@@ -51,13 +52,15 @@ fields:
   pub: fn:iri("https://pub.orcid.org/v3.0/", "$(owner)/work/$(key)")
     else fn:iri("urn:biblift:orcid:", $(key) else "unknown")
 
-  # An identifier that is "part-of" is that of the journal or the book.
-  ownDoi: fn:head(fn:doi($(external-ids.external-id[?@['external-id-type'] == 'doi'
-    && @['external-id-relationship'] == 'self'].external-id-value)))
-  mention: fn:head(fn:arxiv($(external-ids.external-id[?@['external-id-type'] == 'arxiv'
-    && @['external-id-relationship'] == 'self'].external-id-value)))
+  # An identifier that is "part-of" is that of the journal or the book. API 2 writes in capitals.
+  ownDoi: fn:head(fn:doi($(external-ids.external-id[?match(@['external-id-type'], 'doi|DOI')
+    && match(@['external-id-relationship'], 'self|SELF')].external-id-value)))
+  mention: fn:head(fn:arxiv($(external-ids.external-id[?match(@['external-id-type'], 'arxiv|ARXIV')
+    && match(@['external-id-relationship'], 'self|SELF')].external-id-value)))
   arxivId: fn:arxiv($(ownDoi)) else $(mention) if not $(ownDoi) and not $(journal-title.value)
-  doi: $(ownDoi) else "10.48550/arxiv.$(arxivId)"
+  # Neither the report nor dblp learns the DOI of a hidden work.
+  isHidden: $(visibility) and fn:lowerCase($(visibility)) != "public"
+  doi: ($(ownDoi) else "10.48550/arxiv.$(arxivId)") if not $(isHidden)
 
   # ORCID has no fields for the volume and the pages, and many works list no contributors.
   entry: $(citation.citation-value) if fn:lowerCase($(citation.citation-type)) == "bibtex"
@@ -110,7 +113,8 @@ mappings:
       lift:identifier: arxiv:$(mention)
       lift:owner: $(owner)
       lift:ownerName: $(ownerName)
-      lift:creatorsCut: true if $(namesNobody) and $(ownerName)
+      # A cut version would not replace the one from when the work was public.
+      lift:creatorsCut: true if $(namesNobody) and $(ownerName) and not $(isHidden)
       dblp:title: fn:title($(heading), fn:head($(title.subtitle.value)))
         if fn:slug($(title.subtitle.value)) != fn:slug($(venue)) else $(heading)
       dblp:yearOfPublication: fn:year($(when))~xsd:gYear

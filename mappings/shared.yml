@@ -1,6 +1,10 @@
 # Rules that several sources use. Each reads the parameters that it `needs` and those that it
 # `takes`, if they are given: under `with`, or as fields of the same names.
 version: 2
+biblift:
+  tables:
+    crossrefVerdicts:
+      {retraction: retracted, withdrawal: retracted, removal: retracted, reinstatement: reinstated}
 shared:
   creators:
     needs: [pub, fullName]
@@ -57,18 +61,32 @@ shared:
   # The rest reads Crossref's keys, which doi.org also puts into CSL-JSON.
   crossrefLinks:
     needs: [pub, doi]
+    takes: [heading]
     s: $(pub)
     po:
       lift:cites: fn:citedDois($(reference[*].DOI))
       lift:preprintOf: fn:citedDois($(relation.is-preprint-of[?@['id-type'] == 'doi'].id))
       lift:hasPreprint: fn:citedDois($(relation.has-preprint[?@['id-type'] == 'doi'].id))
     mappings:
-      # A retraction can also take the work's place, and then updates its own DOI.
-      retraction:
-        for: $(update-to)
-        condition: $(type) in ["retraction", "withdrawal", "removal"]
+      updated:
+        for: $(updated-by)
+        with:
+          verdict: fn:lookup("crossrefVerdicts", fn:lowerCase($(type)))
+          day: fn:extract($(updated.date-time), '^[0-9-]{10}') else fn:date($(updated.date-parts))
         po:
-          lift:retracted: true if fn:lowerCase($(DOI)) == $(doi)
+          lift:notice: fn:concat($(verdict), " ", $(day) else "undated", " ", $(doi))
+          lift:retracted: true if $(verdict) == "retracted"
+      # A retraction can also take the work's place, and then updates its own DOI. Some retracted
+      # works list their notice here too, which they do not retract.
+      updates:
+        for: $(update-to)
+        with:
+          verdict: fn:lookup("crossrefVerdicts", fn:lowerCase($(type)))
+          day: fn:extract($(updated.date-time), '^[0-9-]{10}') else fn:date($(updated.date-parts))
+          target: fn:doi($(DOI)) if $(verdict)
+        condition: $(target) == $(doi) or not fn:isRetractedTitle($(heading))
+        po:
+          lift:notice: fn:concat($(verdict), " ", $(day) else "undated", " ", $(target))
       references:
         references: true
         for: $(reference)

@@ -11,8 +11,9 @@ biblift:
       priority: 3
   envelopes: [data, items]
   version: $(dateModified)
-  type: fn:if($(deleted) in [true, 1], "deleted", $(itemType))
-  skip: [annotation, attachment, note, deleted]
+  type: ("deleted" if $(deleted) in [true, 1])
+    else ("deleted-doi" if $(publicationTitle) == "CrossRef Listing of Deleted DOIs") else $(itemType)
+  skip: [annotation, attachment, note, email, instantMessage, letter, deleted, deleted-doi]
   diagnose:
     - has: [key, library.type, data.name]
       say: "a Zotero collection or saved search, not an item"
@@ -49,11 +50,14 @@ fields:
   mention: fn:arxivIn([$(archiveID), $(url), $(extra), $(publicationTitle)])
   arxivId: fn:arxiv($(ownDoi))
     else fn:head($(mention)) if not $(ownDoi) and $(itemType) in ["preprint", "manuscript", "report"]
-  doi: $(ownDoi) else "10.48550/arxiv.$(arxivId)"
+  # These are the user's own business: the report and dblp learn neither their DOIs nor their titles.
+  isPrivate: $(deleted) in [true, 1]
+    or $(itemType) in ["annotation", "attachment", "note", "email", "instantMessage", "letter"]
+  doi: ($(ownDoi) else "10.48550/arxiv.$(arxivId)") if not $(isPrivate)
   heading: fn:title(fn:head($(title) else $(caseName) else $(nameOfAct) else $(subject)))
   when: fn:date($(date) else $(issueDate) else $(dateDecided) else $(dateEnacted))
-  id: fn:label($(key) else $(itemKey)) else $(doi)
-    else fn:slug(fn:join(" ", [fn:year($(when)), $(creators[0].lastName), $(heading)]))
+  id: fn:label($(key) else $(itemKey)) else ("skipped" if $(isPrivate)) else $(doi)
+    else fn:slug(fn:join(" ", [fn:year($(when)), fn:cleanText($(creators[0].lastName)), $(heading)]))
   pub: fn:iri("urn:biblift:zotero:", $(id) else "unknown")
 
   listed: dblp:Informal if $(arxivId) else fn:kind("zoteroKinds", $(itemType))
@@ -88,6 +92,8 @@ mappings:
     po:
       a: $(kind)
       lift:id: $(id)
+      lift:idSuffix: fn:slug(fn:join(" ", fn:label([$(volume), $(issue), $(pages)]) else $(container)))
+        if not ($(key) or $(itemKey) or $(doi))
       lift:doi: $(doi)
       prov:wasDerivedFrom: $(pub)~iri
       lift:landingPage: fn:url($(url))

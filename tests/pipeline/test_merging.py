@@ -77,10 +77,10 @@ def test_another_record_supplies_a_missing_title():
     assert title(crossref("a", title=[]), openalex(1, "a", title="Found")) == ["Found."]
 
 
-def test_the_preferred_source_decides_what_is_skipped():
+def test_a_skipped_record_is_counted_alone_whatever_its_source():
     kept = Exported([crossref("a"), openalex(1, "a", type="paratext")]).report
     skipped = Exported([crossref("a", type="component"), openalex(1, "a")]).report
-    assert (kept.exported, kept.merged, skipped.exported, skipped.skipped) == (1, 1, 0, 2)
+    assert (kept.exported, kept.skipped, skipped.exported, skipped.skipped) == (1, 1, 1, 1)
 
 
 def test_creators_are_enriched_only_where_position_and_name_agree():

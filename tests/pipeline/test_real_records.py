@@ -81,7 +81,8 @@ def test_two_sources_give_one_publication_with_subtitles_and_orcids():
     crossref = shared_records("overlap/crossref.jsonl.gz")
     both = Exported(SHARED / "data" / "overlap")
     alone = Exported(crossref)
-    assert both.report.exported == both.report.merged == alone.report.exported
+    # One is a figure, which Crossref's record says and OpenAlex's does not.
+    assert both.report.exported - 1 == both.report.merged == alone.report.exported
     subtitled = [record for record in crossref if any(record.get("subtitle", ()))]
     assert subtitled
     for record in subtitled:

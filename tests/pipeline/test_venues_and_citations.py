@@ -82,7 +82,6 @@ def test_citations_resolve_by_doi_and_by_id_across_sources():
         ]
     )
     assert sorted(graph[work("b")]["cito:cites"]) == [
-        "https://doi.org/10.5555/GONE",
         work("a"),
         f"{BASE}rec/openalex/W3",
         "https://openalex.org/W4",

@@ -164,6 +164,44 @@ def dblp(work):
     return {"info": info}
 
 
+def zotero(work, **more):
+    data = {
+        "key": f"KEY{work.number}",
+        "itemType": "journalArticle",
+        "title": work.title,
+        "DOI": work.doi,
+        "creators": [
+            {"creatorType": "author", "firstName": each.given, "lastName": each.family}
+            for each in work.authors
+        ],
+        "publicationTitle": work.journal,
+        "date": str(work.year),
+        "pages": work.pages,
+        "dateAdded": "2020-01-01T00:00:00Z",
+        "dateModified": "2020-01-01T00:00:00Z",
+    }
+    return {"data": data | more}
+
+
+def orcid(work):
+    doi = {"external-id-type": "doi", "external-id-value": work.doi}
+    return {
+        "put-code": work.number,
+        "path": f"/{ORCID}/work/{work.number}",
+        "last-modified-date": {"value": 1500000000000},
+        "source": {"source-orcid": {"path": ORCID}, "source-name": {"value": "Ada Example"}},
+        "visibility": "public",
+        "type": "journal-article",
+        "title": {"title": {"value": work.title}},
+        "journal-title": {"value": work.journal},
+        "publication-date": {"year": {"value": str(work.year)}},
+        "external-ids": {"external-id": [doi | {"external-id-relationship": "self"}]},
+        "contributors": {
+            "contributor": [{"credit-name": {"value": each.name}} for each in work.authors]
+        },
+    }
+
+
 SOURCES = {
     each.__name__: each for each in (crossref, openalex, datacite, semanticscholar, csl, dblp)
 }

@@ -140,12 +140,29 @@ def _cite(made: Described, work: Work, links: Links) -> None:
         if own in references:
             del references[own]
             made.notes.append(("a work's citation of itself was left out", ""))
+    for repeated in _repeated(work, list(references), links):
+        references.pop(repeated, None)
     terms = cited_terms(references) if references else []
     if links.cited or links.matched:
         resolved = dict.fromkeys([*map(links.cited.get, references, terms), *links.matched])
         terms = [term for term in resolved if term and term != made.subject]
     if terms:
         made.node["cito:cites"] = terms
+
+
+def _repeated(work: Work, references: list[str], links: Links) -> list[str]:
+    """The references that lead out of the graph, and probably to a work that another names too."""
+    if not (work.spare_cites or links.matched):
+        return []
+    spare, cited = set(work.spare_cites), links.cited
+    main = [each for each in references if each not in spare]
+    repeated = [each for each in work.spare_cites if each not in cited]
+    if not any(each.startswith("10.") for each in main):
+        # A work of the graph that lacks this source's id hides behind one of the unknown ids.
+        found = {*links.matched, *(cited[each] for each in spare if each in cited)}
+        hidden = found.difference(map(cited.get, main))
+        repeated += sorted(each for each in main if each not in cited)[: len(hidden)]
+    return repeated
 
 
 @lru_cache(1024)

@@ -9,8 +9,10 @@ from biblift.files import MAPPINGS
 from biblift.mapping.compiler.code import Program
 from biblift.mapping.compiler.facts import Facts, FactsCompiler, Trace
 from biblift.mapping.compiler.usage import Usage, UsedPath
+from biblift.mapping.functions.identifiers import url
 from biblift.mapping.header import Header
 from biblift.mapping.model import Constant, Document, within_depth
+from biblift.mapping.privacy import may_be_private, publishable
 from biblift.mapping.runtime import Note, SeveralValuesError, pending
 from biblift.rdf.terms import LIFT
 
@@ -25,6 +27,17 @@ class Lifted(NamedTuple):
     skipped: str | None
     """The record's type, if it is one that the source skips."""
     notes: list[Note]
+
+
+def _make_publishable(facts: Facts) -> None:
+    """A user's mapping may state names and links as they come, without a cleaning function."""
+    for node in facts.values():
+        for key in ("lift:name", "lift:ownerName", "lift:text", "lift:landingPage"):
+            if key in node and may_be_private(node[key]):
+                public = url(node[key]) if key == "lift:landingPage" else publishable(node[key])
+                node[key] = public
+                if not public:
+                    del node[key]
 
 
 class Source:
@@ -61,6 +74,8 @@ class Source:
             facts, version, kind = self._general(record)
         finally:
             pending.notes = None
+        if not self.bundled:
+            _make_publishable(facts)
         return Lifted(facts, version or "", kind if kind in self._skip else None, notes)
 
     def trace(self, record: dict[str, Any]) -> Trace:

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from pyoxigraph import Literal, NamedNode
 
 from biblift.errors import BibliftError, DataError
+from biblift.mapping.privacy import publishable
 from biblift.mapping.signatures import Function
 from biblift.mapping.vocabulary import LANG_STRING, function_name
 from biblift.rdf.terms import XSD, literal, text_of
@@ -46,7 +47,7 @@ pending = _Pending()
 def note(cause: str, detail: str = "") -> None:
     """Add a note to the record that is being mapped."""
     if pending.notes is not None:
-        pending.notes.append(Note(cause, detail))
+        pending.notes.append(Note(cause, publishable(detail)))
 
 
 class SeveralValuesError(Exception):

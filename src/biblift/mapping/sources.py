@@ -15,6 +15,7 @@ from biblift.mapping.lifting import Source
 from biblift.mapping.loading import bundled_headers, check_for_export, read_mapping
 from biblift.mapping.model import Constant, Document, Field, Reference, reference
 from biblift.mapping.paths import select
+from biblift.mapping.privacy import publishable
 from biblift.mapping.runtime import texts
 from biblift.mapping.yarrrml.inline import Inline
 from biblift.reading.recognising import UNKNOWN
@@ -178,7 +179,8 @@ def _diagnosis(test: Test, value: dict[str, Any]) -> str:
     said = ""
     for part in Inline(test.say, test.place, {}, resolve).parts():
         if isinstance(part, Reference):
-            said += " ".join("; ".join(texts(select(part.path, value))).split())[:_QUOTED_AT_MOST]
+            quoted = " ".join("; ".join(texts(select(part.path, value))).split())
+            said += publishable(quoted)[:_QUOTED_AT_MOST]
         elif isinstance(part, Constant):
             said += part.text
     return said.rstrip(": ")

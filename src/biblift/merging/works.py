@@ -12,7 +12,10 @@ from biblift.model.works import Conflict, Facts, Note, Version, Work
 from biblift.rdf.terms import Description
 from biblift.spelling import comparable
 
+NOTICE = "lift:notice"
+
 _CUT = "lift:creatorsCut"
+_CITES = "lift:cites"
 
 
 def preferred(versions: list[Version], policy: Policy) -> list[Version]:
@@ -53,9 +56,39 @@ def merge(versions: list[Version], policy: Policy) -> Work:
     )
     if len(versions) > 1:
         _add_other_records(work, versions, policy)
+    if NOTICE in work.facts:
+        _follow_notices(work, versions)
     if "lift:owner" in work.facts:
         work.creators = with_owners(work.creators, versions, notes, cut=_CUT in work.facts)
     return work
+
+
+def _notices(version: Version) -> Iterator[tuple[str, str, str]]:
+    """Each one's verdict, date and DOI."""
+    for notice in version.facts.get(NOTICE, ()):
+        verdict, _, rest = notice.partition(" ")
+        date, _, doi = rest.partition(" ")
+        yield verdict, date, doi
+
+
+def notices_on_others(version: Version) -> Iterator[tuple[str, str]]:
+    """The DOI of each other work that a record retracts or reinstates, with the notice."""
+    return ((each[2], " ".join(each)) for each in _notices(version) if each[2] != version.key)
+
+
+def _follow_notices(work: Work, versions: list[Version]) -> None:
+    """A reinstatement overrules every source, unless a retraction is known to be later."""
+    dates: dict[str, list[str]] = {}
+    for version in versions:
+        for verdict, date, doi in _notices(version):
+            if doi == (version.alone or version.key):
+                dates.setdefault(verdict, []).append(date)
+    # As texts, the "undated" of a reinstatement sorts after every date.
+    retracted = max((x for x in dates.get("retracted", ()) if x[:1].isdigit()), default="")
+    if "reinstated" in dates and max(dates["reinstated"]) >= retracted:
+        work.facts.pop("lift:retracted", None)
+    elif "retracted" in dates:
+        work.facts["lift:retracted"] = "true"
 
 
 def _add_other_records(work: Work, versions: list[Version], policy: Policy) -> None:
@@ -69,6 +102,8 @@ def _add_other_records(work: Work, versions: list[Version], policy: Policy) -> N
     work.creators = enrich(lister.creators, (other.creators for other in others), work.notes)
     work.edited = lister.edited
     work.nodes = _nodes(work.facts, versions)
+    if _CITES in work.facts:
+        work.spare_cites = _spare_cites(winners(_CITES, versions, policy))
     work.references = max((each.references for each in versions), key=len)
     work.former_keys = tuple(sorted({each.alone for each in versions if each.alone}))
     work.conflicts = tuple(_conflicts(versions, policy))
@@ -78,6 +113,16 @@ def _add_other_records(work: Work, versions: list[Version], policy: Policy) -> N
         for each in version.creators
         if each.orcid and each.ids
     )
+
+
+def _spare_cites(versions: list[Version]) -> tuple[str, ...]:
+    """The references outside the longest list. Lists with DOIs can be compared, and are one."""
+    lists: dict[str, set[str]] = {"": set()}
+    for version in versions:
+        cited = version.facts[_CITES]
+        has_dois = any(each.startswith("10.") for each in cited)
+        lists.setdefault("" if has_dois else version.source, set()).update(cited)
+    return tuple(sorted(set().union(*lists.values()) - max(lists.values(), key=len)))
 
 
 def winners(key: str, versions: list[Version], policy: Policy) -> list[Version]:

@@ -140,6 +140,8 @@ class Work(Row, omit_defaults=True):
     references: tuple[Reference, ...] = ()
     former_keys: tuple[WorkKey, ...] = ()
     """Those of the works that joined it."""
+    spare_cites: tuple[str, ...] = ()
+    """Those of its lift:cites that may be another source's names for the rest."""
 
 
 # Resolve

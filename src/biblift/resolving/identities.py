@@ -5,20 +5,25 @@ keeps each work's IRIs, and an IRI that is gone leads to whatever most often too
 """
 
 import gzip
+import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import unquote
 
 from msgspec import DecodeError, Meta, Struct, json
 
 from biblift.errors import UsageError
+from biblift.mapping.privacy import publishable
 from biblift.model.people import Creator
 from biblift.model.works import Work
 from biblift.spelling import compatible
 
 FORMAT = "biblift-identities"
 FORMAT_VERSION = 1
+
+_MAY_BE_PRIVATE = re.compile(b"[@=]|%40").search
 
 Term = Annotated[str, Meta(pattern=r'^<[a-zA-Z][\w+.-]*:[^\x00-\x20<>"{}|\\^`]*>\Z')]
 """What is read from the file goes into the graph, so it must be an IRI."""
@@ -112,11 +117,28 @@ def read_identities(path: Path, base: str) -> Iterator[Published | Moved]:
             _check(json.decode(lines.readline(4096).decode("utf-8-sig"), type=Header), path, base)
             for line in lines:
                 number += 1
-                if line.strip():
+                if _MAY_BE_PRIVATE(line):
+                    yield from _publishable(decode(line))
+                elif line.strip():
                     yield decode(line)
     except (DecodeError, UnicodeError, OSError, EOFError, zlib.error) as error:
         cause = "is damaged; restore it from a backup" if number > 1 else "is no identities file"
         raise UsageError(f"{path}:{number}: {cause} ({error})") from None
+
+
+def _publishable(line: Published | Moved) -> Iterator[Published | Moved]:
+    """Earlier releases made IRIs of e-mail addresses and secrets, which must not become aliases."""
+
+    def is_private(text: str) -> bool:
+        plain = unquote(text)
+        return not text.startswith("10.") and publishable(plain) != plain
+
+    if isinstance(line, Moved):
+        yield from () if is_private(line.former) else [line]
+    elif not is_private(line.id):
+        line.former = [term for term in line.former if not is_private(term)]
+        line.signers = [each for each in line.signers if not is_private(each.name)]
+        yield line
 
 
 def _check(header: Header, path: Path, base: str) -> None:

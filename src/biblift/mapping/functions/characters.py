@@ -4,6 +4,7 @@ import re
 import unicodedata
 from itertools import groupby, islice
 
+from biblift.mapping.privacy import publishable
 from biblift.mapping.runtime import note
 
 # What bytes 0x80 to 0x9F become when they are read as Windows-1252.
@@ -70,7 +71,8 @@ def _with_fewer_marks(run: re.Match[str]) -> str:
 
 def excerpt(text: str) -> str:
     """The start of a value, fit to be shown in a report."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:120])
+    shown = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text[:2000])
+    return publishable(shown)[:120]
 
 
 def _without_controls(text: str) -> str:

@@ -6,14 +6,15 @@ from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from biblift.mapping.functions.characters import excerpt
-from biblift.mapping.functions.text import clean_text, label, slug
+from biblift.mapping.functions.text import label, plain_text, slug
+from biblift.mapping.privacy import LEFT_OUT, has_email, publishable, without_secrets
 from biblift.mapping.registry import function
 from biblift.mapping.runtime import note
 from biblift.rdf.terms import encode_path
 
-_PLAIN_DOI = re.compile(r"10\.[0-9]{4,9}/[!#$'-~]+").fullmatch
+_PLAIN_DOI = re.compile(r"10\.[0-9]{4,9}/[!#$'-<>-~]+").fullmatch
 _CLEAN_REFERENCES = re.compile(
-    r"""(?>10\.[0-9]{4,9}/[!#$'-~]{1,900}+(?<![.,;)\]])(?:"(?=1)|\Z))++"""
+    r"""(?>10\.[0-9]{4,9}/[!#$'-<>-~]{1,900}+(?<![.,;)\]])(?:"(?=1)|\Z))++"""
 ).fullmatch
 _DOI = r"(?<![0-9])10\.[0-9]{2,9}(?:\.[0-9]{1,9}){0,5}/\S.*"
 # A library's proxy adds its own name to the host, as in doi-org.proxy.example.edu.
@@ -106,7 +107,11 @@ def _bare(text: str) -> str:
     if "&" in text:
         text = text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
     # Piecewise, since a DOI's angle brackets are no markup.
-    text = "<".join(map(clean_text, text.split("<"))).lower()
+    text = "<".join(map(plain_text, text.split("<"))).lower()
+    if "=" in text or "@" in text:
+        # A DOI itself can look like an e-mail address.
+        first, space, rest = text.partition(" ")
+        text = f"{without_secrets(first)}{space}{publishable(rest)}".strip()
     text = re.sub("[\u2012-\u2015\u2212]", "-", text)
     prefix = re.match(_DOI_PREFIX, text)
     if prefix is None:
@@ -167,15 +172,19 @@ def last_segment(address: str) -> str:
 
 @function
 def url(text: str) -> str | None:
-    """A web address as a well-formed IRI, or nothing if it is not HTTP or FTP.
+    """A web address as a well-formed IRI, without secrets; nothing if it is not HTTP or FTP.
 
     >>> url(" https://a.example/a b[1].pdf"), url("javascript:alert(1)")
     ('https://a.example/a%20b%5B1%5D.pdf', None)
     """
-    match = re.fullmatch(
-        r"(?is)((?:https?|ftp)://[a-z0-9._-]+(?::[0-9]+)?)([/?#].*)?", text.strip()
-    )
+    link = without_secrets(text.strip()) if "=" in text or "@" in text else text.strip()
+    match = re.fullmatch(r"(?is)((?:https?|ftp)://[a-z0-9._-]+(?::[0-9]+)?)([/?#].*)?", link)
     if match is None:
+        return None
+    is_private = has_email(link)
+    if is_private or link != text.strip():
+        note(LEFT_OUT)
+    if is_private:
         return None
     parts = re.sub("%(?![0-9A-Fa-f]{2})", "%25", match[2] or "").split("#", 1)
     return match[1] + "#".join(quote(part, "!$%&'()*+,;=:@/?", errors="replace") for part in parts)

@@ -8,7 +8,9 @@ from typing import Any
 from biblift.mapping.functions.characters import repair_characters
 from biblift.mapping.functions.markup import without_markup
 from biblift.mapping.functions.tex import without_tex
+from biblift.mapping.privacy import LEFT_OUT, may_be_private, publishable
 from biblift.mapping.registry import function
+from biblift.mapping.runtime import note
 
 _DECIMAL = re.compile(r"[+-]?[0-9]+(\.[0-9]+)?")
 _PLACEHOLDERS = {"", "-", "--", "?", ".", "&na;", "n/a", "n.a.", "null", "none", "not available"}
@@ -22,13 +24,21 @@ _clean_labels: set[str] = set()
 
 @function
 def clean_text(text: str) -> str:
-    r"""Plain text in NFC with single spaces: no markup, entities or control characters.
+    r"""Plain text in NFC with single spaces: no markup, entities, control characters or secrets.
 
     >>> clean_text("Waves in<mml:math><mml:mi>K</mml:mi></mml:math>-layer\tMedia")
     'Waves in K-layer Media'
     >>> clean_text("Soil &amp; Water"), clean_text("0 < x and y > 1")
     ('Soil & Water', '0 < x and y > 1')
     """
+    text = plain_text(text)
+    if may_be_private(text) and (public := publishable(text)) != text:
+        note(LEFT_OUT)
+        return public
+    return text
+
+
+def plain_text(text: str) -> str:
     if "<" in text or "&" in text:
         text = without_markup(text)
     if not text.isascii() or not text.isprintable():
@@ -135,7 +145,7 @@ def slug(text: str) -> str:
     >>> slug("Fundação para a Ciência & Tecnologia")
     'fundacao-para-a-ciencia-tecnologia'
     """
-    text = text[:1000]
+    text = publishable(text[:1000]) if may_be_private(text) else text[:1000]
     if not text.isascii():
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
         text = unicodedata.normalize("NFC", text)

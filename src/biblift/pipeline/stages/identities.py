@@ -9,6 +9,7 @@ from msgspec import json
 
 from biblift.describing.entities import Described
 from biblift.iris import work_term
+from biblift.mapping.privacy import LEFT_OUT
 from biblift.model.rows import Alias, RememberedSigner, Row, WorkAlias, WorkKey
 from biblift.model.works import Work
 from biblift.pipeline.run import Run
@@ -173,9 +174,11 @@ def note(task: Task, work: Work, made: Described, before: list[Published]) -> It
             node.get("dblp:publishedAsPartOf", []),
         )
         yield Entry(name, now)
+    # An institution's IRI of an earlier release may spell the e-mail address that was left out.
+    private = ("inst/", "org/") if any(cause == LEFT_OUT for cause, _ in work.notes) else ()
     for each in before:
         for former, current in identities.replaced(each, now, work.creators):
-            if is_ours(former, task):
+            if is_ours(former, task) and not former.startswith(private, len(task.setup.base) + 1):
                 yield Alias(former, current, Alias.REPLACED)
 
 

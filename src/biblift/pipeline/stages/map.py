@@ -7,11 +7,13 @@ from itertools import islice
 from typing import Any
 
 from biblift.mapping.lifting import Source
+from biblift.merging.sharing import told_apart
 from biblift.merging.versions import newest, version_of
 from biblift.model.rows import Row
 from biblift.model.works import Origin, Version
 from biblift.pipeline.rejects import reject
 from biblift.pipeline.run import Run
+from biblift.pipeline.stages.dois import DoiUse, doi_uses, settle_dois
 from biblift.pipeline.tables import Partition, Table, by_key
 from biblift.pipeline.task import Task
 from biblift.reading import deletions
@@ -40,7 +42,8 @@ def read_and_map(run: Run) -> Table[Version]:
     tables = mapped.table(Revision), mapped.table(Deletion)
     chosen = run.book(run.over("Choosing versions", _choose_versions, *tables))
     run.discard(*tables)
-    return mapped.table(Version) + chosen.table(Version)
+    uses = mapped.table(DoiUse) + chosen.table(DoiUse)
+    return settle_dois(run, mapped.table(Version) + chosen.table(Version), uses)
 
 
 def _map_piece(task: Task, share: tuple[int, Piece]) -> None:
@@ -65,6 +68,7 @@ def _map_piece(task: Task, share: tuple[int, Piece]) -> None:
                 reject(task, [origin], f"this {source.name} record", "has no id and no usable DOI")
                 task.tally.count("rejected", "nameless")
         task.emit(rows)
+        task.emit(doi_uses(row for row in rows if isinstance(row, Version)))
 
 
 def _records(
@@ -119,14 +123,18 @@ def _refuse(task: Task, problem: Problem, origin: Origin) -> None:
 
 def _choose_versions(task: Task, partition: Partition) -> None:
     for part in partition.slices():
-        groups = by_key(part.rows(Revision))
-        chosen = {key: newest([each.version for each in own])[0] for key, own in groups.items()}
+        chosen = {
+            version.record: version
+            for own in by_key(part.rows(Revision)).values()
+            for version in newest(told_apart([each.version for each in own]))
+        }
         for deletion in part.rows(Deletion) if chosen else ():
             version = chosen.get(deletion.key)
             # A record that was changed after that day has been restored.
             if version and version.stamp[: len(deletion.date)] <= deletion.date:
                 _skip_deleted(task, chosen.pop(deletion.key), deletion.date)
         task.emit(chosen.values())
+        task.emit(doi_uses(chosen.values()))
 
 
 def _skip_deleted(task: Task, version: Version, date: str) -> None:
