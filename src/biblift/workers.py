@@ -3,6 +3,9 @@
 Oxigraph ignores signals while it works, so it runs in a worker process, which can be killed.
 Such a worker reads calls from standard input and writes replies to standard output, each a pickle
 after its length. It ends when its input does, and when its parent dies.
+
+Pools built on multiprocessing, such as pebble's, do not serve here. Their workers share one pipe,
+so a worker that is killed while it replies stalls the others, and they import the caller's script.
 """
 
 import os

@@ -189,6 +189,17 @@ def test_years_that_a_graph_has_as_numbers_or_strings_are_found_as_such(pattern,
     assert flat(answer(f"SELECT ?p {{ {pattern} }}", OTHERS)) == found
 
 
+def test_a_long_list_of_years():
+    pattern = f"VALUES ?y {{ {' '.join(map(str, range(2020, 9999)))} }} {YEAR} ."
+    assert flat(answer(titles(pattern), GRAPH)) == "2020 2021"
+
+
+@pytest.mark.parametrize("condition", ["?y >= 1 = 2019", "xsd:int(?p ?y) > 2020"])
+def test_a_wrong_query_stays_wrong(condition):
+    with pytest.raises(UsageError, match="syntax error"):
+        answer(titles(f"{YEAR} FILTER ({condition})"), GRAPH)
+
+
 def test_a_mistake_is_shown_in_the_query_as_it_was_written():
     query = f"SELECT * {{ {YEAR} FILTER (?y > 2020) }} LIMIT x"
     with pytest.raises(UsageError, match=f'^query:1:{len(query)}: syntax error: unexpected "x"'):

@@ -1,6 +1,6 @@
 """A query's outline: its expressions, and the places where its variables get their values.
 
-Oxigraph's parser gives no tree. This one checks nothing, and keeps each part's place in the text.
+Oxigraph's parser gives no tree. This one checks little, and keeps each part's place in the text.
 """
 
 from collections.abc import Iterator
@@ -269,6 +269,8 @@ class _Reader:
             operator = self._word[: 2 if self._word[1] == "=" else 1] if unspaced else self._word
             if (strength := _STRENGTH.get(operator, 0)) < least:
                 return left
+            if left.kind == "call" and left.name in COMPARISONS and strength == _STRENGTH["="]:
+                raise SyntaxError
             if unspaced:
                 self._go_to(self._start + len(operator))
             elif self._take().upper() == "NOT":
@@ -301,5 +303,6 @@ class _Reader:
             arguments.append(self._expression())
             if self._accept("AS"):
                 self._bind(self._term(), value=arguments[-1])
-            self._accept(",")
+            if self._word not in (")", ";"):
+                self._expect(",")
         return arguments

@@ -125,10 +125,11 @@ class _Rewriting:
 
     def _are_stated(self, written: dict[Node, set[str]]) -> bool:
         """Whether the graph has such years as they are written, as other people's graphs may."""
-        patterns = {
-            f"{{ ?s <{iri}> {_spelt(node)} }}" for node, iris in written.items() for iri in iris
-        }
-        return self._ask(f"ASK {{ {' UNION '.join(sorted(patterns))} }}")
+        values = " ".join(sorted(set(map(_spelt, written))))
+        return any(
+            self._ask(f"ASK {{ VALUES ?o {{ {values} }} FILTER EXISTS {{ ?s <{iri}> ?o }} }}")
+            for iri in sorted(set().union(*written.values()))
+        )
 
     def _has_years(self, iri: str) -> bool:
         if iri not in self._sampled:
