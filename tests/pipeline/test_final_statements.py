@@ -48,10 +48,11 @@ def test_a_withdrawn_work_is_no_evidence_and_may_take_others_with_it(tmp_path):
         cites("c", "elsewhere"),
         cites("d", "e"),
         cites("e"),
+        cites("f"),
     ]
     graph = Exported(records, shapes=shapes)
-    assert graph.of_type("Publication") == [work("d"), work("e")]
-    assert (graph.report.read, graph.report.exported, graph.report.rejected) == (5, 2, 3)
+    assert graph.of_type("Publication") == [work("d"), work("e"), work("f")]
+    assert (graph.report.read, graph.report.exported, graph.report.rejected) == (6, 3, 3)
     assert graph.bytes == Exported(records[3:]).bytes
     assert graph.report.triples == graph.bytes.count(b"\n")
 

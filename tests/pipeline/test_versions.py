@@ -67,7 +67,7 @@ def test_the_newer_file_wins_and_the_conflict_is_reported(old, new):
 
 def test_a_record_without_a_doi_and_one_of_another_source():
     paper = {"paperId": "a" * 40, "title": "On Ferns", "year": 2021, "authors": []}
-    saved("z.json", paper | {"year": 2012, "venue": "Wrong"}, MAY)
+    saved("z.json", paper | {"year": 2012, "authors": [{"name": "Sam Stray"}]}, MAY)
     saved("a.json", paper, JUNE)
     assert Exported(".").bytes == Exported([paper]).bytes
 

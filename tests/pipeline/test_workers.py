@@ -37,9 +37,9 @@ def works(tmp_path_factory):
 
 def test_a_pool_gives_the_same_graph_and_rejects(works, tmp_path):
     file, expected = works
-    assert run("export", file, "-o", tmp_path / "two.ttl", "--jobs", 2).returncode == 0
-    assert (tmp_path / "two.ttl").read_bytes() == expected
-    rejects = (tmp_path / "two.rejects.jsonl").read_bytes()
+    assert run("export", file, "-o", tmp_path / "one.ttl", "--jobs", 2).returncode == 0
+    assert (tmp_path / "one.ttl").read_bytes() == expected
+    rejects = (tmp_path / "one.rejects.jsonl").read_bytes()
     assert rejects == file.with_name("one.rejects.jsonl").read_bytes()
 
 
