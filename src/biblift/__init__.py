@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from biblift.errors import BibliftError, DataError, ServiceError, UsageError
 
 if TYPE_CHECKING:
-    from biblift.api.export import export, to_graph
+    from biblift.api.export import export
     from biblift.api.push import push
     from biblift.api.query import query, to_frame
+    from biblift.api.to_graph import to_graph
     from biblift.api.validate import validate
     from biblift.mapping.registry import function
     from biblift.pipeline.options import Options
@@ -47,7 +48,7 @@ _HOMES = {
     "push": "api.push",
     "query": "api.query",
     "to_frame": "api.query",
-    "to_graph": "api.export",
+    "to_graph": "api.to_graph",
     "validate": "api.validate",
 }
 

@@ -1,9 +1,8 @@
-"""Export: from JSON records to RDF text, a list of works, or an rdflib graph."""
+"""Export: from JSON records to RDF text or a list of works."""
 
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode
 
@@ -16,15 +15,11 @@ from biblift.pipeline.report import Report
 from biblift.pipeline.run import listed, started
 from biblift.pipeline.setup import Target, setup_of
 from biblift.pipeline.workfolder import copy_files
-from biblift.rdf.terms import PREFIXES
 from biblift.writing import bibliography
 from biblift.writing.formats import FORMATS, choose_format
 from biblift.writing.listing import write_all_works
 from biblift.writing.shards import check_shard_folder, write_shards
 from biblift.writing.streams import document, output_stream
-
-if TYPE_CHECKING:
-    import rdflib
 
 
 def export(
@@ -128,18 +123,3 @@ def _used_once(parts: Iterable[Path]) -> Iterator[Path]:
     for part in parts:
         yield part
         part.unlink()
-
-
-def to_graph(inputs: Inputs, *, options: Options | None = None) -> "rdflib.Graph":
-    """The graph of the records and RDF files, in memory. Raises DataError if the data failed."""
-    import rdflib
-
-    from biblift.api.graph import assembled
-
-    graph = rdflib.Graph(bind_namespaces="core")
-    for prefix, namespace in PREFIXES.items():
-        graph.bind(prefix, namespace, replace=True)
-    with assembled(inputs, options or Options()) as built:
-        for file in built.files:
-            graph.parse(file, format="nt")
-    return graph
