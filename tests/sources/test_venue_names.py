@@ -6,6 +6,9 @@ from hypothesis import strategies as st
 
 from biblift.errors import UsageError
 from biblift.merging.venues import VenueNames
+from biblift.merging.venues.publishers import SOCIETIES
+from tests.invented import Exported as ExportedGraph
+from tests.invented import crossref
 from tests.sources.invented import SOURCES, Exported, Work
 
 NAMES = VenueNames([])
@@ -28,6 +31,7 @@ NAMES = VenueNames([])
         ("IEEE transactions on computers", None, "IEEE Trans. Computers"),
         ("Proc. VLDB Endow.", None, "Proc. VLDB Endow."),
         ("Soil & Water", None, "Soil & Water"),
+        ("npj Quantum Information", None, "npj Quantum Inf."),
         ("Science", None, "Science"),
         ("Revista de Informática Internacional", None, "Revista de Informática Internacional"),
     ],
@@ -72,7 +76,7 @@ def conference(container=None, event=None, short=None, doi=None):
 )
 def test_conference(given_names, expected):
     found = conference(**given_names)
-    assert (found.name, found.key, found.year) == expected
+    assert (found.published_in, found.key, found.year) == expected
 
 
 @pytest.mark.parametrize(
@@ -137,13 +141,50 @@ def test_conference(given_names, expected):
 )
 def test_clauses_that_do_not_name_the_conference(title, name, key):
     found = conference(title)
-    assert found.name == name
+    assert found.published_in == name
     assert key in (None, found.key)
 
 
 def test_the_event_of_a_workshop_is_its_host():
     event = "FERN '20: Conference on Ferns"
-    assert conference("Workshop on Moss Data (MODA)", event, "FERN '20").name == "MODA@FERN"
+    assert conference("Workshop on Moss Data (MODA)", event, "FERN '20").published_in == "MODA@FERN"
+
+
+def test_a_title_without_a_subject_takes_the_conference_of_its_event():
+    events = (
+        "3rd Conference on Ferns, COF 2011, Oslo, Norway, May 3, 2011",
+        "Conference on Mosses, Oslo, Norway, May 3, 2011",
+    )
+    found = [conference("Proceedings of the Conference", event).key for event in events]
+    assert found == ["cof", "conference-mosses"]
+
+
+def test_a_workshop_does_not_name_the_volume_of_its_host():
+    found = conference("Conference on Ferns", "MODA@FERN", doi="10.1109/fern.2020.1")
+    assert found.published_in == "FERN"
+
+
+@pytest.mark.parametrize(
+    ("title", "key"),
+    [
+        *((f"{society} Conference on Ferns", "conference-ferns") for society in SOCIETIES),
+        ("ACM SIGPLAN Conference on Ferns", "conference-ferns"),
+        ("Conference on Ferns (IFIP FERN 2020)", "fern"),
+        ("Conference on Ferns, IEEE FERN 2020, Oslo, Norway, May 3, 2020", "fern"),
+    ],
+)
+def test_a_society_is_no_part_of_a_conferences_key(title, key):
+    assert conference(title).key == key
+
+
+def test_no_iri_depends_on_a_spelling(tmp_path):
+    mine = tmp_path / "mine.yml"
+    mine.write_text("venues: {spellings: {FERN: Ferns Week}}")
+    record = crossref("a", DOI="10.1109/fern.2020.1", type="proceedings-article")
+    plain, spelt = ExportedGraph([record]), ExportedGraph([record], mappings=[mine])
+    assert spelt[spelt.of_type("Inproceedings")[0]]["dblp:publishedIn"] == ["Ferns Week"]
+    for kind in ("Stream", "Editorship"):
+        assert spelt.of_type(kind) == plain.of_type(kind) != []
 
 
 def test_nothing_names_no_conference():
@@ -192,7 +233,7 @@ texts = st.lists(pieces | clauses | st.characters(), min_size=1, max_size=8).map
 @given(texts, st.none() | texts, st.none() | texts)
 def test_any_text_gets_a_name(title, event, short):
     found = conference(title, event, short)
-    assert found.name
+    assert found.published_in
     assert found.key
     assert NAMES.journal(title, short)
 
@@ -209,7 +250,7 @@ def test_user_extends_the_tables(tmp_path):
     )
     names = VenueNames([mine])
     assert names.journal("Journal of Pteridology", None) == "J. Pteridol."
-    assert names.conference("2nd Forum on Ferns", None, None, None).name == "Fern Forum"
+    assert names.conference("2nd Forum on Ferns", None, None, None).published_in == "Fern Forum"
     assert names.conference(None, None, None, "10.5555/fof-1").key == "fof"
     Exported([SOURCES["crossref"](Work())], tmp_path, mappings=[mine]).check(
         {"publishedIn": "Fern."}

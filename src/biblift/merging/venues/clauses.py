@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from biblift.merging.venues import wording
+from biblift.merging.venues.publishers import BEFORE_ACRONYMS, any_of
 
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|March|April|May|June|July|Aug(?:ust)?|Sept?(?:ember)?"
@@ -18,7 +19,7 @@ _WITH_STATES = {"USA", "Canada", "Australia", "UK", "Brazil", "India"}
 _STAMP = r"(?:[ '-]?(?:19|20)\d\d|[ -]?' ?\d\d|[ -][0-29]\d|[ -][IVX]{1,5}\b)"
 _NAME = r"[\w*][\w&+*!./²³-]{1,30}"
 _BREAK = r"(?:, |: | [-–] |\. )"
-_SOCIETY = r"(?:(?:ACM|IEEE)[ -])?"
+_SOCIETY = rf"(?:{any_of(BEFORE_ACRONYMS)}[ -])?"
 _WORKSHOPS = r"(?: (?:International )?Workshops?| Conference)?"
 _TAG = re.compile(
     rf"(?:^(?:Proceedings of (?:the )?)?|{_BREAK}(?:and )?){_SOCIETY}"
@@ -45,14 +46,16 @@ _CLOSING_TAG = re.compile(rf" - {_NAME}(?: {_NAME})? ?'\d\d$")
 _NO_GUEST = re.compile(r"(?i)conference|(?<!doctoral )symposium")
 _HINTS = (" with ", " at ", "as part of", "a workshop of", "affiliated")
 _BEFORE_WORKSHOP = re.compile(
-    rf"\b([A-Z][\w/-]*[A-Z]|[A-Z][a-z]+[A-Z]\w*)({_STAMP})? (?:\d+\w\w |Joint )?"
-    r"(?:[Ii]nternational )?((?:PhD )?[Ww]orkshop)\b"
+    rf"\b(?P<name>[A-Z][\w/-]*[A-Z]|[A-Z][a-z]+[A-Z]\w*)(?P<year>{_STAMP})? "
+    r"(?:\d+\w\w |Joint )?(?:[Ii]nternational )?(?:(?P<phd>PhD) )?[Ww]orkshop\b"
 )
 _TRACK = re.compile(
-    rf"(?:{_BREAK}|\d\d )((?:Short|Industry|Education) Papers|Posters|Tutorials|Tutorial Abstracts"
-    r"|(?:System |Software )?Demonstrations|Satellite Events|Doctoral Consortium"
-    rf"|Working Notes|Findings|Student Research Workshop|Shared Tasks?)(?={_BREAK}|\.?$)"
+    r"(?:Short Papers|Industry Papers|Education Papers|Posters|Tutorials|Tutorial Abstracts"
+    r"|Demonstrations|System Demonstrations|Software Demonstrations|Satellite Events|Findings"
+    r"|Doctoral Consortium|Working Notes|Student Research Workshop|Shared Tasks?)"
+    rf"(?={_BREAK}|\.?$)"
 )
+_BEFORE_TRACK = re.compile(rf"(?:{_BREAK}|\d\d )$")
 _DESCRIPTION = re.compile(
     rf"{_BREAK}(?=[^,]*(?:Essays|Dedicated to|Proceedings of|Workshop|Summer School))| \["
 )
@@ -103,7 +106,7 @@ def clauses_of(title: str) -> Clauses:
     host = title[held.end() :].strip(" ,") if held else None
     if host and (closing := _CLOSING_TAG.search(host)):
         own, host = own + closing[0], host[: closing.start()]
-    if _NO_GUEST.search(own) and "orkshop" not in own:
+    if host and "orkshop" not in own and _NO_GUEST.search(own):
         host = None
     # Publishers' own titles have neither place nor host, and `wording` knows their forms.
     if title == whole and not held:
@@ -120,7 +123,7 @@ def clauses_of(title: str) -> Clauses:
 
 def acronym_before_workshop(title: str) -> re.Match[str] | None:
     """The acronym, and its year, in "ICSE 2019 Workshop on …": the host's, or a sponsor's."""
-    return _BEFORE_WORKSHOP.search(title) if "orkshop" in title else None
+    return _BEFORE_WORKSHOP.search(title)
 
 
 def has_date(title: str) -> bool:
@@ -129,8 +132,10 @@ def has_date(title: str) -> bool:
 
 def track_in(title: str) -> str | None:
     """The clause that dblp puts in brackets after the acronym, such as "Short Papers"."""
-    track = _TRACK.search(title)
-    return track[1] if track and "Vol" not in title else None
+    for track in _TRACK.finditer(title):
+        if "Vol" not in title and _BEFORE_TRACK.search(title, 0, track.start()):
+            return track[0]
+    return None
 
 
 def heading(title: str) -> str:

@@ -1,24 +1,45 @@
 """Which conference a paper was given at, and what dblp calls it."""
 
 import re
-from functools import cached_property
-from typing import NamedTuple
+from functools import lru_cache, partial
 
-from biblift.mapping.functions.text import slug
-from biblift.merging.venues import wording
+from msgspec.structs import replace
+
+from biblift.merging.venues import clauses, wording
+from biblift.merging.venues.known import KnownConferences
 from biblift.merging.venues.tables import Tables
+from biblift.merging.venues.titles import Title, acronym_of_a_clause, parse_title
+from biblift.merging.venues.wording import key_of, key_of_acronym, key_of_subject, topic_of
+from biblift.model.rows import Value
+
+__all__ = ["Clues", "Conference", "Conferences", "key_of_acronym", "key_of_subject", "side_of"]
 
 _TRACK_IN_ACRONYM = re.compile(
     r"[ -]+(?i:EA|extended|companion|adjunct|workshops?|wkshps|abstracts|proceedings|volume)\b.*"
 )
-# A longer acronym, or one in mixed case, is seldom shared by two conferences.
-_AMBIGUOUS = re.compile(r"[A-Z]{2,5}")
-_LONGEST_KEY = 120
 _SIDE = re.compile(r"@.*| (?:Workshops|Companion|Adjunct|Extended Abstracts)$| \(.*\)$")
 _AFTER_ACRONYM = re.compile(r" ?@| \(| (?:Workshops?|Companion|Adjunct|Extended Abstracts)\b")
+# Every conference has these, so only the host tells one from another.
+_TRACK_NAME = re.compile(r"(?i)phd|dc|ds|demos?|posters?|workshops?|tutorials?|industry|challenge")
+_HOSTS_SINCE = "2013"
+_RECENT = 64
+_NO_TITLE = Title("", "", "", [], None, is_tagged=False, host=None)
 
 
-class Conference(NamedTuple):
+class Clues(Value, frozen=True):
+    """All that a record says of its conference."""
+
+    container: str | None
+    event: str | None
+    short: str | None
+    """As a rule the event's acronym with its year."""
+    in_doi: tuple[str, str | None] | None
+    """An acronym and a year."""
+    filed: str | None
+    """dblp's key for the stream, such as "cvpr"."""
+
+
+class Conference(Value, frozen=True):
     """One year of a conference."""
 
     name: str
@@ -27,12 +48,12 @@ class Conference(NamedTuple):
     """A slug that is the same for all its years."""
     title: str
     """Its name without year or ordinal."""
-    year: str | None
-    """The year of the event, if the names tell it."""
     acronym: str | None = None
     """The start of the name, without track or host."""
     settled: bool = False
     """Whether a table gives the name."""
+    year: str | None = None
+    """The year of the event, if the names tell it."""
     spelling: str | None = None
     """dblp's way to write the name, from a table. No IRI depends on it."""
 
@@ -42,147 +63,144 @@ class Conference(NamedTuple):
 
 
 class Conferences:
-    """The rules, with the tables of well-known conferences."""
+    """The rules that weigh a record's clues."""
 
-    def __init__(self, tables: Tables) -> None:
-        self._tables = tables
-        self._spellings = {acronym.lower(): acronym for acronym, _ in tables.conferences}
-        self._by_name = {name.lower(): acronym for acronym, name in tables.names.items()}
-        self._titles: dict[str, list[str]] = {}
-        for acronym, title in tables.conferences:
-            self._titles.setdefault(acronym.lower(), []).append(title)
+    def __init__(self, known: KnownConferences, tables: Tables) -> None:
+        self._known, self._spellings = known, tables.spellings
+        self._parse = lru_cache(_RECENT)(partial(parse_title, known=known))
 
-    def in_doi(self, doi: str) -> tuple[str, str | None] | None:
-        """The acronym and the year in a DOI, for the publishers who put them there."""
-        prefix, _, suffix = doi.partition("/")
-        for pattern in self._tables.dois.get(prefix, ()):
-            if (match := re.match(pattern, suffix)) and match["acronym"]:
-                year = match.groupdict().get("year")
-                # A user's pattern may catch a year of two digits, or something else.
-                if year is not None and not (len(year) == 4 and year.isdigit()):
-                    year = wording.year_in(f"'{year}")
-                return match["acronym"].upper(), year
-        return None
-
-    def titles_of(self, acronym: str) -> list[str]:
-        return self._titles.get(self._usual(acronym).lower(), [])
-
-    def is_known(self, acronym: str) -> bool:
-        usual = self._usual(acronym)
-        return usual.lower() in self._titles or usual in self._tables.aliases.values()
-
-    def is_same(self, one: str | None, other: str | None) -> bool:
-        return bool(one and other) and (
-            key_of_acronym(self._usual(one or "")) == key_of_acronym(self._usual(other or ""))
-        )
-
-    def read(
-        self,
-        container: str | None,
-        event: str | None,
-        short: str | None,
-        in_doi: tuple[str, str | None] | None,
-        own: str | None = None,
-    ) -> Conference | None:
-        """The conference that the title names, else the event, else the DOI; `own` goes first.
-
-        Published IRIs have the keys that this gives, so a new rule belongs in `events`.
-        """
-        years = map(wording.year_in, filter(None, (container, short, event)))
-        year = next(filter(None, years), in_doi[1] if in_doi else None)
-        if container and event and is_hosted(container, event):
-            event = short = None
-        full = container or event
-        if short and not full and not wording.year_in(short):
-            return self._already_short(short, year)
-        title = wording.recurring_title(full or "")
-        subject = wording.subject(title)
-        if event and wording.MEETINGS.issuperset(subject):
-            title = wording.recurring_title(event)
-            subject = wording.subject(title)
-
-        own = own or (wording.acronym_in(container) if container else None)
-        # Of the two halves of a joint event, the title says which this is.
-        listed = self._listed(title, subject) if own is None or "/" in own else None
-        acronym = (
-            (listed if own is None or (listed and listed.lower() in own.lower()) else None)
-            or own
-            or (short and wording.bare_acronym(short))
-            or (event and self.of_event(event))
-            or (in_doi and in_doi[0])
-        )
-        if acronym:
-            return self.by_acronym(acronym, _track(full or "", acronym), title, subject, year)
-        if not (full := full or short):
+    def identify(self, clues: Clues) -> Conference | None:
+        """None if nothing names a conference."""
+        years = map(wording.year_in, filter(None, (clues.container, clues.short, clues.event)))
+        year = next(filter(None, years), clues.in_doi[1] if clues.in_doi else None)
+        text = clues.container or clues.event
+        found = self._titled(self._parse(text), clues, year) if text else self._untitled(clues)
+        if not found:
             return None
-        if not topic_of(subject):
-            return Conference(full, key_of(full), full, year)
-        return Conference(full, key_of_subject(subject), title, year)
+        if spelling := self._spellings.get(found.name.lower()):
+            return replace(found, year=year, spelling=spelling, settled=True)
+        return replace(found, year=year)
 
-    def of_event(self, event: str) -> str | None:
-        title = wording.recurring_title(event)
-        return wording.acronym_in(event) or self._listed(title, wording.subject(title))
-
-    def _listed(self, title: str, subject: list[str]) -> str | None:
-        """The acronym that the table has for a plain title."""
-        for acronym, listed in self._by_subject.get(_meeting_last(subject), ()):
-            named, holders = wording.sponsors(title), wording.sponsors(listed)
-            # A subject of one word says too little without the society.
-            if not holders or named & holders or (not named and len(subject) > 2):
-                return acronym
-        return None
-
-    @cached_property
-    def listed_keys(self) -> set[str]:
-        return set(map(key_of_acronym, self._titles))
-
-    @cached_property
-    def _by_subject(self) -> dict[tuple[str, ...], list[tuple[str, str]]]:
-        found: dict[tuple[str, ...], list[tuple[str, str]]] = {}
-        for acronym, title in reversed(self._tables.conferences):
-            if subject := _meeting_last(wording.subject(wording.recurring_title(title))):
-                found.setdefault(subject, []).append((acronym, title))
+    def _titled(self, title: Title, clues: Clues, year: str | None) -> Conference:
+        if host := title.host or self._host(title, clues):
+            found = self._guest(title, host, clues, year)
+        else:
+            found = self._independent(title, clues)
+        if found.name == found.acronym and (track := clauses.track_in(title.text)):
+            return replace(found, name=f"{found.name} ({track})")
         return found
 
-    def by_acronym(
-        self, given: str, track: str | None, title: str, subject: list[str], year: str | None
-    ) -> Conference:
+    def _host(self, title: Title, clues: Clues) -> str | None:
+        """Of a workshop whose title has no clause for it."""
+        if "workshop " not in title.own.lower():
+            return None
+        known, short = self._known, clues.short and wording.bare_acronym(clues.short)
+        if clues.event and _is_hosted(title, clues.event):
+            host = short or self._acronym(self._parse(clues.event))
+            if host and not known.is_same(host, title.acronym):
+                return host
+        named = title.acronym or short
+        return named if named and known.is_host(named, title.plain, title.subject) else None
+
+    def _independent(self, title: Title, clues: Clues) -> Conference:
+        """The acronym is the title's, else the event's, else the DOI's, else dblp's key."""
+        event, short, in_doi = clues.event, clues.short, clues.in_doi
+        if event and _is_hosted(title, event):
+            event = short = None
+        if event and wording.MEETINGS.issuperset(title.subject):
+            told = self._parse(event)
+            title = replace(title, plain=told.plain, subject=told.subject)
+        # An event's name is no volume's title: an acronym in it comes after the short name.
+        is_own = clues.container or title.has_clauses
+        acronym = (
+            (self._acronym(title) if is_own else self._known.by_title(title.plain, title.subject))
+            or (short and wording.bare_acronym(short))
+            or (event and self._of_event(event))
+            or (in_doi and in_doi[0])
+            or (title.has_clauses and acronym_of_a_clause(title, self._known))
+            or _dblp_acronym(clues.filed, title)
+        )
+        if acronym:
+            return self._named(acronym, _track(title.own, acronym), title)
+        is_described = title.has_clauses or "Dedicated to" in title.text
+        return _unnamed(title, clauses.heading(title.text) if is_described else title.text)
+
+    def _of_event(self, event: str) -> str | None:
+        """An event such as MODA@SIGMOD may fill only a part of its host's volume."""
+        told = self._parse(event)
+        return None if told.host and "@" in event else self._acronym(told)
+
+    def _guest(self, title: Title, host: str, clues: Clues, year: str | None) -> Conference:
+        """A workshop, named like MODA@SIGMOD. The record's other clues often name the host."""
+        known, short, in_doi = self._known, clues.short, clues.in_doi
+        others = (short and wording.bare_acronym(short), in_doi[0] if in_doi else None)
+        acronym = self._acronym(title) or next(
+            (each for each in others if each and not known.is_same(each, host)), None
+        )
+        found = self._named(acronym, _track(title.own, acronym), title) if acronym else None
+        if not found or not found.acronym or known.is_same(found.acronym, host):
+            if "workshops" in title.own.lower() or not topic_of(title.subject):
+                return self._named(host, "Workshops", _NO_TITLE)
+            return _unnamed(title, clauses.heading(title.text))
+        own = (title.is_tagged and title.acronym) or found.acronym
+        key = key_of(f"{own} {host}") if _TRACK_NAME.fullmatch(own) else found.key
+        # A title that ends in a date is worded as in dblp, which then had no @ unless it says so.
+        is_early = (year or "9") < _HOSTS_SINCE and "@" not in title.text
+        if is_early and key == found.key and clauses.has_date(title.text):
+            return Conference(own, key, found.title, own)
+        at = self._spellings.get(f"@{host.lower()}", f"@{host}")
+        return Conference(own + at, key, found.title, own)
+
+    def _untitled(self, clues: Clues) -> Conference | None:
+        short, in_doi, filed = clues.short, clues.in_doi, clues.filed
+        if short and not wording.year_in(short):
+            return self._already_short(short)
+        if acronym := (short and wording.bare_acronym(short)) or (in_doi and in_doi[0]):
+            return self._named(acronym, _track("", acronym), _NO_TITLE)
+        if short:
+            return Conference(short, key_of(short), short)
+        return self._named(filed.upper(), None, _NO_TITLE) if filed else None
+
+    def _already_short(self, name: str) -> Conference:
+        """A name that comes alone and without a year is taken as it is."""
+        known = self._known
+        settled = known.by_name(name)
+        given = settled or known.by_title(name, wording.subject(name)) or name
+        acronym = known.usual(_TRACK_IN_ACRONYM.sub("", given).partition(" (")[0])
+        own = _AFTER_ACRONYM.split(name)[0] or name
+        title = next(iter(known.titles_of(acronym)), name if "@" in name else own)
+        own = acronym if settled or given != name else own
+        return Conference(name, key_of_acronym(acronym), title, own, bool(settled))
+
+    def _acronym(self, title: Title) -> str | None:
+        """The one that a title gives, or that the table has for it."""
+        given = title.acronym
+        if given and "/" not in given:
+            return given
+        listed = self._known.by_title(title.plain, title.subject)
+        # Of the two halves of a joint event, the title says which this is.
+        return listed if not given or (listed and listed.lower() in given.lower()) else given
+
+    def _named(self, given: str, track: str | None, title: Title) -> Conference:
+        """The conference of this acronym, or its namesake if the title is quite another."""
+        known, plain = self._known, title.plain
         given = _TRACK_IN_ACRONYM.sub("", given)
         if (
             given.endswith("W")
-            and given.lower() not in self._spellings
-            and (track == "Workshops" or (not title and given[:-1].lower() in self._spellings))
+            and not known.is_listed(given)
+            and (track == "Workshops" or (not plain and known.is_listed(given[:-1])))
         ):
             given, track = given[:-1], "Workshops"
-        acronym = self._usual(given)
-        listed = self._titles.get(acronym.lower())
-        if listed and _is_namesake(acronym, title, subject, listed):
-            key = key_of(" ".join([given, *topic_of(subject)]))
-            return Conference(given, key, title, year, given)
-        names = self._tables.names
-        name = names.get(given.lower()) or names.get(acronym.lower()) or acronym
-        title = listed[0] if listed else (wording.without_track(title) if track else title) or name
+        acronym, listed = known.usual(given), known.titles_of(given)
+        if listed and known.is_namesake(acronym, plain, title.subject):
+            return Conference(
+                given, key_of_subject([given, *topic_of(title.subject)]), plain, given
+            )
+        name = known.name_of(given)
+        plain = listed[0] if listed else (wording.without_track(plain) if track else plain) or name
         name = f"{acronym} {track}" if track and track not in acronym else name
         settled = not track and name != acronym
-        return Conference(name, key_of_acronym(acronym), title, year, acronym, settled)
-
-    def _already_short(self, name: str, year: str | None) -> Conference:
-        """A name that comes alone and without a year is taken as it is."""
-        given = self._by_name.get(name.lower()) or self._listed(name, wording.subject(name)) or name
-        acronym = self._usual(_TRACK_IN_ACRONYM.sub("", given).partition(" (")[0])
-        own = _AFTER_ACRONYM.split(name)[0] or name
-        title = self._titles.get(acronym.lower(), [name if "@" in name else own])[0]
-        settled = name.lower() in self._by_name
-        own = acronym if settled or given != name else own
-        return Conference(name, key_of_acronym(acronym), title, year, own, settled)
-
-    def _usual(self, acronym: str) -> str:
-        acronym = self._tables.aliases.get(acronym.lower(), acronym)
-        return self._spellings.get(acronym.lower(), acronym)
-
-
-def key_of(text: str) -> str:
-    return slug(text)[:_LONGEST_KEY].rstrip("-") or "unnamed"
+        return Conference(name, key_of_acronym(acronym), plain, acronym, settled)
 
 
 def side_of(name: str) -> str:
@@ -195,22 +213,11 @@ def side_of(name: str) -> str:
     return side[0] if side else ""
 
 
-def key_of_subject(subject: list[str]) -> str:
-    return key_of(" ".join(subject))
-
-
-def key_of_acronym(acronym: str) -> str:
-    """ASP-DAC is also written ASPDAC and ASP DAC."""
-    return key_of(acronym).replace("-", "") if len(acronym) < 16 else key_of(acronym)
-
-
-def topic_of(subject: list[str]) -> list[str]:
-    return [word for word in subject if word not in wording.MEETINGS]
-
-
-def _meeting_last(subject: list[str]) -> tuple[str, ...]:
-    """A "Conference on Graphs" is the "Graphs Conference", but other words keep their places."""
-    return tuple(sorted(subject, key=wording.MEETINGS.__contains__))
+def _unnamed(title: Title, name: str) -> Conference:
+    """A conference without an acronym."""
+    if topic_of(title.subject):
+        return Conference(name, key_of_subject(title.subject), title.plain)
+    return Conference(name, key_of(title.own), title.own)
 
 
 def _track(volume: str, acronym: str) -> str | None:
@@ -229,22 +236,20 @@ def _track(volume: str, acronym: str) -> str | None:
     return None
 
 
-def _is_namesake(acronym: str, title: str, subject: list[str], listed: list[str]) -> bool:
-    """Whether this conference only shares its acronym with the one of the listed titles."""
-    words = set(topic_of(subject))
-    if not words or wording.MEETINGS.isdisjoint(subject):
-        return False
-    if acronym in title or not _AMBIGUOUS.fullmatch(acronym):
-        return False
-    topics = (topic_of(wording.subject(known)) for known in listed)
-    return all(len(words.intersection(known)) < min(2, len(words), len(known)) for known in topics)
-
-
-def is_hosted(container: str, event: str) -> bool:
+def _is_hosted(title: Title, event: str) -> bool:
     """Whether the volume is a workshop's, and the event is the conference that hosted it."""
     event = event.lower()
     return (
-        "workshop " in container.lower()
+        "workshop " in title.own.lower()
         and "workshop" not in event
         and ("conference" in event or "symposium" in event)
     )
+
+
+def _dblp_acronym(key: str | None, title: Title) -> str | None:
+    """dblp's key, if it is this conference's acronym. That of a workshop is often its host's."""
+    if not key or "workshop" in title.plain.lower():
+        return None
+    topic = topic_of(title.subject)
+    is_whole = topic == [key] or (len(key) > 2 and wording.has_initials(key, title.plain))
+    return key.upper() if is_whole and len(key) >= len(topic) - 1 else None

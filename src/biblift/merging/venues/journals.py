@@ -2,6 +2,7 @@
 
 import re
 
+from biblift.merging.venues.publishers import JOINT_JOURNALS, LOWER_CASE, SECOND_TITLES, any_of
 from biblift.merging.venues.tables import Tables, comparable_title
 
 _SMALL = {"a", "an", "and", "at", "by", "for", "from", "in", "its", "of", "on", "the", "their"}
@@ -10,11 +11,11 @@ _NOT_ENGLISH = {"da", "de", "del", "der", "des", "di", "do", "du", "em", "en", "
 _NOT_ENGLISH |= {"la", "und", "y"}
 # What follows the title proper: an acronym in brackets, a description, or the title once more.
 _AFTERTHOUGHT = re.compile(
-    r" \([^()]*\)$|(?: ?:| -| –|,) (?:[Aa]n?|[Tt]he|[Oo]fficial|JMIR) .*| The International .*"
-    r"|(?<=\w{4}) ?[:-] ?Theory and Applications$"
+    rf" \([^()]*\)$|(?: ?:| -| –|,) (?:[Aa]n?|[Tt]he|[Oo]fficial|{any_of(SECOND_TITLES)}) .*"
+    r"| The International .*|(?<=\w{4}) ?[:-] ?Theory and Applications$"
 )
 _TOKEN = re.compile(r"[A-Z]{2,}(?:[/-][A-Z]{2,})+|\b[eEiI]-\w+|\w+(?:['’]\w+)?[.+]*")
-_SOCIETIES = re.compile(r"IEEE/[A-Z]+")
+_SOCIETIES = re.compile(rf"{any_of(JOINT_JOURNALS)}/[A-Z]+")
 _NEVER_SHORTENED = 5
 
 
@@ -84,7 +85,7 @@ def _significant_words(title: str) -> list[str]:
     shouted = title.isupper()
     return [
         token.capitalize()
-        if (token.islower() and token != "npj") or (shouted and len(token) > 4)
+        if (token.islower() and token not in LOWER_CASE) or (shouted and len(token) > 4)
         else token
         for place, token in enumerate(tokens)
         # A capital A after the first word names a part.

@@ -5,6 +5,10 @@ regular expression that ignores case costs as much as all of them together.
 """
 
 import re
+from functools import lru_cache
+
+from biblift.mapping.functions.text import slug
+from biblift.merging.venues import publishers
 
 _FULL_YEAR = r"(?:19[4-9]|20[0-9])[0-9](?![0-9])"
 _YEAR = re.compile(r"(?:19(?<![0-9]..)[4-9]|20(?<![0-9]..)[0-9])[0-9](?![0-9])")
@@ -21,7 +25,7 @@ _ORDINALS = {
 # The words before a conference's name, as in "Companion Proceedings of the".
 _LEADING = {"the", "of", "on", "from", "proceeding", "proc", "companion", "adjunct", "extended"}
 _LEADING |= {"abstracts", "publication", "to", "anais", "actes", "do", "digest", "papers"}
-_TRAILING = {"on", "of", "the", "zzz", "", "-", "–", "/"}
+_TRAILING = {"on", "of", "the", "", "-", "–", "/", *publishers.PLACEHOLDERS}
 _ASIDE = re.compile(r"\([^()]*\)?|\[[^\]]*\]| (?:[Vv]ol(?:ume|\.) ?\d.*|Part [IVX\d]+$)")
 _TRACK = re.compile(
     r"(?i)^workshops? (?:at|of) (?:the )?|(?:,? and|,| &)? ?\b(?:companion(?: volume| publication)?"
@@ -41,11 +45,23 @@ _DATE_IN_ACRONYM = re.compile(
     rf"[ -]?(?:{_FULL_YEAR}|' ?\d+)|(?<=[^\W\d])[ -]?\d\d(?!\w)|(?:'|[ -][IVX]+|[ -]\d)$"
 )
 
-_SPONSORS = {"acm", "ieee", "cvf", "siam", "ifip", "usenix", "iapr", "rsj", "eai", "asme", "aiaa"}
-_SPONSORS |= {"iet", "iee", "spie", "wic", "cs"}
-_FILLERS = {"a", "an", "and", "at", "for", "in", "of", "on", "the", "to", "with", "zzz", "annual"}
+_INTEREST_GROUP = re.compile(
+    "|".join(rf"{start}(?<!\w{start})[A-Z]+\b" for start in publishers.INTEREST_GROUPS)
+)
+_LONGEST_KEY = 120
+
+_SPONSORS = set(map(str.lower, publishers.SOCIETIES))
+_FILLERS = {"a", "an", "and", "at", "for", "in", "of", "on", "the", "to", "with", "annual"}
 _FILLERS |= {"international", "intl", "int", "biennial", "companion", "adjunct", "publication"}
-_FILLERS |= {"extended", "abstracts", "workshops", "papers", "posters", *_SPONSORS}
+_FILLERS |= {
+    "extended",
+    "abstracts",
+    "workshops",
+    "papers",
+    "posters",
+    *_SPONSORS,
+    *publishers.PLACEHOLDERS,
+}
 _NO_ACRONYMS = {"cdrom", "cd-rom", "cd", "usa", "uk", "ii", "iii", "online", "virtual"}
 _NO_ACRONYMS |= {"volume", "vol", "part", "long", "short", "cat", "isbn", "issn", "companion"}
 _NO_ACRONYMS |= {"proceedings", "conference", "workshop", "workshops", "symposium", "abstracts"}
@@ -63,9 +79,10 @@ def recurring_title(title: str) -> str:
     'IEEE Conference on Graphs'
     """
     parts = _parts(_ASIDE.sub("", title))
-    words = " ".join([part for part in parts if not _is_tag(part)] or parts[:1]).split()
+    if len(parts) > 1:
+        parts = [part for part in parts if not _is_tag(part)] or parts[:1]
     kept: list[str] = []
-    for word in words:
+    for word in " ".join(parts).split():
         bare = word.strip(".,:;")
         lower = bare.lower()
         if lower in _ORDINALS or lower == "proceedings" or (not kept and lower in _LEADING):
@@ -83,14 +100,31 @@ def subject(title: str) -> list[str]:
     >>> subject("Annual ACM SIGACT Symposium on the Theory of Computing")
     ['symposium', 'theory', 'computing']
     """
-    if "SIG" in title:
-        title = re.sub(r"SIG(?<!\w...)[A-Z]+\b", "", title)
-    return [word for word in _WORD.findall(title.lower()) if word not in _FILLERS]
+    words = _WORD.findall(_INTEREST_GROUP.sub("", title).lower())
+    return [word for word in words if word not in _FILLERS]
+
+
+def topic_of(subject: list[str]) -> list[str]:
+    return [word for word in subject if word not in MEETINGS]
+
+
+def key_of(text: str) -> str:
+    return slug(text)[:_LONGEST_KEY].rstrip("-") or "unnamed"
+
+
+def key_of_subject(subject: list[str]) -> str:
+    return key_of(" ".join(subject))
+
+
+@lru_cache(4096)
+def key_of_acronym(acronym: str) -> str:
+    """ASP-DAC is also written ASPDAC and ASP DAC."""
+    return key_of(acronym).replace("-", "") if len(acronym) < 16 else key_of(acronym)
 
 
 def sponsors(title: str) -> set[str]:
     """Those of the large societies that a title names; they hold like-named conferences."""
-    return {name for name in ("ACM", "IEEE", "SIAM", "USENIX") if name in title}
+    return {name for name in publishers.RIVALS if name in title}
 
 
 def acronym_in(title: str) -> str | None:
@@ -170,7 +204,8 @@ def year_in(text: str) -> str | None:
     >>> year_in("2023 Forum"), year_in("CHI '98"), year_in("MICRO '52")
     ('2023', '1998', None)
     """
-    text = text.partition("Cat. No")[0]
+    for label in publishers.CATALOGUE_NUMBERS:
+        text = text.partition(label)[0]
     if full := _YEAR.search(text):
         return full[0]
     short = _SHORT_YEAR.search(text)
