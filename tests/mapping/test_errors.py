@@ -47,7 +47,7 @@ FIELDS = 'name: $(n)\nupper: grel:toUpperCase($(n))\nitem: {iterator: "$.items[*
         ("[ex:p, $(a), rdf:langString]", "rdf:langString needs a language"),
         ("[ex:p, {mapping: thing}, xsd:date]", "only a literal has a datatype"),
         ("{p: ex:p, o: [$(a), en~lang]}", '"en~lang" is no object'),
-        ("{p: ex:p, o: x, condition: $(a) == 1}", "a condition is a reference or a call"),
+        ("{p: ex:p, o: x, condition: x$(a) == 1}", "a condition is a reference or a call"),
         ("{p: ex:p, o: x, condition: a}", "a condition is a reference or a call"),
         ("{p: ex:p, o: {value: x, function: fn:slug($(a))}}", 'give either "value", or'),
         ("{p: ex:p, o: {value: x, parameters: [[a, b]]}}", 'give either "value", or'),

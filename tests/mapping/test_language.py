@@ -38,8 +38,29 @@ def test_a_value_runs_alike_as_rml(value, result, tmp_path):
         assert short(lines_of(each)) == [f'1 p "{result}"']
 
 
-def test_format_1_keeps_its_templates(tmp_path):
+def test_plain_yarrrml_keeps_its_templates(tmp_path):
     assert short(lines_of(mapping_of(tmp_path, "$(a) or $(b)", 1))) == ['1 p "x or y"']
+
+
+@pytest.mark.parametrize("version", ["", "version: 1", "version: 2"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mappings: {w: {s: ex:w, po: {lift:id: $(id), ex:p: $(c) else $(b)}}}",
+        "mappings: {w: {s: ex:w, with: {v: $(c) else $(b)}, po: [[lift:id, 1], [ex:p, $(v)]]}}",
+        "mappings: {w: {s: ex:w, for: $(b), po: [[lift:id, 1], [ex:p, $($)]]}}",
+        "mappings: {w: {s: ex:w, po: [[lift:id, 1], {p: ex:p, o: [{when: $(n) < 10, then: y}]}]}}",
+        "mappings: {w: {s: ex:w, condition: $(n) < 10, po: [[lift:id, 1], [ex:p, $(b)]]}}",
+        "mappings: {w: {s: ex:w, po: [[lift:id, 1], [ex:p, $(b)~xsd:string]]}}",
+        "fields: {v: $(c) else $(b)}\nmappings: {w: {s: ex:w, po: [[lift:id, 1], [ex:p, $(v)]]}}",
+        "shared: {r: {s: ex:w, po: {lift:id: 1, ex:p: $(c) else $(b)}}}\nmappings: {w: {use: r}}",
+    ],
+)
+def test_no_part_of_the_language_needs_a_version(version, text, tmp_path):
+    header = "biblift: {source: mine, recognise: [{has: [id]}]}\nprefixes: {ex: 'urn:ex:'}"
+    file = write(tmp_path, "mine.yml", f"{version}\n{header}\n{text}\n")
+    facts = Sources([file], base="urn:x:", extras=False)["mine"].lift(RECORD).facts
+    assert facts["<urn:ex:w>"]["<urn:ex:p>"] == ['"y"']
 
 
 @pytest.mark.parametrize(
@@ -48,7 +69,6 @@ def test_format_1_keeps_its_templates(tmp_path):
         ("$(a) in $(b)", 2, "needs a list"),
         ("id-$(a) if $(b)", 2, "for a reference"),
         ("[{when: $(a)}]", 2, 'a case has "when" and "then"'),
-        ("[{when: $(a), then: b}]", 1, 'needs "version: 2"'),
         ("$(a)~list", 1, 'suffix "~list"'),
         ("{function: 'join(thing, equal($(a), $(b)))'}", 1, 'inline "join"'),
     ],

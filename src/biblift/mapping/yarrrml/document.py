@@ -56,32 +56,23 @@ def bundled_files() -> dict[str, Path]:
     return files | {found[1]: file for found, file in named if found}
 
 
-def _version(written: Any, outline: Outline) -> str:
-    top = written if isinstance(written, dict) else {}
-    newer = top.get("version") != FORMAT_VERSION and ("version" in top or "extends" in top)
-    version = OPERATORS_VERSION if newer else FORMAT_VERSION
-    check_format_version(written, outline.name, version)
-    return version
-
-
 class _File:
     def __init__(self, file: Path, *, included: bool) -> None:
         self.file = file
         self.outline = outline = Outline(name_of(file))
         written = load_yaml(file)
-        version = _version(written, outline)
+        if not (isinstance(written, dict) and written.get("version") == FORMAT_VERSION):
+            check_format_version(written, outline.name, OPERATORS_VERSION)
         self.top = outline.block(written, "a mapping file", _KEYS, _REFUSED)
         block = outline.block(self.top.get("biblift"), "the header", HEADER_KEYS)
         self.header = read_header(block, outline)
         self.declared = self._texts("prefixes")
         ours = included or "biblift" in self.top or "extends" in self.top
         self.prefixes = YARRRML_PREFIXES | (PREFIXES if ours else {}) | self.declared
-        self.values = Values(
-            outline, self.prefixes, expand_literals=not ours, operators=version == OPERATORS_VERSION
+        operators = self.top.get("version") == OPERATORS_VERSION or any(
+            key in self.top for key in ("extends", "fields", "shared")
         )
-        for key in ("fields", "shared"):
-            if key in self.top:
-                self.values.require_operators(self.top[key], f'"{key}" outside a source')
+        self.values = Values(outline, self.prefixes, expand_literals=not ours, operators=operators)
         self.values.external = self._texts("external")
 
     def _texts(self, key: str) -> dict[str, str]:
@@ -108,7 +99,6 @@ class _File:
         if "extends" not in self.top:
             return None
         name = self.outline.text(self.top["extends"], '"extends"')
-        self.values.require_operators(name, '"extends"')
         beside = self.file.parent / name.replace("\0", "")
         is_other = beside.is_file() and beside.resolve() != self.file.resolve()
         if found := beside if is_other else bundled_file(name):
@@ -157,7 +147,7 @@ class _Combined:
                 self.sources[source.name] = source
             if "fields" in block:
                 self._add_fields(source.name, block["fields"], main)
-        if "fields" in main.top or (main.values.operators and not self.sources):
+        if "fields" in main.top or not self.sources:
             if len(self.sources) > 1:
                 cause = 'with several sources, "fields" belongs under one of them'
                 raise main.outline.error(main.top["fields"], cause)

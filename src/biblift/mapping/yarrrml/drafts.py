@@ -17,11 +17,11 @@ PAIR_KEYS = (
     "predicates|predicate|p objects|object|o inversepredicates|inversepredicate|i"
     f" {GRAPHS_KEY} {CONDITION_KEY}"
 )
+_OWN_KEYS = "use for with needs takes fields mappings"
 _KEYS = (
     "sources|source subjects|subject|s predicateobjects|predicateobject|po"
-    f" {GRAPHS_KEY} {CONDITION_KEY} extras references"
+    f" {GRAPHS_KEY} {CONDITION_KEY} extras references {_OWN_KEYS}"
 )
-_NEWER_KEYS = "use for with needs takes fields mappings"
 _PAIR_WORDS = frozenset(PAIR_KEYS.replace("|", " ").split())
 
 
@@ -59,13 +59,11 @@ def read_drafts(block: Any, what: str, values: Values) -> dict[str, Draft]:
 
 def _draft(written: Written) -> Draft:
     values = written.values
-    if isinstance(written.value, dict):
-        for key in written.value:
-            if key in _NEWER_KEYS.split():
-                values.require_operators(key, f'"{key}" in a mapping')
-    keys = f"{_KEYS} {_NEWER_KEYS}" if values.operators else _KEYS
     what = f'the mapping "{written.name}"'
-    block = values.outline.block(written.value, what, keys, f"{TARGETS} changeDetection")
+    block = values.outline.block(written.value, what, _KEYS, f"{TARGETS} changeDetection")
+    if _is_pair_block(block.get("predicateobjects")) or block.keys() & _OWN_KEYS.split():
+        values = values.with_operators()
+        written = written._replace(values=values)
     conditions = several(block.pop("condition", None))
     draft = Draft(
         written,
@@ -79,9 +77,13 @@ def _draft(written: Written) -> Draft:
     return draft
 
 
+def _is_pair_block(block: Any) -> bool:
+    """Whether "po" is written as lines of "predicate: object"."""
+    return isinstance(block, dict) and bool(block) and _PAIR_WORDS.isdisjoint(block)
+
+
 def _pairs(block: Any, values: Values) -> list[Written]:
-    if isinstance(block, dict) and block and _PAIR_WORDS.isdisjoint(block):
-        values.require_operators(block, '"po" as a block of "predicate: object" lines')
+    if _is_pair_block(block):
         return [
             Written(key, None if each is None else _placed([key, each], key), values)
             for key, each in block.items()

@@ -22,7 +22,7 @@ _AS_TEXT = "to mean it all as text, put it in double quotes inside single ones"
 
 
 class Operators(Inline):
-    """A parser of one value in format 2."""
+    """A parser of one value that may have operators."""
 
     word = re.compile(r"[^][\s,()\"']+")
 

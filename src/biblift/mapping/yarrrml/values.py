@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from copy import copy
 from typing import Any, NamedTuple
 
 from biblift.errors import did_you_mean
@@ -78,21 +79,24 @@ class Values:
         self.prefixes = prefixes
         self.expand_literals = expand_literals
         self.operators = operators
-        """The file is in format 2."""
+        """False where text may be plain YARRRML, in which ``$(a) or $(b)`` is a template."""
         self.external: Mapping[str, str] = {}
         self.mistakes: list[str] = []
 
-    def require_operators(self, value: Any, what: str) -> None:
-        if not self.operators:
-            raise self.outline.error(value, f'{what} needs "version: 2" at the top of the file')
+    def with_operators(self) -> "Values":
+        """The reader for a part of the file that cannot be plain YARRRML."""
+        reader = copy(self)
+        reader.operators = True
+        return reader
 
     def term(self, value: Any, scope: Scope, kind: TermKind, near: Any = None) -> Term:
         """A term, of the given kind unless it says otherwise."""
         if is_cases(value):
-            return Term(kind, self._cases(value, scope, kind))
+            return Term(kind, self.with_operators()._cases(value, scope, kind))
         if not isinstance(value, dict):
             text = self.outline.text(value, "a value", near)
-            if self.operators and (suffix := _QUALIFIER.search(text)):
+            is_plain = not self.operators and ("$(" not in text or _SUFFIX.search(text))
+            if not is_plain and (suffix := _QUALIFIER.search(text)):
                 return self._suffixed(text, suffix, scope, kind)
             if suffix := _SUFFIX.search(text):
                 kind = _KINDS[suffix[1]]
@@ -131,7 +135,6 @@ class Values:
 
     def _cases(self, cases: list[Any], scope: Scope, kind: TermKind) -> Expression:
         """The `then` of the first case that holds."""
-        self.require_operators(cases, '"when"')
         otherwise: list[Expression] = []
         for case in reversed(cases):
             block = self.outline.block(case, "a case", "when then else")
@@ -188,7 +191,8 @@ class Values:
 
     def _condition(self, value: Any, scope: Scope) -> Expression:
         parser = Inline("", self.outline.place(value), self.prefixes, scope.resolve)
-        return parser.checked_condition(self.expression(value, scope))
+        reader = self.with_operators() if str(value).startswith(("$(", "(", "not ")) else self
+        return parser.checked_condition(reader.expression(value, scope))
 
     def parameters(self, value: Any) -> list[WrittenParameter]:
         """Those of a long-form call."""
