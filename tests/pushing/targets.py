@@ -27,8 +27,16 @@ def exported(*inputs):
     return triples(done.stdout)
 
 
+def graph_of(inputs, folder, **options):
+    """What `export` writes."""
+    path = folder / "expected.nt"
+    path.unlink(missing_ok=True)
+    biblift.export(inputs, path, options=biblift.Options(**options))
+    return content(path)
+
+
 def changes_data(request):
-    if request.headers.get("content-type") == "application/sparql-query":
+    if request.method == "GET" or request.headers.get("content-type") == "application/sparql-query":
         return False
     return not request.body.startswith(b"query=")
 
@@ -84,6 +92,9 @@ class Target:
 
     def update(self, text):
         self._ask(self._paths[1], {"update": text})
+
+    def insert(self, *triples):
+        self.update(f"INSERT DATA {{ {self.within(' . '.join(triples))} }}")
 
     def select(self, query):
         return self._ask(self._paths[0], {"query": query}).json()["results"]["bindings"]

@@ -1,13 +1,14 @@
 """Damaged or mistaken input must never become a deletion."""
 
 import gzip
+import json
 from contextlib import suppress
 
 import pytest
 
 from biblift import DataError, Options, UsageError
 from tests.pushing.corpus import work, works
-from tests.pushing.targets import content
+from tests.pushing.targets import content, graph_of
 from tests.support import write_lines
 
 
@@ -53,12 +54,14 @@ def test_a_failed_download_in_a_folder_deletes_nothing(oxigraph, before, tmp_pat
     assert oxigraph.held() == before
 
 
-def test_an_empty_file_holds_deletions_back_only_if_it_may_have_held_works(oxigraph, tmp_path):
+def test_a_suspect_file_holds_deletions_back_only_if_it_may_have_held_works(oxigraph, tmp_path):
     (folder := tmp_path / "records").mkdir()
 
     def push(in_a, in_b):
         write_lines(folder / "a.jsonl", works(in_a))
-        write_lines(folder / "b.jsonl", map(work, range(50, 50 + in_b)))
+        write_lines(folder / "b", map(work, range(50, 50 + in_b)))
+        if not in_b:
+            (folder / "b").write_text("Resource not found.")
         return oxigraph.push(folder)
 
     push(10, 0)
@@ -68,7 +71,7 @@ def test_an_empty_file_holds_deletions_back_only_if_it_may_have_held_works(oxigr
     for _ in range(2):
         pushed = push(9, 0)
         assert not pushed.deleted
-        assert "b.jsonl was passed over (empty), so" in pushed.messages[-1]
+        assert "b was passed over (" in pushed.messages[-1]
     assert oxigraph.push(folder, allow_deletes=True).deleted
     assert push(8, 0).deleted
 
@@ -84,13 +87,15 @@ def test_damaged_rdf_or_a_missing_file_changes_nothing(oxigraph, graph_file, tmp
 
 
 @pytest.mark.parametrize("damaged", ['{"DOI": "10.5555/w9", "tit', '{"title": ["Work 9"]}'])
-def test_a_damaged_line_holds_deletions_back(oxigraph, before, tmp_path, damaged):
+def test_the_work_of_a_damaged_line_stays(oxigraph, before, tmp_path, damaged):
     path = write_lines(tmp_path / "works.jsonl", [*works(9), work(50)])
     path.write_text(f"{path.read_text()}{damaged}\n")
     done = oxigraph.command(path)
     assert done.returncode == 0
     assert "works.jsonl:11" in done.stderr
-    assert "were not deleted; mend the input, or add --allow-deletes" in done.stderr
+    assert (
+        "1 work that may be missing stayed; mend the input, or add --allow-deletes" in done.stderr
+    )
     assert oxigraph.held() > before
 
     assert oxigraph.push(path).held_back
@@ -114,15 +119,124 @@ def test_a_pushed_work_that_is_now_rejected_stays(oxigraph, tmp_path, linked):
     assert any("dblp.org/rec/journals/x/Y9" in triple for triple in before) == linked
 
     pushed = oxigraph.push([*works(9), {**work(9), "title": []}], options=options)
-    assert "10.5555/w9 was pushed before and is now rejected" in pushed.messages[-1]
+    assert "now rejected, so 1 work" in pushed.messages[-1]
+    assert pushed.messages[-1].endswith("DROP ALL ; # é.")
     assert oxigraph.held() >= before
     assert oxigraph.push(works(9), options=options).deleted
+
+
+def lines_of(records):
+    return [json.dumps(record) for record in records]
+
+
+def titled(triples):
+    """The numbers of the works, once for each title."""
+    titles = (triple.split()[0] for triple in triples if "schema#title> " in triple)
+    return sorted(int(term.rpartition("/w")[2][:-1]) for term in titles)
+
+
+LINE_9 = json.dumps(work(9))
+DAMAGE = {
+    "cut": (LINE_9[:-30], [9]),
+    "no title": (json.dumps({**work(9), "title": []}), [9]),
+    "cut in the DOI": (LINE_9[:17], [7, 9]),
+    "start lost": (LINE_9[30:], [7, 9]),
+    "two run together": (LINE_9[:25] + json.dumps(work(7))[40:], [7, 9]),
+    "no id": ('{"title": ["Work 9"]}', [7, 9]),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_only_works_that_may_be_missing_are_held_back(oxigraph, tmp_path, damage):
+    """Work 0 changes, 7 leaves the input, a correction drops 8, and the line of 9 is damaged."""
+    target, (line, held) = oxigraph, DAMAGE[damage]
+    target.push(records := works(10))
+    before = target.held()
+    records[0]["title"] = ["A new title"]
+    records[0]["author"].pop()
+    path = tmp_path / "works.jsonl"
+    path.write_text("\n".join([*lines_of(records[:7]), line, *lines_of(records[8:9]), ""]))
+    drop = tmp_path / "drop.yml"
+    drop.write_text("corrections: [{work: 10.5555/w8, drop: true}]")
+
+    pushed = target.push(path, options=Options(corrections=drop))
+    after, expected = target.held(), graph_of(path, tmp_path, corrections=drop)
+    assert titled(after) == [*range(7), *held]
+    assert expected <= after <= expected | before
+    assert pushed.held_back == len(after - expected)
+    # They stay whole, with their people, and nothing else does.
+    alone = graph_of([work(number) for number in held], tmp_path)
+    assert {triple for triple in alone if "/cites> " not in triple} <= after
+    assert {each.split()[0] for each in after - expected} <= {each.split()[0] for each in alone}
+
+    target.push(records[:7])
+    assert target.held() == graph_of(records[:7], tmp_path)
+
+
+def test_a_work_that_gains_a_doi_and_is_rejected_stays(oxigraph):
+    record = {"id": "https://openalex.org/W1", "title": "Ferns", "type": "article"}
+    record |= {"publication_year": 2020, "authorships": []}
+    oxigraph.push([*works(3), record])
+    before = oxigraph.held()
+    oxigraph.push([*works(3), record | {"doi": "https://doi.org/10.5555/ferns", "title": None}])
+    assert oxigraph.held() == before
+
+
+@pytest.mark.parametrize(
+    ("total", "going", "stops"), [(8, 5, False), (20, 6, True), (60, 6, False), (69, 7, True)]
+)
+def test_many_works_go_only_with_a_flag(oxigraph, tmp_path, total, going, stops):
+    oxigraph.push(works(total))
+    rest = works(total)[going:]
+    for flags in ({}, {"replace": True}) if stops else ():
+        with pytest.raises(UsageError, match=f"{going} of the {total} works would go") as refusal:
+            oxigraph.push(rest, **flags)
+        assert all(f"rec/doi/10.5555/w{number} " in str(refusal.value) for number in range(going))
+        assert "Plain work 0." in str(refusal.value)
+        assert not oxigraph.updates
+    oxigraph.push(rest, allow_deletes=stops)
+    assert oxigraph.held() == graph_of(rest, tmp_path)
+
+
+def test_new_works_do_not_make_up_for_those_that_go(oxigraph):
+    oxigraph.push(works(20))
+    with pytest.raises(UsageError, match="6 of the 20 works"):
+        oxigraph.push(works(100)[6:])
+
+
+@pytest.mark.parametrize(
+    "entry", ["{{work: 10.5555/w{0}, drop: true}}", "{{same: [10.5555/w11, 10.5555/w{0}]}}"]
+)
+def test_corrections_and_joins_need_no_flag(oxigraph, tmp_path, entry):
+    oxigraph.push(works(12))
+    file = tmp_path / "corrections.yml"
+    file.write_text(f"corrections: [{', '.join(map(entry.format, range(9)))}]")
+    oxigraph.push(works(12), options=Options(corrections=file))
+    assert len(titled(oxigraph.held())) == 3
+    assert oxigraph.held() == graph_of(works(12), tmp_path, corrections=file)
+
+
+def test_works_that_get_another_iri_need_no_flag(oxigraph, tmp_path):
+    plain = {"type": "article", "publication_year": 2020, "authorships": []}
+    records = [{"id": f"https://openalex.org/W{n}", "title": f"On {n}"} | plain for n in range(8)]
+    oxigraph.push(records)
+    records = [each | {"doi": f"https://doi.org/10.5555/w{n}"} for n, each in enumerate(records)]
+    oxigraph.push(records)
+    assert oxigraph.held() == graph_of(records, tmp_path)
 
 
 def test_a_rejected_work_that_was_never_pushed_holds_nothing_back(oxigraph, before):
     pushed = oxigraph.push([*works(9), {**work(50), "title": []}])
     assert pushed.deleted
     assert not pushed.held_back
+
+
+def test_a_run_with_most_records_rejected_changes_nothing(oxigraph, before):
+    records = [each | {"title": []} for each in works(6)] + works(12)[8:]
+    for flags in ({}, {"allow_deletes": True}):
+        with pytest.raises(DataError, match="nothing was changed"):
+            oxigraph.push(records, **flags)
+        assert not oxigraph.updates
 
 
 def test_strict_changes_nothing(oxigraph, before):
@@ -136,7 +250,7 @@ def test_deleting_most_of_the_graph_needs_a_flag(oxigraph, graph_file):
     few = graph_file(range(51, 200))
     done = oxigraph.command(few)
     assert done.returncode == 2
-    assert "delete 51 of the 100 triples pushed before; if that is meant, add" in done.stderr
+    assert "51 of the 100 triples pushed before would go" in done.stderr
     assert not oxigraph.updates
     assert "--allow-deletes" in oxigraph.push(few, dry_run=True).messages[0]
     assert oxigraph.command(few, "--allow-deletes").returncode == 0

@@ -24,6 +24,7 @@ def test_200_000_triples_arrive_exactly(target, tmp_path):
     assert any('\\"quoted\\"' in triple for triple in expected)
     assert any("漢字 and 😀" in triple for triple in expected)
     assert target.held() == expected
+    assert "Nothing to send" in target.command(records).stderr
 
 
 def test_only_the_difference_is_sent(target, tmp_path):
@@ -125,7 +126,9 @@ def test_single_triples_that_somebody_deleted_are_put_back(target, graph_file):
     # An edit leaves every count as it was.
     edited = victim.replace("välue", "edited")
     target.update(f"{delete} ; INSERT DATA {{ {target.within(edited)} }}")
-    assert target.push(path, verify=True).added == 1
+    with pytest.raises(biblift.UsageError, match="edited"):
+        target.push(path)
+    assert target.push(path, unknown="keep").added == 1
     assert target.held() == content(path) | {FOREIGN, edited}
 
 
@@ -135,16 +138,9 @@ def test_triples_are_looked_up_whole_so_that_no_server_scans_its_graph(target, g
     target.push(path)
     assert target.push(path, verify=True).added == 0
     queries = [unquote_plus(each.body.decode()) for each in target.requests]
-    lookups = "".join(query for query in queries if "<urn:p>" in query)
+    lookups = "".join(query for query in queries if "<urn:s:" in query)
     assert all(triple in lookups for triple in content(path))
     assert set(re.findall(r"\?\w+", lookups)) == {"?n"}
-
-
-def test_without_its_state_a_push_deletes_nothing_and_says_so(oxigraph, graph_file, tmp_path):
-    oxigraph.push(graph_file(range(10)))
-    oxigraph.state = tmp_path / "other"
-    assert "already held 10 triples" in oxigraph.push(graph_file(range(5, 15))).messages[0]
-    assert oxigraph.held() == content(graph_file(range(15)))
 
 
 def test_a_graph_of_many_partitions(oxigraph, graph_file, monkeypatch):

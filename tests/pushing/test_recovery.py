@@ -1,6 +1,7 @@
 """A push that is killed or fails anywhere, then run again, ends at the right graph."""
 
 import random
+import shutil
 import subprocess
 from dataclasses import replace
 
@@ -133,6 +134,16 @@ def test_a_batch_that_arrives_after_the_recovery_is_still_deleted(oxigraph, grap
     late[0]()
     assert oxigraph.push(path).deleted == 19
     assert oxigraph.held() == content(path)
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_no_staging_graph_stays_even_if_the_state_is_lost(target, graph_file, killed):
+    path = graph_file(range(100))
+    assert interrupted_push(target, path, ["--replace"], "kill after" if killed else "error", 2)
+    assert bool(target.staging_graphs()) == killed
+    shutil.rmtree(target.state)
+    target.push(path)
+    assert (target.held(), target.staging_graphs()) == (content(path), [])
 
 
 def test_a_graph_that_is_emptied_during_a_push_is_whole_after_it(oxigraph, graph_file):

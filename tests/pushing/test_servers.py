@@ -98,21 +98,45 @@ def test_qlever_gets_its_token_and_no_form(oxigraph, graph_file, tmp_path):
     assert "wr0ng" not in str(failure.value)
 
 
-@pytest.mark.parametrize(("there", "strays"), [(0, [1, 1]), (20, [1, 1]), (50, [])])
-def test_a_guessed_store_that_misses_the_graph_gets_one_triple(oxigraph, graph_file, there, strays):
-    oxigraph.update(f"INSERT DATA {{ {oxigraph.within(graph_file(range(there)).read_text())} }}")
-    stray = []
+@pytest.mark.parametrize("there", [0, 20])
+@pytest.mark.parametrize("graph", ["urn:ours", None])
+@pytest.mark.parametrize("leads_to", ["?default", "?graph=urn:another-dataset"])
+def test_no_triple_goes_to_a_guessed_store_that_misses_the_graph(
+    oxigraph, graph_file, there, graph, leads_to
+):
+    """Blazegraph takes RDF at any path, and puts it into its default graph."""
+    oxigraph.graph = graph
+    oxigraph.insert(*content(graph_file(range(there))))
 
     def elsewhere(request, forward):
-        if request.path in ("/store", "/data"):
-            stray.append(request.body.count(b"\n"))
-            return Answer(200, b"")
-        return forward(request)
+        is_store = request.path in ("/store", "/data")
+        return forward(replace(request, target=f"/store{leads_to}") if is_store else request)
 
     oxigraph.meddle = elsewhere
     oxigraph.push(path := graph_file(range(50)))
     assert oxigraph.held() == content(path)
-    assert stray == strays
+    assert len(oxigraph.select("SELECT * { { ?s ?p ?o } UNION { GRAPH ?g { ?s ?p ?o } } }")) == 50
+
+
+def test_a_first_push_goes_through_the_graph_store(target, graph_file):
+    target.push(graph_file(range(50)))
+    assert target.updates[-1].path in ("/store", "/sparql-graph-crud-auth")
+
+
+def test_a_graph_is_read_in_the_pages_that_the_server_allows(oxigraph, graph_file):
+    oxigraph.push(graph_file(range(100)))
+    oxigraph.meddle = lambda request, forward: forward(
+        replace(request, body=request.body.replace(b"LIMIT+100000", b"LIMIT+7"))
+    )
+    pushed = oxigraph.push(path := graph_file(range(10, 105)))
+    assert (pushed.added, pushed.deleted, oxigraph.held()) == (5, 10, content(path))
+
+    oxigraph.meddle = lambda request, forward: forward(
+        replace(request, body=request.body.replace(b"LIMIT+100000+OFFSET+", b"LIMIT+7+OFFSET+1"))
+    )
+    with pytest.raises(ServiceError, match="changed while it was read"):
+        oxigraph.push(graph_file(range(20, 105)))
+    assert not oxigraph.updates
 
 
 def test_one_url_for_queries_and_updates(oxigraph, graph_file):
@@ -136,7 +160,7 @@ def test_flags_name_the_services(oxigraph, graph_file):
 
 def test_a_server_that_takes_updates_only_as_forms(oxigraph, graph_file):
     oxigraph.meddle = lambda request, forward: (
-        forward(request) if "form" in request.headers["content-type"] else Answer(415)
+        forward(request) if "form" in request.headers.get("content-type", "form") else Answer(415)
     )
     oxigraph.push(graph_file(range(50)))
     oxigraph.push(path := graph_file(range(10, 60)))

@@ -45,7 +45,7 @@ def test_a_damaged_state_is_named_and_changes_nothing(oxigraph, graph_file, part
     else:
         with closing(sqlite3.connect(state_file(oxigraph))) as state, state:
             state.execute("UPDATE batches SET zstd = substr(zstd, 1, 60)")
-    with pytest.raises(ServiceError, match=r"sqlite: is damaged.*--replace"):
+    with pytest.raises(ServiceError, match=r"sqlite: is damaged.*delete it and push again"):
         oxigraph.push(graph_file(range(40)))
     assert not oxigraph.updates
 

@@ -3,19 +3,22 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from biblift.errors import DataError
+from biblift.iris import key_term
+from biblift.merging.correctable import DROPPED
 from biblift.pipeline.accounts import Accounts, suspect_files
 from biblift.pipeline.build import build
 from biblift.pipeline.options import Inputs, Options
-from biblift.pipeline.rejects import Reject
+from biblift.pipeline.rejects import by_piece
 from biblift.pipeline.report import Report
 from biblift.pipeline.run import Run, listed, started
 from biblift.pipeline.setup import Target, setup_of
-from biblift.pipeline.tables import Table
 from biblift.pipeline.workfolder import new_file
 from biblift.reading.rdf import write_ntriples
+from biblift.reading.records import whole_records
 
 
 @dataclass
@@ -27,11 +30,29 @@ class Assembled:
     report: Report
     suspect_files: list[str]
     """A sentence about each file that may be a failed download."""
-    _rejects: Table[Reject]
+    _run: Run
 
-    def rejected_works(self) -> Iterator[str]:
-        """The terms that the rejected works would have had."""
-        return (each.term for each in self._rejects if each.term)
+    def rejected_records(self) -> Iterator[tuple[str, object]]:
+        """Each one's work's term, or "" for none, with the record or its unreadable text."""
+        for piece, rejects in by_piece(self._run.rejects, self._run.planned):
+            places = {each.origin.ordinal: (each.origin.file, each.origin.line) for each in rejects}
+            whole = whole_records(piece, self._run.tools.sources, places)
+            yield from ((each.term, whole[each.origin.ordinal]) for each in rejects)
+
+    def dropped_works(self) -> set[str]:
+        """The terms of the works that the corrections drop."""
+        entries = chain.from_iterable(self._run.tools.corrections.by_work.values())
+        keys = {each.work for each in entries if each.drop and each.creator is None}
+        keys.update(self._skipped().get(DROPPED, ()))
+        return {key_term(self.base, key) for key in keys}
+
+    def skipped_works(self) -> set[str]:
+        """The terms of the skipped works, as far as the report names them."""
+        return {key_term(self.base, key) for keys in self._skipped().values() for key in keys}
+
+    def _skipped(self) -> dict[str, list[str]]:
+        groups = self._run.tally.remarks.get("skipped", {})
+        return {cause: [each[0] for each in group.examples] for cause, group in groups.items()}
 
 
 @contextmanager
@@ -69,7 +90,7 @@ def assembled(
         run.dismiss_workers()
         report = accounts.close(run, failure, replace=True)
         suspect = list(suspect_files(run))
-        yield Assembled(built + converted, converted, setup.base, report, suspect, run.rejects)
+        yield Assembled(built + converted, converted, setup.base, report, suspect, run)
 
 
 def _converted(run: Run) -> Iterator[Path]:

@@ -1,23 +1,26 @@
 """Keep a graph on a SPARQL endpoint in step with the records."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack, closing
+from itertools import islice
 from os import PathLike
 from pathlib import Path
 
 from platformdirs import user_state_path
 from pyoxigraph import NamedNode
 
-from biblift.api.graph import assembled
+from biblift.api.graph import Assembled, assembled
 from biblift.errors import DataError, UsageError
 from biblift.files.scratch import scratch_folder
-from biblift.pipeline.options import FilePath, Inputs, Options
+from biblift.pipeline.options import DEFAULT_BASE, FilePath, Inputs, Options
+from biblift.pushing.bases import bases_in
 from biblift.pushing.blank_nodes import without_blank_nodes
+from biblift.pushing.damage import Omissions
 from biblift.pushing.endpoint import Endpoint, addresses
 from biblift.pushing.remote import RemoteGraph
-from biblift.pushing.state import open_state
-from biblift.pushing.sync import Pushed, PushOptions, Wanted, sync
-from biblift.web.addresses import shown
+from biblift.pushing.state import States
+from biblift.pushing.sync import Pushed, PushOptions, Unknown, Wanted, sync
+from biblift.pushing.triples import batches_of
 
 
 def push(
@@ -29,6 +32,7 @@ def push(
     replace: bool = False,
     dry_run: bool = False,
     allow_deletes: bool = False,
+    unknown: Unknown | None = None,
     verify: bool = False,
     query_url: str | None = None,
     store_url: str | None = None,
@@ -44,18 +48,22 @@ def push(
     options = options or Options()
     urls = addresses(to, query_url, store_url)
     _check_graph_name(graph)
+    if unknown not in (None, "keep", "delete"):
+        raise UsageError(f'--unknown takes "keep" or "delete", not "{unknown}"')
     folder = user_state_path("biblift") / "push" if state is None else Path(state)
     _check_outside_inputs(folder, inputs)
     push_options = PushOptions(
         replace=replace,
         dry_run=dry_run,
         allow_deletes=allow_deletes,
+        unknown=unknown,
         verify=verify,
         on_change=on_change,
         progress=options.progress or PushOptions.progress,
     )
+    states = States(folder, urls.update, graph, create=not dry_run)
     with (
-        open_state(folder, shown(urls.update), graph, create=not dry_run) as sent,
+        states.locked(),
         closing(Endpoint(urls, retries)) as endpoint,
         ExitStack() as stack,
     ):
@@ -67,12 +75,18 @@ def push(
         endpoint.connect(insist=True)
         if graph is None and "Virtuoso" in (endpoint.software or ""):
             raise UsageError("Virtuoso has no default graph to write to; name one with --graph")
+        base, all_bases = _bases(built)
+        sent = stack.enter_context(states.of(base, all_bases))
         wanted = Wanted(
             files=[path for path in built.files if path not in built.rdf_files]
             + without_blank_nodes(built.rdf_files, built.base, scratch),
-            unparsable=built.report.unparsable,
-            suspect_files=built.suspect_files,
-            rejected=_with_doi_nodes(built.rejected_works()),
+            base=base,
+            omissions=Omissions(
+                rejected=built.rejected_records,
+                dropped=built.dropped_works(),
+                skipped=built.skipped_works(),
+                suspect_files=built.suspect_files,
+            ),
         )
         try:
             pushed = sync(wanted, RemoteGraph(endpoint, graph), sent, push_options, scratch)
@@ -106,8 +120,10 @@ def _check_outside_inputs(folder: Path, inputs: Inputs) -> None:
                 )
 
 
-def _with_doi_nodes(works: Iterable[str]) -> Iterator[str]:
-    """A work that was linked to dblp has another IRI, but its DOI's node stays under the base."""
-    for work in works:
-        yield work
-        yield f"{work[:-1]}#doi>"
+def _bases(built: Assembled) -> tuple[str, list[str]]:
+    """The project's base, and all those of its works. An export that is pushed brings its own."""
+    found = bases_in(lines for path in built.rdf_files for lines in islice(batches_of(path), 1))
+    bases = [base for base, _ in found.most_common()]
+    if built.report.read:
+        return built.base, [built.base, *bases]
+    return bases[0] if bases and built.base == DEFAULT_BASE else built.base, bases

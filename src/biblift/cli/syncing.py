@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from typing import Literal
 
 import click
 
@@ -21,9 +22,14 @@ from biblift.pipeline.options import Options
 )
 @click.option("--dry-run", is_flag=True, help="Show the difference, and change nothing.")
 @click.option(
-    "--allow-deletes", is_flag=True, help="Delete even most of the graph, or after damaged input."
+    "--allow-deletes", is_flag=True, help="Delete even many works, or after damaged input."
 )
-@click.option("--verify", is_flag=True, help="Look up every triple that was pushed before.")
+@click.option(
+    "--unknown",
+    type=click.Choice(["keep", "delete"]),
+    help="For triples like ours that the state does not know.  [default: stop and name them]",
+)
+@click.option("--verify", is_flag=True, help="After sending, look up every triple, not a sample.")
 @click.option("--query-url", metavar="URL", help="The SPARQL query URL.  [default: by convention]")
 @click.option(
     "--store-url", metavar="URL|none", help="The Graph Store URL.  [default: by convention]"
@@ -38,6 +44,7 @@ def push_command(
     replace: bool,
     dry_run: bool,
     allow_deletes: bool,
+    unknown: Literal["keep", "delete"] | None,
     verify: bool,
     query_url: str | None,
     store_url: str | None,
@@ -58,6 +65,7 @@ def push_command(
         replace=replace,
         dry_run=dry_run,
         allow_deletes=allow_deletes,
+        unknown=unknown,
         verify=verify,
         query_url=query_url,
         store_url=store_url,
@@ -71,7 +79,8 @@ def push_command(
     if dry_run:
         say(f"Would add {pushed.added:,} triples and delete {pushed.deleted:,}.")
     elif pushed.added or pushed.deleted:
-        say(f"Added {pushed.added:,} triples and deleted {pushed.deleted:,}; verified.")
+        held = f", and held {pushed.held_back:,} back" if pushed.held_back else ""
+        say(f"Added {pushed.added:,} triples and deleted {pushed.deleted:,}{held}; verified.")
     else:
         say(f"Nothing to send: the endpoint has all {pushed.triples:,} triples.")
 

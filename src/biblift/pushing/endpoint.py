@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
 import httpx
+import msgspec
 
 from biblift.errors import ServiceError
 from biblift.web.addresses import parse_url
@@ -27,6 +29,9 @@ _SIBLINGS = {
     "sparql": (("sparql",), ("sparql-graph-crud", "store")),  # Virtuoso without login, Oxigraph
     "statements": (("",), ("rdf-graphs/service",)),  # GraphDB, RDF4J
 }
+
+Row = dict[str, dict[str, str]]
+"""A variable's name -> its term, as the JSON results format has it."""
 
 _TIMEOUT = 900
 _LARGE_BODY = 1 << 16
@@ -88,6 +93,10 @@ class TooLargeError(ServiceError):
     """The server refused a request, or gave up on it, in a way that a smaller one may avoid."""
 
 
+class ReadOnlyStoreError(ServiceError):
+    """A guessed Graph Store service gives triples, but takes none from us."""
+
+
 class Endpoint:
     def __init__(self, addresses: Addresses, retries: int) -> None:
         self._addresses = addresses
@@ -132,8 +141,8 @@ class Endpoint:
         advice = "no SPARQL query service is there; check --to, or give --query-url"
         raise self._failure(answers[0], advice)
 
-    def select(self, query: bytes, *, of_default_graph: bool) -> list[dict[str, str]]:
-        """The rows of a SELECT query, each value as its bare text."""
+    def select(self, query: bytes, *, of_default_graph: bool) -> list[Row]:
+        """The rows of a SELECT query."""
         url = self._query_urls[0]
         if of_default_graph and (parameters := self._addresses.default_graph_query):
             url = url.copy_merge_params(parameters)
@@ -156,32 +165,37 @@ class Endpoint:
             raise self._failure(response)
 
     @property
+    def has_store(self) -> bool:
+        return bool(self._store_urls)
+
+    @property
     def guesses_store(self) -> bool:
         """Whether there are Graph Store URLs to try that the user did not name."""
-        return self._addresses.store_is_guessed and bool(self._store_urls)
+        return self._addresses.store_is_guessed and self.has_store
 
-    def find_store(self, triple: bytes, graph: str | None, arrived: Callable[[], bool]) -> bool:
-        """Whether a Graph Store service takes this triple; if so, `upload` will use it."""
+    def find_store(self, graph: str | None, is_right: Callable[[bytes], bool]) -> bool:
+        """Whether a Graph Store service gives the right triples; if so, `upload` will use it."""
         while self._store_urls:
-            response = self._post_triples(triple, graph)
-            # Blazegraph takes RDF at any path, and puts it into its default graph.
-            if response.is_success and (not self.guesses_store or arrived()):
-                return True
-            if not self.guesses_store:
-                raise self._failure(response, "check --store-url")
+            accept = {"Accept": "application/n-triples, text/turtle;q=0.9"}
+            with suppress(ServiceError):
+                response = self._session.send(self._store_url(graph), headers=accept, retries=0)
+                if response.is_success and is_right(response.content):
+                    return True
             del self._store_urls[0]
         return False
 
     def upload(self, triples: bytes, graph: str | None) -> None:
-        response = self._post_triples(triples, graph)
+        kind = {"Content-Type": "application/n-triples; charset=utf-8"}
+        response = self._post(self._store_url(graph), triples, kind)
+        if self.guesses_store and response.status_code in (401, 403, 404, 405, 415, 501):
+            raise ReadOnlyStoreError(str(self._failure(response)))
         if not response.is_success:
-            raise self._failure(response)
+            raise self._failure(response, "" if self.guesses_store else "check --store-url")
 
-    def _post_triples(self, triples: bytes, graph: str | None) -> httpx.Response:
+    def _store_url(self, graph: str | None) -> httpx.URL:
         url = self._store_urls[0]
         target = urlencode({"graph": graph}) if graph else "default"
-        url = url.copy_with(query=b"&".join(filter(None, [url.query, target.encode()])))
-        return self._post(url, triples, {"Content-Type": "application/n-triples; charset=utf-8"})
+        return url.copy_with(query=b"&".join(filter(None, [url.query, target.encode()])))
 
     def _post(self, url: httpx.URL, body: bytes, headers: dict[str, str]) -> httpx.Response:
         """Raises TooLargeError where sending less is the better way to try again."""
@@ -224,10 +238,17 @@ def _worth_repeating(response: httpx.Response) -> bool:
     return is_transient(response) and not _is_too_large(response)
 
 
-def _rows(response: httpx.Response) -> list[dict[str, str]] | None:
+class _Results(msgspec.Struct):
+    bindings: list[dict[str, dict[str, Any]]]
+
+
+class _Answer(msgspec.Struct):
+    results: _Results
+
+
+def _rows(response: httpx.Response) -> list[Row] | None:
     try:
-        bindings: list[dict[str, Any]] = response.json()["results"]["bindings"]
-        rows = [{name: term["value"] for name, term in row.items()} for row in bindings]
-    except (ValueError, LookupError, TypeError, AttributeError):
+        rows = msgspec.json.decode(response.text, type=_Answer).results.bindings
+    except (msgspec.DecodeError, ValueError):
         return None
     return rows if response.is_success else None

@@ -2,12 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 
-from biblift.pushing.endpoint import Endpoint, TooLargeError
-from biblift.pushing.triples import Counts, Line
+from pyoxigraph import RdfFormat, parse
 
-_PROBE_CANDIDATES = 8
+from biblift.errors import ServiceError
+from biblift.pushing.endpoint import Endpoint, ReadOnlyStoreError, Row, TooLargeError
+from biblift.pushing.triples import Counts, Line, terms_of
+from biblift.rdf.terms import XSD, literal
+
+_PAGE_ROWS = 100_000
+_LARGEST_TO_FETCH = 50_000
+_IRI = re.compile(r'[^\x00-\x20<>"{}|^`\\]+')
+_LANGUAGE = re.compile(r"[A-Za-z0-9-]+")
 _ESCAPE = re.compile(rb"\\\\([uU])|\\.")
 
 
@@ -37,7 +45,7 @@ class RemoteGraph:
     def __init__(self, endpoint: Endpoint, iri: str | None) -> None:
         """An `iri` of None is the default graph."""
         self.endpoint = endpoint
-        self._iri = iri
+        self.iri = iri
         self._has_store: bool | None = None
         self._uploads = _Portions(50_000, 8 << 20)
         self._updates = _Portions(2_000, 512 << 10)
@@ -46,30 +54,68 @@ class RemoteGraph:
     def counts(self) -> Counts:
         query = b"SELECT ?p (COUNT(*) AS ?n) { %s } GROUP BY ?p" % self._within(b"?s ?p ?o")
         rows = self._select(query)
-        return Counter({f"<{row['p']}>".encode(): int(row["n"]) for row in rows if "p" in row})
+        return Counter(
+            {
+                term.encode(): int(row["n"]["value"])
+                for row in rows
+                if "p" in row and (term := _term(row["p"]))
+            }
+        )
+
+    def read(self, predicate: bytes | None, count: int) -> Iterator[list[Line]]:
+        """The `count` triples with a predicate, or with any, but for those no update could name.
+
+        A server may cut a page short, and sorting is beyond some. So each page starts with the
+        last row of the one before, which shows whether the order has held.
+        """
+        pattern = self._within(b"?s %s ?o" % (predicate or b"?p"))
+        name = predicate.decode() if predicate else None
+        done, size = 0, _PAGE_ROWS
+        last: list[tuple[str | None, str | None, str | None]] = []
+        while done < count:
+            query = b"SELECT * { %s } LIMIT %d OFFSET %d" % (pattern, size, done - len(last))
+            try:
+                rows = self._select(query)
+            except TooLargeError:
+                if (size := size // 4) < 2:
+                    raise
+                continue
+            page = [(_term(row["s"]), name or _term(row["p"]), _term(row["o"])) for row in rows]
+            if len(page) <= len(last) or page[: len(last)] != last:
+                raise ServiceError(
+                    "the endpoint's graph changed while it was read; nothing was sent, push again"
+                )
+            yield [f"{s} {p} {o} .\n".encode() for s, p, o in page[len(last) :] if s and p and o]
+            done, last = done + len(page) - len(last), page[-1:]
 
     def add(self, lines: list[Line]) -> None:
-        if self._has_store is None:
-            lines = self._try_store(lines)
-        if self._has_store:
-            self._uploads.send(lines, lambda some: self.endpoint.upload(b"".join(some), self._iri))
-        else:
-            self._update(b"INSERT", lines)
+        if self._has_store is None and self.endpoint.guesses_store:
+            self._update(b"INSERT", lines[:1])
+            self._has_store, lines = self._find_store(lines[0]), lines[1:]
+        if self._has_store is not False and self.endpoint.has_store:
+            with suppress(ReadOnlyStoreError):
+                return self._uploads.send(lines, self._upload)
+        self.avoid_store()
+        return self._update(b"INSERT", lines)
 
-    def _try_store(self, lines: list[Line]) -> list[Line]:
-        """Test the Graph Store service with one of these triples; gives those left to send.
+    def _upload(self, lines: list[Line]) -> None:
+        self.endpoint.upload(b"".join(lines), self.iri)
 
-        A triple that the graph already has would prove nothing. If all that are looked up are
-        there, the test waits for the next batch.
+    def _find_store(self, latest: Line) -> bool:
+        """Whether a guessed Graph Store URL gives this very graph, with its `latest` triple.
+
+        Nothing is written to a guess: Blazegraph takes RDF at any path, into its default graph.
         """
-        candidates = lines[:: 1 + len(lines) // _PROBE_CANDIDATES]
-        there = self.present(candidates) if self.endpoint.guesses_store else set()
-        probe = next((line for line in candidates if line not in there), None)
-        if probe is not None:
-            self._has_store = self.endpoint.find_store(
-                probe, self._iri, lambda: bool(self.present([probe]))
-            )
-        return [line for line in lines if line != probe] if self._has_store else lines
+        size, start = self.counts().total(), [term.decode() for term in terms_of(latest)[:2]]
+
+        def is_this_graph(text: bytes) -> bool:
+            try:
+                found = [[str(s), str(p)] for s, p, _, _ in parse(text, RdfFormat.TURTLE)]
+            except SyntaxError:
+                return False
+            return len(found) == size and start in found
+
+        return size <= _LARGEST_TO_FETCH and self.endpoint.find_store(self.iri, is_this_graph)
 
     def avoid_store(self) -> None:
         """Add by SPARQL Update from now on."""
@@ -87,7 +133,7 @@ class RemoteGraph:
         found: set[Line] = set()
 
         def pattern(triple: bytes) -> bytes:
-            if only_here and self._iri is None:
+            if only_here and self.iri is None:
                 return b"%s FILTER NOT EXISTS { GRAPH ?g { %s } }" % (triple, triple)
             return self._within(triple)
 
@@ -95,7 +141,7 @@ class RemoteGraph:
             # Not VALUES: Virtuoso refuses long text there, and may scan the graph for each row.
             arms = (b"{ %s BIND(%d AS ?n) }" % (pattern(line), n) for n, line in enumerate(some))
             rows = self._select(_as_sparql(b"SELECT ?n { %s }" % b" UNION ".join(arms)))
-            found.update(some[int(row["n"])] for row in rows)
+            found.update(some[int(row["n"]["value"])] for row in rows)
 
         self._lookups.send(lines, request)
         return found
@@ -116,19 +162,33 @@ class RemoteGraph:
             data = self._within(b"\n" + b"".join(some))
             self.endpoint.update(
                 _as_sparql(b"%s DATA { %s }" % (verb, data)),
-                deletes_from_default=verb == b"DELETE" and self._iri is None,
+                deletes_from_default=verb == b"DELETE" and self.iri is None,
             )
 
         self._updates.send(lines, request)
 
-    def _select(self, query: bytes) -> list[dict[str, str]]:
-        return self.endpoint.select(query, of_default_graph=self._iri is None)
+    def _select(self, query: bytes) -> list[Row]:
+        return self.endpoint.select(query, of_default_graph=self.iri is None)
 
     def _name(self) -> bytes:
-        return b"DEFAULT" if self._iri is None else f"GRAPH <{self._iri}>".encode()
+        return b"DEFAULT" if self.iri is None else f"GRAPH <{self.iri}>".encode()
 
     def _within(self, triples: bytes) -> bytes:
-        return triples if self._iri is None else b"%s { %s }" % (self._name(), triples)
+        return triples if self.iri is None else b"%s { %s }" % (self._name(), triples)
+
+
+def _term(value: dict[str, str]) -> str | None:
+    """A term of a query's answer, unless it is a blank node or malformed."""
+    text, language, datatype = value["value"], value.get("xml:lang"), value.get("datatype")
+    if value.get("type") == "uri":
+        return f"<{text}>" if _IRI.fullmatch(text) else None
+    if value.get("type") not in ("literal", "typed-literal"):
+        return None
+    if language:
+        return f"{literal(text)}@{language}" if _LANGUAGE.fullmatch(language) else None
+    if datatype and datatype != f"{XSD}string":
+        return f"{literal(text)}^^<{datatype}>" if _IRI.fullmatch(datatype) else None
+    return literal(text)
 
 
 def _as_sparql(text: bytes) -> bytes:

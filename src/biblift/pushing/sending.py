@@ -7,11 +7,12 @@ from pathlib import Path
 from biblift.errors import ServiceError
 from biblift.pushing.remote import RemoteGraph
 from biblift.pushing.state import Action, State
-from biblift.pushing.triples import Counts, Line, Spool
+from biblift.pushing.triples import Counts, Line, Spool, terms_of
 
 Progress = Callable[[str, float, float | None], None]
 
 _ROUNDS = 3
+_SMALL_GRAPH = 30_000
 _STEPS = {"add": "Sending triples", "delete": "Deleting triples"}
 
 
@@ -37,6 +38,18 @@ class Sender:
             spool.extend(lines)
         return spool
 
+    def read(self, predicates: Iterable[bytes]) -> Spool:
+        """The graph's triples that have these predicates."""
+        counts = {term: self.counts[term] for term in predicates}
+        there, total = self.spool(), sum(counts.values())
+        # A server counts its way to each page, so a large graph is read a predicate at a time.
+        is_small = 0 < total <= self.counts.total() <= _SMALL_GRAPH
+        for term, size in [(None, self.counts.total())] if is_small else counts.items():
+            for lines in self.graph.read(term, size):
+                there.extend([line for line in lines if term or terms_of(line)[1] in counts])
+                self._progress("Reading the endpoint", len(there), total)
+        return there
+
     def absent(self, batches: Iterable[list[Line]]) -> Iterator[list[Line]]:
         """Of each batch, the triples that the graph lacks."""
         for lines in batches:
@@ -44,18 +57,10 @@ class Sender:
             there = self.graph.present(lines) if self.counts else set()
             yield [line for line in lines if line not in there]
 
-    def present(
-        self, batches: Iterable[list[Line]], *, only_here: bool = False
-    ) -> Iterator[list[Line]]:
-        """Of each batch, the triples that the graph has."""
+    def present(self, batches: Iterable[list[Line]]) -> Iterator[list[Line]]:
+        """Of each batch, the triples that the graph itself has."""
         for lines in batches:
-            yield sorted(self.graph.present(lines, only_here=only_here))
-
-    def lost(self, expected: Spool, at_least: Counts) -> Iterator[list[Line]]:
-        """The expected triples that are absent, as far as the counts and a sample tell."""
-        if any(self.absent([expected.sample()])):
-            return self.absent(expected.batches())
-        return self.absent(expected.having(at_least - self.counts))
+            yield sorted(self.graph.present(lines, only_here=True))
 
     def add(self, *spools: Spool) -> None:
         for spool in spools:
@@ -103,7 +108,7 @@ class Sender:
         def wrong(batches: Iterable[list[Line]]) -> Iterator[list[Line]]:
             if action == "add":
                 return self.absent(batches)
-            return self.present(batches, only_here=True)
+            return self.present(batches)
 
         sample_is_wrong = any(wrong([sent.sample()]))
         return self.spool(wrong(sent.batches() if sample_is_wrong else sent.having(unexpected)))

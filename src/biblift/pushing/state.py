@@ -1,24 +1,29 @@
-"""What we have sent to one graph of one endpoint: a log of batches.
+"""What we have sent of one project to one graph of one endpoint: a log of batches.
 
 A batch is logged before it is sent, and confirmed once the server has taken it. The confirmed
 batches, replayed in order, give the triples that are there; the others give those that may be.
+The state says only whose a triple is. Whether it is still there, each push asks the endpoint.
 """
 
 import json
 import sqlite3
 import time
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from enum import Enum, auto
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal
 
-from biblift.errors import ServiceError
+import httpx
+
+from biblift.errors import ServiceError, UsageError
 from biblift.files.database import open_ledger
-from biblift.pushing.triples import Counts, Line
+from biblift.files.scratch import try_lock
+from biblift.pushing.bases import bases_in, minted_under
+from biblift.pushing.triples import Line, terms_of
 from biblift.reading.streams import zstd
+from biblift.web.addresses import shown
 
 _PACKING: dict[int, int] = {
     zstd.CompressionParameter.compression_level: 1,
@@ -31,14 +36,16 @@ LATE_SECONDS = 600
 
 Action = Literal["add", "delete"]
 
-_IF_DAMAGED = "delete it, then push with --replace so that nothing old stays in the graph"
+_IF_DAMAGED = "delete it and push again"
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _SCHEMA = """
     CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT NOT NULL);
     CREATE TABLE batches (
         id INTEGER PRIMARY KEY AUTOINCREMENT, action TEXT NOT NULL, doubted_until REAL NOT NULL,
         triples INTEGER NOT NULL, bytes INTEGER NOT NULL, zstd BLOB NOT NULL
     );
-    CREATE TABLE confirmed (id INTEGER PRIMARY KEY)
+    CREATE TABLE confirmed (id INTEGER PRIMARY KEY);
+    CREATE TABLE theirs (zstd BLOB NOT NULL)
 """
 
 
@@ -49,8 +56,7 @@ class Fate(Enum):
     """Added no later than the last push that finished."""
     ADDED = auto()
     DELETED = auto()
-    PERHAPS_ADDED = auto()
-    PERHAPS_DELETED = auto()
+    IN_DOUBT = auto()
 
 
 class State:
@@ -72,9 +78,9 @@ class State:
         return int(self._fact("size", 0))
 
     @property
-    def counts(self) -> Counts:
-        """What the graph held after the last finished push, whoever put it there."""
-        return Counter({term.encode(): count for term, count in self._fact("counts", {}).items()})
+    def predicates(self) -> set[bytes]:
+        """Those of all the triples that may be ours."""
+        return {line.split(b" ", 2)[1] for _, lines in self.history() for line in lines}
 
     @property
     def harmless_files(self) -> set[str]:
@@ -86,12 +92,9 @@ class State:
 
     @property
     def staging_graph(self) -> str | None:
-        """A staging graph that may still be on the server."""
+        """One with a random name, which an earlier release may have left on the server."""
         name: str | None = self._fact("staging graph", None)
         return name
-
-    def note_staging_graph(self, graph: str | None) -> None:
-        self.note({"staging graph": graph})
 
     def note(self, facts: dict[str, Any]) -> None:
         with self._ledger:
@@ -102,16 +105,46 @@ class State:
         last_settled = self._fact("last batch", 0)
         rows = "SELECT id, action, id IN confirmed, zstd FROM batches ORDER BY id"
         for number, action, confirmed, packed in self._ledger.execute(rows):
-            try:
-                lines = zstd.decompress(packed).splitlines(keepends=True)
-            except zstd.ZstdError as error:
-                raise ServiceError(f"{self._path}: is damaged ({error}); {_IF_DAMAGED}") from None
+            lines = self._unpacked(packed)
             if not confirmed:
-                yield Fate.PERHAPS_ADDED if action == "add" else Fate.PERHAPS_DELETED, lines
+                yield Fate.IN_DOUBT, lines
             elif action == "delete":
                 yield Fate.DELETED, lines
             else:
                 yield Fate.SETTLED if number <= last_settled else Fate.ADDED, lines
+
+    def theirs(self) -> Iterator[list[Line]]:
+        """The triples beside ours that are known to be somebody else's."""
+        for (packed,) in self._ledger.execute("SELECT zstd FROM theirs"):
+            yield self._unpacked(packed)
+
+    def note_theirs(self, batches: Iterable[list[Line]]) -> None:
+        with self._ledger:
+            self._ledger.execute("DELETE FROM theirs")
+            rows = ([zstd.compress(b"".join(lines), options=_PACKING)] for lines in batches)
+            self._ledger.executemany("INSERT INTO theirs VALUES (?)", rows)
+
+    def take_over(self, earlier: "State", own_bases: Collection[str]) -> None:
+        """Copy our part of a state from before each base had its own."""
+        bases = bases_in(lines for _, lines in earlier.history())
+        if (bases or own_bases) and bases.keys().isdisjoint(own_bases):
+            return
+        others = [minted_under(each).match for each in bases if each not in own_bases]
+
+        def is_ours(line: Line) -> bool:
+            return not any(match(term) for match in others for term in terms_of(line))
+
+        rows = "SELECT id, action, doubted_until, id IN confirmed, zstd FROM batches ORDER BY id"
+        last_settled, last = earlier._fact("last batch", 0), 0
+        with self._ledger:
+            for number, action, until, confirmed, packed in earlier._ledger.execute(rows):
+                copy = self._insert(action, list(filter(is_ours, earlier._unpacked(packed))), until)
+                last = copy if number <= last_settled else last
+                if confirmed:
+                    self.confirm(copy)
+            kept = ("size", "harmless", "staging graph")
+            facts = {name: value for name in kept if (value := earlier._fact(name, None))}
+            self.note({**facts, "last batch": last})
 
     def log(self, action: Action, lines: list[Line]) -> int:
         """Write a batch to the disk before it is sent; gives the number to confirm it by."""
@@ -123,21 +156,23 @@ class State:
         self._ledger.execute("INSERT INTO confirmed VALUES (?)", [number])
 
     def doubt(self, batches: Iterable[list[Line]]) -> None:
-        """Have the next push ask the server about these triples, unless this one finishes."""
+        """Claim these triples, whether or not they will be there, until a push finishes."""
         with self._ledger:
             for lines in batches:
                 self._insert("delete", lines, 0)
 
-    def finish(self, ours: Iterable[list[Line]], size: int, counts: Counts) -> None:
-        """Record a verified push that left the `size` triples of `ours` in the graph."""
+    def finish(self, ours: Iterable[list[Line]], size: int, *, rewrite: bool) -> None:
+        """Record a verified push that left the `size` triples of `ours` in the graph.
+
+        The log must be rewritten if replaying it would not give them.
+        """
         doubts = self._number("SELECT count(*) FROM batches WHERE id NOT IN confirmed")
         logged = self._number("SELECT total(triples) FROM batches")
         with self._ledger:
-            if doubts or logged > 2 * size:
+            if rewrite or doubts or logged > 2 * size:
                 self._rewrite(ours)
             last = self._number("SELECT coalesce(max(id), 0) FROM batches")
-            by_term = {term.decode(): count for term, count in counts.items()}
-            self.note({"last batch": last, "size": size, "counts": by_term})
+            self.note({"last batch": last, "size": size})
 
     def _rewrite(self, ours: Iterable[list[Line]]) -> None:
         outlived = "DELETE FROM batches WHERE id IN confirmed OR doubted_until <= ?"
@@ -152,6 +187,12 @@ class State:
         cursor = self._ledger.execute("INSERT INTO batches VALUES (NULL, ?, ?, ?, ?, ?)", row)
         return cursor.lastrowid or 0
 
+    def _unpacked(self, packed: bytes) -> list[Line]:
+        try:
+            return zstd.decompress(packed).splitlines(keepends=True)
+        except zstd.ZstdError as error:
+            raise ServiceError(f"{self._path}: is damaged ({error}); {_IF_DAMAGED}") from None
+
     def _fact(self, name: str, default: Any) -> Any:
         row = self._ledger.execute("SELECT json FROM facts WHERE name = ?", [name]).fetchone()
         return json.loads(row[0]) if row else default
@@ -160,14 +201,52 @@ class State:
         return int(self._ledger.execute(query).fetchone()[0])
 
 
-@contextmanager
-def open_state(folder: Path, endpoint: str, graph: str | None, *, create: bool) -> Iterator[State]:
-    """The state of one graph of one endpoint, locked. A folder can hold many."""
-    name = sha256(f"{endpoint} {graph or 'default'}".encode()).hexdigest()[:16]
-    path = folder / f"{name}.sqlite"
-    place = path if create or path.exists() else None
-    with open_ledger(place, _SCHEMA, FORMAT_VERSION, _IF_DAMAGED) as ledger:
-        state = State(ledger, path)
-        if create:
-            state.note({"endpoint": endpoint, "graph": graph})
-        yield state
+class States:
+    """Those that a folder holds of one graph of one endpoint: one for each base."""
+
+    def __init__(self, folder: Path, url: httpx.URL, graph: str | None, *, create: bool) -> None:
+        hosts = _LOOPBACK if url.host in _LOOPBACK else [url.host]
+        self._endpoints = [shown(url.copy_with(host=host)) for host in hosts]
+        self._folder, self._graph, self._create = folder, graph, create
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keep other pushes to this graph out, from before the base is known."""
+        if not self._create:
+            yield
+            return
+        path = self._path(self._endpoints[0]).with_suffix(".lock")
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            lock = path.open("ab")
+        except (FileExistsError, NotADirectoryError) as error:
+            raise UsageError(f"{error.filename}: is not a folder") from None
+        except OSError as error:
+            raise ServiceError(f"{error.filename}: cannot write here: {error.strerror}") from None
+        with lock:
+            if not try_lock(lock.fileno()):
+                raise ServiceError(f"{path}: is locked by another run; wait for it to end")
+            yield
+
+    @contextmanager
+    def of(self, base: str, own_bases: Collection[str]) -> Iterator[State]:
+        """The state of one project, whose works, if it has any, lie under `own_bases`."""
+        with self._opened(self._path(self._endpoints[0], base)) as state:
+            shared = [path for path in map(self._path, self._endpoints) if path.exists()]
+            if state.is_new and shared:
+                with self._opened(max(shared, key=lambda path: path.stat().st_mtime)) as earlier:
+                    state.take_over(earlier, own_bases)
+            if self._create:
+                state.note({"endpoint": self._endpoints[0], "graph": self._graph, "base": base})
+            yield state
+
+    @contextmanager
+    def _opened(self, path: Path) -> Iterator[State]:
+        place = path if self._create or path.exists() else None
+        with open_ledger(place, _SCHEMA, FORMAT_VERSION, _IF_DAMAGED) as ledger:
+            yield State(ledger, path)
+
+    def _path(self, endpoint: str, *base: str) -> Path:
+        """Without a base, the name that earlier releases gave the state."""
+        name = " ".join([endpoint, self._graph or "default", *base])
+        return self._folder / f"{sha256(name.encode()).hexdigest()[:16]}.sqlite"

@@ -17,6 +17,11 @@ _SAMPLE_PLACES = 12
 _SAMPLE_BYTES = 1 << 16
 
 
+def terms_of(line: Line) -> list[bytes]:
+    """Its subject, predicate and object."""
+    return line[:-3].split(b" ", 2)
+
+
 def batches_of(path: Path) -> Iterator[list[Line]]:
     with path.open("rb", _BUFFER_BYTES) as stream:
         while lines := stream.readlines(BATCH_BYTES):
@@ -27,7 +32,7 @@ class Spool:
     """A growing list of triples in a temporary file."""
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
         self.counts: Counts = Counter()
         path.write_bytes(b"")
 
@@ -36,11 +41,11 @@ class Spool:
 
     def extend(self, lines: Collection[Line]) -> None:
         self.counts.update([line.split(b" ", 2)[1] for line in lines])
-        with self._path.open("ab", _BUFFER_BYTES) as stream:
+        with self.path.open("ab", _BUFFER_BYTES) as stream:
             stream.writelines(lines)
 
     def batches(self) -> Iterator[list[Line]]:
-        return batches_of(self._path)
+        return batches_of(self.path)
 
     def having(self, predicates: Collection[bytes]) -> Iterator[list[Line]]:
         """The batches, cut down to the triples with these predicates."""
@@ -51,8 +56,8 @@ class Spool:
     def sample(self) -> list[Line]:
         """A few triples from all over the file, among them non-ASCII text and escapes."""
         chosen: dict[Line, None] = {}
-        size = self._path.stat().st_size
-        with self._path.open("rb") as stream:
+        size = self.path.stat().st_size
+        with self.path.open("rb") as stream:
             for place in range(_SAMPLE_PLACES):
                 stream.seek(size * place // _SAMPLE_PLACES)
                 if place:
