@@ -115,6 +115,7 @@ mappings:
         - arxiv:$(anyArxivId)
         - fn:identifiersIn(["pmid:$(PMID)", "pmcid:$(PMCID)", $(id), $(URL), $(note)])
       dblp:title: $(heading)
+      schema:genre: fn:head(fn:lookup("genres", [$(type), fn:slug($(genre))]))
       dblp:yearOfPublication: fn:year($(date))~xsd:gYear
       dblp:monthOfPublication: fn:month($(date))~xsd:gMonth if $(isArticle)
       dblp:pagination: fn:articlePages(fn:pages(fn:head($(page) else $(page-first))),

@@ -105,6 +105,8 @@ mappings:
         - fn:concat("pmid:", fn:count($(identifiers[?@.identifierType == 'PMID'].identifier)))
       prov:wasDerivedFrom: $(pub)~iri
       dblp:title: $(heading)
+      schema:genre:
+        fn:head(fn:lookup("genres", fn:slug([$(types.resourceType), $(types.resourceTypeGeneral)])))
       dblp:yearOfPublication: $(year)~xsd:gYear
       dblp:monthOfPublication: fn:month($(issued))~xsd:gMonth
         if $(kind) == dblp:Article and $(issued) starts with $(year)

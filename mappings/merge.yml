@@ -40,6 +40,7 @@ merge:
   compare:
     rdf:type: type
     dblp:title: title
+    schema:genre: genre
     dblp:yearOfPublication: year
     dblp:pagination: pages
     lift:volume: volume

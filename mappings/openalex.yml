@@ -139,6 +139,7 @@ mappings:
         - fn:concat("pmid:", fn:extract($(ids.pmid), '([0-9]{1,12})/?$'))
         - fn:concat("pmcid:PMC", fn:extract($(ids.pmcid), '([0-9]{1,12})/?$'))
       dblp:title: $(heading)
+      schema:genre: fn:lookup("genres", $(type))
       dblp:yearOfPublication: $(year)~xsd:gYear
       dblp:pagination: fn:pages(fn:head($(biblio.first_page)), fn:head($(biblio.last_page)))
       lift:cites: fn:wellFormed($(referenced_works[*]), 'https://openalex\.org/W[0-9]+')

@@ -117,6 +117,7 @@ mappings:
       lift:creatorsCut: true if $(namesNobody) and $(ownerName) and not $(isHidden)
       dblp:title: fn:title($(heading), fn:head($(title.subtitle.value)))
         if fn:slug($(title.subtitle.value)) != fn:slug($(venue)) else $(heading)
+      schema:genre: fn:lookup("genres", fn:slug($(type)))
       dblp:yearOfPublication: fn:year($(when))~xsd:gYear
       dblp:monthOfPublication: fn:month($(when))~xsd:gMonth if $(isArticle)
       dblp:pagination: fn:pages(fn:bibtexField($(entry), "pages"))

@@ -95,6 +95,9 @@ mappings:
         - fn:concat("dblp-record:", fn:label($(externalIds.DBLP)))
       lift:dblpStream: $(dblpStream)
       dblp:title: $(heading)
+      # Outside PubMed, "Review" is a guess that many research papers get.
+      schema:genre: fn:head(fn:lookup("genres",
+        fn:slug($(types) if $(externalIds.PubMed) else fn:without($(types), "Review"))))
       dblp:yearOfPublication:
         (fn:year(fn:head($(year))) else fn:year(fn:head($(publicationDate))))~xsd:gYear
       lift:retracted: true if fn:isRetractedTitle($(heading))

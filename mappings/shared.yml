@@ -64,6 +64,10 @@ shared:
     takes: [heading]
     s: $(pub)
     po:
+      # A work that updates another is a notice; one that updates itself is still the work.
+      schema:genre: fn:head(fn:lookup("genres", fn:slug($(update-to[*].type))))
+        if $(update-to[0].DOI) and $(doi) not in [fn:doi($(update-to[*].DOI))]
+        and not fn:isRetractedTitle($(heading))
       lift:cites: fn:citedDois($(reference[*].DOI))
       lift:preprintOf: fn:citedDois($(relation.is-preprint-of[?@['id-type'] == 'doi'].id))
       lift:hasPreprint: fn:citedDois($(relation.has-preprint[?@['id-type'] == 'doi'].id))

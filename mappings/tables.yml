@@ -23,6 +23,43 @@ biblift:
       posted-content: dblp:Informal
       report: dblp:Informal
       standard: dblp:Informal
+    # The schema:genre of a work, by its source's word for it as fn:slug writes that. Research
+    # papers and other ordinary works have none.
+    genres:
+      addendum: erratum
+      clarification: erratum
+      correction: erratum
+      correction-addition: erratum
+      corrigendum: erratum
+      erratum: erratum
+      published-erratum: erratum
+      partial-retraction: retraction
+      removal: retraction
+      retraction: retraction
+      retraction-notice: retraction
+      retraction-of-publication: retraction
+      withdrawal: retraction
+      expression-of-concern: expression of concern
+      editorial: editorial
+      editorial-material: editorial
+      introductory-journal-article: editorial
+      comment: letter
+      letter: letter
+      letter-to-the-editor: letter
+      lettersandcomments: letter
+      review: review
+      review-article: review
+      short-survey: review
+      systematic-review: review
+      book-review: book review
+      review-book: book review
+      abstract: abstract
+      conference-abstract: abstract
+      meeting-abstract: abstract
+      conference-poster: poster
+      poster: poster
+      news: news
+      news-item: news
     # Preprint servers and data repositories, by DOI prefix. Where journals share the prefix, the
     # key is the form of the DOI, with # for a digit.
     repositories:

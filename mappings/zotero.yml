@@ -101,6 +101,8 @@ mappings:
         - arxiv:$(arxivId)
         - fn:identifiersIn([$(extra), $(url), "PMID:$(PMID)", "PMCID:$(PMCID)"])
       dblp:title: $(heading)
+      schema:genre: fn:head(fn:lookup("genres",
+        fn:slug([$(presentationType), fn:extract($(extra), '(?im)^genre:(.+)')])))
       dblp:yearOfPublication: fn:year($(when))~xsd:gYear
       dblp:monthOfPublication: fn:month($(when))~xsd:gMonth if $(isArticle)
       dblp:pagination: fn:pages(fn:head($(pages)))

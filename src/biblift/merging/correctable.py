@@ -106,6 +106,7 @@ WORK_FIELDS = _with_aliases(
             ),
             outdates=("dblp:bibtexType", *_VENUE_NAMES[1:]),
         ),
+        "genre": Field("schema:genre", lambda text: _literal(text.lower())),
         "year yearOfPublication": Field("dblp:yearOfPublication", _checked(_year, "a year")),
         "month monthOfPublication": Field(
             "dblp:monthOfPublication", _checked(_month, "a month from 1 to 12")
