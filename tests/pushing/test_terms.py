@@ -1,6 +1,7 @@
 """Terms that a server respells, misreads or cannot name."""
 
 import re
+import shutil
 from dataclasses import replace
 
 import pyoxigraph as ox
@@ -73,6 +74,15 @@ def test_deleting_one_spelling_of_a_value_keeps_the_other(target, graph_file):
     for spellings in ([seven, padded], [seven], [padded]):
         target.push(graph_file(STAYING + spellings))
         assert target.held() == {*STAYING, seven, foreign}
+
+
+def test_respelled_values_are_recognised_without_a_state(target, graph_file):
+    target.push(path := graph_file(STAYING + about(RESPELLED)))
+    shutil.rmtree(target.state)
+    assert (target.push(path).messages, target.updates) == ([], [])
+    shutil.rmtree(target.state)
+    target.push(graph_file(STAYING + about(RESPELLED[:5])), unknown="delete")
+    assert len(target.held()) == len(STAYING) + 5
 
 
 @given(st.text(alphabet='\\uU"0241 é\n}\x01'))

@@ -1,7 +1,7 @@
 """The input against the endpoint and the state, one hash partition at a time to bound memory."""
 
 import marshal
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
@@ -31,6 +31,7 @@ class _Partition:
     settled: set[Line] = field(default_factory=set)
     """Left there by the last push that finished, and not touched since."""
     theirs: set[Line] = field(default_factory=set)
+    respelled: set[Line] = field(default_factory=set)
 
     @classmethod
     def of(cls, frames: Iterable[_Frame]) -> "_Partition":
@@ -64,9 +65,12 @@ class _Partition:
             return
         taken = {_slot(line) for line in self.there}
         if found := present(sorted(line for line in literals if _slot(line) in taken)):
-            slots = set(map(_slot, found))
+            self.respelled = found
+            # In a place with more strange values than that, any of them may be an old one.
+            strange = Counter(_slot(line) for line in self.there if not self.knows(line))
+            slots = strange.keys() - (strange - Counter(map(_slot, found))).keys()
             others = [line for line in self.there if self.knows(line) or _slot(line) not in slots]
-            self.there = dict.fromkeys([*others, *sorted(found & self.ours)])
+            self.there = dict.fromkeys([*others, *sorted(found)])
 
 
 class Difference:
@@ -104,7 +108,7 @@ class Difference:
         self.kept.extend(kept := [line for line in wanted if line in there])
         missing = part.settled.difference(there)
         unsent = [line for line in kept if line not in part.ours]
-        self._note_signs([*missing, *unsent])
+        self._note_signs(missing.union(unsent) - part.respelled)
         self.lost += sum(line in wanted for line in missing)
         self.state_is_right &= not unsent and part.ours.issubset(there)
         if not (extra := [line for line in there if line not in wanted]):
