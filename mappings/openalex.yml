@@ -212,7 +212,6 @@ mappings:
         mappings:
           # The lineage has the institution itself and all above it, by OpenAlex's ids.
           parents:
-            extras: true
             po:
               lift:alias: fn:url($(id))
               lift:parent: fn:url(fn:without($(lineage[*]), $(id)))

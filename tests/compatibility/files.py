@@ -9,6 +9,8 @@ WRITTEN = Path(__file__).with_name("written")
 MADE = Path(__file__).with_name("made")
 """What `make.py` had the release make, its mappings, and the records that it was given."""
 RECORDS = MADE / "records.jsonl"
+STORES = ("store", "store-99227d8")
+"""Of formats 1 and 2. Each has its triples beside it, as Turtle."""
 
 MAPPINGS = ("crossref", "csl", "datacite", "dblp-search", "openalex", "semanticscholar")
 BASE = "https://example.org/biblift/"

@@ -1,7 +1,8 @@
 """Have the release make the files in made/, from invented records.
 
-    python -m tests.compatibility.make [PYTHON OF AN ENVIRONMENT THAT HAS THE RELEASE]
+    python -m tests.compatibility.make [PYTHON OF AN ENVIRONMENT THAT HAS THE RELEASE] [STORE]
 
+With a name for a STORE, only that is made: a later release makes one for each new format.
 The files stand for those on users' disks. Run this to add one, never to make a test pass.
 """
 
@@ -11,6 +12,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import chdir
 from functools import partial
 from pathlib import Path
 
@@ -54,6 +56,11 @@ print(json.dumps({
 
 def main():
     python = sys.argv[1] if sys.argv[1:] else released_python()
+    if sys.argv[2:]:
+        with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+            shutil.copy(RECORDS, scratch)
+            _store(partial(_run, python), sys.argv[2])
+        return
     (MADE / "mappings").mkdir(parents=True, exist_ok=True)
     for name in (*MAPPINGS, "tables"):
         show = ["git", "show", f"{RELEASE}:mappings/{name}.yml"]
@@ -116,11 +123,11 @@ def _pack(name):
     shutil.make_archive(MADE / name, "zip", name)
 
 
-def _store(biblift):
-    biblift("load", RECORDS.name, "--base", STORE_BASE, "--store", "store")
+def _store(biblift, name="store"):
+    biblift("load", RECORDS.name, "--base", STORE_BASE, "--store", name)
     exported = biblift("export", RECORDS.name, "--base", STORE_BASE)
-    (MADE / "store.ttl").write_bytes(exported)
-    _pack("store")
+    (MADE / f"{name}.ttl").write_bytes(exported)
+    _pack(name)
 
 
 def _push_states(biblift):

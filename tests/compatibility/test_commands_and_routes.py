@@ -6,7 +6,7 @@ import re
 import pytest
 import rdflib
 
-from tests.compatibility.files import GRAPH, MADE, RECORDS, STORE_BASE, unpacked
+from tests.compatibility.files import GRAPH, MADE, RECORDS, STORE_BASE, STORES, unpacked
 from tests.serving.running import BROWSER, serving
 from tests.support import run
 
@@ -63,10 +63,10 @@ def test_validate_push_and_map_need_no_new_flag(oxigraph, tmp_path):
     assert mapped.stdout == '<urn:a> <urn:b> "Ada" .\n', mapped.stderr
 
 
-@pytest.fixture(scope="module")
-def client(tmp_path_factory):
+@pytest.fixture(scope="module", params=STORES)
+def client(request, tmp_path_factory):
     """Of a server on the release's store, whose search index and counts the pages need."""
-    store = unpacked("store", tmp_path_factory.mktemp("served"))
+    store = unpacked(request.param, tmp_path_factory.mktemp("served"))
     with serving("--store", store, "--workers", 1) as server:
         yield server.client
 
@@ -80,6 +80,7 @@ def client(tmp_path_factory):
         ("/search?q=10.5555/fern", TITLE),
         ("/browse?year=2020", TITLE),
         ("/browse?type=dblp:Inproceedings", "Paper moss"),
+        ("/browse?year=2019-2020&type=dblp:Inproceedings", "Paper moss"),
         ("/query", "papers-of"),
         (FERN, TITLE),
         ("/pid/orcid/0000-0002-1825-0097", TITLE),

@@ -16,6 +16,7 @@ from tests.compatibility.files import (
     MADE,
     RECORDS,
     STORE_BASE,
+    STORES,
     WRITTEN,
     state_name,
     unpacked,
@@ -28,14 +29,16 @@ ALL = "CONSTRUCT WHERE { ?s ?p ?o }"
 FOREIGN = b'<urn:example:theirs> <urn:example:says> "not pushed by us" .\n'
 
 
-def test_a_store_has_all_its_triples_and_its_base(tmp_path):
-    store = unpacked("store", tmp_path)
-    assert set(biblift.query(ALL, store=store)) == set(rdflib.Graph().parse(MADE / "store.ttl"))
+@pytest.mark.parametrize("name", STORES)
+def test_a_store_has_all_its_triples_and_its_base(name, tmp_path):
+    store = unpacked(name, tmp_path)
+    assert set(biblift.query(ALL, store=store)) == set(rdflib.Graph().parse(MADE / f"{name}.ttl"))
     assert biblift.query("ASK { <rec/doi/10.5555/fern> a dblp:Article }", store=store).askAnswer
 
 
-def test_a_store_can_be_loaded_anew(tmp_path):
-    store = unpacked("store", tmp_path)
+@pytest.mark.parametrize("name", STORES)
+def test_a_store_can_be_loaded_anew(name, tmp_path):
+    store = unpacked(name, tmp_path)
     record = json.dumps(crossref("new")).encode()
     assert run("load", "-", "--store", store, "--base", STORE_BASE, stdin=record).returncode == 0
     titles = run("query", "SELECT ?title { ?work dblp:title ?title }", "--store", store)

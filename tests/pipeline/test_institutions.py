@@ -142,8 +142,7 @@ def test_a_parent_is_found_by_its_sources_id():
         return {"raw_author_name": "Ilka Tarnow", "author": {}, "institutions": [institution]}
 
     records = [openalex(1, "a", signed(1, MOSSLAND, 2, 3)), openalex(2, "b", signed(2, OTHER))]
-    assert Exported(records, extras=True)[MOSSLAND]["schema:parentOrganization"] == [OTHER]
-    assert Exported(records)[MOSSLAND]["schema:parentOrganization"] == []
+    assert Exported(records)[MOSSLAND]["schema:parentOrganization"] == [OTHER]
 
 
 def test_one_text_names_several():

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.serving import society as fern_society
 from tests.serving.curated import write_inputs
 from tests.serving.running import serving
 from tests.store.library import library  # noqa: F401
@@ -14,4 +15,11 @@ def server(library):  # noqa: F811
 @pytest.fixture(scope="session")
 def curated(tmp_path_factory):
     with serving(*write_inputs(tmp_path_factory.mktemp("curated")), "--jobs", 1) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def society(tmp_path_factory):
+    fern_society.write_inputs(folder := tmp_path_factory.mktemp("society"))
+    with serving("--jobs", 1, cwd=folder) as running:
         yield running

@@ -18,6 +18,8 @@ class Server:
     url: str
     process: subprocess.Popen
     client: httpx.Client
+    greeting: str
+    """What it wrote until it was ready."""
     log: str = ""
     """What it wrote after its greeting, once it has stopped."""
 
@@ -37,7 +39,7 @@ def serving(*arguments, **keywords):
                 said += line
             url = greeting[1]
             with httpx.Client(base_url=url, trust_env=False, timeout=120, verify=False) as client:
-                server = Server(url, process, client)
+                server = Server(url, process, client, said)
                 yield server
         finally:
             process.send_signal(signal.SIGINT)

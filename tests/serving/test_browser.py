@@ -11,7 +11,9 @@ import pytest
 import rdflib
 from playwright.sync_api import expect, sync_playwright
 
+from tests.invented import issn, orcid
 from tests.serving.curated import INFERRED, LU_LUS, ROR
+from tests.serving.society import AT_SOCIETY, COLLEGE, PAPERS, SOCIETY
 from tests.store.library import ADA, BASE, NOTES, SCRIPT
 
 HEDGES = "/rec/doi/10.5555/hedges"
@@ -108,7 +110,7 @@ def test_search_open_a_paper_and_follow_an_author(page):
     expect(authors).to_have_text(["Łukasz Prøve", "Bo Sample", "Ada Example"])
     authors.last.press("Enter")
     expect(heading(page)).to_have_text("Ada Example")
-    page.get_by_role("link", name="Next").click()
+    page.get_by_role("link", name="Next").first.click()
     expect(page.get_by_role("link", name="Roots of Database Gardens.")).to_be_visible()
 
 
@@ -287,13 +289,63 @@ def test_a_cut_author_list_says_so_below_the_doi_and_the_downloads(page):
     assert page.evaluate("scrollY") < PHONE["height"] / 2
 
 
+@pytest.mark.parametrize("size", [{"width": 1280, "height": 800}, PHONE], ids=["desktop", "phone"])
+def test_from_the_home_page_to_an_institutions_articles_of_one_year(browser, society, size):
+    def downloaded():
+        name, text = saved(link(page, "CSV"))
+        return name, {row["doi"].lower() for row in rows_of(text)}
+
+    wanted = [p for p in PAPERS if (p.year, p.kind) == (2021, "Article") and p.at != COLLEGE]
+    with _tab(browser, society) as page:
+        page.set_viewport_size(size)
+        page.goto("/")
+        expect(link(page, "Fern Society").first).to_be_in_viewport()
+        submit(link(page, "Fern Society").first)
+        page.get_by_label("Type").select_option(label="Journal article (24)")
+        submit(button(page, "Show"))
+        submit(page.locator(".chart a", has_text="2021: 6 publications"))
+        expect(page.locator(".entries .title")).to_have_count(len(wanted))
+        expect(link(page, "CSV")).to_be_in_viewport()
+        assert downloaded() == ("fern-society-2021-journal-article.csv", {p.doi for p in wanted})
+
+        page.get_by_label("Without its units").check()
+        page.get_by_label("Genre").select_option("none")
+        page.get_by_label("Up to").select_option("2023")
+        submit(button(page, "Show"))
+        own = [p for p in PAPERS if (p.kind, p.genre, p.at) == ("Article", "none", SOCIETY)]
+        assert downloaded()[1] == {paper.doi for paper in own if paper.year >= 2021}
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+
+
+def test_the_pager_the_venue_and_the_orcid_id_are_near_the_top(browser, society):
+    with _tab(browser, society) as page:
+        page.set_viewport_size(PHONE)
+        for path, name, most_keys in (
+            (f"/pid/orcid/{orcid(1)}", orcid(1), 3),
+            (f"/pid/orcid/{orcid(1)}", "Next →", 5),
+            ("/browse", "Next →", 1),
+            (f"/db/journals/{issn(1)}/7", "Fern Letters", 1),
+            ("/rec/doi/10.5555/p0", "Fern Lett.", 1),
+            (AT_SOCIETY, "with 2 units", 1),
+        ):
+            page.goto(path)
+            target = link(page, name).first
+            assert target.bounding_box()["y"] < PHONE["height"], path
+            page.keyboard.press("Tab")
+            page.keyboard.press("Enter")
+            for _ in range(most_keys):
+                if not target.evaluate("link => link == document.activeElement"):
+                    page.keyboard.press("Tab")
+            expect(target).to_be_focused()
+
+
 def test_a_long_list_is_sorted_and_has_a_first_and_a_last_page(page):
     page.goto("/browse?type=dblp:Creator")
     expect(page.locator(".cards strong").first).to_have_text("Ada Example")
-    link(page, "Last").click()
-    expect(page.get_by_text("Page 6 of 6")).to_be_visible()
-    link(page, "First").click()
-    expect(page.get_by_text("Page 1 of 6")).to_be_visible()
+    link(page, "Last").first.click()
+    expect(page.get_by_text("Page 6 of 6").first).to_be_visible()
+    link(page, "First").last.click()
+    expect(page.get_by_text("Page 1 of 6").first).to_be_visible()
 
 
 def test_the_dataset_and_a_work_describe_themselves(curated_page):

@@ -244,6 +244,10 @@ def test_a_very_long_list_comes_in_parts(tmp_path):
         assert re.match(r"> ?Co-authors 3 .*every-0 1,667", words(section(last, "coauthors")))
         file = server.client.get("/pid/all" + link(last, "RIS"))
         assert re.findall("TI  - (.*)\r", file.text) == ["Note 05000"]
+        assert file.headers["content-disposition"].endswith('-part-2-of-2.ris"')
+        start = page(server, "/pid/all")
+        assert "this is part 1 of 2" in start
+        assert "Download 5,001" in page(server, "/pid/all" + link(start, "Go to part 2"))
         first = server.client.get("/pid/all?format=ntriples")
         second = server.client.get("/pid/all" + first.links["next"]["url"])
         assert [each.text.count("#title>") for each in (first, second)] == [PAPERS_IN_RDF] * 2

@@ -40,7 +40,7 @@ def test_a_store_holds_what_export_writes_and_remembers_its_base(tmp_path):
     assert set(snapshot.graph) == set(exported)
     assert f"Loaded {len(exported):,} triples" in done.stderr
     assert snapshot.base == "https://library.example/kg/"
-    assert snapshot.catalogue.count("year", "2017") >= 1
+    assert 2017 in {group.year for group in snapshot.catalogue.works("all", "").runs}
 
 
 def test_an_exported_file_brings_its_base_along(tmp_path):
@@ -95,10 +95,10 @@ def test_a_store_inside_the_input_folder_is_not_input(tmp_path):
 
 def test_a_newer_format_is_neither_read_nor_replaced(store):
     manifest = store / layout.MANIFEST
-    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "format": 3}))
-    with pytest.raises(UsageError, match=r"has format 3.*upgrade"):
+    manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "format": 4}))
+    with pytest.raises(UsageError, match=r"has format 4.*upgrade"):
         Snapshot(store)
-    with pytest.raises(UsageError, match="has format 3"):
+    with pytest.raises(UsageError, match="has format 4"):
         build_store([], store, BASE)
 
 

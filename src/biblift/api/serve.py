@@ -1,6 +1,6 @@
 """Serve: a store, or records and RDF files, behind a web server."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -8,9 +8,8 @@ from biblift.errors import UsageError
 from biblift.files.scratch import scratch_folder
 from biblift.pipeline.options import Options
 from biblift.serving import Limits
-from biblift.serving.access import checked, is_loopback
+from biblift.serving.access import checked
 from biblift.serving.running import listen, run
-from biblift.store.layout import read_manifest
 
 
 def serve(
@@ -20,6 +19,7 @@ def serve(
     limits: Limits,
     *,
     options: Options | None = None,
+    ours: Sequence[str] = (),
     tell: Callable[[str], None],
 ) -> None:
     """Serve until a signal comes. Inputs are loaded first, into `store` or a temporary one."""
@@ -35,12 +35,4 @@ def serve(
             from biblift.api.load import load
 
             tell(load(inputs, store, options).summary())
-        if read_manifest(store).format == 1:
-            tell(f"Indexing {store}, which has an older format; `biblift load` saves this wait.")
-        run(store, listener, limits, lambda: tell(_greeting(*listener.getsockname()[:2])))
-
-
-def _greeting(host: str, port: int) -> str:
-    url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
-    reach = "" if is_loopback(host) else " Other machines and web pages can read it all."
-    return f"Serving at {url} with SPARQL at {url}sparql (Ctrl-C stops it).{reach}"
+        run(store, listener, limits, ours, tell)

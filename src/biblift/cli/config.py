@@ -12,7 +12,7 @@ from biblift.errors import UsageError, did_you_mean
 NAME = "biblift.toml"
 FORMAT_VERSION = 1
 
-SERVER_KEYS = ("allow_hosts", "allow_origins")
+SERVER_KEYS = ("allow_hosts", "allow_origins", "ours")
 """The settings that only `serve` takes, also when it builds no graph."""
 
 _FILES = ("inputs", "mappings", "shapes", "corrections")

@@ -158,6 +158,12 @@ def _values(pairs: tuple[str, ...]) -> dict[str, list[str]]:
 @click.option(
     "--store", type=Path, metavar="DIR", help="Serve this store, after loading any INPUT."
 )
+@click.option(
+    "--ours",
+    multiple=True,
+    metavar="ID",
+    help="Lead the home page with this ORCID iD, ROR id or IRI.",
+)
 @click.option("--host", default="127.0.0.1", metavar="HOST", help="The address to listen on.")
 @click.option(
     "--port",
@@ -212,6 +218,7 @@ def _values(pairs: tuple[str, ...]) -> dict[str, list[str]]:
 def serve_command(
     inputs: tuple[str, ...],
     store: Path | None,
+    ours: tuple[str, ...],
     host: str,
     port: int,
     timeout: float,
@@ -236,4 +243,4 @@ def serve_command(
         allow_hosts=allow_hosts,
         allow_origins=allow_origins,
     )
-    serve(list(inputs), store, (host, port), limits, options=options, tell=say)
+    serve(list(inputs), store, (host, port), limits, options=options, ours=ours, tell=say)

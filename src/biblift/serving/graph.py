@@ -23,11 +23,13 @@ DBLP = "https://dblp.org/"
 ROR = "https://ror.org/"
 DEFAULT_TITLE = "A bibliography in the dblp schema"
 
-_DBLP_RESOURCE = re.compile(rf"{re.escape(DBLP)}(?:rec|pid|streams|db)/")
-_OWN_PATHS = {
+OWN_PATHS = {
     *("browse", "describe", "query", "search", "sparql", "void"),
-    *("graph.ttl", "robots.txt", "sitemap.xml"),
+    *("graph.ttl", "robots.txt", "sitemap.xml", ".well-known/void"),
 }
+"""Those of the site's own pages."""
+
+_DBLP_RESOURCE = re.compile(rf"{re.escape(DBLP)}(?:rec|pid|streams|db)/")
 # A browser would rewrite these before it asks.
 _FRAGILE = re.compile(r"^/|\?|(?:^|/)(?:\.|%2e){1,2}(?:/|#|$)", re.IGNORECASE)
 
@@ -87,11 +89,6 @@ class Resource:
 
     def is_a(self, key: str) -> bool:
         return Quad(self.node, named("rdf:type"), named(key)) in self.snapshot.graph
-
-    @property
-    def published_version(self) -> "Resource | None":
-        """Of a preprint, if the graph describes it."""
-        return next((each for each in self.objects("dct:isVersionOf") if each.label), None)
 
     @property
     def successor(self) -> "Resource | None":
@@ -175,14 +172,15 @@ def local_address(iri: str, base: str, root: str) -> str:
     stem = base if iri.startswith(base) else DBLP if _DBLP_RESOURCE.match(iri) else None
     if stem is not None:
         rest = iri.removeprefix(stem)
-        if rest not in _OWN_PATHS and not _FRAGILE.search(rest):
+        if rest.rstrip("/") not in OWN_PATHS and not _FRAGILE.search(rest):
             return f"{root}/{rest}"
     return f"{root}/describe?{urlencode({'iri': iri})}"
 
 
 def iris_at(path: str, base: str, root: str) -> Iterator[NamedNode]:
     """The IRIs that a path may stand for, the likeliest first. Clients encode differently."""
-    for rest in dict.fromkeys([path.removeprefix(root)[1:], path[1:]]):
+    rests = [path.removeprefix(root)[1:], path[1:]]
+    for rest in dict.fromkeys([*rests, *(each.rstrip("/") for each in rests)]):
         decoded = unquote(rest)
         spellings = dict.fromkeys(
             [rest, encode_path(decoded), decoded, encode_path(decoded.lower())]

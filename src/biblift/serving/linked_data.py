@@ -12,9 +12,9 @@ from biblift.querying.formats import GRAPH_FORMATS
 from biblift.rdf.terms import PREFIXES
 from biblift.serving.dataset import safe_for_xml
 from biblift.serving.graph import DBLP, Resource, iris_at, local_address, named, root_of
-from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, redirect, saved_as
+from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, redirect
 from biblift.serving.negotiation import EXTENSIONS, MEDIA_TYPES, choose
-from biblift.serving.pages.lists import paged
+from biblift.serving.pages.filters import narrowed, works_of
 from biblift.serving.pages.rendering import Links
 from biblift.serving.pages.resources import resource_page
 from biblift.store.snapshot import Snapshot
@@ -63,17 +63,17 @@ def _document(iris: Iterable[NamedNode], request: Request, snapshot: Snapshot) -
 
 def _rdf(resource: Resource, format: str, request: Request) -> Reply:
     """Its description, and those of its papers. A long list of them goes on in further parts."""
-    listed = resource.listed(next(filter(resource.count, _LISTS), _LISTS[0]))
-    papers = paged(request, "part", listed, PAPERS_IN_RDF)
+    listed = works_of(resource, next(filter(resource.count, _LISTS), _LISTS[0]), request)
+    papers = narrowed(request, "part", listed, resource.snapshot, PAPERS_IN_RDF)
     works = [each for work in papers.items for each in (work, *work.referrers("dct:isVersionOf"))]
     quads = dict.fromkeys(chain(_description(resource), *map(_description, works)))
-    if papers.number == 1:
+    if papers.number == 1 and not papers.filter.words:
         keys = ("dblp:authoredBy", "dblp:editedBy") if resource.has() else (None,)
         quads |= dict.fromkeys(chain(*map(resource.mentions, keys)))
-    headers = saved_as(resource.name, EXTENSIONS[format], "inline")
+    links = Links(request, resource.snapshot)
+    headers = links.saved(papers, resource.name, EXTENSIONS[format], "inline")
     if papers.number < papers.last:
-        query = Links(request, resource.snapshot).here(part=papers.number + 1)
-        headers["Link"] = f'<{query}>; rel="next"'
+        query = links.here(part=papers.number + 1)
         with suppress(ValueError):  # The address may be no IRI.
             following = NamedNode(f"{request.origin}{request.path}{query}")
             quads[Quad(resource.node, named("rdfs:seeAlso"), following)] = None

@@ -4,7 +4,7 @@ import io
 import re
 import secrets
 import string
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -20,7 +20,7 @@ from biblift.workers import TimedOutError, limit_memory
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-_WORDS_IN_NAME = 10
+_WORDS_IN_NAME = 8
 
 
 class Request(NamedTuple):
@@ -139,14 +139,20 @@ def redirect(address: str, status: int = 303) -> Reply:
     return Reply(b"", status=status, headers={"Location": quote(address, safe=string.punctuation)})
 
 
-def saved_as(title: str, extension: str, disposition: str = "attachment") -> dict[str, str]:
-    """The header that names a file after a title.
+def saved_as(
+    title: str, extension: str, disposition: str = "attachment", remarks: Sequence[str] = ()
+) -> dict[str, str]:
+    """The header that names a file after the start of a title, and remarks on what it holds.
 
-    >>> saved_as('Łukasz "Prøve"', ".bib")
-    {'Content-Disposition': 'attachment; filename="lukasz-prove.bib"'}
+    >>> saved_as('Łukasz "Prøve"', ".bib", remarks=["2020–2024"])
+    {'Content-Disposition': 'attachment; filename="lukasz-prove-2020-2024.bib"'}
     """
-    stem = "-".join(re.findall("[a-z0-9]+", fold(title))[:_WORDS_IN_NAME])[:100] or "download"
+    stem = "-".join(filter(None, map(_in_file_name, (title, *remarks)))) or "download"
     return {"Content-Disposition": f'{disposition}; filename="{stem}{extension}"'}
+
+
+def _in_file_name(text: str) -> str:
+    return "-".join(re.findall("[a-z0-9]+", fold(text))[:_WORDS_IN_NAME])[:80]
 
 
 class Bounded(io.BytesIO):

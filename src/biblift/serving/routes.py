@@ -16,6 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from biblift.errors import BibliftError
 from biblift.querying.formats import GRAPH_FORMATS
 from biblift.serving import dataset, linked_data, sitemap
+from biblift.serving.graph import OWN_PATHS
 from biblift.serving.messages import Handler, Reply, redirect, status_of
 from biblift.serving.negotiation import choose, wants_page
 from biblift.serving.pages import editor, overview
@@ -41,9 +42,8 @@ def application(site: Site) -> ASGIApp:
     async def home(http: HttpRequest) -> Response:
         request = await site.read(http)
         is_page = choose(_HOME_FORMATS, request.accept, request.field("format")) == "html"
-        return await site.reply(
-            site.pages, overview.home if is_page else dataset.void, request, http
-        )
+        handler = partial(overview.home, ours=site.ours) if is_page else dataset.void
+        return await site.reply(site.pages, handler, request, http)
 
     async def protocol(http: HttpRequest) -> Response:
         request = await site.read(http)
@@ -90,6 +90,8 @@ def application(site: Site) -> ASGIApp:
         if site.root and scope["path"].startswith(f"{unquote(site.root)}/"):
             scope["root_path"] = site.root
             scope["path"] = site.root + scope["path"].removeprefix(unquote(site.root))
+        if scope["path"].removeprefix(scope["root_path"])[1:].rstrip("/") in OWN_PATHS:
+            scope["path"] = scope["path"].rstrip("/")
         if scope["path"] == f"{scope['root_path']}/sparql" and scope["method"] in ("GET", "POST"):
             # Skips Starlette's router and middleware, which cost as much as a small query does.
             http = HttpRequest(scope, receive)

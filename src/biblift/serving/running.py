@@ -3,7 +3,7 @@
 import asyncio
 import os
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import uvicorn
@@ -11,10 +11,11 @@ import uvicorn
 from biblift.errors import ServiceError, UsageError
 from biblift.files.scratch import scratch_folder
 from biblift.serving import Limits
-from biblift.serving.access import Gate
+from biblift.serving.access import Gate, is_loopback
 from biblift.serving.connections import Connections
 from biblift.serving.routes import application
 from biblift.serving.site import Site
+from biblift.store.layout import FORMAT, read_manifest
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -67,8 +68,25 @@ class _Server(uvicorn.Server):
         await super().shutdown(sockets)
 
 
-def run(store: Path, listener: socket.socket, limits: Limits, ready: Callable[[], None]) -> None:
+def run(
+    store: Path,
+    listener: socket.socket,
+    limits: Limits,
+    ours: Sequence[str],
+    tell: Callable[[str], None],
+) -> None:
     """Serve a store until a signal comes."""
+    if read_manifest(store).format < FORMAT:
+        tell(f"Indexing {store}, which has an older format; `biblift load` saves this wait.")
     with scratch_folder() as scratch:
-        site = Site(store.absolute(), scratch, limits)
-        _Server(site, listener.getsockname()[0], ready).run([listener])
+        site = Site(store.absolute(), scratch, limits, ours)
+        for name in site.absent:
+            tell(f'ours: "{name}" is no ORCID iD, ROR id or IRI with a publication in the graph.')
+        host, port = listener.getsockname()[:2]
+        _Server(site, host, lambda: tell(_greeting(host, port))).run([listener])
+
+
+def _greeting(host: str, port: int) -> str:
+    url = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    reach = "" if is_loopback(host) else " Other machines and web pages can read it all."
+    return f"Serving at {url} with SPARQL at {url}sparql (Ctrl-C stops it).{reach}"

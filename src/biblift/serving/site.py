@@ -1,6 +1,7 @@
 """The running site: its workers, and the way from an HTTP request to one of them."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
@@ -23,6 +24,7 @@ from biblift.serving.messages import (
     SlowClientError,
     handle,
 )
+from biblift.serving.pages.overview import resource_named
 from biblift.serving.pool import Pool, Worker
 from biblift.store import layout
 from biblift.store.building import make_missing_catalogue
@@ -44,9 +46,10 @@ _BODY_FIELDS = {"application/sparql-query": "query", "application/sparql-update"
 class Site:
     """Each kind of work has workers of its own, so that none starves the others."""
 
-    def __init__(self, store: Path, scratch: Path, limits: Limits) -> None:
+    def __init__(self, store: Path, scratch: Path, limits: Limits, ours: Sequence[str]) -> None:
         self.store = store
         self.limits = limits
+        self.ours = ours
         self._scratch = scratch
         self._version = layout.version_of(store)
         self._open()
@@ -66,6 +69,8 @@ class Site:
         if snapshot.catalogue_file.parent == self._scratch:
             call(partial(make_missing_catalogue, self.store, self._scratch))
         self.base, self.root, self.about = snapshot.base, root_of(snapshot.base), about(snapshot)
+        self.absent = [name for name in self.ours if not resource_named(name, snapshot)]
+        """Those of `ours` who have no publication in the graph."""
 
     async def follow_loads(self) -> None:
         """After a load, let go of the old snapshot and remove it."""

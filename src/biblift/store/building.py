@@ -76,7 +76,7 @@ def build_store(
 
 
 def make_missing_catalogue(folder: Path, scratch: Path) -> None:
-    """In a worker: make the catalogue that a store of format 1 lacks, in the folder `scratch`."""
+    """In a worker: make the catalogue for a store of an older format, in the folder `scratch`."""
     snapshot, draft = Snapshot(folder, scratch), scratch / "draft"
     if not snapshot.catalogue_file.exists():
         try:

@@ -6,9 +6,9 @@ first and are numbered from the newest to the oldest, so most lists are simply i
 
 import sqlite3
 from array import array
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -17,6 +17,7 @@ from pyoxigraph import BlankNode, NamedNode
 from biblift.errors import ServiceError
 from biblift.files.database import open_read_only
 from biblift.store import search
+from biblift.store.groups import Group, Groups, Works
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -63,14 +64,23 @@ class Catalogue:
         """The length of each owner's list of this name."""
         return dict(self._select("SELECT owner, total FROM lists WHERE name = ?", name))
 
-    def years(self, name: str, owner: str) -> dict[str, int]:
-        """How many works of each year a list has that runs from the newest to the oldest."""
-        numbers = self._numbers(name, owner)
-        return {
-            year: count
-            for year, first, last in self._select("SELECT year, first, last FROM years")
-            if (count := bisect_right(numbers, last) - bisect_left(numbers, first))
-        }
+    def works(self, name: str, owner: str) -> Works:
+        """A list of works, to be counted and narrowed."""
+        query = "SELECT items, ascending FROM lists WHERE name = ? AND owner = ?"
+        items, ascending = next(iter(self._select(query, name, owner)), (b"", None))
+        shown = array("I", items)
+        return Works(self._groups, array("I", ascending) if ascending else shown, shown)
+
+    def works_found(self, text: str) -> Works:
+        """The hits among the publications, to be counted and narrowed."""
+        hits = self._use(lambda index: search.find(index, "publications", text))
+        return Works(self._groups, sorted(hits), hits)
+
+    def nodes(self, numbers: Sequence[int]) -> list[Node]:
+        """The items that have these numbers."""
+        query = "SELECT iri FROM json_each(?) AS asked JOIN items ON items.id = asked.value"
+        rows = self._select(f"{query} ORDER BY asked.key", str([*numbers]))
+        return [node(iri) for (iri,) in rows]
 
     def coauthors(self, person: str) -> Rows[tuple[Node, int]]:
         """With the number of joint works, the most frequent first."""
@@ -95,17 +105,17 @@ class Catalogue:
         ((last,),) = self._select("SELECT max(id) FROM items")
         return self._items(range(1, (last or 0) + 1))
 
+    @cached_property
+    def _groups(self) -> Groups:
+        rows = self._select("SELECT last, year, class, genre FROM groups ORDER BY last")
+        return Groups([Group(*row[1:]) for row in rows], [row[0] for row in rows])
+
     def _numbers(self, name: str, owner: str) -> Sequence[int]:
         rows = self._select("SELECT items FROM lists WHERE name = ? AND owner = ?", name, owner)
         return array("I", rows[0][0] if rows else b"")
 
     def _items(self, numbers: Sequence[int]) -> Rows[Node]:
-        def read(start: int, stop: int) -> list[Node]:
-            query = "SELECT iri FROM json_each(?) AS asked JOIN items ON items.id = asked.value"
-            rows = self._select(f"{query} ORDER BY asked.key", str([*numbers[start:stop]]))
-            return [node(iri) for (iri,) in rows]
-
-        return Rows(len(numbers), read)
+        return Rows(len(numbers), lambda start, stop: self.nodes(numbers[start:stop]))
 
     def _select(self, query: str, *values: object) -> list[Any]:
         return self._use(lambda database: database.execute(query, values).fetchall())

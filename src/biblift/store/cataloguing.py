@@ -12,15 +12,15 @@ from pyoxigraph import Store
 from biblift.files.database import open_scratch
 from biblift.store import pairs, search
 from biblift.store.catalogue import COAUTHORS, MOST_AUTHORS
+from biblift.store.groups import WORK_CLASSES
 
 _MANY_WORKS = 100
 """With more, a person's co-authors are counted at the load, and not for each view."""
 
-
 _SCHEMA = """
 CREATE TABLE items (id INTEGER PRIMARY KEY, iri);
-CREATE TABLE lists (name, owner, total, items);
-CREATE TABLE years (year, first, last);
+CREATE TABLE lists (name, owner, total, items, ascending);
+CREATE TABLE groups (last INTEGER PRIMARY KEY, year, class, genre);
 CREATE TABLE authors (work INTEGER, author, PRIMARY KEY (work, author)) WITHOUT ROWID;
 CREATE TABLE coauthors (person, place, other, works, PRIMARY KEY (person, place)) WITHOUT ROWID;
 """
@@ -36,20 +36,26 @@ def _first_number(column: str) -> str:
 _WORKS = f"""
 -- A work is bare if it is proceedings that are known only from their papers.
 -- `shown` is the work that lists show for it: itself, or the published version of a preprint.
-CREATE TEMP TABLE works (id INTEGER PRIMARY KEY, iri UNIQUE, year, is_bare, shown);
-INSERT INTO works (iri, year, is_bare)
-SELECT s, min(year) AS year, s IN (SELECT s FROM bare) FROM (
-    SELECT s, o AS title, NULL AS year FROM title
-    UNION ALL SELECT s, NULL, o FROM year
-    UNION ALL SELECT s, NULL, NULL FROM class
-) GROUP BY s ORDER BY CAST(min(year) AS INTEGER) DESC, min(year) DESC, indexed(min(title)), s;
+CREATE TEMP TABLE works (id INTEGER PRIMARY KEY, iri UNIQUE, year, class, genre, is_bare, shown);
+INSERT INTO works (iri, year, class, genre, is_bare)
+SELECT s, max(coalesce(min(CAST(year AS INTEGER)), 0), 0) AS its_year,
+    coalesce(max(class), '') AS its_class, coalesce(min(genre), '') AS its_genre,
+    s IN (SELECT s FROM bare)
+FROM (
+    SELECT s, o AS title, NULL AS year, NULL AS class, NULL AS genre FROM title
+    UNION ALL SELECT s, NULL, o, NULL, NULL FROM year
+    UNION ALL SELECT s, NULL, NULL, o, NULL FROM class
+    UNION ALL SELECT s, NULL, NULL, NULL, o FROM genre
+) GROUP BY s HAVING count(genre) < count(*)
+ORDER BY its_year DESC, instr('{" ".join(WORK_CLASSES)}', its_class), its_class, its_genre,
+    indexed(min(title)), s;
 CREATE INDEX published_by_preprint ON published (s);
 UPDATE works SET shown = coalesce((
     SELECT min(other.id) FROM published JOIN works AS other ON other.iri = o
     WHERE s = works.iri AND o NOT IN (SELECT s FROM published)
 ), id);
 INSERT INTO items SELECT id, iri FROM works;
-INSERT INTO years SELECT year, min(id), max(id) FROM works WHERE year IS NOT NULL GROUP BY year;
+INSERT INTO groups SELECT max(id), year, class, genre FROM works GROUP BY year, class, genre;
 
 INSERT OR IGNORE INTO authors SELECT id, o FROM created CROSS JOIN works ON iri = s ORDER BY 1, 2;
 DELETE FROM authors WHERE work IN (
@@ -59,6 +65,17 @@ DELETE FROM authors WHERE work IN (
 CREATE INDEX affiliation_by_signature ON affiliation (s, o);
 CREATE TEMP TABLE affiliated AS
 SELECT signed.o AS s, affiliation.o AS o FROM signed CROSS JOIN affiliation USING (s);
+
+-- Each unit with everything above it. An institution's works include those of its units.
+CREATE INDEX parent_by_unit ON parent (s, o);
+CREATE TEMP TABLE unit (s, o, PRIMARY KEY (s, o)) WITHOUT ROWID;
+INSERT INTO unit WITH RECURSIVE above AS (
+    SELECT s, o FROM parent
+    UNION SELECT above.s, parent.o FROM above JOIN parent ON parent.s = above.o
+) SELECT s, o FROM above WHERE s != o;
+CREATE TEMP TABLE without_units AS SELECT s, o FROM affiliated WHERE o IN (SELECT o FROM unit);
+INSERT INTO affiliated
+SELECT DISTINCT affiliated.s, unit.o FROM affiliated CROSS JOIN unit ON unit.s = affiliated.o;
 
 CREATE TEMP TABLE printed (iri PRIMARY KEY, volume, issue, page) WITHOUT ROWID;
 INSERT INTO printed
@@ -70,15 +87,20 @@ SELECT s, {_first_number("volume")}, min(issue), {_first_number("page")} FROM (
 """
 
 _NEWEST_FIRST = "SELECT o, shown FROM {0} CROSS JOIN works ON iri = s ORDER BY 1, 2"
-_COUNTED = "NOT is_bare AND shown = id"
 _AS_PRINTED = """
     SELECT o, id FROM {0} CROSS JOIN works ON works.iri = s LEFT JOIN printed ON printed.iri = s
     WHERE NOT is_bare
-    ORDER BY o, s NOT IN (SELECT s FROM class WHERE o = 'dblp:Editorship'),
-        CAST(issue AS INTEGER), issue, page, id"""
+    ORDER BY o, class != 'Editorship', CAST(issue AS INTEGER), issue, page, id"""
+_PRINTED = ("contents", "parts")
+"""The only lists that are not in ascending order."""
 
 LISTS = {
-    **{name: _NEWEST_FIRST.format(name) for name in ("created", "affiliated", "funded", "about")},
+    "all": "SELECT '', id FROM works WHERE NOT is_bare AND shown = id ORDER BY id",
+    **{
+        name: _NEWEST_FIRST.format(name)
+        for name in ("created", "affiliated", "without_units", "funded", "about")
+    },
+    "references": "SELECT s, shown FROM citing CROSS JOIN works ON iri = o ORDER BY 1, 2",
     # Who cites a preprint cites its published version too.
     "citing": """
         WITH cites AS (SELECT s, o FROM citing UNION ALL
@@ -87,11 +109,7 @@ LISTS = {
     # A preprint stays in its own server's list. A series has nothing but volumes.
     "stream": """SELECT o, id FROM stream CROSS JOIN works ON iri = s
         WHERE NOT is_bare OR o IN (SELECT s FROM series) ORDER BY 1, 2""",
-    "contents": _AS_PRINTED.format("contents"),
-    "parts": _AS_PRINTED.format("parts"),
-    "year": f"SELECT year, id FROM works WHERE {_COUNTED} AND year IS NOT NULL ORDER BY 1, 2",
-    "class": f"""SELECT 'dblp:Publication', id FROM works WHERE {_COUNTED} UNION ALL
-        SELECT o, id FROM class CROSS JOIN works ON iri = s WHERE {_COUNTED} ORDER BY 1, 2""",
+    **{name: _AS_PRINTED.format(name) for name in _PRINTED},
 }
 """The lists of works: name -> each owner with its works, in their order."""
 
@@ -123,7 +141,7 @@ ORDER BY total DESC, names, iri;
 INSERT INTO others (kind, iri)
 SELECT 'contents', o FROM contents CROSS JOIN works ON works.iri = s
 LEFT JOIN printed ON printed.iri = s
-GROUP BY o ORDER BY min(CAST(year AS INTEGER)) DESC, max(volume) DESC, o DESC;
+GROUP BY o ORDER BY min(nullif(year, 0)) DESC, max(volume) DESC, o DESC;
 INSERT INTO items SELECT id, iri FROM others WHERE kind IS NOT NULL;
 CREATE INDEX contents_by_iri ON others (iri) WHERE kind = 'contents';
 CREATE INDEX stream_by_work ON stream (s);
@@ -133,6 +151,8 @@ _OTHER_LISTS = {
     "kind": """SELECT kind, id FROM others WHERE kind != 'contents' UNION ALL
         SELECT 'organisations', id FROM others
         WHERE kind IN ('institutions', 'funders', 'affiliations') ORDER BY 1, 2""",
+    "units": """SELECT DISTINCT o, id FROM others CROSS JOIN unit ON s = iri
+        WHERE kind IN ('institutions', 'affiliations') ORDER BY 1, 2""",
     "volumes": """SELECT DISTINCT stream.o, id FROM contents CROSS JOIN stream USING (s)
         CROSS JOIN others ON kind = 'contents' AND iri = contents.o ORDER BY 1, 2""",
 }
@@ -178,13 +198,14 @@ def finish_catalogue(database: sqlite3.Connection, graph: Store) -> None:
 
 
 def _save_lists(database: sqlite3.Connection, lists: dict[str, str]) -> None:
-    def rows(name: str) -> Iterator[tuple[str, str, int, bytes]]:
+    def rows(name: str) -> Iterator[tuple[str, str, int, bytes, bytes | None]]:
         for owner, members in groupby(database.execute(lists[name]), itemgetter(0)):
             numbers = array("I", dict.fromkeys(map(itemgetter(1), members)))
-            yield name, owner, len(numbers), numbers.tobytes()
+            ascending = array("I", sorted(numbers)).tobytes() if name in _PRINTED else None
+            yield name, owner, len(numbers), numbers.tobytes(), ascending
 
     for name in lists:
-        database.executemany("INSERT INTO lists VALUES (?, ?, ?, ?)", rows(name))
+        database.executemany("INSERT INTO lists VALUES (?, ?, ?, ?, ?)", rows(name))
 
 
 def _save_coauthors(database: sqlite3.Connection) -> None:

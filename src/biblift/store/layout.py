@@ -17,8 +17,8 @@ from biblift.errors import BibliftError, ServiceError, UsageError
 from biblift.files.places import entries
 from biblift.files.scratch import is_scratch, scratch_folder, try_lock, whole_file
 
-FORMAT = 2
-"""Format 1 has no catalogue, so the server makes one for the time that it runs."""
+FORMAT = 3
+"""Formats differ only in the catalogue. For an older one, the server makes its own."""
 MANIFEST = "biblift-store.json"
 
 _LEASE = "readers.lock"

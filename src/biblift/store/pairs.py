@@ -13,15 +13,12 @@ from itertools import chain, islice
 from pyoxigraph import NamedNode, QuerySolutions, RdfFormat, Store, serialize
 
 from biblift.rdf.terms import PREFIXES, term_of, text_of
-
-WORK_CLASSES = (
-    *("Withdrawn", "Article", "Inproceedings", "Incollection", "Book"),
-    *("Editorship", "Reference", "Data", "Informal"),
-)
+from biblift.store.groups import WORK_CLASSES
 
 _TEXTS = {
     "dblp:title": "title",
     "dblp:yearOfPublication": "year",
+    "schema:genre": "genre",
     "dblp:publishedIn": "venue",
     "dblp:publishedInJournalVolume": "volume",
     "dblp:publishedInSeriesVolume": "volume",
@@ -38,6 +35,7 @@ _LINKS = {
     "dblp:signaturePublication": "signed",
     "dblp:signatureInstitution": "affiliation",
     "schema:affiliation": "affiliation",
+    "schema:parentOrganization": "parent",
     "schema:funder": "funded",
     "schema:about": "about",
 }
@@ -49,7 +47,7 @@ def _any_of(*patterns: str) -> str:
 
 
 _PATTERNS = {
-    "class": _any_of(*(f"?s a dblp:{name} BIND ('dblp:{name}' AS ?o)" for name in WORK_CLASSES)),
+    "class": _any_of(*(f"?s a dblp:{name} BIND ('{name}' AS ?o)" for name in WORK_CLASSES)),
     # Proceedings that are known only from their papers do not count as publications.
     "bare": """?s a dblp:Editorship ; dblp:numberOfCreators 0
         FILTER NOT EXISTS { ?s prov:wasDerivedFrom ?record } BIND ('' AS ?o)""",

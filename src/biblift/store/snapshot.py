@@ -45,7 +45,7 @@ def summarise(graph: Store) -> Summary:
 class Snapshot:
     """A store as it was when it was opened. Later loads do not touch it while the object lives.
 
-    The catalogue for a store of format 1 is looked for in the folder `scratch`.
+    The catalogue for a store of an older format is looked for in the folder `scratch`.
     """
 
     def __init__(self, folder: Path, scratch: Path | None = None) -> None:
@@ -56,7 +56,7 @@ class Snapshot:
             self.base = manifest.base
             self._path = folder / manifest.snapshot
             self.catalogue_file = self._path / CATALOGUE
-            if scratch and manifest.format == 1:
+            if scratch and manifest.format < layout.FORMAT:
                 self.catalogue_file = scratch / manifest.snapshot
             try:
                 self._lease = layout.lease(self._path)

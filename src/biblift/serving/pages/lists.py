@@ -76,15 +76,15 @@ class Chart:
     """Its measures are in per cent, so that it fits any width."""
 
     bars: list[Bar]
-    bar_width: float
+    slot: float
+    """The width that each year has."""
     most: int
     outside: int
     """Publications of the years that are not drawn."""
 
 
-def year_chart(counts: Mapping[str, int]) -> Chart | None:
+def year_chart(by_year: Mapping[int, int]) -> Chart | None:
     """A bar for each of the latest years. A few mistyped years far ahead do not stretch it."""
-    by_year = {int(year): n for year, n in counts.items() if year.isascii() and year.isdigit()}
     known = [year for year in by_year if year <= date.today().year + 2]
     if not known:
         return None
@@ -98,4 +98,4 @@ def year_chart(counts: Mapping[str, int]) -> Chart | None:
         Bar(year, n, slot * (index + 0.5), max(1.5, 100 * n / most) if n else 0, year % step == 0)
         for index, (year, n) in enumerate(zip(years, heights, strict=True))
     ]
-    return Chart(bars, slot * 0.74, most, sum(by_year.values()) - sum(heights))
+    return Chart(bars, slot, most, sum(by_year.values()) - sum(heights))

@@ -1,18 +1,20 @@
-"""The pages that lead into the graph: home, search, and the lists by class and year."""
+"""The pages that lead into the graph: home, search, and the lists of everything."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from urllib.parse import parse_qsl, urlsplit
 
 from pyoxigraph import NamedNode
 
+from biblift.errors import UsageError
 from biblift.querying.preparing import KINDS as PARAMETER_KINDS
 from biblift.serving.graph import Resource, iris_at, local_address, named, root_of
-from biblift.serving.messages import NotFoundError, Reply, Request, redirect
+from biblift.serving.messages import Reply, Request, redirect
 from biblift.serving.pages import metadata
-from biblift.serving.pages.lists import paged, year_chart
-from biblift.serving.pages.publications import KINDS, number_order
+from biblift.serving.pages.cards import card
+from biblift.serving.pages.filters import narrowed, works_of
+from biblift.serving.pages.lists import paged
 from biblift.serving.pages.rendering import Context, Links, graph_page
 from biblift.store.catalogue import Rows
 from biblift.store.search import MOST_HITS
@@ -36,27 +38,30 @@ _RESULTS = {
     "affiliations": 3,
 }
 _IDENTIFIERS = {"work": "dblp:doi", "person": "dblp:orcid", "venue": "dblp:issn"}
-_TOP_VENUES = 10
+_LARGEST = 10
 
 
-def home(request: Request, snapshot: Snapshot) -> Reply:
-    catalogue = snapshot.catalogue
-    works, others, years = map(catalogue.counts, ("class", "kind", "year"))
-    totals = [("dblp:Publication", "publications", works.get("dblp:Publication", 0))]
+def home(request: Request, snapshot: Snapshot, ours: Sequence[str] = ()) -> Reply:
+    catalogue, plain = snapshot.catalogue, request._replace(fields=[])
+    works = narrowed(plain, "list", catalogue.works("all", ""), snapshot)
+    others = catalogue.counts("kind")
+    totals = [("dblp:Publication", "publications", works.total)]
     if "institutions" in others:  # Organisations count each spelling of an affiliation too.
         del others["organisations"]
     totals += [(key, name, others[name]) for key, name in _KINDS.items() if name in others]
-    kinds = [(f"dblp:{kind}", name, works.get(f"dblp:{kind}")) for kind, name in KINDS.items()]
     context: Context = {
         "summary": snapshot.summary,
         "base": snapshot.base,
         "endpoint": f"{request.origin}{request.root}/sparql",
         "totals": totals,
         "by_name": snapshot.summary.classes.get(named("dblp:AmbiguousCreator").value, 0),
-        "kinds": sorted((kind for kind in kinds if kind[2]), key=lambda kind: -(kind[2] or 0)),
-        "venues": _listed("kind", "venues", snapshot).read(0, _TOP_VENUES),
-        "years": sorted(years.items(), key=lambda pair: number_order(pair[0]), reverse=True),
-        "chart": year_chart(years),
+        "ours": [
+            (each, narrowed(plain, "papers", works_of(each, card(each).works, plain), snapshot))
+            for each in dict.fromkeys(filter(None, (resource_named(o, snapshot) for o in ours)))
+        ],
+        "works": works,
+        "venues": _listed("venues", snapshot).read(0, _LARGEST),
+        "institutions": _listed("institutions", snapshot).read(0, _LARGEST),
         "json_ld": metadata.of_dataset(Links(request, snapshot)),
     }
     return graph_page("home", "Bibliography", request, snapshot, context)
@@ -78,23 +83,29 @@ def search(request: Request, snapshot: Snapshot) -> Reply:
 
 
 def browse(request: Request, snapshot: Snapshot) -> Reply:
-    """All of a class or of a year."""
-    year, key = request.field("year"), request.field("type") or "dblp:Publication"
-    works = {"dblp:Publication": "Publications"} | {f"dblp:{k}": name for k, name in KINDS.items()}
-    if year is not None:
-        title, rows = f"Publications of {year}", _listed("year", year, snapshot)
-    elif key in works:
-        title, rows = works[key], _listed("class", key, snapshot)
-    elif key in _KINDS:
-        title, rows = _KINDS[key].capitalize(), _listed("kind", _KINDS[key], snapshot)
-    else:
-        raise NotFoundError("there is no such list")
-    context = {"page": paged(request, "list", rows), "of_works": year is not None or key in works}
-    return graph_page("browse", title, request, snapshot, context)
+    """All works, or all people, venues or organisations."""
+    if kind := _KINDS.get(request.field("type") or ""):
+        if any(map(request.field, ("year", "to", "genre"))):
+            raise UsageError(f"only publications have a year and a genre, and {kind} do not")
+        context: Context = {"page": paged(request, "list", _listed(kind, snapshot))}
+        return graph_page("ranking", kind.capitalize(), request, snapshot, context)
+    page = narrowed(request, "list", snapshot.catalogue.works("all", ""), snapshot)
+    return graph_page("browse", "Publications", request, snapshot, {"page": page})
 
 
-def _listed(name: str, owner: str, snapshot: Snapshot) -> Rows[Resource]:
-    return snapshot.catalogue.list_of(name, owner).map(partial(Resource, snapshot))
+def resource_named(name: str, snapshot: Snapshot) -> Resource | None:
+    """The person or institution with this ORCID iD, ROR id or IRI."""
+    for kind in ("organisation", "person"):
+        if isinstance(term := PARAMETER_KINDS[kind].read(name.strip()), NamedNode):
+            resource = Resource(snapshot, term)
+            for each in (*resource.referrers("dblp:orcid"), resource.successor or resource):
+                if each.count(card(each).works):
+                    return each
+    return None
+
+
+def _listed(kind: str, snapshot: Snapshot) -> Rows[Resource]:
+    return snapshot.catalogue.list_of("kind", kind).map(partial(Resource, snapshot))
 
 
 def _identified(text: str, request: Request, snapshot: Snapshot) -> Iterator[Resource]:

@@ -1,4 +1,4 @@
-"""How publications are named and ordered, wherever they are shown."""
+"""A publication's class, creators and references, wherever it is shown."""
 
 import re
 from dataclasses import dataclass
@@ -6,19 +6,7 @@ from dataclasses import dataclass
 from pyoxigraph import NamedNode
 
 from biblift.serving.graph import Resource
-
-KINDS = {
-    "Withdrawn": "Withdrawn",
-    "Article": "Journal article",
-    "Inproceedings": "Conference paper",
-    "Incollection": "Book chapter",
-    "Book": "Book or thesis",
-    "Editorship": "Edited volume",
-    "Reference": "Reference entry",
-    "Data": "Data or software",
-    "Informal": "Preprint or other",
-}
-"""dblp's classes of publications, and what a reader calls them."""
+from biblift.store.groups import WORK_CLASSES
 
 _DOI = "https://doi.org/"
 
@@ -39,14 +27,14 @@ class Creators:
 
 def kind(publication: Resource) -> tuple[str, str]:
     """A publication's class in dblp, and its name for readers."""
-    found = (each for each in KINDS.items() if publication.is_a(f"dblp:{each[0]}"))
-    return next(found, ("Publication", "Publication"))
+    found = (each for each in WORK_CLASSES.items() if publication.is_a(f"dblp:{each[0]}"))
+    return max(found, default=("Publication", "Publication"))
 
 
 def creators(publication: Resource, limit: int | None = None) -> Creators:
     """A publication's first creators, in their order."""
     are_editors = publication.has("dblp:editedBy") and not publication.has("dblp:authoredBy")
-    count = number_order(publication.text("dblp:numberOfCreators"))[0]
+    count = _number(publication, "dblp:numberOfCreators")
     if limit and count == limit + 1:  # The last name is no longer than "and 1 more".
         limit = count
     first = _numbered(publication, limit) if limit and count > limit else None
@@ -76,24 +64,19 @@ def _numbered(publication: Resource, limit: int) -> list[Resource] | None:
 
 
 def _ordinal(signature: Resource) -> int:
-    return number_order(signature.text("dblp:signatureOrdinal"))[0]
+    return _number(signature, "dblp:signatureOrdinal")
 
 
-def number_order(text: str) -> tuple[int, str]:
-    """A key that sorts volumes, issues and pages by their first number.
-
-    >>> sorted(["10", "9-12", "e11", ""], key=number_order)
-    ['', '9-12', '10', 'e11']
-    """
-    number = re.search("[0-9]{1,18}", text)
-    return int(number[0]) if number else 0, text
+def _number(resource: Resource, key: str) -> int:
+    digits = re.search("[0-9]{1,18}", resource.text(key))
+    return int(digits[0]) if digits else 0
 
 
 @dataclass(frozen=True)
 class References:
     """What a work cites. A work outside the graph may be there by its DOI and by another id."""
 
-    described: list[Resource]
+    described: int
     by_doi: list[Resource]
     by_other_id: list[Resource]
 
@@ -104,15 +87,14 @@ class References:
     @property
     def least(self) -> int:
         """How many different works these are, or at least are if they may overlap."""
-        return len(self.described) + max(len(self.by_doi), len(self.by_other_id))
+        return self.described + max(len(self.by_doi), len(self.by_other_id))
 
 
 def references(publication: Resource) -> References:
     cited = sorted(publication.objects("cito:cites"), key=lambda each: each.iri)
-    described = {each: each.published_version or each for each in cited if each.has("dblp:title")}
-    outside = [each for each in cited if each not in described]
+    outside = [each for each in cited if not each.has("dblp:title")]
     return References(
-        sorted(dict.fromkeys(described.values()), key=lambda each: -number_order(each.year)[0]),
+        publication.count("references"),
         [each for each in outside if each.iri.startswith(_DOI)],
         [each for each in outside if not each.iri.startswith(_DOI)],
     )

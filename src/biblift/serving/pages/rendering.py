@@ -18,7 +18,9 @@ from biblift.serving.graph import About, Resource, about, bare, local_address
 from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, saved_as
 from biblift.serving.negotiation import choose
 from biblift.serving.pages import cards, publications
+from biblift.serving.pages.filters import NO_GENRE, filter_of, without_units
 from biblift.serving.pages.lists import DOWNLOAD_SIZE, Page, paged
+from biblift.store.groups import WORK_CLASSES
 from biblift.store.snapshot import Snapshot
 from biblift.writing.bibliography import FORMATS, write_works
 
@@ -67,6 +69,26 @@ class Links:
         fields = [field for field in self.request.fields if field[0] not in changed]
         return f"?{urlencode([*fields, *changed.items()])}"
 
+    def anew(self, *kept: str, **changed: object) -> str:
+        """This page with its lists whole and at their start, but for the fields named."""
+        return f"?{urlencode([*self.fields(*kept), *changed.items()])}"
+
+    def fields(self, *more: str) -> list[tuple[str, str]]:
+        """Those that say which page this is."""
+        return [each for each in self.request.fields if each[0] in ("iri", "q", *more) and each[1]]
+
+    def saved(
+        self, part: Page[Resource], title: str, extension: str, disposition: str = "attachment"
+    ) -> dict[str, str]:
+        """The headers of a file with a part of a list. They tell what the file leaves out."""
+        remarks = filter_of(self.request).words
+        remarks += ["without units"] if without_units(self.request) else []
+        remarks += [f"part {part.number} of {part.last}"] if part.last > 1 else []
+        headers = saved_as(title, extension, disposition, remarks)
+        if part.number < part.last:
+            headers["Link"] = f'<{self.here(part=part.number + 1)}>; rel="next"'
+        return headers
+
     def organisation(self, name: str) -> str | None:
         """The page of the largest institution that has this very name, else of the affiliation."""
         for kind in ("institutions", "affiliations"):
@@ -102,18 +124,19 @@ def graph_page(
 ) -> Reply:
     """A page that links to resources in the graph, or one of its lists of works as a file."""
     format = choose(("html", *FORMATS), "*/*", request.field("format"))
+    links = Links(request, snapshot)
     if format == "html":
-        context = {"links": Links(request, snapshot), "title": title, **context}
+        context = {"links": links, "title": title, **context}
         return render(template, request.root, about(snapshot), context)
     lists = {each.name: each for each in context.values() if isinstance(each, Page)}
     name = request.field("download") or next(iter(lists), "")
     if name not in lists:
         raise NotFoundError("this page has no such list")
     part = paged(request, "part", lists[name].rows, DOWNLOAD_SIZE)
-    suffix = [] if name == next(iter(lists)) else [name]
-    suffix += [f"part {part.number}"] if part.last > 1 else []
+    title = " ".join([*title.split()[:6], "" if name == next(iter(lists)) else name])
     iris = (each.iri for each in part.items if isinstance(each, Resource))
-    return bibliography(iris, format, " ".join([*title.split()[:6], *suffix]), request, snapshot)
+    reply = bibliography(iris, format, title, request, snapshot)
+    return reply._replace(headers=links.saved(part, title, FORMATS[format].extension))
 
 
 def bibliography(
@@ -149,5 +172,10 @@ def _environment() -> Environment:
         "number": "{:,}".format,
         "web_address": web_address,
     }
-    environment.globals["formats"] = FORMATS
+    environment.globals |= {
+        "formats": FORMATS,
+        "no_genre": NO_GENRE,
+        "without_units": without_units,
+        "work_classes": WORK_CLASSES,
+    }
     return environment

@@ -7,14 +7,15 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import groupby, islice
 
 from biblift.rdf.terms import key_of
 from biblift.serving.graph import Resource
 from biblift.serving.messages import Reply, Request
 from biblift.serving.pages import metadata
 from biblift.serving.pages.cards import card
-from biblift.serving.pages.lists import PAGE_SIZE, paged, year_chart
+from biblift.serving.pages.filters import WorksPage, narrowed, works_of
+from biblift.serving.pages.lists import PAGE_SIZE, paged
 from biblift.serving.pages.publications import creators, references
 from biblift.serving.pages.rendering import Context, Links, graph_page
 from biblift.store.catalogue import MOST_AUTHORS, Node, Rows
@@ -31,30 +32,40 @@ class Volume:
     resource: Resource
 
     @cached_property
-    def papers(self) -> Rows[Resource]:
-        listed = self.resource.listed("contents")
-        return listed if listed.total else Rows.of(self.resource.referrers("dblp:listedOnTocPage"))
+    def sample(self) -> Resource:
+        papers = self.resource.listed("contents")
+        if not papers.total:  # Its proceedings are known only from papers that are elsewhere.
+            return self.resource.referrers("dblp:listedOnTocPage")[0]
+        return papers.read(papers.total - 1, papers.total)[0]
 
     @cached_property
-    def sample(self) -> Resource:
-        return self.papers.read(self.papers.total - 1, self.papers.total)[0]
-
-    @property
-    def year(self) -> str:
-        return self.sample.year
+    def years(self) -> str:
+        groups = self.resource.snapshot.catalogue.works("contents", self.resource.iri).runs
+        return _spans(sorted({group.year for group in groups} - {0})) or self.sample.year
 
     @property
     def name(self) -> str:
         for key in ("dblp:publishedInJournalVolume", "dblp:publishedInSeriesVolume"):
             if (number := self.sample.text(key)) and not self.book:
                 return f"Volume {number}"
-        year = self.sample.text("dblp:yearOfEvent") or self.year
+        year = self.sample.text("dblp:yearOfEvent") or self.years
         return f"{self.sample.text('dblp:publishedIn')} {year}".strip() or "Contents"
 
     @property
     def book(self) -> Resource | None:
         is_book = self.sample.is_a("dblp:Editorship")
         return self.sample if is_book else self.sample.first_object("dblp:publishedAsPartOf")
+
+
+def _spans(years: list[int]) -> str:
+    """
+    >>> _spans([2018, 2019, 2020, 2023])
+    '2018–2020, 2023'
+    """
+    runs = (
+        [year for _, year in run] for _, run in groupby(enumerate(years), lambda p: p[1] - p[0])
+    )
+    return ", ".join(f"{run[0]}–{run[-1]}" if run[1:] else str(run[0]) for run in runs)
 
 
 def resource_page(resource: Resource, request: Request) -> Reply:
@@ -84,6 +95,10 @@ def _template_for(resource: Resource) -> str:
     return _PAGES.get(card(resource).works, "other")
 
 
+def _works(resource: Resource, request: Request, name: str, field: str = "") -> WorksPage:
+    return narrowed(request, field or name, works_of(resource, name, request), resource.snapshot)
+
+
 def _publication(resource: Resource, request: Request) -> Context:
     everyone = creators(resource)
     authors = paged(request, "authors", Rows.of(everyone.shown), 200)
@@ -104,12 +119,12 @@ def _publication(resource: Resource, request: Request) -> Context:
         "organisations": list(organisations),
         "marks": [sorted(marks[each] for each in own) for own in affiliations],
         "institutions": list(dict.fromkeys(institutions)),
-        "parts": paged(request, "parts", resource.listed("parts")),
+        "parts": _works(resource, request, "parts"),
         "cited": cited,
-        "references": paged(request, "references", Rows.of(cited.described)),
+        "references": _works(resource, request, "references"),
         "by_doi": paged(request, "dois", Rows.of(cited.by_doi), 200),
         "by_other_id": paged(request, "ids", Rows.of(cited.by_other_id), 200),
-        "citing": paged(request, "citing", resource.listed("citing")),
+        "citing": _works(resource, request, "citing"),
         "tags": metadata.citation_tags(entry) if entry else [],
         "json_ld": entry and metadata.of_work(resource, entry, [*authors.items], links),
     }
@@ -119,9 +134,8 @@ def _with_works(resource: Resource, request: Request) -> Context:
     """What the pages of people, venues and organisations share."""
     described = card(resource)
     return {
-        "papers": paged(request, "papers", resource.listed(described.works)),
+        "papers": _works(resource, request, described.works, "papers"),
         "card": described,
-        "chart": year_chart(resource.snapshot.catalogue.years(described.works, resource.iri)),
         "json_ld": metadata.of_other(resource, Links(request, resource.snapshot)),
     }
 
@@ -156,7 +170,7 @@ def _contents(resource: Resource, request: Request) -> Context:
     volume = Volume(resource)
     venue = volume.sample.text("dblp:publishedIn")
     return {
-        "papers": paged(request, "papers", volume.papers),
+        "papers": _works(resource, request, "contents", "papers"),
         "title": volume.name if venue in volume.name else f"{venue}, {volume.name}",
         "volume": volume,
     }
@@ -164,12 +178,12 @@ def _contents(resource: Resource, request: Request) -> Context:
 
 def _other(resource: Resource, request: Request) -> Context:
     described = card(resource)
-    funded = resource.listed("funded") if described.works != "funded" else Rows.of([])
     # Only a resource without papers lists the statements that mention it.
     quads = [] if resource.count(described.works) else islice(resource.mentions(), _MOST_MENTIONS)
     mentions = sorted(((key_of(quad.predicate.value), quad.subject) for quad in quads), key=str)
     return _with_works(resource, request) | {
-        "funded": paged(request, "funded", funded),
+        "funded": described.works != "funded" and _works(resource, request, "funded"),
+        "units": paged(request, "sub-units", resource.listed("units"), 25),
         "mentions": paged(request, "mentions", Rows.of(mentions)),
         "institutions": _institutions_of(resource) if described.kind == "Affiliation" else [],
         "is_cut": len(mentions) == _MOST_MENTIONS,

@@ -1,0 +1,141 @@
+"""Narrowing the lists of works on a page: `year=`, `to=`, `type=` and `genre=`."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+from biblift.errors import UsageError
+from biblift.serving.graph import Resource
+from biblift.serving.messages import NotFoundError, Request
+from biblift.serving.pages.lists import PAGE_SIZE, Chart, Page, paged, year_chart
+from biblift.store.catalogue import Rows
+from biblift.store.groups import WORK_CLASSES, Group, Works
+from biblift.store.snapshot import Snapshot
+
+NO_GENRE = "none"
+"""What `genre=` calls the ordinary works."""
+
+_YEARS = re.compile(r"(?:([0-9]{1,9})(?:[-–]([0-9]{1,9}))?)?")
+
+
+@dataclass(frozen=True)
+class Filter:
+    """What is 0 or empty admits everything."""
+
+    first: int = 0
+    last: int = 0
+    kind: str = ""
+    genre: str = ""
+
+    def admits(self, group: Group) -> bool:
+        return (
+            (not self.last or max(self.first, 1) <= group.year <= self.last)
+            and self.kind in ("", group.kind)
+            and self.genre in ("", group.genre or NO_GENRE)
+        )
+
+    @property
+    def years(self) -> str:
+        if self.first == self.last:
+            return str(self.first or "")
+        return f"{self.first}–{self.last}" if self.first else f"up to {self.last}"
+
+    @property
+    def words(self) -> list[str]:
+        """What it asks for, as a reader says it."""
+        genre = "no genre" if self.genre == NO_GENRE else self.genre
+        return [*filter(None, (self.years, WORK_CLASSES.get(self.kind), genre))]
+
+
+def filter_of(request: Request) -> Filter:
+    """The filter in a request's fields. `year=2020-2024` is `year=2020&to=2024`."""
+    year, to, key, genre = (
+        (request.field(name) or "").strip() for name in ("year", "to", "type", "genre")
+    )
+    years = _YEARS.fullmatch(year)
+    if not years or not re.fullmatch("[0-9]{0,9}", to):
+        raise UsageError("year= takes a year or a range such as 2020-2024, and to= the last year")
+    first = int(years[1] or 0)
+    first, last = sorted((first, int(to or years[2] or first)))
+    kind = key.removeprefix("dblp:")
+    if kind not in ("", "Publication", *WORK_CLASSES):
+        classes = ", ".join(f"dblp:{each}" for each in WORK_CLASSES)
+        raise NotFoundError(f"there is no such list; type= takes one of {classes}")
+    return Filter(first, last, "" if kind == "Publication" else kind, genre)
+
+
+@dataclass(frozen=True)
+class WorksPage(Page[Resource]):
+    """A page of the works that a filter admits.
+
+    Each choice has the count that it would give, so it is counted under the other two.
+    """
+
+    filter: Filter
+    sizes: dict[Group, int]
+    """Of the whole list."""
+
+    @property
+    def whole(self) -> int:
+        return sum(self.sizes.values())
+
+    @cached_property
+    def years(self) -> dict[int, int]:
+        """From the newest to the oldest."""
+        counts: Counter[int] = Counter()
+        for group, size in self._under(first=0, last=0):
+            counts[group.year] += size
+        years = {*counts, self.filter.first, self.filter.last} - {0}
+        return {year: counts[year] for year in sorted(years, reverse=True)}
+
+    @cached_property
+    def kinds(self) -> dict[str, int]:
+        counts: Counter[str] = Counter()
+        for group, size in self._under(kind=""):
+            counts[group.kind] += size
+        return {k: counts[k] for k in WORK_CLASSES if counts[k] or k == self.filter.kind}
+
+    @cached_property
+    def genres(self) -> dict[str, int]:
+        """Empty if there are only ordinary works."""
+        counts = Counter({self.filter.genre: 0} if self.filter.genre else ())
+        for group, size in self._under(genre=""):
+            counts[group.genre or NO_GENRE] += size
+        return (
+            {} if [*counts] == [NO_GENRE] and not self.filter.genre else dict(counts.most_common())
+        )
+
+    @cached_property
+    def chart(self) -> Chart | None:
+        return year_chart({year: count for year, count in self.years.items() if count})
+
+    def _under(self, **lifted: Any) -> list[tuple[Group, int]]:
+        admits = replace(self.filter, **lifted).admits
+        return [(group, size) for group, size in self.sizes.items() if admits(group)]
+
+
+def narrowed(
+    request: Request, name: str, works: Works, snapshot: Snapshot, size: int = PAGE_SIZE
+) -> WorksPage:
+    """The page of a list of works that the request asks for."""
+    asked = filter_of(request)
+    sizes = {group: len(run) for group, run in works.runs.items()}
+    rows = Rows(
+        sum(size for group, size in sizes.items() if asked.admits(group)),
+        lambda start, stop: snapshot.catalogue.nodes(works.read(asked.admits, start, stop)),
+    )
+    page = paged(request, name, rows.map(partial(Resource, snapshot)), size)
+    return WorksPage(name, page.number, size, page.rows, asked, sizes)
+
+
+def without_units(request: Request) -> bool:
+    return request.field("units") == "no"
+
+
+def works_of(owner: Resource, name: str, request: Request) -> Works:
+    """One of a resource's lists. `units=no` leaves out the works that only its units signed."""
+    if name == "affiliated" and without_units(request) and owner.count("units"):
+        name = "without_units"
+    return owner.snapshot.catalogue.works(name, owner.iri)
