@@ -11,18 +11,15 @@ from zlib import crc32
 
 import numpy as np
 
+from benchmarks.fit.works_of import works_of
 from benchmarks.identity import SETS
 from benchmarks.people import b_cubed
-from biblift.pipeline.options import Options
-from biblift.pipeline.run import started
-from biblift.pipeline.setup import Target, setup_of
-from biblift.pipeline.stages.map import read_and_map
-from biblift.pipeline.stages.merge import merge
-from biblift.pipeline.tables import by_key
-from biblift.resolving.people import persons, signers
-from biblift.resolving.people.clustering import cluster_block
+from biblift.matching.weights import load_weights
+from biblift.resolving.people import signers, visits
+from biblift.resolving.people.clustering import Block
 from biblift.resolving.people.scoring import Scorer
-from biblift.resolving.scores import load_weights
+from biblift.resolving.resolve import unlinked
+from biblift.tables.table import by_key
 
 SHARES = {"dblp-hard": 1, "dblp-faculty": 0.5, "arnetminer": 1, "crossref": 3}
 """What a pair of each set counts for: the small sets would drown otherwise."""
@@ -41,12 +38,6 @@ SET_BY_HAND = {
 """The labelled sets have too few of these."""
 
 
-def works_of(files):
-    options = Options(jobs=1)
-    with started(files, setup_of(options, Target()), options, rdf=False, outputs=[]) as run:
-        return list(merge(run, read_and_map(run), None).works)
-
-
 class Labelled:
     """The blocks of a set that have labels."""
 
@@ -59,7 +50,11 @@ class Labelled:
                 (keys.get(row["record"], row["record"]), int(row["position"])): row["person"]
                 for row in csv.DictReader(lines, delimiter="\t")
             }
-        blocks = by_key(row for work in works for row in signers.signers_of(work))
+        blocks = by_key(
+            row
+            for work in works
+            for row in signers.signers_of(work, unlinked(work, "urn:").signatures)
+        )
         self.circles = {
             int(circle.key): circle.coauthors
             for block in blocks.values()
@@ -106,24 +101,22 @@ def fold_of(block):
 
 def clustered(labelled, scorer_of):
     """The node of each signature. `scorer_of` gives the scorer for a block."""
-    clusters = {}
-    for key, rows in labelled.blocks.items():
-        block = cluster_block(rows, scorer_of(key))
-        clusters[key] = persons.clusters_of(
-            key, block, list(block.doubts()), scorer_of(key).weights
-        )
-    everyone = [each for found in clusters.values() for each in found]
+    decided = {
+        key: [each for each in Block(rows, scorer_of(key)).clusters(key) if not each.is_undecided]
+        for key, rows in labelled.blocks.items()
+    }
+    everyone = [each for found in decided.values() for each in found]
     visiting = (
-        persons.Visit(key, each) for each in everyone for key in persons.blocks_to_visit(each)
+        visits.Visit(key, each) for each in everyone for key in visits.blocks_to_visit(each)
     )
     proposals = [
-        row.proposal
-        for key, visits in by_key(visiting).items()
-        for row in persons.proposals(
-            [v.cluster for v in visits], clusters.get(key, []), scorer_of(key)
+        row
+        for key, guests in by_key(visiting).items()
+        for row in visits.proposals(
+            [each.cluster for each in guests], decided.get(key, []), scorer_of(key)
         )
     ]
-    everyone += [row for row in persons.granted(proposals)[0] if isinstance(row, persons.Cluster)]
+    everyone += [cluster for cluster, _ in visits.granted(proposals)]
     nodes = {(row.work, row.ordinal): row.name for rows in labelled.blocks.values() for row in rows}
     return nodes | {
         (row.work, row.ordinal): n for n, each in enumerate(everyone) for row in each.signers

@@ -8,14 +8,10 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
+from benchmarks.fit.works_of import works_of
 from benchmarks.identity import SETS
-from biblift import Options
-from biblift.pipeline.run import started
-from biblift.pipeline.setup import Target, setup_of
-from biblift.pipeline.stages.map import read_and_map
-from biblift.pipeline.stages.merge import merge
-from biblift.resolving import references
-from biblift.resolving.scores import Weights, load_weights
+from biblift.matching.weights import Weights, load_weights
+from biblift.resolving.references import comparing as references
 
 FOLDER = SETS / "references-crossref"
 FOLDS = 5
@@ -24,13 +20,6 @@ LEAST = {"title runs on": 2.5, "no author in common": 2.5, "main title only": 1}
 LEAST_OTHERWISE = 0.5
 # A wrong link costs more than a missing one.
 CAUTION = 0.5
-
-
-def merged_works():
-    options = Options(match="references", jobs=1)
-    files = sorted(FOLDER.glob("*.jsonl.gz"))
-    with started(files, setup_of(options, Target()), options, rdf=False, outputs=[]) as run:
-        return list(merge(run, read_and_map(run), None).works)
 
 
 def labelled_links():
@@ -87,9 +76,11 @@ def found_links(cases, weights):
         for citing, reference, entries in cases
     )
     return {
-        (citing, best.target.work)
+        (citing, ranking[0].target.work)
         for citing, ranking in rankings
-        if (best := references.chosen(ranking, weights))
+        if ranking
+        and ranking[0].score >= weights.same
+        and all(ranking[0].score - each.score >= weights.limits["lead"] for each in ranking[1:])
     }
 
 
@@ -101,7 +92,9 @@ def figures(found, links):
 
 if __name__ == "__main__":
     links, bundled = labelled_links(), load_weights([])["references"]
-    cases = list(blocked_references(merged_works(), links))
+    cases = list(
+        blocked_references(works_of(sorted(FOLDER.glob("*.jsonl.gz")), "references"), links)
+    )
     found = set()
     for fold in range(FOLDS):
         held_out = [case for case in cases if crc32(case[0].encode()) % FOLDS == fold]

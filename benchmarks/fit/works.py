@@ -17,11 +17,12 @@ from biblift.merging.versions import version_of
 from biblift.merging.works import merge
 from biblift.model.works import Origin
 from biblift.pipeline.options import Options
-from biblift.pipeline.setup import Target, Tools, setup_of
-from biblift.pipeline.tables import by_key
-from biblift.resolving import preprints
+from biblift.pipeline.setup import setup_of
+from biblift.resolving.preprints import comparing as preprints
 from biblift.resolving.works import comparing
 from biblift.resolving.works.sketches import sketch_of
+from biblift.running.setup import Target, Tools
+from biblift.tables.table import by_key
 from tests.support import shared_records
 
 PRIORS = {

@@ -47,7 +47,7 @@ def test_an_alias_follows_its_person_when_the_work_that_made_it_is_gone(file):
     Exported([openalex(1, "a", authorship("Ada Alpha"))], identities=file)
     both = [openalex(n, s, authorship("Ada Alpha", 7)) for n, s in ((1, "a"), (2, "b"))]
     Exported(both, identities=file)
-    graph = Exported([openalex(2, "b", authorship("Ada Alpha", None, 1))], identities=file)
+    graph = Exported([openalex(2, "b", authorship("Ada Alpha", 7, 1))], identities=file)
     assert aliases(graph) == {name("Ada Alpha"): person(1), f"{BASE}pid/openalex/A7": person(1)}
 
 
@@ -61,6 +61,7 @@ def test_a_work_that_gains_a_doi_and_a_journal_that_gains_an_issn_leave_aliases(
     assert aliases(graph) == {
         f"{BASE}rec/openalex/W1": work("a"),
         first.of_type("Journal")[0]: f"{BASE}streams/journals/{issn(1)}",
+        f"{BASE}db/journals/knot-letters/2020": f"{BASE}db/journals/{issn(1)}/2020",
     }
     assert aliases(Exported([crossref("a")], identities=file)) == {
         f"{BASE}rec/openalex/W1": work("a")
@@ -96,10 +97,11 @@ def test_a_run_that_fails_or_publishes_nothing_leaves_the_file_alone(file, tmp_p
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda text: text.replace(b'"version":1', b'"version":2'), "upgrade biblift"),
+        (lambda text: text.replace(b'"version":2', b'"version":3'), "upgrade biblift"),
         (lambda text: text.replace(b"example.org", b"other.example", 1), "was made with --base"),
         (lambda text: text.replace(b'a>"', b'a> <b"'), r":2: is damaged"),
         (lambda text: text[:-20], r":2: is damaged"),
+        (lambda text: text.rpartition(b'{"is":"end"}')[0], ":2: is cut short"),
         (lambda _: json.dumps(crossref("a")).encode(), ":1: is no identities file"),
     ],
 )

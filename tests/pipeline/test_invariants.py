@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import biblift
 from biblift.files import SHAPES
-from biblift.pipeline import tables
+from biblift.tables import table as tables
 from tests.invented import (
     Exported,
     assert_closed,

@@ -160,8 +160,8 @@ def test_explain_gives_the_weights_of_joins_and_of_pairs_kept_apart(tmp_path):
     write_lines(tmp_path / "works.jsonl", TWO_TEAMS)
     done = run("explain", "10.5555/a", "works.jsonl", "--match", "people", cwd=tmp_path)
     text = " ".join(done.stdout.split())
-    assert "Wei Wang is Wei Wang of 10.5555/b, with the score" in text
-    assert "Wei Wang is kept apart from Wei Wang of 10.5555/c and 1 more" in text
+    assert "10.5555/a#Wei Wang and 10.5555/b#Wei Wang are one person, by a score of" in text
+    assert "10.5555/a#Wei Wang and 10.5555/c#Wei Wang stay apart with a score of" in text
 
 
 def tangle(seed):

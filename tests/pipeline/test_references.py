@@ -78,10 +78,11 @@ def test_a_chapter_does_not_cite_its_book():
     assert cited(book, citing(f"Tarnow, I.: Spores. In: {TITLE}. Moss Press (2020)")) == []
 
 
-def test_twins_get_no_link_and_a_note():
+def test_twins_get_no_link_and_go_to_the_review():
     graph = Exported([article("a"), article("b"), citing(TEXT)], match="references")
     assert graph[work("citing")]["cito:cites"] == []
-    assert any("fits two works" in cause for cause in graph.causes("note"))
+    [doubts] = graph.report.to_json()["doubts"]
+    assert (doubts["kind"], doubts["count"]) == ("references", 2)
 
 
 def test_a_work_cited_by_doi_and_by_text_counts_once():
@@ -97,5 +98,5 @@ def test_an_oversized_block_is_passed_over_and_the_page_still_finds_the_work():
 def test_explain_gives_the_evidence(tmp_path):
     records = write_lines(tmp_path / "works.jsonl", [article(), citing(TEXT)])
     done = run("explain", "10.5555/citing", records, "--match", "references")
-    assert "is 10.5555/moss: score" in done.stdout
+    assert "means 10.5555/moss, by a score of" in done.stdout
     assert "same first page +" in done.stdout

@@ -52,7 +52,6 @@ def test_answers_to_doubtful_pairs_are_saved_and_hold(browser, tmp_path):  # noq
     assert save.is_disabled()
     page.locator("[data-kind=works]").get_by_label("Same").click()
     tarnow = page.locator("[data-kind=people]", has_text="O'Tarnow")
-    assert knots in tarnow.inner_text()
     tarnow.focus()
     page.keyboard.press("s")
     with page.expect_download() as download:

@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 import biblift
-from biblift.pipeline.workfolder import new_file
+from biblift.tables.workfolder import new_file
 from tests.invented import crossref
 from tests.pipeline.test_workers import interrupt
 from tests.support import write_lines

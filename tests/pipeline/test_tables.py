@@ -5,9 +5,9 @@ from msgspec import msgpack
 from biblift.describing.creators import combined_creators
 from biblift.describing.entities import MOST_VALUES
 from biblift.model.people import CreatorKind, CreatorMention, Employment
-from biblift.pipeline import tables
-from biblift.resolving.citations import Citable, Citation
-from biblift.resolving.clusters import connected
+from biblift.resolving.references.citations import Citable, Citation
+from biblift.tables import table as tables
+from biblift.tables.components import connected
 
 
 def table_of(rows, folder):

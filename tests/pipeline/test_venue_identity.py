@@ -75,7 +75,8 @@ def test_a_journal_without_an_issn_joins_the_one_with_its_title_or_short_name(sp
 def test_a_title_that_two_journals_have_joins_neither():
     graph = Exported([article("a", "Moss", 1), article("b", "Moss", 2), article("c", "Moss")])
     assert len(set(streams(graph, "abc"))) == 3
-    assert sorted(doubts(graph)) == [[issn(1), issn(2)], ["Moss", issn(1)], ["Moss", issn(2)]]
+    loose = "streams/journals/moss"
+    assert sorted(doubts(graph)) == [[issn(1), issn(2)], [loose, issn(1)], [loose, issn(2)]]
 
 
 def test_a_record_with_another_journals_issn_does_not_fuse_the_two():
@@ -243,7 +244,7 @@ def test_an_isbn_joins_volumes_unless_titles_and_years_differ(title, year, volum
     graph = Exported([MOSS_05, paper("b", title, year, ISBN=[isbn(1)])])
     assert len(set(values(graph, "listedOnTocPage", "ab"))) == volumes
     assert graph.of_type("Editorship")[0] == f"{BASE}rec/conf/isbn/{isbn(1)}"
-    assert ("share an ISBN but not" in str(graph.report.to_json())) == (volumes == 2)
+    assert ("share the ISBN but not" in str(graph.report.to_json())) == (volumes == 2)
 
 
 @pytest.mark.parametrize(
@@ -333,8 +334,8 @@ def test_a_correction_names_one_stream_and_not_its_namesake(tmp_path):
 
 def test_explain_tells_what_was_joined_and_what_was_kept_apart():
     records = [*NAMESAKES, article("c", "Moss Research", 1), article("d", "Moss Res.")]
-    assert "share the acronym, but not the subject" in explain("10.5555/b", records, Options())[0]
-    assert "Joined journals by short name" in explain("10.5555/d", records, Options())[0]
+    assert "share the acronym but not the subject" in explain("10.5555/b", records, Options())[0]
+    assert "are one venue, by their short name" in explain("10.5555/d", records, Options())[0]
 
 
 DBLP = """

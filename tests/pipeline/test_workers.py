@@ -9,7 +9,7 @@ from contextlib import ExitStack
 import pytest
 
 import biblift
-from biblift.pipeline import executors
+from biblift.running import executors
 from tests.invented import author, authorship, crossref, issn, openalex
 from tests.servers import find_program, free_port
 from tests.support import BIBLIFT, EXAMPLES, ROOT, run, write_lines

@@ -95,4 +95,4 @@ def test_a_preprint_gets_the_best_of_its_authors_papers(tmp_path):
     path = write_lines(tmp_path / "a.jsonl", records)
     text = run("explain", "10.5555/p", path, "--match", "preprints").stdout
     assert "10.5555/p is a preprint of 10.5555/a, by a score of" in text
-    assert "is not taken as a preprint of 10.5555/b" in text
+    assert "10.5555/p and 10.5555/b stay apart with a score of" in text

@@ -9,13 +9,15 @@ import yaml
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from biblift.matching.edges import Fate, Ground
+from biblift.matching.verdicts import Member
+from biblift.matching.weights import load_weights
 from biblift.ontology import ARTICLE
-from biblift.pipeline.tables import by_key
 from biblift.rdf.terms import PREFIXES
-from biblift.resolving.scores import load_weights
-from biblift.resolving.works.clustering import Clusters, Fate, Ground, Pair
+from biblift.resolving.works.clustering import Pair, decide
 from biblift.resolving.works.comparing import blocks, candidates, has_doi
 from biblift.resolving.works.sketches import Sketch
+from biblift.tables.table import by_key
 from tests.invented import BASE, Exported, assert_closed, author, crossref, openalex, work
 from tests.support import DATA, run, write_lines
 
@@ -212,17 +214,16 @@ def test_no_chain_joins_two_dois_or_a_different_pair(seed):
     keys = [f"{dice.choice(['10.5555', 'csl', 'csl'])}/{number}" for number in range(8)]
     apart = [dice.sample(keys, 2) for _ in range(3)]
     sketches = [
-        Sketch(key, ARTICLE, TITLE, ("Ilka Tarnow",), 2021, different=different)
+        Sketch(key, ARTICLE, TITLE, ("Ilka Tarnow",), 2021, named=tuple(named))
         for key in keys
-        for different in [tuple(n for n, named in enumerate(apart) if key in named)]
+        for named in [[Member(n, x.index(key), False) for n, x in enumerate(apart) if key in x]]
     ]
-    grounds = [(Ground.IDENTIFIER, "pmid:1", 0), *((Ground.SCORE, "", s) for s in (-1, 1, 9))]
+    grounds = [(Ground.IDENTIFIER, "PMID", 0), *((Ground.SIMILARITY, "x", s) for s in (-1, 1, 9))]
     ends = [sorted(dice.sample(sketches, 2)) for _ in range(14)]
     pairs = [Pair(one.key, one, other, *dice.choice(grounds)) for one, other in ends]
-    clusters = Clusters(pairs, WEIGHTS)
-    moves = dict(clusters.moves())
-    assert moves == dict(Clusters(pairs[::-1], WEIGHTS).moves())
-    assert len(moves) == sum(each.fate is Fate.JOINED for each in clusters.decisions)
+    decisions, moves = decide(pairs, WEIGHTS)
+    assert moves == decide(pairs[::-1], WEIGHTS)[1]
+    assert len(moves) == sum(each.fate is Fate.JOINED for each in decisions)
     dois = [moves.get(key, key) for key in keys if has_doi(key)]
     assert len(set(dois)) == len(dois)
     assert all(moves.get(one, one) != moves.get(other, other) for one, other in apart)

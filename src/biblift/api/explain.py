@@ -9,7 +9,8 @@ from biblift.pipeline.build import build
 from biblift.pipeline.explanation import explanation
 from biblift.pipeline.options import Inputs, Options
 from biblift.pipeline.run import listed, started
-from biblift.pipeline.setup import Target, setup_of
+from biblift.pipeline.setup import setup_of
+from biblift.running.setup import Target
 
 
 def explain(work: str, inputs: Inputs, options: Options) -> tuple[str, list[str]]:
@@ -19,8 +20,9 @@ def explain(work: str, inputs: Inputs, options: Options) -> tuple[str, list[str]
     except ValueError as error:
         raise UsageError(f'"{work}" is not {error}') from None
     options = replace(options, scheduler=None, work_dir=None)
-    setup = replace(setup_of(options, Target()), explaining=True, publishes=False)
+    setup = replace(setup_of(options, Target()), publishes=False)
     with started(listed(inputs), setup, options, rdf=False, outputs=()) as run:
+        run.keeps_tables = True
         lines = explanation(name, run, build(run))
         broken = list(file_messages(run))
     if not lines:

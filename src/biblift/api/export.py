@@ -13,8 +13,9 @@ from biblift.pipeline.build import build
 from biblift.pipeline.options import FilePath, Inputs, Options
 from biblift.pipeline.report import Report
 from biblift.pipeline.run import listed, started
-from biblift.pipeline.setup import Target, setup_of
-from biblift.pipeline.workfolder import copy_files
+from biblift.pipeline.setup import setup_of
+from biblift.running.setup import Target
+from biblift.tables.workfolder import copy_files
 from biblift.writing import bibliography
 from biblift.writing.formats import FORMATS, choose_format
 from biblift.writing.listing import write_all_works
@@ -84,6 +85,7 @@ def export(
                     document(run.tools.syntax, stream) as write,
                 ):
                     copy_files(used, write)
+            run.published()
             if failure:
                 failure += "; the rest was written"
         report = accounts.close(run, failure, replace=replace)

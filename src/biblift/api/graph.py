@@ -15,10 +15,11 @@ from biblift.pipeline.options import Inputs, Options
 from biblift.pipeline.rejects import by_piece
 from biblift.pipeline.report import Report
 from biblift.pipeline.run import Run, listed, started
-from biblift.pipeline.setup import Target, setup_of
-from biblift.pipeline.workfolder import new_file
+from biblift.pipeline.setup import setup_of
 from biblift.reading.rdf import write_ntriples
 from biblift.reading.records import whole_records
+from biblift.running.setup import Target
+from biblift.tables.workfolder import new_file
 
 
 @dataclass
@@ -91,6 +92,7 @@ def assembled(
         report = accounts.close(run, failure, replace=True)
         suspect = list(suspect_files(run))
         yield Assembled(built + converted, converted, setup.base, report, suspect, run)
+        run.published()
 
 
 def _converted(run: Run) -> Iterator[Path]:

@@ -102,7 +102,12 @@ def _with_config(arguments: dict[str, Any]) -> dict[str, Any]:
         or not (arguments.get("store") or arguments.get("endpoint"))
     )
     serves = SERVER_KEYS[0] in arguments
-    for name, value in read_config(file).items() if file and (builds or serves) else ():
+    settings = read_config(file) if file and (builds or serves) else {}
+    if arguments["inputs"] and settings.get("inputs") and not arguments["identities"]:
+        # Other inputs make another graph, which must not leave its mark on the project's IRIs.
+        given, listed = ({Path(x).resolve() for x in y["inputs"]} for y in (arguments, settings))
+        arguments["update_identities"] = given == listed
+    for name, value in settings.items():
         if not (serves if name in SERVER_KEYS else builds):
             continue
         typed = context.get_parameter_source(name) is ParameterSource.COMMANDLINE

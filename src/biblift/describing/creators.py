@@ -153,6 +153,11 @@ def _united(values: list[tuple[str, ...]]) -> tuple[str, ...]:
     return tuple(sorted(set().union(*values))[:MOST_VALUES]) if any(values) else ()
 
 
+def is_signed(mention: CreatorMention) -> bool:
+    """Not so a bucket that only lists candidates, once its signatures have all been answered."""
+    return bool(mention.uses) or any(each.uses for each in mention.spellings)
+
+
 def usual_name(spellings: Sequence[Spelling]) -> str:
     """The name that a person mostly uses, written in full.
 

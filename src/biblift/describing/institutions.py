@@ -7,7 +7,7 @@ from biblift.describing.entities import Described, Mention
 from biblift.model.institutions import Institution, InstitutionLinks
 from biblift.model.people import Creator
 from biblift.rdf.terms import Node, literal, term_of
-from biblift.resolving.institutions import ROR, name_slug, ror_term
+from biblift.resolving.institutions.stated import ROR, name_slug, ror_term
 
 _ORGANISATION = [term_of("schema:Organization")]
 _INSTITUTION = [term_of("dblp:Institution")]

@@ -24,7 +24,7 @@ from biblift.reading.yaml_file import check_format_version, line_of, load_yaml
 
 FORMAT_VERSION = "1"
 
-_KINDS = ("works", "people", "venues", "institutions")
+_KINDS = ("works", "preprints", "references", "people", "venues", "institutions")
 _NAMED_KINDS = {"person": "people", "venue": "venues", "institution": "institutions"}
 _FORMS = {
     "same": ("kind",),
@@ -100,10 +100,8 @@ def _read_entry(entry: Any, path: Path, base: str, corrections: Corrections) -> 
     elif form == "preprint":
         if not all(isinstance(entry.get(key), str) for key in ("preprint", "of")):
             raise _FaultError(entry, 'preprint takes one work, and "of:" its published version')
-        preprint, published = (
-            _named("works", entry[key], place, base) for key in ("preprint", "of")
-        )
-        corrections.preprints.append((preprint, published))
+        both = [_named("works", entry[key], place, base) for key in ("preprint", "of")]
+        corrections.by_kind.setdefault("preprints", []).append(Verdict(True, both))
     elif form in _NAMED_KINDS:
         corrections.names.setdefault(_NAMED_KINDS[form], []).append(
             _naming(entry, form, place, base)
@@ -114,7 +112,16 @@ def _read_entry(entry: Any, path: Path, base: str, corrections: Corrections) -> 
             raise _FaultError(entry, f"{form} takes a list of two or more people, works or others")
         for kind in _kinds(entry.get("kind"), texts, base):
             verdict = Verdict(form == "same", [_named(kind, text, place, base) for text in texts])
+            if kind == "references":
+                verdict.members.sort(key=lambda each: not each.work)
+                if [bool(each.work) for each in verdict.members] != [True, False]:
+                    cause = 'takes a reference, as "WORK#words of its text", and a work'
+                    raise _FaultError(entry, f"for references, {form} {cause}")
+            elif kind == "preprints" and len(texts) > 2:
+                raise _FaultError(entry, f"for preprints, {form} takes a preprint and a work")
             corrections.by_kind.setdefault(kind, []).append(verdict)
+            if kind == "works" and not verdict.same:
+                corrections.by_kind.setdefault("preprints", []).append(verdict)
 
 
 def _kinds(stated: object, texts: list[str], base: str) -> list[str]:
@@ -164,11 +171,12 @@ def _signer(text: str) -> int | str:
 
 def _named(kind: str, text: str, place: str, base: str) -> Named:
     unmatched = f"{place}: {text} matches nobody"
+    if kind in ("people", "references") and (part := _signature(text)):
+        unmatched = unmatched if kind == "people" else f"{place}: {text} matches no reference"
+        return Named(str(text), unmatched, work=part[0], signer=part[1])
     if kind == "people":
-        if signature := _signature(text):
-            return Named(str(text), unmatched, work=signature[0], signer=signature[1])
         return Named(str(text), unmatched, _read(lambda text: person_named(base, text), text))
-    if kind != "works":
+    if kind in ("venues", "institutions"):
         return Named(_read(plain_text, text), f"{place}: {text} matches nothing")
     if text.startswith(f"{base}rec/"):
         key = unquote(text.removeprefix(f"{base}rec/").removeprefix("doi/"))

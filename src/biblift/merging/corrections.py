@@ -39,9 +39,9 @@ class Named(NamedTuple):
     """The message for when nothing is found."""
     who: Creator = Creator("")
     work: str | None = None
-    """Set if a person is named by one signature of this work."""
+    """Set if it is one signature or one reference of this work."""
     signer: int | str = 0
-    """That signature, for `ordinal_of`."""
+    """That signature, for `ordinal_of`; or words of that reference."""
 
 
 class Verdict(NamedTuple):
@@ -65,11 +65,9 @@ class Corrections:
     by_work: dict[str, list[Correction]] = field(default_factory=dict)
     by_kind: dict[str, list[Verdict]] = field(default_factory=dict)
     names: dict[str, list[Naming]] = field(default_factory=dict)
-    preprints: list[tuple[Named, Named]] = field(default_factory=list)
-    """Each preprint with its published version."""
 
     def verdicts(self, kind: str) -> list[Verdict]:
-        """On works, people, venues or institutions."""
+        """Of preprints, `same` names the preprint first; of references, the reference."""
         return self.by_kind.get(kind, [])
 
     def namings(self, kind: str) -> list[Naming]:
@@ -77,7 +75,7 @@ class Corrections:
 
     def about(self, work: Work) -> list[Correction]:
         """The entries that name the work by its DOI or by the id of one of its records."""
-        keys = dict.fromkeys([work.key, *work.former_keys, *work.records])
+        keys = dict.fromkeys(work.names)
         return [entry for key in keys for entry in self.by_work.get(key, ())]
 
     def apply(self, work: Work) -> Iterator[Correction]:
@@ -109,7 +107,7 @@ class Corrections:
         messages = [entry.unmatched for entry in chain(*self.by_work.values())]
         named = [each for verdict in chain(*self.by_kind.values()) for each in verdict.members]
         named += [naming.subject for naming in chain(*self.names.values())]
-        messages += [each.unmatched for each in (*named, *chain(*self.preprints))]
+        messages += [each.unmatched for each in named]
         messages = list(dict.fromkeys(messages))
         return (message for message in messages if message not in matched)
 

@@ -38,7 +38,7 @@ Mark = tuple[str, str]
 """A hard limit and a value, such as ("ORCID", "0000-…"): one person has one value for each."""
 
 
-class Signature(Struct, gc=False):
+class Signature(Struct, array_like=True, omit_defaults=True, gc=False):
     """Who is behind one entry of a work's list of creators."""
 
     creator: str
@@ -49,6 +49,10 @@ class Signature(Struct, gc=False):
     in_dblp: str | None = None
     """dblp's term for a creator who keeps ours."""
     inference: "Inference | None" = None
+    corrected: bool = False
+    """Whether a correction has joined the creator."""
+    detached: bool = False
+    """Whether a correction has taken it from the person of its identifiers."""
 
 
 class Inference(Value, frozen=True, omit_defaults=True):

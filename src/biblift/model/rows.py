@@ -1,6 +1,6 @@
 """Rows of tables on disk, and those that any stage may give."""
 
-from typing import ClassVar
+from enum import IntEnum
 
 from msgspec import Struct
 
@@ -18,34 +18,34 @@ class Value(Struct, array_like=True, gc=False, frozen=True):
     """A part of a row that can be compared and hashed."""
 
 
+class Basis(IntEnum):
+    """What an alias rests on."""
+
+    CORRECTION = 0
+    """It is not remembered, so it ends when the correction is withdrawn."""
+    DECISION = 1
+    MEMORY = 2
+    """The works that had the term have another now, whose name agrees."""
+    EARLIER = 3
+    """An earlier run stated it, for works that are gone."""
+
+
 class Alias(Row):
     """The key is a term that a creator, venue or institution had, or would have had alone."""
 
-    STATED: ClassVar = 0
-    REPLACED: ClassVar = 1
-    EARLIER: ClassVar = 2
-    SOLE: ClassVar = 3
-    """Holds only if all offers for the term agree."""
-
     current: str
-    cause: int = STATED
-    """Where two aliases disagree, the smaller cause wins, and then the more frequent one."""
+    """Empty if a mention of it has gone to nothing of its name."""
+    basis: Basis = Basis.DECISION
+
+
+class Holder(Row):
+    """The key is a term that namesakes could claim. It stays with the first that had it."""
+
+    by: str
+    """What tells that one from the others: a conference's title, an institution's country."""
 
 
 class WorkAlias(Row):
     """A former term of the work whose key this has."""
 
     former: str
-
-
-class Explanation(Row):
-    """A decision about the work whose key this has, for `explain`."""
-
-    text: str
-
-
-class RememberedSigner(Row):
-    """Who signed the work at this place, from 1, when the identities file was written."""
-
-    ordinal: int
-    term: str

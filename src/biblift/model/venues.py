@@ -85,8 +85,6 @@ class StreamLink(Value, frozen=True):
     """Whether the user gave the name."""
     strays: tuple[VenueKey, ...] = ()
     """The keys of other journals' ISSNs, which some of its works give by mistake."""
-    why: tuple[str, ...] = ()
-    """For `explain`."""
 
 
 class VolumeLink(Value, frozen=True):
@@ -99,7 +97,6 @@ class VolumeLink(Value, frozen=True):
     title: str | None = None
     """The user's."""
     same_as: str | None = None
-    why: tuple[str, ...] = ()
 
 
 class VenueLinks(Struct, eq=False):

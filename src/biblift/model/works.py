@@ -143,6 +143,11 @@ class Work(Row, omit_defaults=True):
     spare_cites: tuple[str, ...] = ()
     """Those of its lift:cites that may be another source's names for the rest."""
 
+    @property
+    def names(self) -> list[str]:
+        """All that a correction may call it."""
+        return [self.key, *self.former_keys, *self.records]
+
 
 # Resolve
 

@@ -13,8 +13,8 @@ from biblift.pipeline import rejects
 from biblift.pipeline.options import Options, paths, rule_files
 from biblift.pipeline.report import FATES, Report
 from biblift.pipeline.run import Listed, Run
-from biblift.pipeline.tally import OTHER_CAUSES, shown
 from biblift.reading.items import SUSPECT
+from biblift.running.tally import OTHER_CAUSES, shown
 from biblift.writing.rejects_file import RejectsFile
 
 _MOST_MESSAGES = 10
@@ -76,8 +76,6 @@ class Accounts:
 
     def close(self, run: Run, failure: str | None, *, replace: bool) -> Report:
         """Write the rejects and the report: if not to `replace` earlier ones, then beside them."""
-        if failure:
-            run.identities = None
         kept = self._rejects.keep(self._rejected_lines, replace=replace) if self._rejects else None
         report = self._report_on(run, failure, kept)
         if path := self._report:
@@ -116,6 +114,8 @@ class Accounts:
             ],
             findings=tally.findings,
             _tally=tally,
+            _review=run.review,
+            _base=run.setup.base,
             _match=run.setup.match,
         )
 

@@ -5,11 +5,11 @@ from contextlib import closing, nullcontext
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import pairwise
-from textwrap import indent
 from typing import Any, NamedTuple
 
 from biblift.describing.entities import Described
 from biblift.describing.publication import describe
+from biblift.identities.naming import Namer
 from biblift.mapping.lifting import Source
 from biblift.merging.conventions import Conventions
 from biblift.merging.correctable import VENUE
@@ -18,18 +18,24 @@ from biblift.merging.dblp.index import DblpIndex
 from biblift.merging.versions import newest, shown, version_of
 from biblift.merging.works import creator_lists, winners
 from biblift.model.people import Creator
-from biblift.model.rows import Explanation
 from biblift.model.works import DblpRecord, Facts, Origin, Version, Work
 from biblift.pipeline.build import Built
+from biblift.pipeline.review import sentences_on
 from biblift.pipeline.run import Run
-from biblift.pipeline.setup import Tools
-from biblift.pipeline.stages.resolve import Linker
-from biblift.pipeline.tables import slice_with
-from biblift.pipeline.task import Task
 from biblift.rdf.terms import text_of
 from biblift.reading.items import PassedOver, Problem
 from biblift.reading.records import records
+from biblift.resolving.people.persons import Attribution
+from biblift.resolving.resolve import Linker, unlinked
+from biblift.resolving.venues.claims import accounts_of
+from biblift.resolving.works.clustering import TWO_DOIS
+from biblift.resolving.works.comparing import has_doi
+from biblift.running.setup import Tools
+from biblift.running.task import Task
+from biblift.spelling import comparable
+from biblift.tables.table import Table, slice_with
 
+_MOST_NAMESAKES = 10
 _CREATOR_KEYS = ("lift:authorOf", "lift:editorOf")
 _DERIVED = (
     *("rdf:type", "rdfs:label", "dblp:bibtexType", "dblp:numberOfCreators", "dblp:yearOfEvent"),
@@ -60,12 +66,12 @@ class _Change(NamedTuple):
 
 def explanation(name: str, run: Run, built: Built) -> list[str]:
     """The lines that explain a work, named by its key or a record's; none if it is unknown."""
-    key = next(
-        (each.key for each in built.versions if name in (each.key, each.record, each.alone)), None
-    )
+    everything = built.records.versions
+    key = next((each.key for each in everything if name in (each.key, each.record)), None)
     if key is None:
         return []
-    versions = [row for row in slice_with(key, built.versions).rows(Version) if row.key == key]
+    key = next((each.into for each in built.records.moves if each.key == key), key)
+    versions = slice_with(key, everything).among(Version, {key})
     traced = _traced(
         [origin for each in newest(deepcopy(versions)) for origin in each.origins], run
     )
@@ -80,15 +86,33 @@ def explanation(name: str, run: Run, built: Built) -> list[str]:
 
     with closing(DblpIndex(built.dblp)) if built.dblp else nullcontext() as dblp:
         work = run.tools.merger.work_of(versions, dblp, watch)
-    with closing(Linker(built.resolved, Task(run.setup, "explain"))) as linker:
-        [links] = linker.links([work], slice_with(key, *built.resolved.tables))
+    task, part = (
+        Task(run.setup, "explain"),
+        slice_with(key, *built.resolved.tables, built.names.recalled),
+    )
+    with (
+        closing(Linker(built.resolved, task)) as linker,
+        closing(Namer(built.names, task)) as namer,
+    ):
+        is_linked = key in part.keys(Attribution) or built.resolved.on_people.attributions is None
+        [links] = linker.links([work], part) if is_linked else [unlinked(work, run.setup.base)]
+        namer.rename([work], [links], part)
     made = describe(work, links, run.setup.base)
     lines = [_fate(work, made, run), *_details_of(work, made, traced, changes, run.tools)]
-    names = {key, *work.former_keys}
-    rows = [row for name in names for row in slice_with(name, run.explanations).rows(Explanation)]
-    if decisions := sorted({row.text for row in rows if row.key in names}):
-        lines += ["\nidentity", *(indent(text, "  ") for text in decisions)]
+    keys = {key, *work.former_keys, *accounts_of(work.venue)}
+    if decisions := sentences_on(keys, run.decisions) + list(_namesakes(work, everything)):
+        lines += ["\nidentity", *(f"  {text}" for text in decisions)]
     return lines
+
+
+def _namesakes(work: Work, versions: Table[Version]) -> Iterator[str]:
+    """Works with two DOIs are never compared, so there is no decision on them."""
+    if has_doi(work.key) and (title := work.facts.get("dblp:title")):
+        ours = comparable(title[0])
+        others = (x for x in versions if has_doi(x.key) and x.key not in work.names)
+        keys = {x.key for x in others if comparable(x.facts.get("dblp:title", " ")[0]) == ours}
+        for key in sorted(keys)[:_MOST_NAMESAKES]:
+            yield f"{work.key} and {key} stay apart with their title: {TWO_DOIS}"
 
 
 def _traced(origins: list[Origin], run: Run) -> list[Traced]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from biblift.errors import UsageError
 from biblift.files import MAPPINGS, ONTOLOGY, SHAPES
 from biblift.merging.dblp.harvest import is_endpoint
-from biblift.pipeline.setup import Setup
 from biblift.reading.yaml_file import load_yaml
+from biblift.running.setup import Setup
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 

@@ -35,6 +35,8 @@ class Options:
     match: str | Sequence[str] = ()
     """Either "all", or some of `KINDS`: as a list, or joined by commas."""
     identities: FilePath | None = None
+    update_identities: bool = True
+    """Whether a run that publishes also writes that file."""
     ror_data: FilePath | None = None
     dataset: Mapping[str, str] | None = None
     """Its title, description, publisher and licence, as in biblift.toml."""

@@ -9,12 +9,12 @@ from msgspec import json
 from biblift.iris import work_stem
 from biblift.model.rows import Row
 from biblift.model.works import Origin, Work
-from biblift.pipeline.tables import Partition, Table, grouped
-from biblift.pipeline.task import Task
-from biblift.pipeline.workfolder import new_file
 from biblift.rdf.terms import text_of
 from biblift.reading.pieces import Piece
 from biblift.reading.records import whole_records
+from biblift.running.task import Task
+from biblift.tables.table import Partition, Table, grouped
+from biblift.tables.workfolder import new_file
 from biblift.validation.findings import Finding
 
 _PARTICULARS = re.compile(r' \(.*|"[^"]*"|\b10\.\d{4,}/\S+|\d+')

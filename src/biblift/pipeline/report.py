@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from biblift.errors import counted
-from biblift.pipeline.tally import EXAMPLE_KEYS, Tally, most_important, shown
+from biblift.pipeline.review import Review
+from biblift.running.tally import EXAMPLE_KEYS, Tally, shown
 
 if TYPE_CHECKING:
     from biblift.validation.findings import Finding
@@ -35,6 +36,8 @@ class Report:
     """The first rejects, unreadable files and idle rules, each as "file:line: cause"."""
     findings: "list[Finding]" = field(default_factory=list, repr=False)
     _tally: Tally = field(default_factory=Tally, repr=False, compare=False)
+    _review: Review = field(default_factory=Review, repr=False, compare=False)
+    _base: str = field(default="", repr=False, compare=False)
     _match: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
 
     def summary(self) -> str:
@@ -53,7 +56,7 @@ class Report:
         ]
         if joins := sum(self._table("joins").values()):
             totals.append(counted(joins, "join"))
-        if doubts := sum(self._table("doubts").values()):
+        if doubts := len(self._review.doubts):
             totals.append(counted(doubts, "doubtful pair"))
         if totals:
             lines.append(f"{', '.join(totals)}; --report FILE.html lists them")
@@ -90,24 +93,9 @@ class Report:
                 table: self._table(table)
                 for table in ("sources", "types", "years", "coverage", "things", "joins")
             },
-            "doubts": [
-                {
-                    "kind": kind,
-                    "count": self._tally.number("doubts", kind),
-                    "pairs": [
-                        {
-                            "sides": [
-                                {"name": side.name, "lines": list(side.lines)}
-                                for side in (each.left, each.right)
-                            ],
-                            "score": round(each.score, 2),
-                            "evidence": dict(each.evidence),
-                        }
-                        for each in most_important(doubts)
-                    ],
-                }
-                for kind, doubts in sorted(self._tally.doubts.items())
-            ],
+            "base": self._base,
+            "doubts": self._review.doubts_json(),
+            "joined": self._review.joins_json(),
             "findings": [
                 {
                     "kind": kind,

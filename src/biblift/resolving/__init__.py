@@ -1,5 +1,5 @@
-"""Resolve: all works together decide who signed, where a work appeared, and what it cites.
+"""Resolve: all works together decide which are one, who signed, where, and what they cite.
 
-Each module has rows that works give, a function that decides from the rows of one key or cluster,
-and a class that gives a work its share of the decisions.
+Each kind has a folder. Its `stage` takes rows from the works, decides on them, and gives each work
+its share of the outcome; the other modules hold the kind's own features and rules.
 """

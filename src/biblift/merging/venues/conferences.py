@@ -12,8 +12,6 @@ from biblift.merging.venues.titles import Title, acronym_of_a_clause, parse_titl
 from biblift.merging.venues.wording import key_of, key_of_acronym, key_of_subject, topic_of
 from biblift.model.rows import Value
 
-__all__ = ["Clues", "Conference", "Conferences", "key_of_acronym", "key_of_subject", "side_of"]
-
 _TRACK_IN_ACRONYM = re.compile(
     r"[ -]+(?i:EA|extended|companion|adjunct|workshops?|wkshps|abstracts|proceedings|volume)\b.*"
 )

@@ -8,25 +8,28 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from biblift.describing import entities
-from biblift.describing.creators import combined_creators, describe_creator
+from biblift.describing.creators import combined_creators, describe_creator, is_signed
 from biblift.describing.dataset import dataset_mentions
 from biblift.describing.entities import Described, Mention, add_aliases
 from biblift.describing.publication import describe
+from biblift.identities.aliases import ContentsAlias, Former, settle_aliases
+from biblift.identities.memory import Memory, NextLine, write_parts
+from biblift.identities.naming import Namer, Names
+from biblift.identities.terms import fits
 from biblift.model.people import CreatorMention
-from biblift.model.rows import Alias, Row, Value
+from biblift.model.rows import Alias, Holder, Row, Value
 from biblift.model.works import Work
 from biblift.pipeline.rejects import reject_work, remark_on
-from biblift.pipeline.run import Results, Run
-from biblift.pipeline.stages import identities
-from biblift.pipeline.stages.admitted import Admitted
-from biblift.pipeline.stages.aliases import Former, settle_aliases
-from biblift.pipeline.stages.identities import Entry, Memory, Recalled
-from biblift.pipeline.stages.resolve import Linker, Resolved, admit
-from biblift.pipeline.tables import Partition, Slice, Table, by_key, in_order, ordered
-from biblift.pipeline.tally import Tally
-from biblift.pipeline.task import Task
-from biblift.pipeline.workfolder import new_file
+from biblift.pipeline.run import Run
+from biblift.pipeline.stages.merge import admit
 from biblift.rdf.terms import Description, key_of, term_of, text_of
+from biblift.resolving.people.stage import account_for
+from biblift.resolving.resolve import Admitted, Linker, Resolved
+from biblift.running.stages import Results
+from biblift.running.tally import Tally
+from biblift.running.task import Task
+from biblift.tables.table import Partition, Slice, Table, by_key, in_order, ordered
+from biblift.tables.workfolder import new_file
 from biblift.validation.findings import Finding
 from biblift.writing.formats import syntax_of
 from biblift.writing.streams import document, gzipped
@@ -51,37 +54,46 @@ class DescribedWorks(NamedTuple):
     invalid: Table[InvalidWork]
 
 
-def describe_works(run: Run, works: Table[Work], resolved: Resolved) -> DescribedWorks:
-    step = partial(_write_works, resolved=resolved)
-    results = run.over("Writing works", step, works, *resolved.tables, run.deferred_rows(Recalled))
-    run.discard(*resolved.tables)
+def describe_works(
+    run: Run, works: Table[Work], resolved: Resolved, names: Names
+) -> DescribedWorks:
+    step = partial(_write_works, resolved=resolved, names=names)
+    results = run.over("Writing works", step, works, *resolved.tables, names.recalled)
+    run.discard(*resolved.tables, names.recalled)
     return DescribedWorks(results, results.table(InvalidWork))
 
 
-def _write_works(task: Task, partition: Partition, resolved: Resolved) -> None:
-    with closing(Linker(resolved, task)) as linker, _part(task) as write:
+def _write_works(task: Task, partition: Partition, resolved: Resolved, names: Names) -> None:
+    linker, namer = Linker(resolved, task), Namer(names, task)
+    with closing(linker), closing(namer), _part(task) as write:
         for part in partition.slices():
-            _write_slice(task, part, linker, write)
+            _write_slice(task, part, linker, namer if task.setup.identities else None, write)
 
 
-def _write_slice(task: Task, part: Slice, linker: Linker, write: Write) -> None:
+def _write_slice(
+    task: Task, part: Slice, linker: Linker, namer: Namer | None, write: Write
+) -> None:
     base, check = task.setup.base, task.tools.checker.check
     works = in_order(part.rows(Work))
-    linked = list(zip(works, linker.links(works, part), strict=True))
+    all_links = linker.links(works, part)
+    if namer:
+        namer.rename(works, all_links, part)
+    account_for(task, works, [each.signatures for each in all_links])
+    linked = list(zip(works, all_links, strict=True))
     creators: list[CreatorMention] = []
     mentions: list[Mention] = []
     profiles: list[_Profile] = []
-    earlier, noted = identities.earlier(part), list[Row]()
+    noted: list[Row] = []
     for batch in _batches(linked, _BATCH):
         described = [describe(work, links, base) for work, links in batch]
         findings = [check(each.description, each.types) for each in described]
         write([each.description for each in described])
-        for (work, _), made, found in zip(batch, described, findings, strict=True):
+        for (work, links), made, found in zip(batch, described, findings, strict=True):
             creators += made.creators
             mentions += made.mentions
             profiles.append(_account_for(task, work, made, found))
-            if task.setup.identities:
-                noted += identities.note(task, work, made, earlier.get(work.key, []))
+            if namer:
+                noted += namer.note(work, links, made)
         described.clear()
     task.emit(noted)
     task.emit(combined_creators(creators).values())
@@ -158,10 +170,11 @@ def describe_entities(run: Run, described: DescribedWorks, memory: Memory) -> li
     )
     mentions = works.table(CreatorMention), works.table(Mention) + dataset.table(Mention)
     offered = run.deferred_rows(Alias) + works.table(Alias)
-    aliases, moved = settle_aliases(run, offered, memory.aliases, *mentions)
-    identities.draft_file(run, works.table(Entry) + run.deferred_rows(Entry) + moved)
-    for results in run.deferred:
-        run.book(results)
+    contents = works.table(ContentsAlias)
+    aliases, moved = settle_aliases(run, offered, memory.aliases, contents, *mentions)
+    if run.next_identities:
+        lines = works.table(NextLine) + run.deferred_rows(NextLine) + moved + memory.holders
+        run.next_identities.draft(write_parts(run, lines, run.deferred_rows(Holder)))
     others = run.book(run.over("Writing creators and venues", _write_entities, aliases, *mentions))
     run.discard(*mentions)
     # Whoever keeps the findings checks the whole graph anyway.
@@ -176,27 +189,45 @@ def _mention_dataset(task: Task, fields: dict[str, str]) -> None:
 
 
 def _write_entities(task: Task, partition: Partition) -> None:
-    kinds: Counter[str] = Counter()
+    base, kinds = task.setup.base, Counter[str]()
     with _part(task) as write:
         for part in partition.slices():
             creators = combined_creators(part.rows(CreatorMention))
             others = entities.combined(part.rows(Mention))
             aliases = by_key(part.rows(Former))
-            for terms in _batches(ordered(creators.keys() | others.keys()), _ENTITIES_AT_ONCE):
+            # A table of contents is described by nothing but its aliases.
+            tables = {term for term in aliases if aliases[term][0].term.startswith(f"<{base}db/")}
+            everything = ordered(creators.keys() | others.keys() | tables)
+            for terms in _batches(everything, _ENTITIES_AT_ONCE):
                 nodes: Description = {}
                 types: dict[str, list[str]] = {}
                 for term in terms:
                     if term in creators:
-                        nodes[term] = describe_creator(creators[term])
+                        if is_signed(creators[term]):
+                            nodes[term] = describe_creator(creators[term])
+                    elif term in tables:
+                        nodes[term] = {}
                     elif (mention := others[term]).node:
                         nodes[term] = entities.describe_entity(mention)
                         types.update(mention.types or ())
                 for term in aliases.keys() & nodes.keys():
-                    add_aliases(nodes[term], [each.term for each in aliases[term]])
+                    node = nodes[term]
+                    if former := [
+                        each.term
+                        for each in aliases[term]
+                        if not each.is_earlier or fits(base, each.term, term, node)
+                    ]:
+                        add_aliases(node, former)
                 if findings := task.tools.checker.check(nodes, types):
                     remark_on(task, findings)
                 write([{term: node} for term, node in nodes.items()])
-                kinds.update([node.get("rdf:type", _UNTYPED)[-1] for node in nodes.values()])
+                kinds.update(
+                    [
+                        node.get("rdf:type", _UNTYPED)[-1]
+                        for x, node in nodes.items()
+                        if x not in tables
+                    ]
+                )
     for kind, count in kinds.items():
         task.tally.count("things", key_of(text_of(kind)), count)
 

@@ -7,8 +7,8 @@ from biblift.merging.works import NOTICE, notices_on_others
 from biblift.model.rows import Row
 from biblift.model.works import Version
 from biblift.pipeline.run import Run
-from biblift.pipeline.tables import Partition, Table, by_key
-from biblift.pipeline.task import Task
+from biblift.running.task import Task
+from biblift.tables.table import Partition, Table, by_key
 
 
 class DoiUse(Row):

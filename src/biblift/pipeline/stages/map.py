@@ -14,12 +14,12 @@ from biblift.model.works import Origin, Version
 from biblift.pipeline.rejects import reject
 from biblift.pipeline.run import Run
 from biblift.pipeline.stages.dois import DoiUse, doi_uses, settle_dois
-from biblift.pipeline.tables import Partition, Table, by_key
-from biblift.pipeline.task import Task
 from biblift.reading import deletions
 from biblift.reading.items import PassedOver, Problem
 from biblift.reading.pieces import Piece
 from biblift.reading.records import records
+from biblift.running.task import Task
+from biblift.tables.table import Partition, Table, by_key
 
 _BATCH = 32
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")

@@ -6,18 +6,19 @@ from functools import partial
 from pathlib import Path
 
 from biblift.describing.publication import describe
+from biblift.identities import memory
 from biblift.merging.corrections import Correction
 from biblift.merging.dblp.harvest import harvest
 from biblift.merging.dblp.index import DblpIndex
 from biblift.model.works import Version, Work
 from biblift.pipeline.rejects import reject_work
 from biblift.pipeline.run import Run
-from biblift.pipeline.stages.admitted import Admitted
-from biblift.pipeline.stages.resolve import Linker, Resolved, admit
-from biblift.pipeline.tables import Partition, Table, by_key, slice_with
-from biblift.pipeline.task import Task
-from biblift.pipeline.workfolder import draft_of
 from biblift.rdf.terms import term_of
+from biblift.resolving.resolve import Admitted, give_rows, unlinked
+from biblift.resolving.works.stage import Records, versions_by_work
+from biblift.running.task import Task
+from biblift.tables.table import Partition, Table
+from biblift.tables.workfolder import draft_of
 
 _TITLE = term_of("dblp:title")
 
@@ -43,9 +44,9 @@ def _harvest(task: Task, versions: Table[Version]) -> None:
             task.tally.remark("warning", cause, ("", outage, ""))
 
 
-def merge(run: Run, versions: Table[Version], dblp: Path | None) -> Admitted:
-    merged = run.book(run.over("Merging", partial(_merge, dblp_file=dblp), versions))
-    run.discard(versions)
+def merge(run: Run, records: Records, dblp: Path | None) -> Admitted:
+    merged = run.book(run.over("Merging", partial(_merge, dblp_file=dblp), *records))
+    run.discard(*records)
     return Admitted(merged.table(Work), merged)
 
 
@@ -56,14 +57,19 @@ def _merge(task: Task, partition: Partition, dblp_file: Path | None) -> None:
 
     work_of = task.tools.merger.work_of
     with closing(DblpIndex(dblp_file)) if dblp_file else nullcontext() as dblp:
-        # Its own task, so that what it counts of a work that is not admitted is lost.
-        alone = Linker(Resolved(), Task(task.setup, "unlinked"))
         for part in partition.slices():
-            works = (work_of(each, dblp, watch) for each in by_key(part.rows(Version)).values())
-            admit(task, [work for work in works if _admissible(task, work, alone)])
+            works = (work_of(each, dblp, watch) for each in versions_by_work(part).values())
+            admit(task, [work for work in works if _admissible(task, work)])
 
 
-def _admissible(task: Task, work: Work, alone: Linker) -> bool:
+def admit(task: Task, works: list[Work]) -> None:
+    """Keep some works, and take their rows while they are in memory."""
+    task.emit(works)
+    give_rows(task, works)
+    memory.give_rows(task, works)
+
+
+def _admissible(task: Task, work: Work) -> bool:
     """Whatever else breaks a shape is found later, and costs a second round."""
     if work.skipped:
         count, place = len(work.origins), str(work.origins[0])
@@ -73,7 +79,7 @@ def _admissible(task: Task, work: Work, alone: Linker) -> bool:
     if "dblp:title" in work.facts:
         return True
     # No link changes a title, so the shapes' word on it is final.
-    made = describe(work, alone.links([work], slice_with(work.key))[0], task.setup.base)
+    made = describe(work, unlinked(work, task.setup.base), task.setup.base)
     findings = task.tools.checker.check(made.description, made.types)
     untitled = any(each.is_violation and each.path == _TITLE for each in findings)
     if untitled:

@@ -6,52 +6,43 @@ compared pair by pair: each cluster meets those few with which it shares most.
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterable
 from heapq import heapify, heappop, heappush
 from itertools import combinations, islice
-from operator import attrgetter
+from math import inf
 
+from biblift.matching.clusters import Clusters
+from biblift.matching.edges import Decision, Fate, decided
+from biblift.matching.weights import Weights
+from biblift.resolving.people import review
 from biblift.resolving.people.names import Name, likeness
+from biblift.resolving.people.persons import Cluster
 from biblift.resolving.people.profiles import Profile, broken_limit
 from biblift.resolving.people.scoring import Comparison, Scorer, forbidden
-from biblift.resolving.people.signers import RARITY, Signer
+from biblift.resolving.people.signers import RARITY, Signer, in_order
 
 Pair = tuple[int, int]
-Watcher = Callable[[Profile, Profile, Comparison, tuple[str, ...]], None]
 
+MOST_BUCKETS = 100
 _MARGINS = (3.0, 1.5, 0.0, 0.0, 0.0)
 """By how much a pair must pass the threshold in each round."""
+_UNSCORED = Comparison(0.0, {})
 _WORTH_FORGETTING = 10_000
 _TELLING_WORD = 9
 _GROUND = 0.5
 """What a feature must add to a score to be named as a ground for the join."""
 
 
-def cluster_block(signers: list[Signer], scorer: Scorer, joining: Watcher | None = None) -> "Block":
-    """`joining` is told of each join and its grounds before it happens.
-
-    A reviewer's answer names one signature of each cluster. Applied first, it would steer the
-    matching to other clusters than the reviewer saw. So it comes last, if the hard limits allow.
-    """
-    late = {s.identity.anchor for s in signers if s.identity and s.identity.representative}
-    while late and (refused := Block(signers, scorer, late).cluster()):
-        late -= refused
-    block = Block(signers, scorer, late, joining)
-    block.cluster()
-    return block
-
-
 class Block:
-    def __init__(
-        self, signers: list[Signer], scorer: Scorer, late: set[str], joining: Watcher | None = None
-    ) -> None:
-        self.profiles = dict(enumerate(_anchored(signers, late)))
-        self._late = late
-        """The anchors whose representatives are matched as mere names."""
-        self._scorer, self._weights, self._joining = scorer, scorer.weights, joining
+    def __init__(self, signers: list[Signer], scorer: Scorer) -> None:
+        self.profiles = dict(enumerate(_anchored(signers)))
+        self._scorer, self._weights = scorer, scorer.weights
+        self._decisions: list[tuple[int, Decision]] = []
+        """Each with one of the profiles that it is about."""
         self.bearers: dict[Name, int] = {}
         """How many signatures each name has."""
-        self._successors: dict[int, int] = {}
+        self._clusters = Clusters[int]()
+        self._current = self._clusters.head
         self._compared: dict[tuple[int, int, int], Comparison | None] = {}
         self._last: list[Pair] = []
         self._rivals = set(self.profiles)
@@ -64,8 +55,56 @@ class Block:
             for key in {name.first, name.first[:1]} if profile.marks else ():
                 self._marked.setdefault(key, []).append(number)
 
-    def cluster(self) -> set[str]:
-        """Returns the late anchors that the clusters turn out to contradict."""
+    def clusters(self, key: str) -> list[Cluster]:
+        """The people of the block. A lone signature that may be another's stays undecided."""
+        self._cluster()
+        profiles, weights = self.profiles, self._weights
+        rivals: dict[int, list[int]] = {}
+        for one, other, found in self._decide_on_the_rest() if len(profiles) > 1 else ():
+            if found.score >= max(weights.same - weights.limits["undecided"], weights.doubt):
+                rivals.setdefault(one, []).append(other)
+                rivals.setdefault(other, []).append(one)
+        shared = _shared_names(profiles.values()) if len(profiles) > 2 else ()
+        undecided = {
+            number: each.signers[0].name
+            for number, each in profiles.items()
+            if (number in rivals or each.names[0] in shared) and _is_loose(each.signers)
+        }
+        decisions: dict[int, list[Decision]] = {}
+        for number, decision in self._decisions:
+            decisions.setdefault(self._current(number), []).append(decision)
+        clusters, names = [], set(undecided.values())
+        for number, profile in profiles.items():
+            cluster = Cluster(key, profile.signers, tuple(sorted(profile.grounds)))
+            cluster.decisions = tuple(decisions.get(number, ()))
+            cluster.is_undecided = number in undecided
+            if undecided and number not in undecided:
+                buckets = {undecided[each] for each in rivals.get(number, ()) if each in undecided}
+                buckets.update(each.name for each in profile.signers if each.name in names)
+                cluster.buckets = tuple(sorted(buckets)[:MOST_BUCKETS])
+            clusters.append(cluster)
+        return clusters
+
+    def _decide_on_the_rest(self) -> list[tuple[int, int, Comparison]]:
+        """The last candidates that stay apart. Each cluster gets a decision on the likeliest."""
+        pairs = {_pair(self._current(one), self._current(other)) for one, other in self._last}
+        compared = [
+            (*self._larger_first(*x), self._compare(*x)) for x in sorted(pairs) if x[0] != x[1]
+        ]
+        weights, seen = self._weights, set[int]()
+        for large, small, found in sorted(compared, key=lambda x: -x[2].score if x[2] else inf):
+            larger, smaller = self.profiles[large], self.profiles[small]
+            limit = None if found else forbidden(larger, smaller)
+            if small not in seen and (found or limit):
+                seen.add(small)
+                edge = review.edge(larger.signers, smaller.signers, found or _UNSCORED, (), weights)
+                reason = weights.shortfall if edge.score < weights.same else "others fit as well"
+                fate = Fate.DOUBTFUL if found and found.score >= weights.doubt else Fate.APART
+                reason = review.limit(limit) if limit else reason
+                self._decisions.append((small, decided("people", edge, fate, reason)))
+        return [(large, small, found) for large, small, found in compared if found]
+
+    def _cluster(self) -> None:
         if len(self.profiles) <= self._weights.limits["largest block"]:
             self._rivals = {number for pair in self._all_pairs() for number in pair}
         for margin in _MARGINS if self._rivals else ():
@@ -76,27 +115,17 @@ class Block:
                 self._forget_outdated()
             if len(self._rivals) == 1 or not (joined or margin):
                 break
-        return self._apply_late() if self._late else set()
 
-    def doubts(self) -> Iterator[tuple[int, int, Comparison]]:
-        """The pairs of the clusters' numbers that stay apart, although they may be one person."""
-        pairs = {_pair(self._current(one), self._current(other)) for one, other in self._last}
-        for one, other in sorted(pairs):
-            if one != other and (found := self._compare(one, other)):
-                yield one, other, found
-
-    def larger_first(self, one: int, other: int) -> Pair:
+    def _larger_first(self, one: int, other: int) -> Pair:
         smaller = len(self.profiles[one].signers) < len(self.profiles[other].signers)
         return (other, one) if smaller else (one, other)
 
     def _compare(self, one: int, other: int) -> Comparison | None:
-        """None below the band of doubt."""
+        """None if names or a hard limit forbid a join."""
         ours, theirs = self.profiles[one], self.profiles[other]
         key = one, other, len(ours.signers) + len(theirs.signers)
         if key not in self._compared:
-            found = self._scorer.compare(ours, theirs, self.bearers)
-            least = min(self._weights.doubt, self._weights.same)
-            self._compared[key] = found if found and found.score >= least else None
+            self._compared[key] = self._scorer.compare(ours, theirs, self.bearers)
         return self._compared[key]
 
     def _forget_outdated(self) -> None:
@@ -106,11 +135,6 @@ class Block:
             for key, found in self._compared.items()
             if sizes.get(key[0], -key[2]) + sizes.get(key[1], -key[2]) == key[2]
         }
-
-    def _current(self, number: int) -> int:
-        while number in self._successors:
-            number = self._successors[number]
-        return number
 
     def _join_all(self, pairs: list[Pair], least: float) -> bool:
         before = len(self.profiles)
@@ -142,40 +166,18 @@ class Block:
         others = map(self._current, namesakes[: int(limits["largest block"])])
         rivals = (each for each in others if broken_limit(marks, self.profiles[each].marks))
         compared = (self._compare(*_pair(loose, each)) for each in rivals)
-        return any(each and each.score > found.score - limits["lead"] for each in compared)
+        least = found.score - limits["lead"]
+        return any(x and x.score > least and x.score >= self._weights.doubt for x in compared)
 
     def _join(self, pair: Pair, found: Comparison) -> None:
-        kept, gone = self.larger_first(*pair)
-        reasons = grounds(found, self._scorer)
-        if self._joining:
-            self._joining(self.profiles[kept], self.profiles[gone], found, reasons)
-        self.profiles[kept].grounds.update(reasons)
-        self._absorb(kept, gone)
-
-    def _apply_late(self) -> set[str]:
-        """Give the clusters their late anchors' hard limits, and join those of one anchor."""
-        holders = {
-            (signer.identity.anchor, number, signer.identity.marks)
-            for number, profile in self.profiles.items()
-            for signer in profile.signers
-            if signer.identity and signer.identity.anchor in self._late
-        }
-        first: dict[str, int] = {}
-        refused = set()
-        for anchor, number, marks in sorted(holders):
-            one, other = self._current(number), self._current(first.setdefault(anchor, number))
-            ours, theirs = self.profiles[one], self.profiles[other]
-            if broken_limit(ours.marks, set(marks)) or (one != other and forbidden(ours, theirs)):
-                refused.add(anchor)
-                continue
-            ours.marks.update(marks)
-            if one != other:
-                self._absorb(*self.larger_first(one, other))
-        return refused
-
-    def _absorb(self, kept: int, gone: int) -> None:
-        self.profiles[kept].absorb(self.profiles.pop(gone))
-        self._successors[gone] = kept
+        kept, gone = self._larger_first(*pair)
+        larger, smaller = self.profiles[kept], self.profiles.pop(gone)
+        reasons = grounds(found, self._weights)
+        edge = review.edge(larger.signers, smaller.signers, found, reasons, self._weights)
+        self._decisions.append((kept, decided("people", edge, Fate.JOINED)))
+        larger.grounds.update(reasons)
+        larger.absorb(smaller)
+        self._clusters.join(kept, gone)
         self._rivals.discard(gone)
 
     def _alike(self, pair: Pair) -> object:
@@ -222,28 +224,27 @@ def traits(profile: Profile, *, abbreviated: bool, weak: bool) -> list[Hashable]
     return found
 
 
-def grounds(found: Comparison, scorer: Scorer) -> tuple[str, ...]:
-    weights = scorer.weights.weights
-    return tuple(
-        [name for name, value in found.features.items() if weights[name] * value >= _GROUND]
-    )
+def grounds(found: Comparison, weights: Weights) -> tuple[str, ...]:
+    of = weights.weights
+    return tuple([name for name, value in found.features.items() if of[name] * value >= _GROUND])
 
 
-def _anchored(signers: list[Signer], late: set[str]) -> list[Profile]:
-    """A profile for each anchor and for each other signature, whatever the order of the rows."""
+def _anchored(signers: list[Signer]) -> list[Profile]:
+    """A profile for each anchor and for each other signature."""
     units: dict[object, list[Signer]] = {}
-    waiting = []
-    for signer in sorted(signers, key=attrgetter("work", "ordinal")):
-        unit: object = signer.work, signer.ordinal
-        if (identity := signer.identity) and identity.representative and identity.anchor in late:
-            waiting.append(unit)
-        elif identity:
-            unit = identity.anchor
-        units.setdefault(unit, []).append(signer)
-    profiles = {unit: Profile(rows) for unit, rows in units.items()}
-    for unit in waiting:
-        profiles[unit].marks.clear()
-    return list(profiles.values())
+    for number, signer in enumerate(in_order(signers)):
+        units.setdefault(signer.identity.anchor if signer.identity else number, []).append(signer)
+    return list(map(Profile, units.values()))
+
+
+def _shared_names(profiles: Iterable[Profile]) -> set[Name]:
+    """Those that identifiers show to be the names of several people."""
+    bearers = Counter([name for each in profiles if each.marks for name in each.names])
+    return {name for name, count in bearers.items() if count > 1}
+
+
+def _is_loose(signers: list[Signer]) -> bool:
+    return len(signers) == 1 and not signers[0].identity
 
 
 def _pair(one: int, other: int) -> Pair:

@@ -69,7 +69,7 @@ class Evidence:
         self.affiliations = _words(_places(signer.affiliations))
         self.papers = {crc32(signer.work.encode())}
         self.cited = set(paper.cited)
-        self.first_year, self.last_year = paper.year or _NO_YEAR, paper.year
+        self.first_year, self.last_year = signer.year or _NO_YEAR, signer.year
 
     def add(self, other: "Evidence") -> None:
         self.coauthors.add(other.coauthors)

@@ -1,9 +1,10 @@
-"""Matching in words: a person's comment, a doubtful pair for review, and lines for `explain`."""
+"""Matching in words: a person's comment, and the edge between two clusters."""
 
-from collections import Counter
-from collections.abc import Iterable
 from functools import lru_cache
 
+from biblift.matching.edges import Edge, Ground, Side
+from biblift.matching.weights import Weights
+from biblift.resolving.people.scoring import Comparison
 from biblift.resolving.people.signers import Signer, decode_paper
 
 _GROUNDS = {
@@ -27,7 +28,8 @@ _LIMITS = {
     "dblp": "they are two people in dblp",
     "IRI": "corrections give them different IRIs",
 }
-_SHOWN_PAPERS = 3
+_MOST_CONCERNED = 20
+_MOST_TRIED = 6
 
 
 @lru_cache(maxsize=1024)
@@ -59,42 +61,57 @@ def comment(signatures: int, stated: int, grounds: tuple[str, ...]) -> str:
     return f"Inferred for {signatures} signatures from {evidence}."
 
 
-def named(signers: list[Signer]) -> str:
-    """A cluster as a corrections file names it: by its identifier, else by one signature."""
-    for identity in (each.identity for each in signers if each.identity and each.identity.lasting):
-        if identity.orcids:
-            return identity.orcids[0]
-        if identity.ids and "pid/" in identity.anchor and not identity.recalled:
-            return identity.anchor[1:-1]
-    signer = signers[0]
-    alone = decode_paper(signer.paper).authors.count(signer.tokens.full) == 1
-    return f"{signer.work}#{signer.name if alone else signer.ordinal}"
-
-
-def shown(signers: list[Signer]) -> tuple[str, ...]:
-    """A heading, then the identifiers, the main affiliation and some papers."""
-    names = Counter([each.name for each in signers]).most_common(3)
-    count = f"{len(signers)} paper{'s' * (len(signers) > 1)}"
-    lines = [f"{' / '.join(name for name, _ in names)} ({count})"]
-    lines += sorted(
-        {f"ORCID {o}" for each in signers if each.identity for o in each.identity.orcids}
-    )
-    places = Counter([place for each in signers for place in each.affiliations])
-    lines += [place[:200] for place, _ in places.most_common(1)]
-    step = -(-len(signers) // _SHOWN_PAPERS)
-    return (*lines, *filter(None, (decode_paper(each.paper).line for each in signers[::step])))
-
-
-def weighed(score: float, evidence: Iterable[tuple[str, float]]) -> str:
-    weights = ", ".join(f"{name} {weight:+g}" for name, weight in evidence)
-    return f"with the score {score:.1f}: {weights}"
-
-
-def limit(name: str | None) -> str:
+def limit(name: str) -> str:
     """Why a hard limit keeps two clusters apart."""
-    return _LIMITS.get(name or "", "a correction says so")
+    return _LIMITS[name]
 
 
-def mentioned(signers: list[Signer]) -> str:
-    more = f" and {len(signers) - 1} more" if len(signers) > 1 else ""
-    return f"{signers[0].name} of {signers[0].work}{more}"
+def edge(
+    larger: list[Signer],
+    smaller: list[Signer],
+    found: Comparison,
+    grounds: tuple[str, ...],
+    weights: Weights,
+) -> Edge:
+    """It ends at the two closest signatures, so undoing another join leaves them together."""
+    theirs = smaller[0]
+    ours = larger[0] if len(larger) == 1 else _closest(larger, theirs)
+    sides = _side(ours, larger), _side(theirs, smaller)
+    evidence = weights.evidence(found.features)
+    return Edge(*sides, Ground.SIMILARITY, cause(grounds), found.score, evidence)
+
+
+def _closest(signers: list[Signer], other: Signer) -> Signer:
+    paper = decode_paper(other.paper)
+    tokens = {*paper.initialled, *paper.words, paper.venue}
+
+    def shared(signer: Signer) -> int:
+        own = decode_paper(signer.paper)
+        return len(tokens.intersection(own.initialled + own.words)) + (own.venue in tokens)
+
+    return max(signers[:: -(-len(signers) // _MOST_TRIED)], key=shared)
+
+
+def _side(end: Signer, signers: list[Signer]) -> Side:
+    """Named by its identifier, else by the signature at the edge's end."""
+    name, lines, links = _signature(end), (end.name, *end.affiliations[:1]), tuple[str, ...]()
+    if end.stated.orcids:
+        name = end.stated.orcids[0]
+        lines, links = (*lines, f"ORCID {name}"), (f"https://orcid.org/{name}",)
+    elif end.identity:
+        name = end.identity.anchor[1:-1]
+    works: tuple[str, ...] = (end.work,)
+    if len(signers) > 1:
+        works += tuple([each.work for each in signers[:_MOST_CONCERNED] if each is not end])
+    return Side(end.item, name, lines, works, len(signers), links)
+
+
+def side_of_signature(signer: Signer, item: str) -> Side:
+    return Side(item, _signature(signer), (signer.name,), (signer.work,), 1)
+
+
+def _signature(signer: Signer) -> str:
+    """By name if that is enough, since a newer record may insert an author."""
+    is_plain = "#" not in signer.name and any(map(str.isalpha, signer.name))
+    alone = is_plain and decode_paper(signer.paper).authors.count(signer.tokens.full) == 1
+    return f"{signer.work}#{signer.name if alone else signer.ordinal}"

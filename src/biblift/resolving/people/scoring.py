@@ -5,10 +5,10 @@ from itertools import islice
 from math import log, log1p, sqrt
 from typing import NamedTuple
 
+from biblift.matching.weights import Weights
 from biblift.resolving.people.names import Likeness, Name, likeness
 from biblift.resolving.people.profiles import Evidence, Profile, broken_limit
 from biblift.resolving.people.signers import RARITY, TELLING_NAME
-from biblift.resolving.scores import Weights
 
 _USUAL_NAME = 16
 _RAREST_NAME = 26

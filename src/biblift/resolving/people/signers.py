@@ -7,11 +7,12 @@ stay small, and what two papers share is weighed without a look-up.
 import re
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
+from operator import attrgetter
 from zlib import crc32
 
 from msgspec import Struct, msgpack
 
-from biblift.model.people import Creator, Mark
+from biblift.model.people import Creator, CreatorKind, Mark, Signature
 from biblift.model.rows import Row, Value, WorkKey
 from biblift.model.works import Work
 from biblift.rdf.terms import text_of
@@ -32,21 +33,15 @@ _MOST_TOKENS = 40
 _COMMONEST_NAME = 9
 _COMMONEST_FAMILY = 5
 _MOST_AFFILIATIONS = 3
-_LONGEST_LINE = 120
-_SHOWN_NAMES = 6
 
 
 class Paper(Struct, array_like=True, gc=False):
-    year: int
-    """0 if it is unknown."""
     venue: int
     authors: list[int]
     initialled: list[int]
     """The authors again, by initial and family name."""
     words: list[int]
     cited: list[int]
-    line: str
-    """For a reviewer."""
 
 
 class NameTokens(Value, frozen=True):
@@ -61,6 +56,10 @@ class Signer(Row, omit_defaults=True):
     work: WorkKey
     ordinal: int
     name: str
+    year: int
+    """0 if it is unknown."""
+    stated: Signature
+    """Who it is by its identifiers, or else by its name."""
     tokens: NameTokens
     paper: bytes
     """A `Paper`, decoded only if the signature has another to be compared with."""
@@ -68,50 +67,74 @@ class Signer(Row, omit_defaults=True):
     """Where else the person may be found."""
     affiliations: tuple[str, ...] = ()
     identity: "Identity | None" = None
-    remembered: str | None = None
-    """The term of the inferred person who had it in the last run."""
+    handles: tuple[str, ...] = ()
+    """By which corrections name it."""
+
+    @property
+    def place(self) -> str:
+        return f"{self.ordinal} {self.work}"
+
+    @property
+    def item(self) -> str:
+        """What its edges end at."""
+        return self.identity.anchor if self.identity else self.place
 
 
 class Identity(Value, frozen=True):
-    """What identifiers and corrections say of a signature."""
+    """What identifiers say of a signature."""
 
     anchor: str
     """The signatures of one anchor are one person."""
-    lasting: bool
-    """Whether the anchor is a term that the person keeps."""
-    orcids: tuple[str, ...] = ()
     ids: tuple[str, ...] = ()
     marks: tuple[Mark, ...] = ()
-    recalled: bool = False
-    """Whether only the identities file ties the signature to the anchor."""
-    representative: bool = False
-    """Whether a correction names the signature, and means the cluster that matching gives it."""
-
-    def states(self, term: str) -> bool:
-        """Whether the signature has this term without matching."""
-        return self.lasting and self.anchor == term and not self.recalled
 
 
 decode_paper = msgpack.Decoder(Paper).decode
 _encode = msgpack.Encoder().encode
 
-NO_PAPER = _encode(Paper(0, 0, [], [], [], [], ""))
-"""For a signature that is to give no evidence."""
 
-
-def signers_of(work: Work) -> list[Signer]:
-    """One for each creator, as yet without an identity."""
+def signers_of(work: Work, stated: list[Signature]) -> list[Signer]:
+    """One for each creator."""
     if not work.creators:
         return []
     names = [_filed(each.name) for each in work.creators]
     paper, signers = _paper_of(work, [tokens for _, tokens, _ in names]), []
+    written = work.facts.get("dblp:yearOfPublication", [""])[0][1:5]
+    key, year = work.key, int(written) if written.isdecimal() else 0
     for ordinal, creator in enumerate(work.creators, 1):
-        block, tokens, elsewhere = names[ordinal - 1]
-        signer = Signer(block, work.key, ordinal, creator.name, tokens, paper, elsewhere)
+        (block, tokens, elsewhere), signature = names[ordinal - 1], stated[ordinal - 1]
+        signer = Signer(
+            block, key, ordinal, creator.name, year, signature, tokens, paper, elsewhere
+        )
         if creator.affiliations:
             signer.affiliations = tuple([e.name for e in creator.affiliations[:_MOST_AFFILIATIONS]])
+        if signature.kind is CreatorKind.PERSON or signature.in_dblp:
+            signer.identity = _identity(creator, signature)
         signers.append(signer)
     return signers
+
+
+def _identity(creator: Creator, signature: Signature) -> Identity | None:
+    if signature.kind is CreatorKind.GROUP:
+        return None
+    term, ids = signature.creator, creator.ids
+    marks = [("ORCID", each) for each in signature.orcids]
+    if in_dblp := signature.in_dblp or (term.startswith("<https://dblp.org/") and term):
+        marks.append(("dblp", in_dblp))
+        ids += (f"dblp/{in_dblp}",)
+    is_person = signature.kind is CreatorKind.PERSON
+    return Identity(term if is_person or not in_dblp else in_dblp, ids, tuple(marks))
+
+
+def may_be_matched(creator: Creator, stated: Signature) -> bool:
+    """Groups are not, nor signatures that dblp itself leaves ambiguous."""
+    in_dblps_bucket = creator.ambiguous and stated.creator == creator.dblp
+    return stated.kind is not CreatorKind.GROUP and not in_dblps_bucket
+
+
+def in_order(signers: list[Signer]) -> list[Signer]:
+    """The same, whatever the order of the rows."""
+    return sorted(signers, key=attrgetter("work", "ordinal"))
 
 
 @lru_cache(maxsize=1 << 15)
@@ -128,27 +151,17 @@ def _filed(text: str) -> tuple[str, NameTokens, tuple[str, ...]]:
 def _paper_of(work: Work, authors: list[NameTokens]) -> bytes:
     facts, stream = work.facts, work.venue.stream
     title = text_of(facts["dblp:title"][0]) if "dblp:title" in facts else ""
-    year = facts.get("dblp:yearOfPublication", [""])[0][1:5]
     # A repository takes papers of all fields, so it tells nothing.
     venue = stream.keys[0] if stream and stream.keys and stream.kind != "Repository" else ""
-    place = (stream and (stream.name or stream.title)) or ""
-    appeared = f"{place[:40]} {year}".strip()
     return _encode(
         Paper(
-            int(year) if year.isdecimal() else 0,
             token(venue) if venue else 0,
             _some([each.full for each in authors]),
             _some([each.initialled for each in authors]),
             word_tokens(title, "title"),
             _some(list(map(crc32, map(str.encode, facts.get("lift:cites", ()))))),
-            f"{title[:_LONGEST_LINE]} ({appeared}), by {_byline(work.creators)}",
         )
     )
-
-
-def _byline(creators: list[Creator]) -> str:
-    names = ", ".join([each.name for each in creators[:_SHOWN_NAMES]])[:_LONGEST_LINE]
-    return f"{names} …" if len(creators) > _SHOWN_NAMES else names
 
 
 def _some(tokens: list[int]) -> list[int]:

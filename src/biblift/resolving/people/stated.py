@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -10,8 +10,8 @@ from biblift.iris import author_term, creator_term, name_term, orcid_term
 from biblift.model.people import Creator, CreatorKind, Signature
 from biblift.model.rows import Row, WorkKey
 from biblift.model.works import Work
-from biblift.resolving.clusters import Lookup
 from biblift.spelling import one_person
+from biblift.tables.lookup import Lookup
 
 _GROUP, _PERSON, _AMBIGUOUS = CreatorKind
 _NUMBER = re.compile(r" \d{4}$")
@@ -122,11 +122,11 @@ def dblp_people(cluster: list[PersonInDblp]) -> Iterator[tuple[str, str]]:
 class People:
     """Gives each signature the creator that identifiers state."""
 
-    def __init__(self, base: str, in_dblp: Lookup[str], parted: Container[str] = ()) -> None:
-        """`parted` has the author ids that the user keeps from joining anyone."""
+    def __init__(self, base: str, in_dblp: Lookup[str], parted: Iterable[str] = ()) -> None:
         self._base = base
         self._in_dblp = in_dblp
-        self._parted = parted
+        self.parted = set(parted)
+        """The author ids that the user keeps from joining anyone."""
 
     def signatures(
         self, creators: list[Creator], orcids: Mapping[str, str], groups: Mapping[str, object]
@@ -154,7 +154,7 @@ class People:
     def _identified(
         self, creator: Creator, alone: Signature, orcids: Mapping[str, str]
     ) -> Signature:
-        if creator.dblp or (not creator.orcid and creator.ids[0] in self._parted):
+        if creator.dblp or (not creator.orcid and creator.ids[0] in self.parted):
             return alone
         term, known = alone.creator, alone.orcids
         if orcids and not creator.orcid:
@@ -173,9 +173,8 @@ class People:
         doubtful = {term for term, held in names.items() if len(held) > 1 and not one_person(held)}
         return [self._alone(who) if each.creator in doubtful else each for each, who in pairs]
 
-    def former_terms(self, creator: Creator, term: str) -> list[str]:
-        """Those that a creator's identifiers would give alone."""
-        terms = [author_term(self._base, each) for each in creator.ids if each not in self._parted]
-        if creator.orcid:
-            terms.append(orcid_term(self._base, creator.orcid))
-        return [each for each in terms if each != term]
+
+def terms_of(creator: Creator, base: str) -> set[str]:
+    """Those that a creator's identifiers would give alone."""
+    terms = {author_term(base, each) for each in creator.ids}
+    return terms | {orcid_term(base, creator.orcid)} if creator.orcid else terms

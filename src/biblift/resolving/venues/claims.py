@@ -11,7 +11,7 @@ from biblift.model.venues import Stream, StreamLink, Venue, VenueLinks, Volume, 
 from biblift.model.works import DblpRecord, DblpStream, Work
 from biblift.ontology import WHOLES, kind_of, ontology
 from biblift.rdf.terms import term_of
-from biblift.resolving.clusters import Lookup
+from biblift.tables.lookup import Lookup
 
 C = TypeVar("C", bound=Row)
 
@@ -49,6 +49,11 @@ def stream_account(stream: Stream) -> str:
 def volume_account(venue: Venue, volume: Volume) -> str:
     stream = stream_account(venue.stream) if venue.stream else ""
     return f"{' '.join(volume.keys)}\t{volume.title_key}\t{venue.event_year}\t{stream}"
+
+
+def accounts_of(venue: Venue) -> list[str]:
+    streams = [stream_account(each) for each in (venue.stream, venue.series) if each]
+    return [*streams, volume_account(venue, venue.volume)] if venue.volume else streams
 
 
 def venue_claims(works: list[Work], base: str) -> Iterator[StreamClaim | VolumeClaim]:

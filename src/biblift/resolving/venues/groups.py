@@ -1,60 +1,58 @@
-"""The accounts of one block, joined as far as the user's corrections allow."""
+"""The accounts of one block: joined by the rules, and then overruled by the user."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from biblift.mapping.functions.identifiers import isbn, issn
+from biblift.matching.clusters import Clusters, overrule
+from biblift.matching.edges import Decision, Edge, Fate, Ground, Side, decided
+from biblift.matching.verdicts import Verdicts
 from biblift.merging.corrections import Corrections, Named
 from biblift.merging.venues.tables import comparable_title
 from biblift.model.rows import Row
 
-M = TypeVar("M")
-
-BY_CORRECTION = "by a correction"
 _LONGEST_NUMBER = len("urn:isbn:978-0-306-40615-7")
+_IDENTIFIERS = ("ISSN", "ISBN", "acronym")
 
 
-class Pair(NamedTuple):
-    """Two venues that stay apart, though something speaks for one."""
+class Account(Protocol):
+    @property
+    def noun(self) -> str:
+        """What it is an account of, in the plural."""
 
-    left: tuple[str, ...]
-    """How a correction names it, then what a reviewer is shown."""
-    right: tuple[str, ...]
+    def side(self) -> Side: ...
+
+
+M = TypeVar("M", bound=Account)
+
+
+class Doubt(NamedTuple):
+    """Two members that stay apart, though something speaks for one venue."""
+
+    one: int
+    other: int
     shared: str
-    differing: str
+    differing: str = ""
     """Empty if the only doubt is that a third venue shares it too."""
-
-    def sentence(self) -> str:
-        against = f"but not {self.differing}" if self.differing else "as does another venue"
-        return f'Kept apart: "{self.left[1]}" and "{self.right[1]}" share {self.shared}, {against}'
 
 
 @dataclass
-class Decided:
+class Outcome:
     """What came of one block."""
 
     links: list[tuple[str, object]] = field(default_factory=list)
-    aliases: list[Row] = field(default_factory=list)
-    joins: list[str] = field(default_factory=list)
-    """The cause of each."""
-    parted: list[Pair] = field(default_factory=list)
-    """Those with one identifier or acronym."""
-    doubtful: list[Pair] = field(default_factory=list)
-    matched: set[str] = field(default_factory=set)
+    rows: list[Row] = field(default_factory=list)
 
 
-class Rulings:
+class Answers:
     """The corrections on venues, by the handles of the venues that they name."""
 
-    def __init__(self, corrections: Corrections, base: str) -> None:
-        self._base = base
-        self.verdicts = corrections.verdicts("venues")
-        self._members: dict[str, list[tuple[int, int]]] = {}
-        for number, verdict in enumerate(self.verdicts):
-            for place, named in enumerate(verdict.members):
-                self._members.setdefault(self._handle(named), []).append((number, place))
+    def __init__(self, corrections: Corrections, base: str, matched: set[str]) -> None:
+        self._base, self.matched = base, matched
+        self.verdicts = Verdicts(corrections.verdicts("venues"), self._handle)
         self._namings = {self._handle(each.subject): each for each in corrections.namings("venues")}
 
     def __bool__(self) -> bool:
@@ -62,23 +60,19 @@ class Rulings:
 
     def _handle(self, named: Named) -> str:
         """An IRI's path, an ISSN, an ISBN, or a comparable title."""
-        text = named.text
-        if text.startswith(self._base):
-            return text.removeprefix(self._base)
+        text = named.text.removeprefix(self._base)
+        if text.startswith(("streams/", "rec/")):
+            return text
         number = len(text) <= _LONGEST_NUMBER and (isbn(text) or issn(text))
         return number or comparable_title(text)
 
-    def places(self, handles: Sequence[str]) -> dict[int, int]:
-        """Verdict -> the member that a venue is. Its first handles say the most."""
-        return dict(each for handle in handles[::-1] for each in self._members.get(handle, ()))
-
     def block_keys(self, handles: Sequence[str]) -> list[str]:
         """They bring the members of a verdict into one block."""
-        return [f"verdict {number}" for number in self.places(handles)]
+        return [f"verdict {each.verdict}" for each in self.verdicts.naming(handles, self.matched)]
 
-    def name(self, handles: Iterable[str], matched: set[str]) -> str | None:
+    def name(self, handles: Iterable[str]) -> str | None:
         namings = [self._namings[handle] for handle in handles if handle in self._namings]
-        matched.update(each.subject.unmatched for each in namings)
+        self.matched.update(each.subject.unmatched for each in namings)
         return namings[-1].name if namings else None
 
 
@@ -87,62 +81,28 @@ class Groups(Generic[M]):
 
     def __init__(self, members: Sequence[M]) -> None:
         self.members = members
-        self.causes: list[tuple[int, str]] = []
-        """A member of each group that was joined to another, and why."""
-        self._first = list(range(len(members)))
-        self._groups = {place: [member] for place, member in enumerate(members)}
-        self._apart: dict[int, dict[int, int]] = {}
-
-    def obey(self, rulings: Rulings, handles: list[list[str]], matched: set[str]) -> None:
-        """Take the corrections, before any rule. `handles` are those of each member."""
-        same: dict[int, list[int]] = {}
-        for member, own in enumerate(handles):
-            for handle in own:
-                for number, place in rulings.places([handle]).items():
-                    matched.add(rulings.verdicts[number].members[place].unmatched)
-            for number, place in rulings.places(own).items():
-                if rulings.verdicts[number].same:
-                    same.setdefault(number, []).append(member)
-                else:
-                    self._apart.setdefault(member, {})[number] = place
-        for first, *others in same.values():
-            for other in others:
-                self.join(first, other, BY_CORRECTION)
-
-    def first(self, member: int) -> int:
-        """The best member of its group, which stands for the group."""
-        while (above := self._first[member]) != member:
-            self._first[member] = self._first[above]
-            member = above
-        return member
+        self.corrected: set[int] = set()
+        """The members that a `same` names."""
+        self._clusters = Clusters[int]()
+        self._joins: list[tuple[int, int, str]] = []
+        self.first = self._clusters.head
+        """Gives the best member of a member's group, which stands for the group."""
 
     def group(self, member: int) -> list[M]:
-        return self._groups[self.first(member)]
+        return [self.members[each] for each in self._clusters.items(member)]
 
     def any_with(self, member: int, test: Callable[[M], object]) -> bool:
         """Whether any member of its group passes a test."""
-        return any(map(test, self.group(member)))
+        return any(test(self.members[each]) for each in self._clusters.items(member))
 
-    def are_parted(self, one: int, other: int) -> bool:
-        """Whether a correction keeps the groups of two members apart."""
-        ours, theirs = (self._apart.get(self.first(each), {}) for each in (one, other))
-        return any(theirs.get(number, place) != place for number, place in ours.items())
+    def are_apart(self, one: int, other: int) -> bool:
+        return self.first(one) != self.first(other)
 
-    def is_open(self, one: int, other: int) -> bool:
-        return self.first(one) != self.first(other) and not self.are_parted(one, other)
-
-    def join(self, one: int, other: int, cause: str | None) -> None:
-        """`cause` is None where the two plainly name one venue."""
-        if self.is_open(one, other):
-            better, worse = sorted((self.first(one), self.first(other)))
-            self._first[worse] = better
-            small, large = sorted((self._groups[better], self._groups.pop(worse)), key=len)
-            large += small
-            self._groups[better] = large
-            if worse in self._apart:
-                self._apart[better] = self._apart.get(better, {}) | self._apart.pop(worse)
-            if cause:
-                self.causes.append((worse, cause))
+    def join(self, one: int, other: int, cause: str = "") -> None:
+        """There is no `cause` where the two plainly name one venue."""
+        if self.are_apart(one, other):
+            self._clusters.join(*sorted((self.first(one), self.first(other))))
+            self._joins.append((one, other, cause))
 
     def by(self, keys: Callable[[M], Iterable[object]]) -> dict[object, list[int]]:
         """Each key with the members that have it."""
@@ -152,19 +112,13 @@ class Groups(Generic[M]):
                 index.setdefault(key, []).append(place)
         return index
 
-    def join_by(self, keys: Callable[[M], Iterable[object]], cause: str | None) -> None:
+    def join_by(self, keys: Callable[[M], Iterable[object]], cause: str = "") -> None:
         for sharing in self.by(keys).values():
             self.join_all(sharing, cause)
 
-    def join_all(self, members: Iterable[int], cause: str | None) -> None:
-        """Where corrections part some of them, each joins the first that it may."""
-        heads: list[int] = []
-        for member in members:
-            head = next((each for each in heads if not self.are_parted(each, member)), None)
-            if head is None:
-                heads.append(member)
-            else:
-                self.join(head, member, cause)
+    def join_all(self, members: Sequence[int], cause: str = "") -> None:
+        for member in members[1:]:
+            self.join(members[0], member, cause)
 
     def distinct(self, members: Iterable[int]) -> list[int]:
         """The groups of some members."""
@@ -177,11 +131,49 @@ class Groups(Generic[M]):
             groups.setdefault(self.first(place), []).append(member)
         return groups
 
-    def causes_by_group(self) -> dict[int, list[str]]:
-        causes: dict[int, list[str]] = {}
-        for member, cause in self.causes:
-            causes.setdefault(self.first(member), []).append(cause)
-        return causes
+    def decisions(self, doubts: Iterable[Doubt], *, plain: bool = False) -> list[Decision]:
+        """The joins, `plain` ones only if asked for, and one doubt for two groups."""
+        made = [
+            decided("venues", self._edge(*join), Fate.JOINED)
+            for join in self._joins
+            if join[2] or plain
+        ]
+        seen = set()
+        for one, other, shared, differing in doubts:
+            if len(pair := frozenset(self.distinct((one, other)))) > 1 and pair not in seen:
+                seen.add(pair)
+                against = f" but not {differing}" if differing else ", as does another venue"
+                edge, reason = self._edge(one, other, shared), f"they share the {shared}{against}"
+                made.append(decided("venues", edge, Fate.DOUBTFUL, reason))
+        return made
+
+    def _edge(self, one: int, other: int, cause: str) -> Edge:
+        ground = Ground.IDENTIFIER if not cause or cause in _IDENTIFIERS else Ground.SIMILARITY
+        a, b = self.members[one], self.members[other]
+        # Where a correction parts a group, a plain join is the last to be undone.
+        return Edge(a.side(), b.side(), ground, cause, float(not cause), noun=a.noun)
+
+    def overruled(
+        self, doubts: Iterable[Doubt], answers: Answers, handles: list[list[str]]
+    ) -> "tuple[Groups[M], list[Decision]]":
+        """The groups as the verdicts leave them. `handles` are those of each member."""
+        # If a verdict names a member twice, the handle that fewer members have says more.
+        uses = Counter(handle for own in handles for handle in set(own))
+        sides = [member.side() for member in self.members]
+        named = {
+            side: answers.verdicts.naming(sorted(own, key=uses.__getitem__), answers.matched)
+            for side, own in zip(sides, handles, strict=True)
+        }
+        clusters, groups = Clusters[str](), Groups(self.members)
+        decisions = overrule("venues", self.decisions(doubts, plain=True), named, clusters)
+        firsts: dict[str, int] = {}
+        for place, side in enumerate(sides):
+            groups.join(firsts.setdefault(clusters.head(side.item), place), place)
+        groups.corrected = {n for n, side in enumerate(sides) if any(m.same for m in named[side])}
+        return groups, decisions
+
+    def is_corrected(self, group: int) -> bool:
+        return not self.corrected.isdisjoint(self._clusters.items(group))
 
 
 def free_key(candidates: Sequence[str], taken: set[str]) -> str:

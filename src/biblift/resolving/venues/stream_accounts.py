@@ -4,14 +4,22 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from biblift.iris import slug
-from biblift.merging.venues.conferences import key_of_acronym, side_of
+from biblift.matching.edges import Side
+from biblift.merging.venues.conferences import side_of
 from biblift.merging.venues.journals import title_proper
 from biblift.merging.venues.tables import comparable_title
+from biblift.merging.venues.wording import key_of_acronym
 from biblift.model.venues import Stream, VenueKey
 from biblift.resolving.venues.claims import StreamClaim
 from biblift.resolving.venues.subjects import Subject, subject_of
 
 _LONGEST_SUFFIX = 80
+_PLURALS = {
+    "Journal": "journals",
+    "Conference": "conferences",
+    "Series": "series",
+    "Repository": "repositories",
+}
 
 
 @dataclass
@@ -78,18 +86,25 @@ class Account:
         """The ways in which a correction may name it, the most telling first."""
         stream = self.stream
         texts = (stream.title, (stream.title or "").rpartition(" (")[0], stream.name)
-        paths = (self.key_of_namesake, *stream.keys)
+        paths = (self.key_of_namesake, *self.keys)
         named = [comparable_title(text) for text in texts if text]
-        return [*named, *stream.issns, *(f"streams/{path}" for path in paths)]
+        issns = [key.partition("/")[2] for key in self.keys] if stream.issns else []
+        return [*named, *issns, *(f"streams/{path}" for path in paths)]
 
-    def side(self) -> tuple[str, ...]:
-        stream = self.stream
-        title = stream.title or ""
-        name = self.keys[0].partition("/")[2] if stream.issns else title
-        lines = [title or name, *(f"ISSN {issn}" for issn in stream.issns)]
+    @property
+    def noun(self) -> str:
+        return _PLURALS[self.stream.kind]
+
+    def side(self) -> Side:
+        """Named by what no other venue has, since a title may be that of several."""
+        stream, account = self.stream, self.claims[0].key
+        path = self.key_of_namesake if self.is_conference else self.keys[0]
+        name = path.partition("/")[2] if stream.issns else f"streams/{path}"
+        lines = [stream.title or name, *(f"ISSN {issn}" for issn in stream.issns)]
         lines += [f"{stream.name}, {stream.year}"] if stream.year else []
         lines += [f"dblp: {stream.dblp_key}"] if stream.dblp_key else []
-        return (name, *lines)
+        links = [f"https://portal.issn.org/resource/ISSN/{issn}" for issn in stream.issns]
+        return Side(account, name, tuple(lines), (account,), links=tuple(links))
 
     def order(self) -> tuple[object, ...]:
         """The best account first: a main volume's, from the best source, of the latest year."""

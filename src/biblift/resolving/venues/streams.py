@@ -4,26 +4,19 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import attrgetter
 
-from msgspec.structs import replace
-
 from biblift.iris import stream_term
 from biblift.merging.venues.tables import comparable_title
-from biblift.model.rows import Alias
+from biblift.model.rows import Alias, Basis, Holder
 from biblift.model.venues import StreamLink, VenueKey
 from biblift.resolving.venues.claims import StreamClaim
-from biblift.resolving.venues.groups import Decided, Groups, Pair, Rulings, free_key, only
+from biblift.resolving.venues.groups import Answers, Groups, Outcome, free_key, only
 from biblift.resolving.venues.stream_accounts import Account, seniority
-from biblift.resolving.venues.stream_rules import Found, join
-
-_PLURALS = {
-    "Journal": "journals",
-    "Conference": "conferences",
-    "Series": "series",
-    "Repository": "repositories",
-}
+from biblift.resolving.venues.stream_rules import join
+from biblift.resolving.venues.subjects import are_related, subject_of
+from biblift.tables.lookup import Lookup
 
 
-def block_keys(claim: StreamClaim, rulings: Rulings) -> list[str]:
+def block_keys(claim: StreamClaim, answers: Answers) -> list[str]:
     """Accounts that have none of these in common are never one stream."""
     stream = claim.stream
     account = Account([claim], stream, claim.rank)
@@ -37,48 +30,52 @@ def block_keys(claim: StreamClaim, rulings: Rulings) -> list[str]:
         keys += account.titles + account.short_names
     if stream.dblp_key:
         keys += account.dblp_keys
-    if rulings:
-        keys += rulings.block_keys(account.handles())
+    if answers:
+        keys += answers.block_keys(account.handles())
     return list(dict.fromkeys(keys))
 
 
 def decide_streams(
-    claims: list[StreamClaim], rulings: Rulings, base: str, *, keep_iris: bool, explaining: bool
-) -> Decided:
-    """The streams of one block."""
-    decided = Decided()
-    first = claims[0]
-    if len(claims) == 1 and not (rulings or first.dblp or first.dblp_name):
+    claims: list[StreamClaim], answers: Answers, held: Lookup[str], base: str, *, keep_iris: bool
+) -> Outcome:
+    """The streams of one block. `held` has the titles that conferences' terms were given to."""
+    outcome, first = Outcome(), claims[0]
+    is_alone = len(claims) == 1 and not (answers or first.dblp or first.dblp_name)
+    if is_alone and first.stream.kind != "Conference":
         term, *others = (stream_term(base, key) for key in first.stream.keys)
-        decided.aliases += [Alias(other, term) for other in others]
-        return decided
-    accounts = sorted(_accounts(claims), key=Account.order)
-    groups = Groups(accounts)
-    if rulings:
-        groups.obey(rulings, _handles(accounts), decided.matched)
-    parted, doubtful = join(groups)
-    for found, pairs in ((parted, decided.parted), (doubtful, decided.doubtful)):
-        pairs += _reported(groups, found)
+        return Outcome([], [Alias(other, term) for other in others])
+    groups = Groups(sorted(_accounts(claims), key=Account.order))
+    doubts = [] if is_alone else join(groups)
+    keys = _keys(groups.listed(), held, base)
+    if answers.verdicts:
+        # An IRI in a correction means the stream that has it without corrections.
+        handles = [
+            _handles([account], keys[groups.first(place)], keys)
+            for place, account in enumerate(groups.members)
+        ]
+        groups, decisions = groups.overruled(doubts, answers, handles)
+        outcome.rows += decisions
+        keys = _keys(groups.listed(), held, base)
+    else:
+        outcome.rows += groups.decisions(doubts)
 
-    listed, causes = groups.listed(), groups.causes_by_group()
-    keys = _keys(listed)
-    for group, members in listed.items():
-        own = [f"{_PLURALS[members[0].stream.kind]} {cause}" for cause in causes.get(group, ())]
-        decided.joins += own
-        name = None
-        if rulings:
-            name = rulings.name(_group_handles(members, keys[group], keys), decided.matched)
-        link = _link(members, keys[group], name, base, keep_iris=keep_iris)
-        if explaining:
-            link = replace(link, why=_explained(members, own, decided))
-        decided.links += [(each.claims[0].key, link) for each in members]
-        alone = [claim.stream for each in members for claim in each.claims]
-        former = {stream.keys[0] for stream in alone}
+    for group, members in groups.listed().items():
+        key = keys[group]
+        name = answers.name(_handles(members, key, keys)) if answers else None
+        link = _link(members, key, name, base, keep_iris=keep_iris)
+        if not is_alone or key != first.stream.keys[0]:
+            outcome.links += [(each.claims[0].key, link) for each in members]
+        if titled := [each for each in members if _tells(each, key)]:
+            outcome.rows.append(Holder(stream_term(base, key), titled[0].stream.title or ""))
         # Any of its ISSNs may have been the smallest that an earlier run knew.
-        former.update(key for each in members for key in each.keys)
-        terms = [stream_term(base, key) for key in former.difference(keys.values())]
-        decided.aliases += [Alias(term, link.term) for term in terms]
-    return decided
+        former = {own for each in members for own in each.keys}.difference(keys.values())
+        basis = Basis.CORRECTION if groups.is_corrected(group) else Basis.DECISION
+        outcome.rows += [
+            Alias(stream_term(base, own), link.term, basis)
+            for own in former
+            if not _is_anothers(own, members, held, base)
+        ]
+    return outcome
 
 
 def _accounts(claims: list[StreamClaim]) -> Iterator[Account]:
@@ -88,41 +85,21 @@ def _accounts(claims: list[StreamClaim]) -> Iterator[Account]:
         yield Account(own, own[0].stream, own[0].rank)
 
 
-def _handles(accounts: list[Account]) -> list[list[str]]:
-    """An IRI in a correction means the stream that has it without corrections."""
-    groups = Groups(accounts)
-    join(groups)
-    keys = _keys(groups.listed())
-    return [
-        _group_handles([account], keys[groups.first(place)], keys)
-        for place, account in enumerate(accounts)
-    ]
-
-
-def _group_handles(members: list[Account], key: str, keys: dict[int, VenueKey]) -> list[str]:
+def _handles(members: list[Account], key: str, keys: dict[int, VenueKey]) -> list[str]:
     others = {f"streams/{each}" for each in keys.values() if each != key}
     handles = [handle for each in members for handle in each.handles() if handle not in others]
     return [*handles, f"streams/{key}"]
 
 
-def _reported(groups: Groups[Account], found: Found) -> Iterator[Pair]:
-    """One pair for two groups, unless a later rule or the user has decided on them."""
-    seen = set()
-    for one, other, shared, differing in found:
-        pair = frozenset(groups.distinct((one, other)))
-        if groups.is_open(one, other) and pair not in seen:
-            seen.add(pair)
-            yield Pair(groups.members[one].side(), groups.members[other].side(), shared, differing)
-
-
-def _keys(listed: dict[int, list[Account]]) -> dict[int, VenueKey]:
+def _keys(listed: dict[int, list[Account]], held: Lookup[str], base: str) -> dict[int, VenueKey]:
     """The smallest ISSN, else the key of the best account."""
 
     def candidates(members: list[Account]) -> list[str]:
         numbered = {key for each in members if each.stream.issns for key in each.keys}
         best = min(members, key=attrgetter("is_shortened"))
         fallback = min(each.key_of_namesake for each in _explaining(members, best))
-        return [*(sorted(numbered) or best.stream.keys), fallback]
+        plain = [key for key in best.stream.keys if not _is_anothers(key, members, held, base)]
+        return [*(sorted(numbered) or plain), fallback]
 
     def order(group: int) -> tuple[object, ...]:
         members = listed[group]
@@ -138,9 +115,20 @@ def _keys(listed: dict[int, list[Account]]) -> dict[int, VenueKey]:
 
 def _explaining(members: list[Account], best: Account) -> list[Account]:
     """The members whose titles tell a conference from its namesakes."""
-    key = best.stream.keys
-    found = [m for m in members if m.is_conference and m.stream.keys == key and m.subject.explains]
-    return found or [best]
+    return [each for each in members if _tells(each, best.stream.keys[0])] or [best]
+
+
+def _tells(account: Account, key: str) -> bool:
+    """Whether its title says which conference has the key."""
+    return account.is_conference and account.stream.keys[0] == key and account.subject.explains
+
+
+def _is_anothers(key: VenueKey, members: list[Account], held: Lookup[str], base: str) -> bool:
+    """Whether a namesake was published under the key first."""
+    titled = [each for each in members if _tells(each, key)]
+    if not titled or not (title := held.get(stream_term(base, key))):
+        return False
+    return not any(are_related(x.subject, subject_of(title, x.stream.acronym)) for x in titled)
 
 
 def _link(
@@ -175,10 +163,3 @@ def _is_poorly_titled(account: Account) -> tuple[bool, bool]:
     stream = account.stream
     is_bare = account.is_conference and stream.title in (stream.acronym, stream.name)
     return not stream.title, is_bare or account.is_shortened
-
-
-def _explained(members: list[Account], causes: list[str], decided: Decided) -> tuple[str, ...]:
-    titles = ", ".join(sorted({f'"{each.side()[1]}"' for each in members}))
-    lines = [f"Joined {cause}: {titles}" for cause in dict.fromkeys(causes)]
-    sides = {each.side() for each in members}
-    return (*lines, *(pair.sentence() for pair in decided.doubtful if sides & {*pair[:2]}))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from biblift.iris import slug
 from biblift.merging.venues import wording
-from biblift.merging.venues.conferences import key_of_subject
 
 # Conferences on any subject have these.
 _COMMON = {"compu", "syste", "infor", "techn", "engin", "scien", "appli", "advan", "resea", "manag"}
@@ -46,7 +45,7 @@ def subject_of(title: str, acronym: str | None) -> Subject:
         and (len(topic) < len(words) or wording.has_initials(own, plain))
     )
     return Subject(
-        key_of_subject(words),
+        wording.key_of_subject(words),
         topic,
         frozenset(wording.sponsors(plain)),
         "workshop" in words,

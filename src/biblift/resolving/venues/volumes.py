@@ -1,7 +1,7 @@
 """Which accounts are of one book or proceedings."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, groupby
@@ -10,14 +10,15 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from biblift.iris import slug, toc_term, volume_term
+from biblift.matching.edges import Side
 from biblift.merging.venues import wording
 from biblift.merging.venues.conferences import side_of
 from biblift.merging.venues.tables import comparable_title
-from biblift.model.rows import Alias, WorkAlias
+from biblift.model.rows import Alias, Basis, WorkAlias
 from biblift.model.venues import StreamLink, Venue, VenueKey, Volume, VolumeLink
-from biblift.resolving.clusters import Lookup
 from biblift.resolving.venues.claims import VolumeClaim, stream_account
-from biblift.resolving.venues.groups import Decided, Groups, Pair, Rulings, free_key, only
+from biblift.resolving.venues.groups import Answers, Doubt, Groups, Outcome, free_key, only
+from biblift.tables.lookup import Lookup
 
 _PART = re.compile(r"(?i)\b(?:vol(?:ume)?|part|band|tome)\b\.? ?([0-9]+|[IVX]+|[A-Z])\b")
 _TRACKS = {"short", "poster", "posters", "demo", "demos", "demonstrations", "student", "tutorial"}
@@ -97,14 +98,23 @@ class _Account:
         paths = [f"rec/{key}" for key in (volume.title_key, *dated, *volume.keys) if key]
         # A conference's volumes of all years may have one title.
         return [
+            *([comparable_title(self.claims[0].key)] if self.record else []),
             *paths,
             *volume.isbns,
             *([] if self.venue.stream else [comparable_title(volume.title)]),
         ]
 
-    def side(self) -> tuple[str, ...]:
-        isbns = [f"ISBN {isbn}" for isbn in self.volume.isbns]
-        return (self.volume.title, self.volume.title, self.year or "undated", *isbns)
+    @property
+    def noun(self) -> str:
+        return "volumes"
+
+    def side(self) -> Side:
+        volume, account = self.volume, self.claims[0].key
+        name = f"rec/{volume.key}/{self.year}" if volume.keys else f"rec/{volume.key}"
+        lines = volume.title, self.year or "undated", *(f"ISBN {isbn}" for isbn in volume.isbns)
+        return Side(
+            account, account if self.record else name, lines, (account,), int(bool(self.record))
+        )
 
     def order(self) -> tuple[object, ...]:
         volume, key = self.volume, self.claims[0].key
@@ -117,90 +127,73 @@ def _account(claims: list[VolumeClaim], editions: Editions) -> _Account:
     return _Account(claims, venue.volume, editions.of(venue))
 
 
-def block_keys(claim: VolumeClaim, rulings: Rulings, editions: Editions) -> list[str]:
+def block_keys(claim: VolumeClaim, answers: Answers, editions: Editions) -> list[str]:
     """Accounts that have none of these in common are never one volume."""
     account = _account([claim], editions)
     keys = [*account.volume.keys, account.volume.title_key, account.edition]
-    return [*filter(None, keys), *(rulings.block_keys(account.handles()) if rulings else ())]
+    return [*filter(None, keys), *(answers.block_keys(account.handles()) if answers else ())]
 
 
 def decide_volumes(
-    claims: list[VolumeClaim],
-    rulings: Rulings,
-    editions: Editions,
-    base: str,
-    *,
-    keep_iris: bool,
-    explaining: bool,
-) -> Decided:
+    claims: list[VolumeClaim], answers: Answers, editions: Editions, base: str, *, keep_iris: bool
+) -> Outcome:
     """The volumes of one block."""
-    decided = Decided()
-    if len(claims) == 1 and not (rulings or claims[0].dblp):
-        return decided
+    outcome = Outcome()
+    if len(claims) == 1 and not (answers or claims[0].dblp):
+        return outcome
     ranked = sorted(claims, key=lambda claim: (claim.key, claim.venue.rank))
     accounts = [_account(list(own), editions) for _, own in groupby(ranked, attrgetter("key"))]
     groups = Groups(sorted(accounts, key=_Account.order))
-    if rulings:
-        groups.obey(rulings, _handles(groups.members), decided.matched)
-    decided.parted += _join(groups)
+    doubts = _join(groups)
+    keys = _keys(groups.listed())
+    if answers.verdicts:
+        # An IRI in a correction means the volume that has it without corrections.
+        handles = [
+            _handles([account], keys.get(groups.first(place)), keys)
+            for place, account in enumerate(groups.members)
+        ]
+        groups, decisions = groups.overruled(doubts, answers, handles)
+        outcome.rows += decisions
+        keys = _keys(groups.listed())
+    else:
+        outcome.rows += groups.decisions(doubts)
 
-    listed, causes = groups.listed(), groups.causes_by_group()
-    keys = _keys(listed)
+    listed = groups.listed()
     for group, key in keys.items():
         members = listed[group]
-        own = [f"volumes {cause}" for cause in causes.get(group, ())]
-        decided.joins += own
         link, work = _link(members, key, base, keep_iris=keep_iris)
-        if rulings:
-            handles = _group_handles(members, key, keys)
-            link = replace(link, title=rulings.name(handles, decided.matched))
-        if explaining:
-            link = replace(link, why=_explained(members, own, decided))
+        if answers:
+            link = replace(link, title=answers.name(_handles(members, key, keys)))
         parts = [each for each in members if not each.record]
-        decided.links += [(each.claims[0].key, link) for each in parts]
+        outcome.links += [(each.claims[0].key, link) for each in parts]
         taken = {each for each in keys.values() if each != key or not work}
+        basis = Basis.CORRECTION if groups.is_corrected(group) else Basis.DECISION
         for former in {each.volume.key for each in parts} - taken:
             term = volume_term(base, former)
-            decided.aliases.append(WorkAlias(work, term) if work else Alias(term, link.term))
-    return decided
+            outcome.rows.append(Alias(term, link.term, basis))
+            outcome.rows += [WorkAlias(work, term)] if work else ()
+    return outcome
 
 
-def _handles(accounts: Sequence[_Account]) -> list[list[str]]:
-    """An IRI in a correction means the volume that has it without corrections."""
-    groups = Groups(accounts)
-    _join(groups)
-    keys = _keys(groups.listed())
-    return [
-        _group_handles([account], keys.get(groups.first(place)), keys)
-        for place, account in enumerate(accounts)
-    ]
-
-
-def _group_handles(
-    members: list[_Account], key: str | None, keys: dict[int, VenueKey]
-) -> list[str]:
+def _handles(members: list[_Account], key: str | None, keys: dict[int, VenueKey]) -> list[str]:
     others = {f"rec/{each}" for each in keys.values() if each != key}
     handles = [handle for each in members for handle in each.handles() if handle not in others]
     return [*handles, f"rec/{key}"]
 
 
-def _join(groups: Groups[_Account]) -> list[Pair]:
+def _join(groups: Groups[_Account]) -> list[Doubt]:
     """Apply the rules, and give the pairs that stay apart in spite of their ISBN."""
     parted = list(_join_by_isbn(groups))
-    groups.join_by(lambda each: () if each.is_identified else [each.volume.title_key], None)
-    _join_loose(groups, lambda each: each.volume.title_key, "by title and year")
-    edition = "by conference and year"
+    groups.join_by(lambda each: () if each.is_identified else [each.volume.title_key])
+    _join_loose(groups, lambda each: each.volume.title_key, "title and year")
+    edition = "conference and year"
     _join_loose(groups, lambda each: each.edition and (each.edition, each.contents), edition)
     for sharing in groups.by(lambda each: filter(None, [each.edition])).values():
         found = groups.distinct(sharing)
         vague = [each for each in found if not groups.any_with(each, _is_particular)]
         main = [e for e in found if e not in vague and not groups.any_with(e, attrgetter("part"))]
         _join_unless_in_dblp(groups, vague + main if len(main) == 1 else vague, edition)
-    return [
-        Pair(groups.members[one].side(), groups.members[other].side(), "an ISBN", "title and year")
-        for one, other in dict.fromkeys(parted)
-        if groups.is_open(one, other)
-    ]
+    return [Doubt(*pair, "ISBN", "the title and the year") for pair in parted]
 
 
 def _is_particular(account: _Account) -> bool:
@@ -210,17 +203,17 @@ def _is_particular(account: _Account) -> bool:
 def _join_by_isbn(groups: Groups[_Account]) -> Iterator[tuple[int, int]]:
     """Publishers reuse ISBNs, so the title or the year must agree as well."""
     members = groups.members
-    groups.join_by(lambda each: [(each.volume.key, each.year)] if each.volume.keys else [], None)
-    groups.join_by(lambda each: [(key, each.year) for key in each.volume.keys], "by ISBN")
+    groups.join_by(lambda each: [(each.volume.key, each.year)] if each.volume.keys else [])
+    groups.join_by(lambda each: [(key, each.year) for key in each.volume.keys], "ISBN")
     for sharing in groups.by(lambda each: each.volume.keys).values():
         unsure = [place for place in sharing if not (members[place].year and members[place].words)]
         sure = [place for place in sharing if place not in unsure][:_MOST_COMPARED]
         for one, other in combinations(sure, 2):
             ours, theirs = members[one].words, members[other].words
             if ours <= theirs or theirs <= ours:
-                groups.join(one, other, "by ISBN")
+                groups.join(one, other, "ISBN")
         alone = [place for place in unsure if groups.first(place) not in groups.distinct(sure)]
-        groups.join_all([*sure[:1], *alone], "by ISBN")
+        groups.join_all([*sure[:1], *alone], "ISBN")
         yield from ((first, other) for first, *rest in [groups.distinct(sharing)] for other in rest)
 
 
@@ -264,10 +257,3 @@ def _link(
     if theirs and not keep_iris:
         return VolumeLink(theirs, only(claim.dblp_toc for claim in claims) or toc), None
     return VolumeLink(volume_term(base, key), toc, same_as=theirs), None
-
-
-def _explained(members: list[_Account], causes: list[str], decided: Decided) -> tuple[str, ...]:
-    titles = ", ".join(sorted({f'"{each.volume.title}"' for each in members}))
-    lines = [f"Joined {cause}: {titles}" for cause in dict.fromkeys(causes)]
-    sides = {each.side() for each in members}
-    return (*lines, *(pair.sentence() for pair in decided.parted if sides & {*pair[:2]}))

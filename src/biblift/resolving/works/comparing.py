@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from rapidfuzz.distance import Indel
 
+from biblift.matching.weights import Features, Weights
 from biblift.model.rows import Row
 from biblift.ontology import ARTICLE, BOOK, DATA, EDITORSHIP, INFORMAL, PROCEEDINGS, THESIS
-from biblift.resolving.scores import Features, Weights
 from biblift.resolving.works.sketches import (
     PREPRINT,
     Profile,
@@ -61,10 +61,10 @@ def has_doi(key: str) -> bool:
 
 
 def candidates(
-    block: list[Blocked], weights: Weights, *, two_dois: bool = False
+    block: list[Blocked], weights: Weights
 ) -> Iterator[tuple[Profile, Profile, Features]]:
     """The pairs of a block that are worth a score."""
-    if not two_dois and all(has_doi(row.sketch.key) for row in block):
+    if all(has_doi(row.sketch.key) for row in block):
         return
     key = block[0].key
     # Works with one title are left to its block, which knows whether the title recurs.
@@ -75,8 +75,8 @@ def candidates(
         profiles.sort(key=_neighbourhood)
     recurring = titled and len(block) > 2 and _recurs(profiles)
     for one, other in pairs(profiles, weights.limits["block"], weights.limits["neighbours"]):
-        if (titled or _may_be_alike(one, other, key)) and (
-            two_dois or not (has_doi(one.sketch.key) and has_doi(other.sketch.key))
+        if (titled or _may_be_alike(one, other, key)) and not (
+            has_doi(one.sketch.key) and has_doi(other.sketch.key)
         ):
             left, right = (one, other) if one.sketch.key < other.sketch.key else (other, one)
             yield left, right, features(left, right, recurring=recurring)

@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import chain
 from typing import TypeVar
 
+from biblift.matching.edges import Side
+from biblift.matching.verdicts import Member
 from biblift.model.rows import Value, WorkKey
 from biblift.model.works import Work
 from biblift.ontology import INFORMAL, kind_of
@@ -46,18 +48,17 @@ class Sketch(Value, frozen=True, order=True, omit_defaults=True):
     volume: str = ""
     issue: str = ""
     pages: str = ""
-    different: tuple[int, ...] = ()
-    """The numbers of the `different` verdicts that name it."""
+    named: tuple[Member, ...] = ()
+    """By the user's verdicts."""
     identifiers: tuple[str, ...] = ()
     precedence: tuple[int, int, str] = (0, 0, "")
     """The least in a cluster gives it its key."""
 
-    def lines(self) -> tuple[str, ...]:
-        """What a reviewer is shown."""
+    def side(self) -> Side:
         issue = f"({self.issue})" if self.issue else ""
         place = (*self.venues[:1], self.volume + issue, self.pages, str(self.year or ""))
         lines = (self.title, ", ".join(self.names), ", ".join(filter(None, place)))
-        return tuple(filter(None, lines))
+        return Side(self.key, self.key, tuple(filter(None, lines)), (self.key,))
 
 
 def kind_to_compare(work: Work) -> str:
@@ -65,7 +66,7 @@ def kind_to_compare(work: Work) -> str:
     return PREPRINT if kind == INFORMAL and "lift:repository" in work.facts else kind
 
 
-def sketch_of(work: Work, different: tuple[int, ...] = ()) -> Sketch:
+def sketch_of(work: Work, named: tuple[Member, ...] = ()) -> Sketch:
     facts = work.facts
     year = _DIGITS.search(facts.get("dblp:yearOfPublication", " ")[0])
     return Sketch(
@@ -78,7 +79,7 @@ def sketch_of(work: Work, different: tuple[int, ...] = ()) -> Sketch:
         facts.get("lift:volume", ""),
         facts.get("lift:issue", ""),
         text_of(facts["dblp:pagination"][0]) if "dblp:pagination" in facts else "",
-        different,
+        named,
     )
 
 

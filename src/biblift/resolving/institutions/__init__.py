@@ -1,0 +1,1 @@
+"""Which institutions an affiliation names."""

@@ -1,0 +1,1 @@
+"""Which works are preprints of published ones, or versions of a dataset."""

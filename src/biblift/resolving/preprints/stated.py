@@ -1,0 +1,123 @@
+"""The relations between works that records state."""
+
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+
+from biblift.iris import key_term
+from biblift.matching.edges import Edge, Ground, Side
+from biblift.matching.verdicts import Member, answer_on
+from biblift.model.rows import Row, Value, WorkAlias, WorkKey
+from biblift.model.works import Work
+from biblift.ontology import ARTICLE, INFORMAL, INPROCEEDINGS
+from biblift.rdf.terms import term_of
+from biblift.resolving.works.comparing import has_doi
+from biblift.resolving.works.sketches import PREPRINT
+
+PUBLISHED = (ARTICLE, INPROCEEDINGS, term_of("dblp:Incollection"))
+_INFORMAL = (PREPRINT, INFORMAL)
+
+
+class Reason(IntEnum):
+    """Why a work is linked. Of the reasons for a preprint, only the strongest counts."""
+
+    CORRECTION = 0
+    RELATION = 1
+    ARXIV = 2
+    SCORE = 3
+    VERSION = 4
+
+
+_WORDED = {
+    Reason.CORRECTION: (Ground.CORRECTION, "correction", ""),
+    Reason.RELATION: (Ground.IDENTIFIER, "stated relation", ""),
+    Reason.ARXIV: (Ground.IDENTIFIER, "arXiv id", ""),
+    Reason.VERSION: (Ground.IDENTIFIER, "stated relation", "versions"),
+}
+_RELATIONS = {
+    "lift:preprintOf": (Reason.RELATION, True),
+    "lift:hasPreprint": (Reason.RELATION, False),
+    "lift:versionOf": (Reason.VERSION, True),
+    "lift:hasVersion": (Reason.VERSION, False),
+}
+
+
+class End(Value, frozen=True, order=True):
+    """A work at one end of a link."""
+
+    key: WorkKey
+    term: str
+    kind: str
+    named: tuple[Member, ...]
+
+
+class Known(Row):
+    """A work under a name by which another may claim it."""
+
+    work: End
+
+
+class Claim(Row):
+    """A work says that it is related to the one of this name."""
+
+    by: End
+    reason: Reason
+    forward: bool
+    """Whether the claiming work is the preprint or the version."""
+
+
+class Link(Row):
+    """The work of this key may be a preprint or a version of the one of this term."""
+
+    term: str
+    reason: Reason
+    edge: Edge
+    answer: bool | None
+    """The user's."""
+    years: tuple[int, ...] = ()
+    """Between equal scores, the earlier work is preferred."""
+
+
+def stated_rows(work: Work, end: End) -> list[Row]:
+    """The names of a work, and the relations that its records and the corrections state."""
+    facts = work.facts
+    rows: list[Row] = [Known(key, end) for key in (work.key, *work.former_keys)]
+    if not facts.keys().isdisjoint(_RELATIONS):
+        for key, relation in _RELATIONS.items():
+            rows += (Claim(doi, end, *relation) for doi in facts.get(key, ()))
+    for identifier in facts.get("lift:identifier", ()):
+        if identifier.startswith("arxiv:"):
+            own = end.kind in _INFORMAL
+            rows.append(
+                Known(identifier, end) if own else Claim(identifier, end, Reason.ARXIV, False)
+            )
+    for verdict, place, same in end.named:
+        if same:
+            key = f"verdict {verdict}"
+            rows.append(Known(key, end) if place else Claim(key, end, Reason.CORRECTION, True))
+    return rows
+
+
+def stated_link(claim: Claim, other: End) -> Link | None:
+    """A record cannot make a preprint of an article, though a correction can."""
+    early, late = (claim.by, other) if claim.forward else (other, claim.by)
+    reason = claim.reason
+    kinds = early.kind, late.kind
+    # Repositories call a preprint and its article versions of each other, either way round.
+    if reason is Reason.VERSION and PREPRINT in kinds and any(x in PUBLISHED for x in kinds):
+        early, late = (early, late) if early.kind == PREPRINT else (late, early)
+        reason = Reason.RELATION
+    fits = early.kind in _INFORMAL and late.kind not in _INFORMAL
+    if early.key == late.key or not (fits or reason in (Reason.CORRECTION, Reason.VERSION)):
+        return None
+    a, b = (Side(each.key, each.key, (each.key,), (each.key,), 1) for each in (early, late))
+    ground, cause, noun = _WORDED[reason]
+    edge = Edge(a, b, ground, cause, noun=noun)
+    return Link(early.key, late.term, reason, edge, answer_on(early.named, late.named))
+
+
+def arxiv_alias(claims: Iterable[Claim], base: str) -> Iterator[WorkAlias]:
+    """A paper without a DOI also answers to the IRI of its preprint, if the graph lacks that."""
+    claim, *others = claims
+    if claim.reason is Reason.ARXIV and not others and not has_doi(claim.by.key):
+        doi = f"10.48550/arxiv.{claim.key.removeprefix('arxiv:').lower()}"
+        yield WorkAlias(claim.by.key, key_term(base, doi))

@@ -1,0 +1,1 @@
+"""Typed rows on disk, read back by key in bounded memory. Knows no bibliography."""
