@@ -1,18 +1,89 @@
 """The curator's report, in a real browser."""
 
+import pytest
+from playwright.sync_api import expect
+
 import biblift
-from tests.invented import Exported, author, authorship, crossref, openalex, work
-from tests.serving.test_browser import browser, pytestmark  # noqa: F401
+from biblift.pipeline.report_page import render
+from biblift.reading.yaml_file import load_yaml
+from tests.invented import crossref, openalex
+from tests.serving.test_browser import (  # noqa: F401
+    CHROMIUM,
+    OFFLINE,
+    PHONE,
+    browser,
+    pytestmark,
+)
 
 MARKUP = '<script>document.title="run"</script> <thing>'
 
 
-def test_the_page_needs_nothing_else_and_shows_findings_as_text(browser, tmp_path):  # noqa: F811
+@pytest.fixture
+def page(browser):  # noqa: F811
+    """A tab with a storage of its own, in which no script fails and no policy is broken."""
+    problems = []
+    with browser.new_context() as context:
+        context.on("weberror", lambda error: problems.append(error.error))
+        context.on("console", lambda m: "Content Security" in m.text and problems.append(m.text))
+        yield context.new_page()
+    assert not problems
+
+
+def pair(left, right, **side):
+    sides = [
+        {"name": name, "lines": [name], "links": [], "papers": [], "paper_count": 0} | side
+        for name in (left, right)
+    ]
+    evidence = {"any pair": -2.0, "co-authors": 3.0, "years apart": -0.8}
+    verdict = {"ground": "similarity", "cause": "co-authors", "certainty": "likely", "reason": ""}
+    return {"sides": sides, "score": 0.2, "evidence": evidence} | verdict
+
+
+def pairs(count):
+    return [pair(f"Left {number}", f"Right {number}") for number in range(count)]
+
+
+def written(path, doubts=(), joined=(), corrections=(), **keys):
+    """The address of a report with these pairs of people."""
+    groups = {
+        fate: [{"kind": "people", "count": len(listed), "pairs": listed}] if listed else []
+        for fate, listed in (("doubts", doubts), ("joined", joined))
+    }
+    report = biblift.Report().to_json() | {"base": "https://one.example/"} | groups | keys
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(render(report, corrections), "utf-8")
+    return path.as_uri()
+
+
+def press(page, left, button):
+    card = page.get_by_role("group", name=f"{left} and ")
+    card.get_by_role("button", name=button, exact=True).click()
+
+
+def saved(page, path):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save the answers").click()
+    assert download.value.suggested_filename == "answers.yml"
+    download.value.save_as(path)
+    return load_yaml(path)["corrections"]
+
+
+def answered(page):
+    """The first heading of each answered card on the page, with its answer."""
+    cards = page.locator(".card:has([aria-pressed=true])").all()
+    return {
+        card.locator("h3").first.inner_text(): card.locator("[aria-pressed=true]").inner_text()
+        for card in cards
+    }
+
+
+def test_the_page_needs_nothing_else_and_shows_findings_as_text(page, tmp_path):
     records = [crossref("a"), openalex(1, "a", title=MARKUP), crossref("b", title=[])]
     records += [crossref(f"n{year}", year=year) for year in (1890, 2001, 2002)]
     options = biblift.Options(report=tmp_path / "report.html")
     biblift.export(records, tmp_path / "graph.ttl", options=options)
-    page, requests = browser.new_page(viewport={"width": 360, "height": 700}), []
+    page.set_viewport_size({"width": 360, "height": 700})
+    requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto((tmp_path / "report.html").as_uri())
 
@@ -29,47 +100,187 @@ def test_the_page_needs_nothing_else_and_shows_findings_as_text(browser, tmp_pat
     assert (page.title(), len(requests)) == ("biblift report", 1)
 
 
-def test_answers_to_doubtful_pairs_are_saved_and_hold(browser, tmp_path):  # noqa: F811
-    def paper(suffix, title, *names, **fields):
-        return crossref(suffix, *map(author, names), title=[title], **fields)
+def test_a_card_has_what_one_needs_to_decide_even_on_a_phone(page, tmp_path):
+    papers = [{"text": "On Moss (Walls 2020), by Ada Alpha", "link": "https://doi.org/10.5555/a"}]
+    links = [f"https://ror.org/{'0' * 80}"]
+    doubt = pair("A", "B", papers=papers, paper_count=7, links=links) | {"reason": "two fit"}
+    page.set_viewport_size(PHONE)
+    page.goto(written(tmp_path / "report.html", [doubt], pairs(30)))
 
-    knots = 'Untying "knots": a #1 survey <thing>'
-    records = [
-        paper("a", knots, "Ilka O'Tarnow"),
-        openalex(1, None, authorship("Remi Orval"), title="Mosses of the northern walls"),
-        paper("b", "Mosses of the northern walls", "Remi Orval"),
-        paper("c", "Tying ropes", "Ilka O'Tarnow"),
+    card = page.locator(".card")
+    for text in ("On Moss", "and 6 more", "Likely. Kept apart: two fit.", "For: co-authors."):
+        assert text in card.inner_text()
+    targets = [each.get_attribute("href") for each in card.get_by_role("link").all()]
+    assert targets == [links[0], papers[0]["link"]] * 2
+    card.get_by_text("Against: years apart.").click()
+    assert "Score +0.2: co-authors +3.0, any pair -2.0, years apart -0.8" in card.inner_text()
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    page.get_by_role("button", name="People (30)").click()
+    assert "Joined by co-authors." in card.first.inner_text()
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+def test_names_stay_text_in_the_page_and_in_the_saved_file(page, tmp_path):
+    names = [f"</script><!--{MARKUP}", 'O\'Tarnow: "#1" \\ \x85\x9f\u2028\n- 🌿']
+    doubt = pair(*names, links=["javascript:document.title='run'"])
+    page.goto(written(tmp_path / "report.html", [doubt]))
+    assert page.locator(".card h3").all_text_contents() == names
+    assert page.locator(".card a").count() == 0
+
+    page.get_by_role("button", name="Same", exact=True).click()
+    entries = saved(page, answers := tmp_path / "answers.yml")
+    assert entries == [{"same": names, "kind": "people", "why": " / ".join(names)}]
+    page.evaluate("localStorage.clear()")
+    page.goto(written(tmp_path / "next.html", corrections=[answers]))
+    assert saved(page, answers) == entries
+    assert page.title() == "biblift report"
+
+
+def test_every_join_and_conflict_can_be_reached(page, tmp_path):
+    cases = [{"about": f"10.5555/{n}", "place": "a:1", "outcome": f"used: {n}"} for n in range(310)]
+    findings = [{"kind": "conflict", "cause": "year", "count": 310, "examples": cases}]
+    joined = [*pairs(1009), pair("Zoë Müller", "Z. Müller")]
+    page.goto(written(tmp_path / "report.html", pairs(2), joined, findings=findings))
+    review, conflicts = page.locator("#review"), page.locator("#conflicts")
+
+    seen = conflicts.locator(".conflict a").all_inner_texts()
+    while (further := conflicts.get_by_role("button", name="Next")).is_enabled():
+        further.click()
+        seen += conflicts.locator(".conflict a").all_inner_texts()
+    assert seen == [case["about"] for case in cases]
+    conflicts.get_by_label("Filter").fill("5555/207")
+    assert conflicts.locator(".outcome").all_inner_texts() == ["used: 207"]
+
+    review.get_by_role("button", name="People (1,010)").click()
+    assert review.locator(".card").count() == 25
+    review.get_by_label("Page").fill("99")
+    review.get_by_label("Page").press("Enter")
+    assert review.locator(".shown").inner_text().startswith("1,001 to 1,010 of 1,010.")
+    page.reload()
+    assert review.locator("h3").last.inner_text() == "Z. Müller"
+    review.get_by_label("Filter").press_sequentially("muller ZOE")
+    assert review.locator("h3").all_inner_texts() == ["Zoë Müller", "Z. Müller"]
+    assert review.get_by_role("button", name="People").all_inner_texts() == [
+        "People (0)",
+        "People (1)",
     ]
-    # Nothing is sure enough, so every candidate pair is put to the reviewer.
-    doubtful = tmp_path / "doubtful.yml"
-    doubtful.write_text("match: {works: {same: 999}, people: {same: 999, doubt: -999}}")
-    options = {"match": "works,people", "mappings": [doubtful], "report": tmp_path / "report.html"}
-    assert Exported(records, **options).report.exported == 4
 
-    page = browser.new_page()
-    page.goto((tmp_path / "report.html").as_uri())
-    save = page.get_by_role("button", name="Save the answers")
-    assert save.is_disabled()
-    page.locator("[data-kind=works]").get_by_label("Same").click()
-    tarnow = page.locator("[data-kind=people]", has_text="O'Tarnow")
-    tarnow.focus()
-    page.keyboard.press("s")
-    with page.expect_download() as download:
-        save.press("Enter")
-    download.value.save_as(same := tmp_path / "answers.yml")
-    graph = Exported(records, corrections=same, **options)
-    assert (graph.report.exported, graph.report.messages) == (3, [])
-    assert graph.signed(work("a")) == graph.signed(work("c"))
-    assert graph.signed(work("a"))[0] in graph.of_type("Person")
 
-    page.locator("[data-kind=works]").focus()
-    page.keyboard.press("d")
-    tarnow.get_by_label("Different").click()
-    with page.expect_download() as download:
-        save.click()
-    download.value.save_as(different := tmp_path / "answers-2.yml")
-    doubtful.write_text("match: {people: {same: -999}}")
-    assert Exported(records, **options).report.exported == 3
-    graph = Exported(records, corrections=[different], **options)
-    assert graph.report.exported == 4
-    assert graph.signed(work("a")) != graph.signed(work("c"))
+def test_answers_survive_a_reload_back_and_closing_the_browser(browser, tmp_path):  # noqa: F811
+    def started():
+        return browser.browser_type.launch_persistent_context(
+            tmp_path / "profile", executable_path=CHROMIUM, args=OFFLINE
+        )
+
+    address = written(tmp_path / "report.html", pairs(3))
+    with started() as context:
+        page = context.new_page()
+        page.goto(address)
+        press(page, "Left 0", "Same")
+        page.reload()
+        press(page, "Left 1", "Different")
+        page.goto(written(tmp_path / "elsewhere" / "report.html"))
+        page.go_back()
+        press(page, "Left 2", "Same")
+    with started() as context:
+        page = context.new_page()
+        page.goto(address)
+        assert answered(page) == {"Left 0": "Same", "Left 1": "Different", "Left 2": "Same"}
+        assert page.inner_text("#answered") == "3 answers, with changes to save"
+        assert len(saved(page, tmp_path / "answers.yml")) == 3
+        assert page.inner_text("#answered") == "3 answers"
+
+
+def test_answers_stay_with_their_project_and_outlast_its_report(page, tmp_path):
+    page.goto(written(tmp_path / "report.html", pairs(2)))
+    press(page, "Left 0", "Same")
+    press(page, "Left 1", "Different")
+    for other in (
+        written(tmp_path / "other.html", pairs(2), base="https://two.example/"),
+        written(tmp_path / "other" / "report.html", pairs(2)),
+    ):
+        page.goto(other)
+        assert (answered(page), page.is_disabled("#save")) == ({}, True)
+
+    page.goto(written(tmp_path / "report.html", [pair("Right 1", "Left 1"), pair("New", "Newer")]))
+    assert answered(page) == {"Right 1": "Different"}
+    page.get_by_label("Only unanswered").check()
+    assert page.locator(".card h3").all_inner_texts() == ["New", "Newer"]
+    press(page, "New", "Same")
+    assert len(saved(page, tmp_path / "answers.yml")) == 3
+
+
+def test_two_tabs_share_their_answers(page, tmp_path):
+    other = page.context.new_page()
+    for tab in (page, other):
+        tab.goto(written(tmp_path / "report.html", pairs(2)))
+    press(page, "Left 0", "Same")
+    press(other, "Left 1", "Same")
+    expect(page.locator(".card [aria-pressed=true]")).to_have_count(2)
+    assert len(saved(page, tmp_path / "answers.yml")) == 2
+
+
+def test_another_browser_repeats_the_answers_file_and_can_take_an_answer_back(page, tmp_path):
+    answers, others = tmp_path / "answers.yml", tmp_path / "corrections.yml"
+    answers.write_text(
+        "- {same: [A, B], kind: people, why: she told us}\n"
+        "- {preprint: 10.5555/p, of: 10.5555/a}\n"
+        "- {work: 10.5555/a, set: {year: 2020}, remove: [pages]}\n"
+    )
+    others.write_text("- {different: [C, D], kind: people}")
+    mistake, *earlier = load_yaml(answers)
+    page.goto(written(tmp_path / "report.html", pairs(1), corrections=[others, answers]))
+    press(page, "Left 0", "Different")
+    new = {"different": ["Left 0", "Right 0"], "kind": "people", "why": "Left 0 / Right 0"}
+    assert saved(page, answers) == [mistake, *earlier, new]
+
+    page.get_by_role("button", name="All (3)").click()
+    assert answered(page) == {"A": "Same", "10.5555/p": "Its preprint", "Left 0": "Different"}
+    press(page, "A", "Take back")
+    press(page, "Left 0", "Take back")
+    page.reload()
+    states = page.locator(".card .row span").all_inner_texts()
+    assert states == ["Taken back for the next export", "In effect"]
+    assert saved(page, answers) == earlier
+
+
+def test_a_browser_that_cannot_keep_answers_says_so_and_still_saves_them(page, tmp_path):
+    page.goto(written(tmp_path / "report.html", pairs(1)))
+    page.evaluate("""() => {
+        for (let size = 2 ** 23; size >= 1; size /= 2)
+            try { localStorage.setItem(size, "x".repeat(size)); } catch {}
+    }""")
+    press(page, "Left 0", "Same")
+    assert "save before you leave" in page.inner_text("#answered")
+    assert len(saved(page, tmp_path / "answers.yml")) == 1
+
+
+@pytest.mark.parametrize("window", [{"width": 1100, "height": 700}, PHONE])
+def test_keys_act_on_the_pair_in_view_and_never_on_another(page, tmp_path, window):
+    page.set_viewport_size(window)
+    cases = [{"about": "a", "place": "", "outcome": "\n" * 9}] * 9
+    findings = [{"kind": "conflict", "cause": "year", "count": 9, "examples": cases}]
+    page.goto(written(tmp_path / "report.html", pairs(27), findings=findings))
+    page.keyboard.type("sd")
+    assert answered(page) == {}
+
+    page.keyboard.type("jsdjskku")
+    assert answered(page) == {"Left 0": "Same", "Left 1": "Different", "Left 3": "Same"}
+    page.keyboard.type("ku")
+    given = {"Left 0": "Same", "Left 3": "Same"}
+    assert answered(page) == given
+
+    page.locator(".card").first.get_by_role("button", name="Different").focus()
+    page.locator(".card").nth(20).evaluate("card => card.scrollIntoView()")
+    page.keyboard.press("Enter")
+    for _ in range(3):
+        page.keyboard.down("d")
+    page.keyboard.up("d")
+    assert answered(page) == given | {"Left 20": "Different"}
+
+    page.keyboard.type("jjjjs")
+    assert answered(page) == {"Left 25": "Same"}
+    expect(page.locator(".card.current")).to_contain_text("Left 26")
+    expect(page.locator(".card.current")).to_be_in_viewport(ratio=0.9)
+    page.locator("#review").get_by_label("Filter").press_sequentially("sd")
+    assert page.inner_text("#answered").startswith("4 answers")

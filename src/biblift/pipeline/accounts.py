@@ -85,7 +85,7 @@ class Accounts:
                 path = _of_failed_run(path)
                 report.messages.append(f"{self._report} stays; this run's report is {path}")
             with whole_file(path) as file:
-                file.write(_rendered(report, path))
+                file.write(_rendered(report, path, run.setup.corrections))
         return report
 
     def _report_on(self, run: Run, failure: str | None, rejects_file: Path | None) -> Report:
@@ -192,11 +192,11 @@ def _unused_rules(run: Run) -> Iterator[str]:
                 yield f'{source.place_of(path)}: the path "{path}" matched nothing in any record'
 
 
-def _rendered(report: Report, path: Path) -> bytes:
+def _rendered(report: Report, path: Path, corrections: tuple[Path, ...]) -> bytes:
     if path.suffix.lower() == ".json":
         return orjson.dumps(
             report.to_json(), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
         )
     from biblift.pipeline.report_page import render
 
-    return render(report.to_json()).encode()
+    return render(report.to_json(), corrections).encode()

@@ -2,15 +2,19 @@
 
 from base64 import b64encode
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import orjson
 from jinja2 import Environment, StrictUndefined
 
 from biblift.iris import doi_term
+from biblift.reading.yaml_file import load_yaml, plain
 
 _PAGE = Path(__file__).with_name("page")
+_SCRIPTS = ("listing.js", "answers.js", "cards.js", "review.js", "start.js")
 _MOST_COLUMNS = 40
 
 _FIELDS = {
@@ -84,13 +88,6 @@ _SECTIONS = {
         "If one should, download it again; name it as an input to see why it is not read.",
     ),
 }
-_DOUBTS = {
-    "works": ("Works", "Same"),
-    "people": ("People", "Same"),
-    "preprints": ("Preprints", "Its preprint"),
-    "venues": ("Venues", "Same"),
-    "institutions": ("Institutions", "Same"),
-}
 
 
 class Bar(NamedTuple):
@@ -100,27 +97,32 @@ class Bar(NamedTuple):
     """Of the full length, from 0 to 1."""
 
 
-def render(report: dict[str, Any]) -> str:
-    """The page of a report's JSON form."""
+def render(report: dict[str, Any], corrections: Iterable[Path] = ()) -> str:
+    """The page of a report's JSON form, and of the answers among the run's corrections files."""
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters["number"] = "{:,}".format
-    environment.filters["doi_url"] = lambda doi: doi_term(doi)[1:-1]
+    environment.filters["link"] = _link
     works = report["records"]["exported"]
     coverage = {name: report["coverage"].get(key, 0) for key, name in _FIELDS.items()}
     things = {
         name: report["things"][key] for key, name in _THINGS.items() if key in report["things"]
     }
     sections = [
-        (*texts, groups)
+        (kind, *texts, groups)
         for kind, texts in _SECTIONS.items()
         if (groups := [group for group in report["findings"] if group["kind"] == kind])
     ]
-    doubts = {group["kind"]: group for group in report["doubts"]}
-    page, script = ((_PAGE / name).read_text("utf-8") for name in ("report.html", "review.js"))
+    page, style, *scripts = (
+        (_PAGE / name).read_text("utf-8") for name in ("report.html", "report.css", *_SCRIPTS)
+    )
+    script = "\n".join(['"use strict";', *scripts])
+    entries = list(_earlier_answers(corrections))
     return environment.from_string(page).render(
-        doubts=[(*texts, doubts[kind]) for kind, texts in _DOUBTS.items() if kind in doubts],
+        reviewed=bool(report["doubts"] or report["joined"] or entries),
+        data=_data(report, entries),
+        style=style,
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
         joins=_bars(dict(Counter(report["joins"]).most_common())),
@@ -132,6 +134,49 @@ def render(report: dict[str, Any]) -> str:
         years=_bars(_by_year(report["years"])),
         sections=sections,
     )
+
+
+def _earlier_answers(corrections: Iterable[Path]) -> Iterator[Any]:
+    """The entries that the next answers.yml must repeat, in whichever browser it is saved."""
+    for path in corrections:
+        if path.name.lower().startswith("answers"):
+            content = plain(load_yaml(path))
+            yield from (content["corrections"] if isinstance(content, dict) else content) or ()
+
+
+def _data(report: dict[str, Any], entries: list[Any]) -> str:
+    """What the script lists, as JSON that cannot end its element."""
+    # One person or institution is a side of many pairs, so pairs refer to their sides by number.
+    sides: dict[bytes, int] = {}
+
+    def numbered(pair: dict[str, Any]) -> dict[str, Any]:
+        numbers = [sides.setdefault(orjson.dumps(side), len(sides)) for side in pair["sides"]]
+        return pair | {"sides": numbers}
+
+    data = {
+        fate: {group["kind"]: list(map(numbered, group["pairs"])) for group in report[fate]}
+        for fate in ("doubts", "joined")
+    }
+    conflicts = {
+        group["cause"]: [
+            {"about": case["about"], "link": _link(case), "outcome": case["outcome"]}
+            for case in group["examples"]
+        ]
+        for group in report["findings"]
+        if group["kind"] == "conflict"
+    }
+    whole = data | {
+        "sides": list(map(orjson.loads, sides)),
+        "conflicts": conflicts,
+        "entries": entries,
+        "base": report["base"],
+    }
+    return orjson.dumps(whole).decode().replace("<", "\\u003c")
+
+
+def _link(case: dict[str, str]) -> str:
+    is_doi = case["about"].startswith("10.") and case["place"]
+    return doi_term(case["about"])[1:-1] if is_doi else ""
 
 
 def _bars(counts: dict[str, int], full: int = 0) -> list[Bar]:

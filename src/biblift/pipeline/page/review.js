@@ -1,56 +1,151 @@
-// The review of doubtful pairs: answers by mouse or keyboard, saved as a corrections file.
-"use strict";
-const pairs = [...document.querySelectorAll(".doubt")];
-const save = document.getElementById("save");
-const answerOf = (pair) => pair.querySelector("input:checked").value;
-const answered = () => pairs.filter(answerOf);
-let unsaved = false;
+// The review: doubtful pairs and joins by kind, answered by mouse, touch or keys.
+const FATES = {
+  doubts: { group: "Doubtful pairs", hint: "Those that matter most come first." },
+  joined: { group: "Joins", hint: "The least certain come first." },
+};
+const KEYS = {
+  s: { answer: "same", step: 1 },
+  d: { answer: "different", step: 1 },
+  u: { answer: "" },
+  j: { step: 1 },
+  k: { step: -1 },
+};
 
-// JSON's quoting is YAML's too, so a name stays text whatever it holds.
-const quoted = (text) => JSON.stringify(text);
+class Review {
+  #pairs = new Map();
+  #current;
 
-function entry(pair) {
-  const { kind, left, right } = pair.dataset;
-  const why = quoted([...pair.querySelectorAll("h4")].map((each) => each.textContent).join(" / "));
-  const lines =
-    kind === "preprints" && answerOf(pair) === "same"
-      ? [`preprint: ${quoted(left)}`, `of: ${quoted(right)}`]
-      : [
-          `${answerOf(pair)}: [${quoted(left)}, ${quoted(right)}]`,
-          `kind: ${kind === "preprints" ? "works" : kind}`,
-        ];
-  return `  - ${[...lines, `why: ${why}`].join("\n    ")}\n`;
+  constructor(section, data, answers) {
+    Object.assign(this, { section, answers });
+    const unanswered = section.querySelector("#unanswered");
+    const wanted = (pair) => !unanswered.checked || !answers.to(pair.key);
+    const cards = { text: pairText, draw: drawCard };
+    const lists = Object.entries(FATES).flatMap(([fate, texts]) =>
+      Object.entries(KINDS)
+        .filter(([kind]) => data[fate][kind]?.length)
+        .map(([kind, { label }]) => {
+          const pairs = data[fate][kind].map((pair) => this.#add(pair, kind, fate, data.sides));
+          return { id: `${fate} ${kind}`, label, items: () => pairs, wanted, ...texts, ...cards };
+        }),
+    );
+    this.given = { id: "answers", group: "Your answers", label: "All", ...cards };
+    this.given.items = () => this.#answered();
+    this.listing = new Listing(section, [...lists, this.given], () => this.#refresh());
+
+    unanswered.checked = Boolean(history.state?.unanswered);
+    unanswered.onchange = () => {
+      history.replaceState({ ...history.state, unanswered: unanswered.checked }, "");
+      this.listing.open(this.listing.list);
+    };
+    answers.keeper.onchange = () => {
+      this.listing.count(unanswered.checked ? undefined : [this.given]);
+      this.#refresh();
+    };
+    section.querySelector("#save").onclick = () => answers.save();
+    this.listing.items.addEventListener("click", ({ target }) => {
+      if (target.matches("button")) answers.give(target.closest(".card").pair, target.value);
+    });
+    this.listing.items.addEventListener("focusin", ({ target }) => {
+      this.#outline(target.closest(".card"));
+    });
+    document.addEventListener("keydown", (event) => this.#press(event));
+    for (const name of ["scroll", "resize"]) addEventListener(name, () => this.#follow());
+    this.listing.start();
+  }
+
+  #add(pair, kind, fate, allSides) {
+    const sides = pair.sides.map((place) => allSides[place]);
+    const key = pairKey(kind, sides.map((side) => side.name));
+    this.#pairs.set(key, Object.assign(pair, { kind, fate, sides, key }));
+    return pair;
+  }
+
+  /** A pair of an earlier round is no longer in the report, so its entry must describe it. */
+  #answered() {
+    return this.answers.keys().flatMap((key) => {
+      const entry = this.answers.entry(key) ?? this.answers.exported.get(key) ?? {};
+      const { kind, names } = meaning(entry) ?? {};
+      if (!(kind in KINDS)) return [];
+      if (this.#pairs.has(key)) return [this.#pairs.get(key)];
+      const headings = String(entry.why).split(" / ");
+      const sides = names.map((name, place) => {
+        const lines = new Set([headings.length === 2 ? headings[place] : name, name]);
+        return { name, lines: [...lines], links: [], papers: [] };
+      });
+      return [{ kind, key, sides }];
+    });
+  }
+
+  #refresh() {
+    for (const card of this.listing.items.children) markCard(card, this.answers);
+    const { unsaved, failed } = this.answers.keeper;
+    const count = this.answers.keys().filter((key) => this.answers.to(key)).length;
+    const status = this.section.querySelector("#answered");
+    status.textContent = `${number(count)} answer${count === 1 ? "" : "s"}`;
+    if (unsaved) status.textContent += ", with changes to save";
+    if (failed) status.textContent += ". This browser cannot keep them: save before you leave.";
+    status.classList.toggle("bad", failed);
+    this.section.querySelector("#save").disabled = !count && !this.answers.keys().length;
+    this.#follow();
+  }
+
+  /** Whether most of an element can be seen, or it fills most of the window. */
+  #inView(shown) {
+    const ceiling = Math.max(0, this.section.querySelector(".bar").getBoundingClientRect().bottom);
+    const { top, bottom, height } = shown.getBoundingClientRect();
+    const seen = Math.min(bottom, innerHeight) - Math.max(top, ceiling);
+    return seen > 0 && seen >= 0.6 * Math.min(height, innerHeight - ceiling);
+  }
+
+  /** Keep the outline on a card in view, or on none. */
+  #follow() {
+    const { items } = this.listing;
+    const cards = [this.#current, ...items.children].filter((card) => card?.isConnected);
+    this.#outline(cards.find((card) => this.#inView(card)));
+  }
+
+  #outline(card) {
+    this.#current?.classList.remove("current");
+    this.#current = card;
+    card?.classList.add("current");
+  }
+
+  #press(event) {
+    const { target } = event;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (target.matches("input:not([type=checkbox])")) return;
+    if (["Enter", " "].includes(event.key) && target.matches(".card button")) {
+      // The focus stays on a button that has been scrolled away.
+      if (!this.#inView(target)) event.preventDefault();
+      return;
+    }
+    const { answer, step } = KEYS[event.key.toLowerCase()] ?? {};
+    // A key that is held down would answer pairs that nobody has read.
+    if (answer !== undefined && event.repeat) return;
+    this.#follow();
+    const card = this.#current;
+    if (card && answer !== undefined) this.answers.give(card.pair, answer);
+    if (card && step) this.#move(card, step);
+    else if (step && answer === undefined) this.#go(this.#nearest());
+  }
+
+  #nearest() {
+    const cards = [...this.listing.items.children];
+    return cards.find((card) => card.getBoundingClientRect().bottom > 0) ?? cards.at(-1);
+  }
+
+  #move(card, step) {
+    const { listing } = this;
+    const neighbour = step > 0 ? card.nextSibling : card.previousSibling;
+    const page = listing.page + step;
+    if (neighbour || page < 1 || page > listing.pages) return this.#go(neighbour ?? card);
+    listing.turn(page);
+    return this.#go(step > 0 ? listing.items.firstChild : listing.items.lastChild);
+  }
+
+  #go(card) {
+    card?.focus({ preventScroll: true });
+    card?.scrollIntoView({ block: card.offsetHeight > innerHeight * 0.8 ? "start" : "nearest" });
+    this.#outline(card);
+  }
 }
-
-function count() {
-  const number = answered().length;
-  document.getElementById("answered").textContent = `${number} of ${pairs.length} answered`;
-  save.disabled = !number;
-}
-
-document.addEventListener("change", () => {
-  unsaved = true;
-  count();
-});
-
-document.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const key = event.key.toLowerCase();
-  const pair = event.target.closest(".doubt");
-  const answer = { s: "same", d: "different", u: "" }[key];
-  const step = { s: 1, d: 1, j: 1, k: -1 }[key];
-  if (pair && answer !== undefined) pair.querySelector(`input[value="${answer}"]`).click();
-  if (step) (pair ? pairs[pairs.indexOf(pair) + step] || save : pairs[0]).focus();
-});
-
-save.addEventListener("click", () => {
-  const text = `version: 1\ncorrections:\n${answered().map(entry).join("")}`;
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "application/yaml" }));
-  link.download = "answers.yml";
-  link.click();
-  unsaved = false;
-});
-
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
-count();

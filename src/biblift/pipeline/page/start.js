@@ -1,0 +1,24 @@
+// Fills the sections that the page has from its data.
+const data = JSON.parse(document.getElementById("data").textContent);
+
+const conflicts = document.getElementById("conflicts");
+if (conflicts) {
+  const lists = Object.entries(data.conflicts).map(([cause, cases]) => ({
+    id: cause,
+    group: "Field",
+    label: capitalised(cause),
+    items: () => cases,
+    text: ({ about, outcome }) => `${about}\n${outcome}`,
+    draw: (each) =>
+      element(
+        "div",
+        { className: "conflict" },
+        element("div", {}, link(each.link, each.about)),
+        element("div", { className: "outcome" }, each.outcome),
+      ),
+  }));
+  new Listing(conflicts, lists).start();
+}
+
+const review = document.getElementById("review");
+if (review) new Review(review, data, new Answers(data.entries, new BrowserKeeper(data.base)));
