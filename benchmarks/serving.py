@@ -3,9 +3,10 @@
 load: the command `biblift load` on an N-Triples file, against a process that gives the same file
 to pyoxigraph's `bulk_load`. Ours also compacts the store, counts it and builds the catalogue.
 
-pages: each kind of page at 200,000 invented works against 20,000, by the CPU time of the server and
-its workers. One person, one volume and one institution have a quarter of the works, and as many
-cite one work. The servers take turns, and the ratio is that of their medians.
+pages: each kind of page, whole and narrowed, at 200,000 invented works against 20,000, by the CPU
+time of the server and its workers. One person, one volume and one institution with its units have a
+quarter of the works, and as many cite one work. The works are of 25 years, two types and three
+genres. The servers take turns, and the ratio is that of their medians.
 
 latency: the same small queries from one client with a kept connection, turn and turn about, to
 `biblift serve` and to `oxigraph serve` on a compacted store. Their answers must agree.
@@ -56,6 +57,7 @@ SIZES = (20_000, 200_000)
 VIEWS = 3
 TURN_MILLISECONDS = 100
 PROLIFIC = f"/pid/orcid/{invented.orcid(1)}"
+UNIVERSITY, INSTITUTE = "https://ror.org/05abcde12", "https://ror.org/04ers2y35"
 PAGES = {
     "home": "/",
     "a much cited publication": "/rec/doi/10.5555/w0",
@@ -63,9 +65,18 @@ PAGES = {
     "a person, last page": f"{PROLIFIC}?papers=999999&coauthors=999999",
     "a stream": f"/streams/journals/{invented.issn(1)}",
     "a table of contents": f"/db/journals/{invented.issn(1)}/1",
-    "an institution": "/describe?iri=https://ror.org/05abcde12",
+    "an institution": f"/describe?iri={UNIVERSITY}",
     "a year": "/browse?year=2020",
     "all publications, last page": "/browse?list=999999",
+    "filtered: a year's articles": "/browse?year=2020&type=dblp:Article",
+    "filtered: a type and a genre, last page": "/browse?type=dblp:Article&genre=none&list=999999",
+    "filtered: a person, some years": f"{PROLIFIC}?year=2010-2020&genre=review",
+    "filtered: an institution": f"/describe?iri={UNIVERSITY}&year=2020&type=dblp:Article",
+    "filtered: without its units": f"/describe?iri={UNIVERSITY}&year=2010-2020&units=no",
+    "filtered: a table of contents, last page": (
+        f"/db/journals/{invented.issn(1)}/1?genre=none&papers=999999"
+    ),
+    "filtered: citing works": "/rec/doi/10.5555/w0?year=2020&type=dblp:Article",
     "all people": "/browse?type=dblp:Creator",
     "search, a word of every title": "/search?q=study",
     "search, beginnings of common words": "/search?q=stu+gar",
@@ -112,7 +123,14 @@ def growth(folder, sizes):
 def write_invented(size, graph):
     with graph.with_suffix(".jsonl").open("w") as records:
         records.writelines(json.dumps(_invented(number)) + "\n" for number in range(size))
-    return biblift.export(graph.with_suffix(".jsonl"), graph).triples
+    triples = biblift.export(graph.with_suffix(".jsonl"), graph).triples
+    more = [f"<{INSTITUTE}> <https://schema.org/parentOrganization> <{UNIVERSITY}> .\n"]
+    for number in range(0, size, 7):
+        genre = "review" if number % 11 else "erratum"
+        more.append(f'<{invented.work(f"w{number}")}> <https://schema.org/genre> "{genre}" .\n')
+    with graph.open("a") as out:
+        out.writelines(more)
+    return triples + len(more)
 
 
 def _invented(number):
@@ -120,7 +138,7 @@ def _invented(number):
     authors = [invented.author(f"Lu {letters.title()} Lu")]
     fields = {"ISSN": [invented.issn(2 + number // 400)], "volume": str(number % 20)}
     if number % 4 == 0:
-        ror = {"id": "https://ror.org/05abcde12", "id-type": "ROR"}
+        ror = {"id": UNIVERSITY if number % 8 else INSTITUTE, "id-type": "ROR"}
         affiliation = [{"name": "Example University", "id": [ror]}]
         authors.append(invented.author("Ada Example", 1) | {"affiliation": affiliation})
         fields = {"ISSN": [invented.issn(1)], "volume": "1", "reference": [{"DOI": "10.5555/w0"}]}
@@ -128,6 +146,7 @@ def _invented(number):
         f"w{number}",
         *authors,
         year=2000 + number % 25,
+        type="posted-content" if number % 4 == 1 else "journal-article",
         title=[f"A Study of {_WORDS[number % len(_WORDS)]} {number}"],
         container_title=[f"Journal {fields['ISSN'][0]}"],
         page=str(number),

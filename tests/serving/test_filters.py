@@ -22,6 +22,7 @@ LISTS = {
     f"{AT_SOCIETY}&units=no&": lambda paper: paper.at == SOCIETY,
     f"/streams/journals/{issn(1)}?": lambda paper: paper.kind == "Article",
     f"{VOLUME}?": lambda paper: paper.kind == "Article",
+    "/search?q=paper&": lambda paper: True,
     "/rec/doi/10.5555/p0?": lambda paper: paper.number > 0,
 }
 FILTERS = {
@@ -47,7 +48,9 @@ def choices(markup, name):
 def test_a_list_and_its_download_hold_what_the_filter_asks_for(society, address, fields):
     wanted = [paper.number for paper in PAPERS if LISTS[address](paper) and FILTERS[fields](paper)]
     markup, path = page(society, address + fields), address.partition("?")[0]
-    shown = markup + (page(society, path + link(markup, "Next")) if "Next →" in markup else "")
+    shown = last = markup
+    while "Next →" in last:
+        shown += (last := page(society, path + link(last, "Next")))
     listed = numbers(" ".join(re.findall('class="title".*', shown)))
     assert sorted(listed) == wanted
     assert f'<span class="count">{len(wanted)}</span>' in markup

@@ -253,4 +253,5 @@ def test_a_very_long_list_comes_in_parts(tmp_path):
         assert [each.text.count("#title>") for each in (first, second)] == [PAPERS_IN_RDF] * 2
         assert first.text.count(f"#authoredBy> <{BASE}pid/all>") == total
         assert "Note 01000" in second.text
-        assert "Publications over 1,000" in words(page(server, "/search?q=note"))
+        found = words(page(server, "/search?q=note"))
+        assert re.search("Publications over 1,000 .*Only the closest hits", found)

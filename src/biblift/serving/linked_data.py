@@ -14,7 +14,7 @@ from biblift.serving.dataset import safe_for_xml
 from biblift.serving.graph import DBLP, Resource, iris_at, local_address, named, root_of
 from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, redirect
 from biblift.serving.negotiation import EXTENSIONS, MEDIA_TYPES, choose
-from biblift.serving.pages.filters import narrowed, works_of
+from biblift.serving.pages.filters import works_of
 from biblift.serving.pages.rendering import Links
 from biblift.serving.pages.resources import resource_page
 from biblift.store.snapshot import Snapshot
@@ -63,8 +63,8 @@ def _document(iris: Iterable[NamedNode], request: Request, snapshot: Snapshot) -
 
 def _rdf(resource: Resource, format: str, request: Request) -> Reply:
     """Its description, and those of its papers. A long list of them goes on in further parts."""
-    listed = works_of(resource, next(filter(resource.count, _LISTS), _LISTS[0]), request)
-    papers = narrowed(request, "part", listed, resource.snapshot, PAPERS_IN_RDF)
+    name = next(filter(resource.count, _LISTS), _LISTS[0])
+    papers = works_of(resource, name, request, "part", PAPERS_IN_RDF)
     works = [each for work in papers.items for each in (work, *work.referrers("dct:isVersionOf"))]
     quads = dict.fromkeys(chain(_description(resource), *map(_description, works)))
     if papers.number == 1 and not papers.filter.words:

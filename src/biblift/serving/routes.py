@@ -17,7 +17,7 @@ from biblift.errors import BibliftError
 from biblift.querying.formats import GRAPH_FORMATS
 from biblift.serving import dataset, linked_data, sitemap
 from biblift.serving.graph import OWN_PATHS
-from biblift.serving.messages import Handler, Reply, redirect, status_of
+from biblift.serving.messages import Handler, Reply, Request, redirect, status_of
 from biblift.serving.negotiation import choose, wants_page
 from biblift.serving.pages import editor, overview
 from biblift.serving.pages.rendering import error_page
@@ -32,10 +32,8 @@ def application(site: Site) -> ASGIApp:
     def page(handler: Handler) -> Callable[[HttpRequest], Awaitable[Response]]:
         async def endpoint(http: HttpRequest) -> Response:
             request = await site.read(http)
-            is_page = wants_page(request.accept) and not request.field("format")
-            return await site.reply(
-                site.pages if is_page else site.documents, handler, request, http
-            )
+            pool = site.pages if _is_for_a_page(request) else site.documents
+            return await site.reply(pool, handler, request, http)
 
         return endpoint
 
@@ -49,7 +47,7 @@ def application(site: Site) -> ASGIApp:
         request = await site.read(http)
         if http.method == "POST" or request.values("query") or request.values("update"):
             return await site.reply(site.queries, dataset.answer, request, http)
-        if wants_page(request.accept) and not request.field("format"):
+        if _is_for_a_page(request):
             return response(redirect(f"{request.root}/query"))
         return await site.reply(site.pages, dataset.service_description, request, http)
 
@@ -104,6 +102,10 @@ def application(site: Site) -> ASGIApp:
             await routes(scope, receive, send)
 
     return rooted
+
+
+def _is_for_a_page(request: Request) -> bool:
+    return wants_page(request.accept) and not request.field("format")
 
 
 async def _failure(site: Site, http: HttpRequest, error: Exception) -> Response:

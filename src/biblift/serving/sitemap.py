@@ -10,7 +10,7 @@ from biblift.serving.pages.lists import paged
 from biblift.store.snapshot import Snapshot
 
 _ADDRESSES = 10_000
-_ENDLESS = ("/query?", "/search?", "/sparql?", "/*format=")
+_ENDLESS = ("/query?", "/search?", "/sparql?", "/*format=", "/*year=")
 
 
 def sitemap(request: Request, snapshot: Snapshot) -> Reply:

@@ -1,18 +1,21 @@
-"""Narrowing the lists of works on a page: `year=`, `to=`, `type=` and `genre=`."""
+"""Narrowing the lists of works on a page: `year=`, `to=`, `type=`, `genre=` and `units=`."""
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
+from typing import TypeVar
 
 from biblift.errors import UsageError
 from biblift.serving.graph import Resource
 from biblift.serving.messages import NotFoundError, Request
-from biblift.serving.pages.lists import PAGE_SIZE, Chart, Page, paged, year_chart
+from biblift.serving.pages.lists import PAGE_SIZE, Chart, Page, page_number, year_chart
 from biblift.store.catalogue import Rows
 from biblift.store.groups import WORK_CLASSES, Group, Works
 from biblift.store.snapshot import Snapshot
+
+T = TypeVar("T")
 
 NO_GENRE = "none"
 """What `genre=` calls the ordinary works."""
@@ -28,6 +31,8 @@ class Filter:
     last: int = 0
     kind: str = ""
     genre: str = ""
+    without_units: bool = False
+    """Leaves out the works that only an institution's units signed."""
 
     def admits(self, group: Group) -> bool:
         return (
@@ -46,7 +51,8 @@ class Filter:
     def words(self) -> list[str]:
         """What it asks for, as a reader says it."""
         genre = "no genre" if self.genre == NO_GENRE else self.genre
-        return [*filter(None, (self.years, WORK_CLASSES.get(self.kind), genre))]
+        units = "without units" if self.without_units else ""
+        return [*filter(None, (self.years, WORK_CLASSES.get(self.kind), genre, units))]
 
 
 def filter_of(request: Request) -> Filter:
@@ -63,7 +69,8 @@ def filter_of(request: Request) -> Filter:
     if kind not in ("", "Publication", *WORK_CLASSES):
         classes = ", ".join(f"dblp:{each}" for each in WORK_CLASSES)
         raise NotFoundError(f"there is no such list; type= takes one of {classes}")
-    return Filter(first, last, "" if kind == "Publication" else kind, genre)
+    kind = kind.removeprefix("Publication")
+    return Filter(first, last, kind, genre, request.field("units") == "no")
 
 
 @dataclass(frozen=True)
@@ -84,36 +91,34 @@ class WorksPage(Page[Resource]):
     @cached_property
     def years(self) -> dict[int, int]:
         """From the newest to the oldest."""
-        counts: Counter[int] = Counter()
-        for group, size in self._under(first=0, last=0):
-            counts[group.year] += size
+        counts = self._counts(lambda group: group.year, replace(self.filter, first=0, last=0))
         years = {*counts, self.filter.first, self.filter.last} - {0}
         return {year: counts[year] for year in sorted(years, reverse=True)}
 
     @cached_property
     def kinds(self) -> dict[str, int]:
-        counts: Counter[str] = Counter()
-        for group, size in self._under(kind=""):
-            counts[group.kind] += size
+        counts = self._counts(lambda group: group.kind, replace(self.filter, kind=""))
         return {k: counts[k] for k in WORK_CLASSES if counts[k] or k == self.filter.kind}
 
     @cached_property
     def genres(self) -> dict[str, int]:
-        """Empty if there are only ordinary works."""
-        counts = Counter({self.filter.genre: 0} if self.filter.genre else ())
-        for group, size in self._under(genre=""):
-            counts[group.genre or NO_GENRE] += size
-        return (
-            {} if [*counts] == [NO_GENRE] and not self.filter.genre else dict(counts.most_common())
-        )
+        """Empty if there are only ordinary works, and no genre was asked for."""
+        counts = self._counts(lambda group: group.genre or NO_GENRE, replace(self.filter, genre=""))
+        if self.filter.genre:
+            counts.setdefault(self.filter.genre, 0)
+        elif counts.keys() == {NO_GENRE}:
+            return {}
+        return dict(counts.most_common())
 
     @cached_property
     def chart(self) -> Chart | None:
         return year_chart({year: count for year, count in self.years.items() if count})
 
-    def _under(self, **lifted: Any) -> list[tuple[Group, int]]:
-        admits = replace(self.filter, **lifted).admits
-        return [(group, size) for group, size in self.sizes.items() if admits(group)]
+    def _counts(self, choice: Callable[[Group], T], others: Filter) -> Counter[T]:
+        counts: Counter[T] = Counter()
+        for group in filter(others.admits, self.sizes):
+            counts[choice(group)] += self.sizes[group]
+        return counts
 
 
 def narrowed(
@@ -126,16 +131,14 @@ def narrowed(
         sum(size for group, size in sizes.items() if asked.admits(group)),
         lambda start, stop: snapshot.catalogue.nodes(works.read(asked.admits, start, stop)),
     )
-    page = paged(request, name, rows.map(partial(Resource, snapshot)), size)
-    return WorksPage(name, page.number, size, page.rows, asked, sizes)
+    page = WorksPage(name, 1, size, rows.map(partial(Resource, snapshot)), asked, sizes)
+    return page.resized(size, page_number(request, name))
 
 
-def without_units(request: Request) -> bool:
-    return request.field("units") == "no"
-
-
-def works_of(owner: Resource, name: str, request: Request) -> Works:
-    """One of a resource's lists. `units=no` leaves out the works that only its units signed."""
-    if name == "affiliated" and without_units(request) and owner.count("units"):
-        name = "without_units"
-    return owner.snapshot.catalogue.works(name, owner.iri)
+def works_of(
+    owner: Resource, name: str, request: Request, field: str = "", size: int = PAGE_SIZE
+) -> WorksPage:
+    """A page of a resource's list of this name. `field` holds its number, if not `name`."""
+    is_own = name == "affiliated" and filter_of(request).without_units and owner.count("units")
+    works = owner.snapshot.catalogue.works("without_units" if is_own else name, owner.iri)
+    return narrowed(request, field or name, works, owner.snapshot, size)

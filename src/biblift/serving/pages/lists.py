@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 from biblift.serving.messages import Request
 from biblift.store.catalogue import Rows
@@ -46,9 +46,14 @@ class Page(Generic[T]):
         return max(1, -(-self.total // self.size))
 
     @property
-    def download(self) -> "Page[T]":
+    def download(self) -> Self:
         """The part of the list that is downloaded from this page."""
-        return Page(self.name, self.offset // DOWNLOAD_SIZE + 1, DOWNLOAD_SIZE, self.rows)
+        return self.resized(DOWNLOAD_SIZE, self.offset // DOWNLOAD_SIZE + 1)
+
+    def resized(self, size: int, number: int) -> Self:
+        """Another page of the same list; the last one, if there are not so many."""
+        page = replace(self, size=size)
+        return replace(page, number=min(number, page.last))
 
 
 def page_number(request: Request, name: str) -> int:
@@ -58,8 +63,7 @@ def page_number(request: Request, name: str) -> int:
 
 def paged(request: Request, name: str, rows: Rows[T], size: int = PAGE_SIZE) -> Page[T]:
     """The page of a list that the request asks for."""
-    last = Page(name, 1, size, rows).last
-    return Page(name, min(page_number(request, name), last), size, rows)
+    return Page(name, 1, size, rows).resized(size, page_number(request, name))
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,6 @@ _KINDS = {
 """What `/browse?type=` takes beside the classes of works, and the catalogue's names for those."""
 
 _RESULTS = {
-    "publications": 25,
     "people": 12,
     "venues": 6,
     "institutions": 6,
@@ -56,7 +55,7 @@ def home(request: Request, snapshot: Snapshot, ours: Sequence[str] = ()) -> Repl
         "totals": totals,
         "by_name": snapshot.summary.classes.get(named("dblp:AmbiguousCreator").value, 0),
         "ours": [
-            (each, narrowed(plain, "papers", works_of(each, card(each).works, plain), snapshot))
+            (each, works_of(each, card(each).works, plain))
             for each in dict.fromkeys(filter(None, (resource_named(o, snapshot) for o in ours)))
         ],
         "works": works,
@@ -75,11 +74,15 @@ def search(request: Request, snapshot: Snapshot) -> Reply:
         for found in _identified(spelling, request, snapshot):
             if isinstance(found.node, NamedNode):
                 return redirect(local_address(found.iri, snapshot.base, request.root))
-    context: Context = {"text": text, "most_hits": MOST_HITS}
+    works = narrowed(request, "publications", snapshot.catalogue.works_found(text), snapshot, 25)
+    context: Context = {"publications": works, "text": text, "most_hits": MOST_HITS}
     for kind, size in _RESULTS.items():
         hits = snapshot.catalogue.find(kind, text).map(partial(Resource, snapshot))
         context[kind] = paged(request, kind, hits, size)
-    return graph_page("search", text or "Search", request, snapshot, context)
+    file_title = f"first hits {text}" if works.whole > MOST_HITS else text
+    return graph_page(
+        "search", file_title, request, snapshot, context | {"title": text or "Search"}
+    )
 
 
 def browse(request: Request, snapshot: Snapshot) -> Reply:

@@ -18,8 +18,8 @@ from biblift.serving.graph import About, Resource, about, bare, local_address
 from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, saved_as
 from biblift.serving.negotiation import choose
 from biblift.serving.pages import cards, publications
-from biblift.serving.pages.filters import NO_GENRE, filter_of, without_units
-from biblift.serving.pages.lists import DOWNLOAD_SIZE, Page, paged
+from biblift.serving.pages.filters import NO_GENRE, WorksPage
+from biblift.serving.pages.lists import DOWNLOAD_SIZE, Page, page_number
 from biblift.store.groups import WORK_CLASSES
 from biblift.store.snapshot import Snapshot
 from biblift.writing.bibliography import FORMATS, write_works
@@ -81,8 +81,7 @@ class Links:
         self, part: Page[Resource], title: str, extension: str, disposition: str = "attachment"
     ) -> dict[str, str]:
         """The headers of a file with a part of a list. They tell what the file leaves out."""
-        remarks = filter_of(self.request).words
-        remarks += ["without units"] if without_units(self.request) else []
+        remarks = part.filter.words if isinstance(part, WorksPage) else []
         remarks += [f"part {part.number} of {part.last}"] if part.last > 1 else []
         headers = saved_as(title, extension, disposition, remarks)
         if part.number < part.last:
@@ -132,7 +131,7 @@ def graph_page(
     name = request.field("download") or next(iter(lists), "")
     if name not in lists:
         raise NotFoundError("this page has no such list")
-    part = paged(request, "part", lists[name].rows, DOWNLOAD_SIZE)
+    part = lists[name].resized(DOWNLOAD_SIZE, page_number(request, "part"))
     title = " ".join([*title.split()[:6], "" if name == next(iter(lists)) else name])
     iris = (each.iri for each in part.items if isinstance(each, Resource))
     reply = bibliography(iris, format, title, request, snapshot)
@@ -175,7 +174,6 @@ def _environment() -> Environment:
     environment.globals |= {
         "formats": FORMATS,
         "no_genre": NO_GENRE,
-        "without_units": without_units,
         "work_classes": WORK_CLASSES,
     }
     return environment

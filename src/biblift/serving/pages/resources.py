@@ -14,7 +14,7 @@ from biblift.serving.graph import Resource
 from biblift.serving.messages import Reply, Request
 from biblift.serving.pages import metadata
 from biblift.serving.pages.cards import card
-from biblift.serving.pages.filters import WorksPage, narrowed, works_of
+from biblift.serving.pages.filters import works_of
 from biblift.serving.pages.lists import PAGE_SIZE, paged
 from biblift.serving.pages.publications import creators, references
 from biblift.serving.pages.rendering import Context, Links, graph_page
@@ -95,10 +95,6 @@ def _template_for(resource: Resource) -> str:
     return _PAGES.get(card(resource).works, "other")
 
 
-def _works(resource: Resource, request: Request, name: str, field: str = "") -> WorksPage:
-    return narrowed(request, field or name, works_of(resource, name, request), resource.snapshot)
-
-
 def _publication(resource: Resource, request: Request) -> Context:
     everyone = creators(resource)
     authors = paged(request, "authors", Rows.of(everyone.shown), 200)
@@ -119,12 +115,12 @@ def _publication(resource: Resource, request: Request) -> Context:
         "organisations": list(organisations),
         "marks": [sorted(marks[each] for each in own) for own in affiliations],
         "institutions": list(dict.fromkeys(institutions)),
-        "parts": _works(resource, request, "parts"),
+        "parts": works_of(resource, "parts", request),
         "cited": cited,
-        "references": _works(resource, request, "references"),
+        "references": works_of(resource, "references", request),
         "by_doi": paged(request, "dois", Rows.of(cited.by_doi), 200),
         "by_other_id": paged(request, "ids", Rows.of(cited.by_other_id), 200),
-        "citing": _works(resource, request, "citing"),
+        "citing": works_of(resource, "citing", request),
         "tags": metadata.citation_tags(entry) if entry else [],
         "json_ld": entry and metadata.of_work(resource, entry, [*authors.items], links),
     }
@@ -134,7 +130,7 @@ def _with_works(resource: Resource, request: Request) -> Context:
     """What the pages of people, venues and organisations share."""
     described = card(resource)
     return {
-        "papers": _works(resource, request, described.works, "papers"),
+        "papers": works_of(resource, described.works, request, "papers"),
         "card": described,
         "json_ld": metadata.of_other(resource, Links(request, resource.snapshot)),
     }
@@ -170,7 +166,7 @@ def _contents(resource: Resource, request: Request) -> Context:
     volume = Volume(resource)
     venue = volume.sample.text("dblp:publishedIn")
     return {
-        "papers": _works(resource, request, "contents", "papers"),
+        "papers": works_of(resource, "contents", request, "papers"),
         "title": volume.name if venue in volume.name else f"{venue}, {volume.name}",
         "volume": volume,
     }
@@ -182,7 +178,7 @@ def _other(resource: Resource, request: Request) -> Context:
     quads = [] if resource.count(described.works) else islice(resource.mentions(), _MOST_MENTIONS)
     mentions = sorted(((key_of(quad.predicate.value), quad.subject) for quad in quads), key=str)
     return _with_works(resource, request) | {
-        "funded": described.works != "funded" and _works(resource, request, "funded"),
+        "funded": described.works != "funded" and works_of(resource, "funded", request),
         "units": paged(request, "sub-units", resource.listed("units"), 25),
         "mentions": paged(request, "mentions", Rows.of(mentions)),
         "institutions": _institutions_of(resource) if described.kind == "Affiliation" else [],
