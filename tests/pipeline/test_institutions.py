@@ -222,11 +222,23 @@ def test_rors_dump_gives_names_places_and_parents(tmp_path):
     above = [{"type": "parent", "id": OTHER, "label": "Mossland"}]
     withdrawn = organisation("https://ror.org/06abcde12", "DE", status="withdrawn")
     file = dump(tmp_path, organisation(MOSSLAND, "DE", relationships=above), withdrawn)
-    graph, found = exported((None, MOSSLAND), "Hochschule am Moos", ror_data=file, extras=True)
+    graph, found = exported((None, MOSSLAND), "Hochschule am Moos", ror_data=file)
     assert found == [[MOSSLAND]] * 2
     assert graph[MOSSLAND]["dblp:institutionName"] == ["Mossland University", "Hochschule am Moos"]
     assert graph[MOSSLAND]["schema:parentOrganization"] == [OTHER]
     assert graph[f"{BASE}loc/de/stonia/wallton"]["rdfs:label"] == ["Wallton, Stonia, Germany"]
+
+
+def test_rors_dump_describes_the_parents_that_no_work_names(tmp_path):
+    def unit(ror, name, parent):
+        names, above = [{"value": name, "types": ["ror_display"]}], {"type": "parent", "id": parent}
+        return organisation(ror, "DE", names=names, relationships=[above])
+
+    top = "https://ror.org/06abcde12"
+    units = unit(MOSSLAND, "Lab", OTHER), unit(OTHER, "Centre", top), unit(top, "Society", OTHER)
+    graph = Exported([paper(0, (None, MOSSLAND))], ror_data=dump(tmp_path, *units), strict=True)
+    assert graph[OTHER]["schema:parentOrganization"] == [top]
+    assert graph[top]["dblp:primaryInstitutionName"] == ["Society"]
 
 
 def test_the_country_tells_namesakes_in_ror_apart(tmp_path):

@@ -71,6 +71,7 @@ def _described(institution: Institution, base: str) -> _Described:
     if institution.parents:
         node["schema:parentOrganization"] = list(institution.parents)
         mentions += [_organisation(parent, None) for parent in institution.parents]
+        mentions += [each for one in institution.above for each in _described(one, base).mentions]
     if institution.same_as:
         node["owl:sameAs"] = list(institution.same_as)
     # The fullest account wins, and then one that is not in capitals.

@@ -28,6 +28,8 @@ class Institution(Value, frozen=True, omit_defaults=True):
     city: str | None = None
     parents: tuple[str, ...] = ()
     same_as: tuple[str, ...] = ()
+    above: tuple["Institution", ...] = ()
+    """Its parents and theirs, from ROR's dump. No work need name them, so it describes them."""
 
 
 InstitutionLinks = dict[Affiliation, tuple[Institution, ...]]

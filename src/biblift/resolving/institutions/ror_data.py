@@ -55,7 +55,7 @@ def check_ror_data(path: Path) -> None:
         raise _refusal(path, "its organisations have no list of names, as in releases before 1.45")
 
 
-def ror_claims(path: Path, *, parents: bool) -> Iterator[InstitutionClaim]:
+def ror_claims(path: Path) -> Iterator[InstitutionClaim]:
     check_ror_data(path)
     try:
         organisations = json.decode(_content(path), type=list[_Organisation])
@@ -74,7 +74,7 @@ def ror_claims(path: Path, *, parents: bool) -> Iterator[InstitutionClaim]:
             place.country_code,
             place.country_subdivision_name,
             place.name or None,
-            tuple(sorted(set(above))) if parents else (),
+            tuple(sorted(set(above))),
         )
         acronyms = tuple(name.value for name in names if name.types == ["acronym"])
         yield InstitutionClaim(institution.term, institution, official=True, acronyms=acronyms)

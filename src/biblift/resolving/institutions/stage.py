@@ -70,7 +70,7 @@ def resolve(run: Stages, rows: Results, holders: Path | None) -> Resolved:
 
 
 def _read_ror(task: Task, path: Path) -> None:
-    task.emit(ror_claims(path, parents=task.setup.extras))
+    task.emit(ror_claims(path))
 
 
 def _join_claims(task: Task, partition: Partition) -> None:
@@ -189,17 +189,33 @@ class Linker:
         }
 
     def _final(self, institution: Institution, affiliation: Affiliation) -> Institution:
-        if institution.parents:
-            known = self._directory.by_term.among(institution.parents)
-            parents = {p for p in institution.parents if p.startswith(ROR)}
-            parents |= {each.term for each in known.values()}
-            institution = replace(institution, parents=tuple(sorted(parents - {institution.term})))
-        if self._directory.answers:
-            institution = self._directory.answers.corrected(institution)
+        institution = self._settled(institution)
+        if institution.parents and self._task.setup.ror_data:
+            institution = replace(institution, above=self._above(institution))
         if affiliation.dblp:
             keep_ours = self._task.setup.keep_iris
             return stated.as_in_dblp(institution, affiliation.dblp, keep_ours=keep_ours)
         return institution
+
+    def _settled(self, institution: Institution) -> Institution:
+        """With its parents' own terms, and the user's corrections."""
+        answers = self._directory.answers
+        if institution.parents:
+            known = self._directory.by_term.among(institution.parents)
+            parents = {p for p in institution.parents if p.startswith(ROR)}
+            parents |= {each.term for each in known.values()}
+            parents = {answers.moved.get(each, each) for each in parents}
+            institution = replace(institution, parents=tuple(sorted(parents - {institution.term})))
+        return answers.corrected(institution) if answers else institution
+
+    def _above(self, institution: Institution) -> tuple[Institution, ...]:
+        chain, seen = [institution], {institution.term}
+        for each in chain:
+            new = [parent for parent in each.parents if parent not in seen]
+            seen.update(new)
+            known = self._directory.by_term.among(new)
+            chain += [self._settled(known[parent]) for parent in new if parent in known]
+        return tuple(chain[1:])
 
     def close(self) -> None:
         self._directory.close()
