@@ -117,6 +117,10 @@ def test_a_card_has_what_one_needs_to_decide_even_on_a_phone(page, tmp_path):
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     page.get_by_role("button", name="People (30)").click()
     assert "Joined by co-authors." in card.first.inner_text()
+    assert card.first.get_by_role("button").all_inner_texts() == ["Wrong"]
+    card.first.evaluate("card => card.scrollIntoView()")
+    page.keyboard.type("sd")
+    assert answered(page) == {"Left 1": "Wrong"}
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 

@@ -80,7 +80,7 @@ function drawEvidence({ score, evidence }) {
 
 function drawCard(pair) {
   const { roles = [], works = [], buttons = ["Same", "Different"] } = KINDS[pair.kind];
-  const [same, different] = pair.fate === "joined" ? ["Right", "Wrong"] : buttons;
+  const [same, different] = pair.fate === "joined" ? [buttons[0], "Wrong"] : buttons;
   const button = (value, label) => element("button", { type: "button", value }, label);
   const ariaLabel = pair.sides.map(heading).join(" and ");
   return element(
@@ -103,6 +103,8 @@ function markCard(card, answers) {
   for (const button of [same, different]) button.ariaPressed = button.value === answer;
   if (!answer && document.activeElement === back) card.focus({ preventScroll: true });
   back.hidden = !answer;
+  // A join needs no consent, but a pair that was affirmed may since have become one.
+  same.hidden = card.pair.fate === "joined" && answer !== "same";
   const states = answers.inEffect(card.pair.key)
     ? ["In effect", ""]
     : ["For the next export", "Taken back for the next export"];

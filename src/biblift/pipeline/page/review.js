@@ -124,7 +124,8 @@ class Review {
     if (answer !== undefined && event.repeat) return;
     this.#follow();
     const card = this.#current;
-    if (card && answer !== undefined) this.answers.give(card.pair, answer);
+    const needless = answer === "same" && card?.pair.fate === "joined";
+    if (card && answer !== undefined && !needless) this.answers.give(card.pair, answer);
     if (card && step) this.#move(card, step);
     else if (step && answer === undefined) this.#go(this.#nearest());
   }
