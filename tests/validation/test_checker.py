@@ -144,8 +144,9 @@ def _types(nodes):
 
 
 def test_a_graph_larger_than_every_buffer(tmp_path, monkeypatch):
-    for name, size in {"_CHUNK_CHARACTERS": 50, "_BATCH_NODES": 2, "_MOST_CACHED": 3}.items():
+    for name, size in {"_BATCH_NODES": 2, "_MOST_CACHED": 3}.items():
         monkeypatch.setattr(stored, name, size)
+    monkeypatch.setattr("biblift.rdf.ntriples._CHUNK_CHARACTERS", 50)
     shapes = on("( dblp:authoredBy [ sh:inversePath dblp:signatureCreator ] )", "sh:maxLength 1")
     values = {finding.value for finding in checked(tmp_path, shapes)[1]}
     assert values == {f"{samples.PAPER[:-1]}#a{ordinal}>" for ordinal in (1, 2)}

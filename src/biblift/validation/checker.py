@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+from biblift.rdf.ntriples import triples
 from biblift.rdf.terms import Description
 from biblift.validation import stored
 from biblift.validation.engine import Engine
@@ -70,8 +71,7 @@ class GraphCheck:
         """The findings, a few hundred nodes' at a time."""
         counted: set[str] = set()
         if self._in_memory:
-            triples = stored.triples(self._files)
-            found, counted = self._shapes.pyshacl.check_graph(self._in_memory, triples)
+            found, counted = self._shapes.pyshacl.check_graph(self._in_memory, triples(self._files))
             self.checked = len(counted)
             yield found
         if not self._streamed:

@@ -9,7 +9,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, cast
 
 import rdflib
@@ -22,17 +22,17 @@ from pyshacl.target import apply_target_types, gather_target_types
 from rdflib.graph import DATASET_DEFAULT_GRAPH_ID
 
 from biblift.errors import DataError
-from biblift.rdf.terms import literal, term_of, text_of, typed
+from biblift.rdf.ntriples import Triple
+from biblift.rdf.rdflib_terms import from_rdflib, to_rdflib
+from biblift.rdf.terms import term_of, text_of
 from biblift.validation import queries
 from biblift.validation.findings import SEVERITIES, SH, Finding
-from biblift.validation.literals import STRING, datatype_of, is_triple_term, language_of
+from biblift.validation.literals import is_triple_term
 from biblift.validation.locality import OWNED, TYPED
 from biblift.validation.messages import preferred_message
 from biblift.validation.model import Shape
 from biblift.validation.paths import INVERSE, View, as_sparql, read_path
 from biblift.validation.shape_graph import ShapeGraph, sh
-
-Triple = tuple[str, str, str]
 
 _SHAPES_VARIABLE = "_shapesGraph"
 """pySHACL refuses $shapesGraph, so it gets the variable under this name and we bind it."""
@@ -85,7 +85,7 @@ class PyshaclEngine:
         for shape in shapes:
             with self._guarded(shape.term):
                 focus = self._by_term[shape.term].focus_nodes(data)
-                checked.update(map(_to_term, focus))
+                checked.update(map(from_rdflib, focus))
                 found += self._findings(shape, data, list(focus))
         return found, checked
 
@@ -130,7 +130,7 @@ class PyshaclEngine:
         for subject, predicate, value in triples:
             if subject == result:
                 node = value[1] if isinstance(value, tuple) else value
-                report.setdefault(str(predicate).removeprefix(SH), []).append(_to_term(node))
+                report.setdefault(str(predicate).removeprefix(SH), []).append(from_rdflib(node))
         first = {name: values[0] for name, values in report.items()}
         path = first.get("resultPath")
         if path in self._graph.nodes and path[0] == "_":
@@ -206,7 +206,7 @@ def _pyshacl_shapes(triples: Iterable[Triple]) -> dict[str, Any]:
     """pySHACL's shapes, by their terms."""
     shapes = ShapesGraph(_filled(rdflib.Graph(), triples), logger=_LOG)
     apply_target_types(gather_target_types(shapes))
-    return {_to_term(shape.node): shape for shape in shapes.shapes}
+    return {from_rdflib(shape.node): shape for shape in shapes.shapes}
 
 
 class _DataGraph(rdflib.Graph):
@@ -258,21 +258,7 @@ def _filled(graph: rdflib.Graph, triples: Iterable[Triple]) -> rdflib.Graph:
     return graph
 
 
-@lru_cache(maxsize=4096)
 def _to_node(term: str) -> Any:
     if is_triple_term(term):
         raise DataError(f"a SPARQL-based or recursive shape cannot check the triple term {term}")
-    text, datatype = text_of(term), datatype_of(term)
-    if datatype is None:
-        return rdflib.URIRef(text) if term[0] == "<" else rdflib.BNode(text)
-    if datatype == STRING or language_of(term):
-        return rdflib.Literal(text, lang=language_of(term).partition("--")[0] or None)
-    return rdflib.Literal(text, datatype=datatype[1:-1], normalize=False)
-
-
-def _to_term(node: Any) -> str:
-    if not isinstance(node, rdflib.Literal):
-        return f"_:{node}" if isinstance(node, rdflib.BNode) else f"<{node}>"
-    if node.datatype:
-        return typed(str(node), str(node.datatype))
-    return literal(str(node)) + (f"@{node.language}" if node.language else "")
+    return to_rdflib(term, False)

@@ -11,6 +11,7 @@ import pyoxigraph
 from biblift.errors import BibliftError, DataError, UsageError
 from biblift.files import SHAPES
 from biblift.files.places import entries
+from biblift.rdf.ntriples import Triple
 from biblift.rdf.terms import Description, key_of, term_of
 from biblift.validation.findings import SH
 
@@ -84,7 +85,7 @@ class ShapeGraph:
             nodes += [value for value in self.values(node, key) if value not in nodes]
         return nodes
 
-    def triples(self) -> Iterator[tuple[str, str, str]]:
+    def triples(self) -> Iterator[Triple]:
         for subject, node in self.nodes.items():
             for key, values in node.items():
                 predicate = sh(key[3:]) if key.startswith("sh:") else term_of(key)

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 from biblift.errors import ServiceError
 from biblift.files.database import open_scratch
 from biblift.files.scratch import scratch_folder
+from biblift.rdf.ntriples import chunks
 from biblift.rdf.terms import Description, Node, key_of, term_of
 from biblift.validation.paths import INVERSE
 
-_CHUNK_CHARACTERS = 1 << 20
 _BATCH_NODES = 500
 _MOST_CACHED = 20_000
 _RUN = re.compile(r"(\S++) [^\n]*+\n(?>\1 [^\n]*+\n)*+", re.ASCII)
@@ -57,7 +57,7 @@ class StoredGraph(dict[str, Node]):
         insert = "INSERT INTO runs VALUES (?, ?)"
         database.executemany(insert, ((term, f'{key} "" .\n') for term, key in extra.node_marks))
         parents: dict[str, set[str]] = {}
-        for chunk in _chunks(files):
+        for chunk in chunks(files):
             self.has_triple_terms |= ")>> .\n" in chunk
             database.executemany(insert, map(_row, _RUN.finditer(chunk)))
             for key in extra.object_marks - extra.inverted:
@@ -96,20 +96,6 @@ def stored_graph() -> Iterator[StoredGraph]:
                 yield StoredGraph(database)
         except (sqlite3.OperationalError, sqlite3.DataError) as error:
             raise ServiceError(f"{folder.parent}: cannot sort the graph here: {error}") from error
-
-
-def triples(files: Sequence[Path]) -> Iterator[tuple[str, str, str]]:
-    for chunk in _chunks(files):
-        for line in chunk.split("\n")[:-1]:
-            subject, predicate, value = line[:-2].split(" ", 2)
-            yield subject, predicate, value
-
-
-def _chunks(files: Sequence[Path]) -> Iterator[str]:
-    for path in files:
-        with path.open(encoding="utf-8", newline="\n") as lines:
-            while chunk := lines.read(_CHUNK_CHARACTERS):
-                yield chunk if chunk[-1] == "\n" else chunk + lines.readline()
 
 
 def _row(run: re.Match[str]) -> tuple[str, str]:
