@@ -63,6 +63,13 @@ def ontology() -> Ontology:
     )
 
 
+@cache
+def schema_keys() -> frozenset[str]:
+    """The classes and properties of dblp's schema, such as "dblp:title"."""
+    statements = parse(path=ONTOLOGY / "dblp.ttl", format=RdfFormat.TURTLE)
+    return frozenset(key_of(statement.subject.value) for statement in statements)
+
+
 class Kind(NamedTuple):
     term: str
     """The kind of work, which decides its statements."""

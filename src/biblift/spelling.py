@@ -43,6 +43,11 @@ def comparable(text: str) -> str:
     return _NOT_LETTERS.sub("", fold(text))
 
 
+def folded_words(text: str) -> list[str]:
+    """A text's words and numbers, without case and accents."""
+    return _NOT_LETTERS.sub(" ", fold(text)).split()
+
+
 def spelt_out(name: str) -> str:
     """A name with each umlaut as two letters."""
     return name.translate(_SPELT_OUT)

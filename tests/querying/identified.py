@@ -33,6 +33,7 @@ _TURTLE = """
 :s1 dblp:signaturePublication :second ; dblp:signatureInstitution :uni ; schema:affiliation :far .
 :d1 dblp:signaturePublication :draft ; dblp:signatureInstitution :uni .
 :ada owl:sameAs :former_ada . :first owl:sameAs :former_first . :uni owl:sameAs :former_uni .
+:first schema:interactionStatistic [ schema:userInteractionCount 40 ] .
 :dept schema:name "Dept. 1" .
 :far schema:name "Room 1, Far Lab, Faraway" .
 :uni dblp:primaryInstitutionName "Uni" ; dblp:institutionName "Uni", "U. of Example" ;
@@ -54,7 +55,7 @@ WITH_PREPRINTS = {
     "papers-per-year": ({}, ["2019 1", "2020 1", "2021 2"]),
     "papers-per-venue": ({}, ["J 2019 1", "J 2020 1"]),
     "preprints": ({}, ["2021 Third third Draft draft", "2019 First first Early early"]),
-    "most-cited": ({}, ["First 2 first", "Second 2 second"]),
+    "most-cited": ({}, ["First 2 40 first", "Second 2  second"]),
     "missing-works": ({}, [f"{_X} 2", "W1 2"]),
     "citing": (_FIRST, ["2021 2 Third third", "2020 1 Second second"]),
     "co-citation": (_FIRST, [f" 2 {_X}", " 2 W1", "Second 1 second"]),

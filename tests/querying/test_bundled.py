@@ -28,7 +28,7 @@ EXPECTED = {
     "top-authors": ({}, 100, [("Ada Example", str(NOTES + 3), ADA, "false"), ("Bo Sample", "4")]),
     "h-index": ({"person": [ORCID]}, 1, [("Ada Example", "1")]),
     "self-citation": ({}, 2, [("Ada Example", "3", "3"), ("Bo Sample", "3", "3")]),
-    "coauthor-network": ({"most_authors": ["3"]}, 3, []),
+    "coauthor-network": ({}, 3, []),
     "citation-network": ({}, 3, []),
     "most-cited": ({}, 2, [(ROOTS, "2"), (STEMS, "1")]),
     "missing-works": ({}, 1, [(ELSEWHERE, "2")]),

@@ -7,7 +7,7 @@ from datetime import date
 import pytest
 
 from biblift.errors import UsageError
-from biblift.querying.hints import hints
+from biblift.querying.hints import hints, notes_on
 from biblift.store.snapshot import Snapshot
 from tests.querying.answers import answer
 from tests.store.library import ADA, BASE, records
@@ -75,7 +75,8 @@ def test_a_dblp_query_is_answered_or_clearly_refused(snapshot, case):
     answer(case["query"], snapshot.graph)
     rows = answer(text, snapshot.graph)
     if any(fact in text for fact in FACTS_THAT_WE_LACK):
-        assert bool(hints(text)) == ("cito:" in text)
+        notes = notes_on(text, snapshot.graph, BASE, empty=False)
+        assert any("OpenCitations" in note for note in notes) == ("cito:" in text)
         assert not any(cell.startswith(BASE) for row in rows for cell in row)
     elif isinstance(rows, bool):
         assert rows == ("NOT EXISTS" not in text)

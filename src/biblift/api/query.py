@@ -13,7 +13,7 @@ from biblift.errors import UsageError
 from biblift.files.scratch import scratch_folder
 from biblift.pipeline.options import FilePath, Inputs, Options
 from biblift.querying import local
-from biblift.querying.formats import native
+from biblift.querying.formats import value_of
 from biblift.querying.preparing import Value, bind, resolve
 from biblift.querying.tokens import GRAPH_FORMS, form_of
 
@@ -66,7 +66,7 @@ def query(
     endpoint. A parameter's value is text, a number, an rdflib term, or a list of those.
     The result is as from rdflib's `Graph.query`.
     """
-    import rdflib.query
+    from biblift.querying.results import read_result
 
     target = Target(
         inputs=inputs,
@@ -80,13 +80,8 @@ def query(
     values = {name: _values(name, given) for name, given in (parameters or {}).items()}
     text, name = prepare(query, values)
     form = form_of(text)
-    with answered(text, name, "ntriples" if form in GRAPH_FORMS else "json", target) as answer:
-        if form in GRAPH_FORMS:
-            result = rdflib.query.Result(form)
-            result.graph = rdflib.Graph().parse(data=answer.read_bytes(), format="nt")
-            return result
-        with answer.open("rb") as stream:
-            return rdflib.query.Result.parse(stream, format="json")
+    with answered(text, name, "ntriples" if form in GRAPH_FORMS else "tsv", target) as answer:
+        return read_result(answer, form)
 
 
 def to_frame(result: "rdflib.query.Result") -> "pandas.DataFrame":
@@ -97,18 +92,15 @@ def to_frame(result: "rdflib.query.Result") -> "pandas.DataFrame":
         raise UsageError("to_frame needs pandas: pip install 'biblift[pandas]'") from None
     if getattr(result, "type", None) != "SELECT":
         raise UsageError("to_frame takes what biblift.query gives for a SELECT")
-    columns = {
-        str(name): [_native(row.get(name)) for row in result.bindings] for name in result.vars or ()
-    }
+    rows = result.bindings
+    columns = {str(name): [_native(row.get(name)) for row in rows] for name in result.vars or ()}
     # pandas.array keeps whole numbers whole where some are missing.
     return pandas.DataFrame({name: pandas.array(cells) for name, cells in columns.items()})
 
 
 def _native(term: object) -> object:
     datatype = getattr(term, "datatype", None)
-    if datatype:
-        return native(Literal(str(term), datatype=NamedNode(datatype)))
-    return None if term is None else str(term)
+    return None if term is None else value_of(str(term), str(datatype)) if datatype else str(term)
 
 
 def prepare(query: FilePath, values: Mapping[str, Sequence[Value]]) -> tuple[str, str]:

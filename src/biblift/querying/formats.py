@@ -3,9 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, TextIO
 
@@ -42,8 +42,7 @@ GRAPH_FORMATS = {
     "rdfxml": RdfFormat.RDF_XML,
 }
 
-TRIPLE_COLUMNS = ("subject", "predicate", "object")
-
+_TRIPLE_COLUMNS = ("subject", "predicate", "object")
 _NUMBERS = {XSD + name for name in ("integer", "decimal", "double", "float")}
 _NUMERAL = re.compile(r"[+-]?[0-9.]+(?:[eE][+-]?[0-9]+)?")
 _READERS: dict[str, Callable[[str], int | float | bool]] = {
@@ -70,27 +69,32 @@ def write_answer(answer: Answer, format: str, out: IO[bytes]) -> None:
         answer.serialize(out, ROW_FORMATS[format])
     elif format in GRAPH_FORMATS:
         serialize(answer, out, GRAPH_FORMATS[format], prefixes=PREFIXES)
-    elif format == "tsv":
-        out.write(("\t".join(f"?{name}" for name in TRIPLE_COLUMNS) + "\n").encode())
-        for triple in answer:
-            out.write(f"{triple.subject}\t{triple.predicate}\t{triple.object}\n".encode())
     else:
+        columns, rows = table_of(answer)
         text = io.TextIOWrapper(out, encoding="utf-8", newline="")
-        rows = csv.writer(text)
-        rows.writerow(TRIPLE_COLUMNS)
-        rows.writerows(map(plain, (t.subject, t.predicate, t.object)) for t in answer)
+        if format == "tsv":
+            text.write("\t".join(f"?{name}" for name in columns) + "\n")
+            text.writelines("\t".join(map(str, row)) + "\n" for row in rows)
+        else:
+            csv.writer(text).writerows(chain([columns], (map(plain, row) for row in rows)))
         text.detach()
+
+
+def table_of(answer: Answer) -> tuple[Sequence[str], Iterable[Iterable[object]]]:
+    """The columns and rows of any answer but an ASK's. A graph has a row for each triple."""
+    if isinstance(answer, QuerySolutions):
+        return [variable.value for variable in answer.variables], answer
+    assert not isinstance(answer, QueryBoolean)
+    return _TRIPLE_COLUMNS, ((each.subject, each.predicate, each.object) for each in answer)
 
 
 def _spreadsheet_rows(answer: Answer) -> Iterator[Iterable[str]]:
     if isinstance(answer, QueryBoolean):
         yield ["true" if answer else "false"]
-    elif isinstance(answer, QuerySolutions):
-        yield [variable.value for variable in answer.variables]
-        yield from (map(_cell, row) for row in answer)
     else:
-        yield TRIPLE_COLUMNS
-        yield from (map(_cell, (t.subject, t.predicate, t.object)) for t in answer)
+        columns, rows = table_of(answer)
+        yield columns
+        yield from (map(_cell, row) for row in rows)
 
 
 def _cell(term: object) -> str:
@@ -107,10 +111,17 @@ def publications_of(answer: Answer) -> list[str]:
 
 def native(term: object) -> str | int | float | bool | None:
     """A term as Python's own value: numbers and years as numbers, anything else as text."""
-    if isinstance(term, Literal) and (read := _READERS.get(term.datatype.value)):
-        with suppress(KeyError, ValueError):
-            return read(term.value)
+    if isinstance(term, Literal):
+        return value_of(term.value, term.datatype.value)
     return None if term is None else plain(term)
+
+
+def value_of(text: str, datatype: str) -> str | int | float | bool:
+    """The same for a literal's parts."""
+    if read := _READERS.get(datatype):
+        with suppress(KeyError, ValueError):
+            return read(text)
+    return text
 
 
 def plain(term: object) -> str:

@@ -1,12 +1,10 @@
 """An answer that is kept in a file, so that it can be looked at as well as written."""
 
 from collections.abc import Callable
-from itertools import islice
 from pathlib import Path
 
 from pyoxigraph import (
     QueryBoolean,
-    QueryResultsFormat,
     QuerySolutions,
     RdfFormat,
     Store,
@@ -14,21 +12,26 @@ from pyoxigraph import (
     parse_query_results,
 )
 
-from biblift.querying.formats import Answer, native, publications_of, write_answer
+from biblift.querying.formats import ROW_FORMATS, Answer, publications_of, write_answer
+from biblift.querying.hints import says_none
 from biblift.querying.networks import write_graphml
 from biblift.writing import bibliography
 
 
 class Kept:
-    def __init__(self, answer: Answer, query: str, path: Path) -> None:
-        self._query, self._path = query, path
+    def __init__(self, answer: Answer, query: str, format: str, output: Path) -> None:
+        """It is meant for `output`, in `format`."""
+        self._query, self._format, self._output = query, format, output
         self._has_rows = isinstance(answer, QuerySolutions | QueryBoolean)
-        with path.open("wb") as out:
-            write_answer(answer, "json" if self._has_rows else "ntriples", out)
+        # TSV is the quickest to write and to read.
+        self._kept = ("json" if format == "json" else "tsv") if self._has_rows else "ntriples"
+        self._path = output if self._kept == format else output.with_name("kept")
+        with self._path.open("wb") as out:
+            write_answer(answer, self._kept, out)
 
     def _read(self) -> Answer:
         if self._has_rows:
-            return parse_query_results(path=self._path, format=QueryResultsFormat.JSON)
+            return parse_query_results(path=self._path, format=ROW_FORMATS[self._kept])
         return parse(path=self._path, format=RdfFormat.N_TRIPLES, lenient=True)
 
     def is_empty(self) -> bool:
@@ -37,15 +40,14 @@ class Kept:
         if isinstance(answer, QueryBoolean):
             return not answer
         if isinstance(answer, QuerySolutions):
-            rows = list(islice(answer, 2))
-            return len(rows) < 2 and not any(native(term) for row in rows for term in row)
+            return says_none(answer)
         return next(answer, None) is None
 
-    def write(
-        self, format: str, output: Path, base: str, graph_of: Callable[[list[str]], Store]
-    ) -> None:
+    def write(self, base: str, graph_of: Callable[[list[str]], Store]) -> None:
         """`graph_of` gives a graph that describes some works, for the formats that list them."""
-        with output.open("wb") as out:
+        if (format := self._format) == self._kept:
+            return
+        with self._output.open("wb") as out:
             if format in bibliography.FORMATS:
                 works = publications_of(self._read())
                 bibliography.write_works(graph_of(works), base, works, format, out.write)

@@ -11,14 +11,13 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from pyoxigraph import Literal, NamedNode, RdfFormat, parse
+from pyoxigraph import Literal, NamedNode
 
 from biblift.errors import UsageError, did_you_mean
 from biblift.querying.placing import with_values
-from biblift.querying.tokens import form_of, tokens
+from biblift.querying.tokens import Term, form_of, read_term, tokens
 from biblift.rdf.terms import text_of
 
-Term = NamedNode | Literal
 Value = str | int | float | Term
 """Text is read by the parameter's kind; the others are taken as they are."""
 
@@ -55,9 +54,11 @@ def _person(text: str) -> Term:
 
 def _work(text: str) -> Term | None:
     from biblift.iris import doi_term
-    from biblift.mapping.functions.identifiers import doi
+    from biblift.mapping.functions.identifiers import arxiv, doi
 
-    found = doi(text) if "/rec/" not in text else None
+    preprint = arxiv(text)
+    spelt = f"10.48550/arxiv.{preprint}" if preprint else text
+    found = doi(spelt) if "/rec/" not in text else None
     return NamedNode(text_of(doi_term(found))) if found else _iri(text)
 
 
@@ -84,11 +85,8 @@ def _number(text: str) -> Term | None:
 def _term(text: str) -> Term:
     if re.fullmatch(r"0|-?[1-9][0-9]{0,17}", text):
         return Literal(int(text))
-    if text.startswith('"'):
-        with suppress(SyntaxError, ValueError):
-            (triple,) = parse(f"<urn:s> <urn:p> {text} .", RdfFormat.N_TRIPLES)
-            assert isinstance(triple.object, Literal)
-            return triple.object
+    if text.startswith('"') and (term := read_term(text)) is not None:
+        return term
     return _iri(text) or Literal(text)
 
 

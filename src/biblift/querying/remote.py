@@ -22,8 +22,9 @@ from pyoxigraph import (
 from biblift import workers
 from biblift.errors import ServiceError, UsageError
 from biblift.querying.formats import Answer
-from biblift.querying.hints import notes_on
+from biblift.querying.hints import hints, left_out
 from biblift.querying.kept import Kept
+from biblift.querying.reasons import foreign_terms
 from biblift.querying.tokens import GRAPH_FORMS, form_of, with_prefixes
 from biblift.querying.years import with_years_as_numbers
 from biblift.web.addresses import parse_url, shown
@@ -71,9 +72,12 @@ def _answer(remote: Remote, text: str, format: str, output: Path) -> list[str]:
     login = Password(url.username, url.password) if url.password else None
     with closing(Session({url: login}, retries=0, timeout=_SILENT_SECONDS)) as session:
         try:
-            kept = Kept(_as_meant(session, url, text), text, output.with_name("kept"))
-            kept.write(format, output, remote.base, partial(_works, session, url))
-            return notes_on(text, None, empty=True) if kept.is_empty() else []
+            kept = Kept(_as_meant(session, url, text), text, format, output)
+            kept.write(remote.base, partial(_works, session, url))
+            notes = list(left_out(text, partial(_ask, session, url)))
+            if kept.is_empty():
+                notes += [*hints(text), *foreign_terms(text, remote.base, None)]
+            return notes
         except (ValueError, SyntaxError, expat.ExpatError) as error:
             message = f"{shown(url)}: the answer is cut short or is no SPARQL answer: {error}"
             raise ServiceError(message) from None

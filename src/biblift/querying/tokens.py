@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from pyoxigraph import Literal, NamedNode, RdfFormat, parse
+
 from biblift.errors import UsageError
 from biblift.rdf.terms import PREFIXES
 
+Term = NamedNode | Literal
 Token = re.Match[str]
 """Its `lastgroup` is its kind."""
 
@@ -63,6 +66,25 @@ def form_of(text: str) -> str | None:
         if word in _UPDATES:
             raise RefusedError(f"{word} starts an update, and only queries can be run here")
     return None
+
+
+def prologue_of(text: str) -> str:
+    """A query's declarations of prefixes and of its base."""
+    return text[: next((t.start() for t in tokens(text) if t[0].upper() in FORMS), 0)]
+
+
+def read_term(source: str, prologue: str = "", base: str | None = None) -> Term | None:
+    """The IRI or literal that a piece of a query is, if it is one. Turtle spells them alike.
+
+    >>> read_term("a:b", "PREFIX a: <urn:a:>").value, read_term("?b")
+    ('urn:a:b', None)
+    """
+    statement = with_prefixes(f"{prologue}\n[] a {source} .")
+    try:
+        (triple,) = parse(statement, RdfFormat.TURTLE, base_iri=base)
+    except (SyntaxError, ValueError):
+        return None
+    return triple.object if isinstance(triple.object, NamedNode | Literal) else None
 
 
 def with_prefixes(text: str, separator: str = " ") -> str:

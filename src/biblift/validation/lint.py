@@ -2,10 +2,8 @@
 
 from collections.abc import Collection, Iterator
 
-import pyoxigraph
-
 from biblift.errors import did_you_mean
-from biblift.files import ONTOLOGY
+from biblift.ontology import schema_keys
 from biblift.rdf.terms import PREFIXES
 from biblift.validation.model import Shape
 from biblift.validation.shape_graph import ShapeGraph, brief
@@ -55,8 +53,7 @@ def _unknown_terms(graph: ShapeGraph) -> Iterator[str]:
         for subject, _, value in graph.triples()
         if value.startswith(_DBLP) and value != f"{_DBLP}>"
     }
-    schema = pyoxigraph.parse(path=ONTOLOGY / "dblp.ttl", format=pyoxigraph.RdfFormat.TURTLE)
-    known = {brief(str(quad.subject)) for quad in schema}
+    known = schema_keys()
     for value, subject in users.items():
         if (name := brief(value)) not in known:
             cause = f"uses {name}, which dblp's schema lacks{did_you_mean(name, known)}"

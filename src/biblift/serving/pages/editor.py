@@ -1,16 +1,16 @@
 """The query page: one form for a query and its parameters, and the answer as a table or a file."""
 
 import time
-from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
 from urllib.parse import urlencode
 
-from pyoxigraph import QueryBoolean, QuerySolutions
+from pyoxigraph import QueryBoolean
 
 from biblift.errors import BibliftError, UsageError
-from biblift.querying.formats import TRIPLE_COLUMNS, publications_of, write_answer
-from biblift.querying.hints import notes_on, respelt
+from biblift.querying.formats import publications_of, table_of, write_answer
+from biblift.querying.hints import notes_on, says_none
+from biblift.querying.names import respelt
 from biblift.querying.preparing import Bundled, Parameter, bind, bundled, declared
 from biblift.querying.tokens import GRAPH_FORMS, form_of
 from biblift.serving.dataset import answered, document
@@ -46,9 +46,11 @@ class _Form:
 
     def __init__(self, request: Request) -> None:
         self.request = request
-        self.chosen = bundled().get(request.field("name") or "")
-        default = self.chosen.text if self.chosen else _FIRST_QUERY
+        named = bundled().get(request.field("name") or "")
+        default = named.text if named else _FIRST_QUERY
         self.text = (request.field("query") or default).replace("\r\n", "\n")
+        self.chosen = named if self.text.split() == default.split() else None
+        """The bundled query, unless it has been edited and so asks another question."""
         self.parameters: dict[str, Parameter] = {
             f"parameter-{name}" if name in _OWN_FIELDS else name: parameter
             for name, parameter in declared(self.text).items()
@@ -93,8 +95,7 @@ def query_page(request: Request, snapshot: Snapshot) -> Reply:
         if format and format != "html":
             return _file(text, form.chosen.name if form.chosen else "answer", request, snapshot)
         answer = _answer(text, request, snapshot)
-        is_empty = not (answer.get("rows") or answer.get("boolean") or answer.get("offset"))
-        notes += notes_on(text, snapshot.graph, empty=is_empty)
+        notes += notes_on(text, snapshot.graph, snapshot.base, empty=bool(answer["says_none"]))
         context |= {"answer": answer, "hints": notes}
     reply = render("query", request.root, about(snapshot), context)
     Bounded(request.limits.max_result).write(reply.body)  # Raises if the page is over the limit.
@@ -111,18 +112,15 @@ def _answer(text: str, request: Request, snapshot: Snapshot) -> Context:
     number, started = page_number(request, "page"), time.perf_counter()
     with answered(text, request, snapshot) as result:
         if isinstance(result, QueryBoolean):
-            return {"boolean": bool(result)}
-        rows: Iterable[Iterable[object]]
-        if isinstance(result, QuerySolutions):
-            columns, rows = [variable.value for variable in result.variables], result
-        else:
-            columns, rows = [*TRIPLE_COLUMNS], result
+            return {"boolean": bool(result), "says_none": not result}
+        columns, rows = table_of(result)
         found = list(islice(rows, (number - 1) * _ROWS, number * _ROWS + 1))
     links = Links(request, snapshot)
     return {
         "milliseconds": round(1000 * (time.perf_counter() - started)),
         "columns": columns,
         "rows": [_linked([links.term(term) for term in row]) for row in found[:_ROWS]],
+        "says_none": number == 1 and says_none(found),
         "number": number,
         "offset": (number - 1) * _ROWS,
         "has_more": len(found) > _ROWS,
