@@ -77,6 +77,7 @@ def client(request, tmp_path_factory):
     [
         ("/", "2020"),
         ("/search?q=zurich", TITLE),
+        ("/search?q=zuerich", TITLE),
         ("/search?q=10.5555/fern", TITLE),
         ("/browse?year=2020", TITLE),
         ("/browse?type=dblp:Inproceedings", "Paper moss"),

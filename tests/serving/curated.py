@@ -59,6 +59,7 @@ def _records():
         title=["Hedges of Perth"],
         year=2021,
         reference=cited[1:],
+        relation={"has-preprint": [{"id-type": "arxiv", "id": "2101.00001"}]},
         **journal,
     )
     yield crossref("draft", _IDA, title=["Early Hedging"], type="posted-content")

@@ -173,10 +173,51 @@ def test_paging_and_downloading_keep_edits_and_a_long_query_says_so(page):
 
 def test_an_empty_answer_gives_its_reason(page):
     page.goto("/query?query=SELECT * { ?work dblp:titel ?title }")
-    expect(page.locator("#answer .notice")).to_contain_text('did you mean "title"?')
+    expect(page.locator("#answer .notice")).to_contain_text('did you mean "dblp:title"?')
+    page.goto('/query?query=SELECT (COUNT(*) AS ?n) { ?work dblp:doi "10.5555/roots" }')
+    expect(page.locator("#answer .notice")).to_contain_text("<https://doi.org/10.5555/ROOTS>?")
     page.goto("/query?name=papers-of&person=ada example")
     expect(page.locator("tbody tr")).to_have_count(NOTES + 3)
     expect(page.locator("#answer .notice")).to_contain_text("Ada Example")
+
+
+@pytest.mark.parametrize("size", [PHONE, {"width": 1280, "height": 720}], ids=["phone", "desktop"])
+def test_an_answer_opens_at_its_notes_and_its_first_row(page, size):
+    page.set_viewport_size(size)
+    page.goto("/query?name=papers-of&person=ada example")
+    expect(page.locator("#answer .notice")).to_be_in_viewport(ratio=1)
+    expect(page.locator("tbody td").first).to_be_in_viewport(ratio=1)
+    page.keyboard.press("Tab")
+    expect(button(page, "CSV")).to_be_focused()
+
+
+def test_a_parameter_is_a_pages_address_or_an_iri_as_it_is_shown(curated):
+    def answer(name, **values):
+        return curated.client.get("/query", params={"name": name, "format": "csv", **values}).text
+
+    host = curated.url.partition("//")[2]
+    for person in (
+        f"{curated.url}{INFERRED}/?year=2020#papers",
+        host + INFERRED,
+        INFERRED,
+        INFERRED[1:],
+        f"<{INFERRED[1:]}>",
+        "pid/openalex/A9",
+    ):
+        assert "Lu Lu" in answer("coauthors", person=person), person
+    assert "Lu Lu" not in answer("coauthors", person=f"https://elsewhere.example{INFERRED}")
+    assert "Perth" in answer("papers-at", organisation=f"{curated.url}/describe?iri={ROR}")
+    assert "=1+1" in answer("citing", work=HEDGES[1:])
+
+
+def test_an_edited_query_loses_its_heading(page):
+    page.goto("/query?name=papers-per-year")
+    submit(button(page, "Run"))
+    expect(heading(page)).to_have_text("How many publications appeared each year?")
+    page.get_by_label("SPARQL query").fill("SELECT ?title { ?p dblp:title ?title }")
+    submit(button(page, "Run"))
+    expect(heading(page)).to_have_text("Query the graph")
+    assert saved(button(page, "CSV"))[0] == "answer.csv"
 
 
 def test_a_csv_download_keeps_a_formula_as_text_and_the_protocol_does_not(curated_page, curated):
@@ -194,6 +235,10 @@ def test_search_puts_an_exact_name_first_and_knows_short_names(curated_page):
     search(page, "KDD")
     expect(page.locator(".cards li")).to_have_text([re.compile(r"Conference\s+10 publications")])
     expect(page.locator(".entries .title")).to_have_text([re.compile("Paper kelp")] * 10)
+    search(page, "Ida Thorn")
+    expect(page.locator("main section h2").first).to_contain_text("People")
+    search(page, "Hedges of Perth")
+    expect(page.locator("main section h2").first).to_contain_text("Publications")
     search(page, "aoh")
     expect(page.locator(".cards li")).to_contain_text("Annals of Hedging")
     search(page, "thorn 2021 perth")
@@ -206,6 +251,8 @@ def test_search_follows_what_is_pasted(curated_page, curated):
     for text, title in (
         ("10.5555/HEDGES.", "Hedges of Perth."),
         ("05abcde12", "Thistle University"),
+        ("arXiv:2101.00001v2", "Hedges of Perth."),
+        ("https://arxiv.org/pdf/2101.00001.pdf", "Hedges of Perth."),
         (curated.url + INFERRED, "Grace Hedge"),
         (ROR, "Thistle University"),
         (f"{BASE}rec/openalex/W9", "Hedges of Perth."),

@@ -29,6 +29,7 @@ _IRI = re.compile(r"<(\S+)>|((?:https?://|urn:)\S+)")
 class Kind:
     takes: str
     read: Callable[[str], Term | None]
+    names_a_thing: bool = False
 
 
 @dataclass(frozen=True)
@@ -91,10 +92,10 @@ def _term(text: str) -> Term:
 
 
 KINDS = {
-    "person": Kind("a name, an ORCID iD or an IRI", _person),
-    "work": Kind("a DOI or an IRI", _work),
-    "venue": Kind("a name, an ISSN or an IRI", _venue),
-    "organisation": Kind("a name, a ROR id or an IRI", _organisation),
+    "person": Kind("a name, an ORCID iD or an IRI", _person, names_a_thing=True),
+    "work": Kind("a DOI or an IRI", _work, names_a_thing=True),
+    "venue": Kind("a name, an ISSN or an IRI", _venue, names_a_thing=True),
+    "organisation": Kind("a name, a ROR id or an IRI", _organisation, names_a_thing=True),
     "year": Kind("a year", _year),
     "number": Kind("a whole number", _number),
     "text": Kind("any text", Literal),

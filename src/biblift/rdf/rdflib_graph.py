@@ -80,8 +80,8 @@ class CompactStore(Memory):
 
     def triples(self, triple_pattern: Any, context: Any = None) -> Iterator[Any]:  # type: ignore[override]
         for subject, predicate, value in self._matches(triple_pattern, context):
-            triple = to_rdflib(subject), to_rdflib(predicate), to_rdflib(value)
-            yield triple, self.contexts(triple)
+            nodes = to_rdflib(subject), to_rdflib(predicate), to_rdflib(value)
+            yield nodes, self.contexts(nodes)
         for triple, contexts in super().triples(triple_pattern, context):
             if not self._has(triple, context):
                 yield triple, contexts

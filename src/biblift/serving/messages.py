@@ -13,7 +13,7 @@ from urllib.parse import quote
 from biblift.errors import BibliftError, ServiceError, UsageError
 from biblift.querying.tokens import RefusedError
 from biblift.serving import MEBIBYTE, Limits
-from biblift.store.search import fold
+from biblift.spelling import fold
 from biblift.store.snapshot import Snapshot, current
 from biblift.workers import TimedOutError, limit_memory
 

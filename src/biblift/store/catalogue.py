@@ -100,6 +100,10 @@ class Catalogue:
         """The hits among one of `search.KINDS`; with `exact`, only those with that very name."""
         return self._items(self._use(lambda index: search.find(index, kind, text, exact=exact)))
 
+    def kinds_in_order(self, text: str) -> list[str]:
+        """`search.KINDS`, starting with the one that a text most likely means."""
+        return self._use(lambda index: search.kinds_in_order(index, text))
+
     def everything(self) -> Rows[Node]:
         """All items: works, people, venues, organisations, tables of contents."""
         ((last,),) = self._select("SELECT max(id) FROM items")

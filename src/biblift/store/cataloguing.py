@@ -130,6 +130,9 @@ INSERT INTO named SELECT CASE
     ELSE 'affiliations'
 END, s, {_NAMES} FROM organisation_name GROUP BY s;
 
+CREATE TEMP TABLE all_names (s, o, PRIMARY KEY (s, o)) WITHOUT ROWID;
+INSERT INTO all_names SELECT s, o FROM stream_name UNION SELECT s, o FROM organisation_name;
+
 -- Those with the most works come first.
 CREATE TEMP TABLE others (id INTEGER PRIMARY KEY, kind, iri, names);
 INSERT INTO others (id) SELECT coalesce(max(id), 0) FROM works;
@@ -157,6 +160,7 @@ _OTHER_LISTS = {
         CROSS JOIN others ON kind = 'contents' AND iri = contents.o ORDER BY 1, 2""",
 }
 
+_SHORT_NAMES = "(SELECT group_concat(indexed_short_names(o), '') FROM all_names WHERE s = iri)"
 _LONGEST_NAMES = 200
 _INDEX_WORKS = f"""
 INSERT INTO publications (rowid, names, more)
@@ -164,7 +168,7 @@ SELECT shown, group_concat(title, ' '), group_concat(more, ' ')
 FROM (
     SELECT s, indexed_name(o) AS title, NULL AS more FROM title
     UNION ALL SELECT s, NULL, o FROM year
-    UNION ALL SELECT s, NULL, indexed(o) FROM venue
+    UNION ALL SELECT s, NULL, indexed_venue(o) FROM venue
     UNION ALL SELECT s, NULL, substr(names, 1, {_LONGEST_NAMES})
         FROM created CROSS JOIN named ON kind = 'people' AND named.iri = o
 ) CROSS JOIN works ON iri = s WHERE NOT is_bare GROUP BY shown ORDER BY shown
@@ -174,7 +178,8 @@ FROM (
 def begin_catalogue(path: Path) -> sqlite3.Connection:
     """A new catalogue, ready for `pairs.add_chunk`."""
     database = open_scratch(path)
-    database.create_function("indexed_name", 1, search.indexed_name)
+    for function in (search.indexed_name, search.indexed_short_names, search.indexed_venue):
+        database.create_function(function.__name__, 1, function)
     database.create_function("indexed", 1, lambda text: search.indexed(text or ""))
     database.executescript(
         "PRAGMA temp.journal_mode = OFF; PRAGMA temp.cache_size = -65536;"
@@ -224,7 +229,7 @@ def _index(database: sqlite3.Connection) -> None:
         database.execute(
             f"CREATE VIRTUAL TABLE {kind} USING fts5(names, more, content='', columnsize=0)"
         )
-        database.execute(
-            f"INSERT INTO {kind} (rowid, names) SELECT id, names FROM others WHERE kind = ?", [kind]
-        )
+        more = _SHORT_NAMES if kind in search.WITH_SHORT_NAMES else "NULL"
+        rows = f"SELECT id, names, {more} FROM others WHERE kind = ?"
+        database.execute(f"INSERT INTO {kind} (rowid, names, more) {rows}", [kind])
     database.execute(_INDEX_WORKS)

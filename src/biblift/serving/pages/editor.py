@@ -5,18 +5,19 @@ from dataclasses import replace
 from itertools import islice
 from urllib.parse import urlencode
 
-from pyoxigraph import QueryBoolean
+from pyoxigraph import NamedNode, QueryBoolean
 
 from biblift.errors import BibliftError, UsageError
 from biblift.querying.formats import publications_of, table_of, write_answer
 from biblift.querying.hints import notes_on, says_none
 from biblift.querying.names import respelt
-from biblift.querying.preparing import Bundled, Parameter, bind, bundled, declared
+from biblift.querying.preparing import Bundled, Parameter, Value, bind, bundled, declared
 from biblift.querying.tokens import GRAPH_FORMS, form_of
 from biblift.serving.dataset import answered, document
 from biblift.serving.graph import About, about
 from biblift.serving.messages import Bounded, Reply, Request, saved_as, status_of
 from biblift.serving.negotiation import EXTENSIONS, MEDIA_TYPES
+from biblift.serving.pages.identifying import addressed
 from biblift.serving.pages.lists import page_number
 from biblift.serving.pages.rendering import Context, Links, TermView, bibliography, render
 from biblift.store.snapshot import Snapshot
@@ -67,6 +68,17 @@ class _Form:
             if each.required and each.name not in self.values
         ]
 
+    def bound(self, snapshot: Snapshot) -> str:
+        """The query with its values. The address of a page stands for what that describes."""
+        things = {each.name for each in self.parameters.values() if each.kind.names_a_thing}
+
+        def read(name: str, value: str) -> Value:
+            found = addressed(value.strip(), self.request, snapshot) if name in things else ()
+            return next((each.node for each in found if isinstance(each.node, NamedNode)), value)
+
+        values = {name: [read(name, each) for each in given] for name, given in self.values.items()}
+        return bind(self.text, "query", values)
+
     def context(self) -> Context:
         topics: dict[str, list[Bundled]] = {topic: [] for topic in _TOPICS.values()}
         for query in bundled().values():
@@ -91,7 +103,7 @@ def query_page(request: Request, snapshot: Snapshot) -> Reply:
     if request.field("query") is not None and form.missing:
         raise UsageError(f"fill in {form.missing[0].name}: {form.missing[0].kind.takes}")
     if request.field("query") is not None or (form.chosen and not form.missing):
-        text, notes = respelt(bind(form.text, "query", form.values), snapshot.graph)
+        text, notes = respelt(form.bound(snapshot), snapshot.graph)
         if format and format != "html":
             return _file(text, form.chosen.name if form.chosen else "answer", request, snapshot)
         answer = _answer(text, request, snapshot)

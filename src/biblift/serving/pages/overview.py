@@ -1,19 +1,18 @@
 """The pages that lead into the graph: home, search, and the lists of everything."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import partial
-from urllib.parse import parse_qsl, urlsplit
 
 from pyoxigraph import NamedNode
 
 from biblift.errors import UsageError
 from biblift.querying.preparing import KINDS as PARAMETER_KINDS
-from biblift.serving.graph import Resource, iris_at, local_address, named, root_of
+from biblift.serving.graph import Resource, local_address, named
 from biblift.serving.messages import Reply, Request, redirect
 from biblift.serving.pages import metadata
 from biblift.serving.pages.cards import card
 from biblift.serving.pages.filters import narrowed, works_of
+from biblift.serving.pages.identifying import identified
 from biblift.serving.pages.lists import paged
 from biblift.serving.pages.rendering import Context, Links, graph_page
 from biblift.store.catalogue import Rows
@@ -36,7 +35,6 @@ _RESULTS = {
     "funders": 3,
     "affiliations": 3,
 }
-_IDENTIFIERS = {"work": "dblp:doi", "person": "dblp:orcid", "venue": "dblp:issn"}
 _LARGEST = 10
 
 
@@ -71,7 +69,7 @@ def search(request: Request, snapshot: Snapshot) -> Reply:
     text = (request.field("q") or "").strip()
     # A full stop may end a DOI, or the sentence that it was copied from.
     for spelling in (text, text.removesuffix("."), text.strip(".,;()[]<>")):
-        for found in _identified(spelling, request, snapshot):
+        for found in identified(spelling, request, snapshot):
             if isinstance(found.node, NamedNode):
                 return redirect(local_address(found.iri, snapshot.base, request.root))
     works = narrowed(request, "publications", snapshot.catalogue.works_found(text), snapshot, 25)
@@ -79,6 +77,7 @@ def search(request: Request, snapshot: Snapshot) -> Reply:
     for kind, size in _RESULTS.items():
         hits = snapshot.catalogue.find(kind, text).map(partial(Resource, snapshot))
         context[kind] = paged(request, kind, hits, size)
+    context["sections"] = [context[kind] for kind in snapshot.catalogue.kinds_in_order(text)]
     file_title = f"first hits {text}" if works.whole > MOST_HITS else text
     return graph_page(
         "search", file_title, request, snapshot, context | {"title": text or "Search"}
@@ -109,26 +108,3 @@ def resource_named(name: str, snapshot: Snapshot) -> Resource | None:
 
 def _listed(kind: str, snapshot: Snapshot) -> Rows[Resource]:
     return snapshot.catalogue.list_of("kind", kind).map(partial(Resource, snapshot))
-
-
-def _identified(text: str, request: Request, snapshot: Snapshot) -> Iterator[Resource]:
-    for kind, key in _IDENTIFIERS.items() if any(map(str.isdigit, text)) else ():
-        if isinstance(term := PARAMETER_KINDS[kind].read(text), NamedNode):
-            yield from Resource(snapshot, term).referrers(key)
-    for iri in _addressed(text, request, snapshot.base):
-        resource = Resource(snapshot, iri)
-        if resource.has() or resource.is_mentioned("dblp:listedOnTocPage"):
-            yield resource
-        elif resource.successor:
-            yield resource.successor
-
-
-def _addressed(text: str, request: Request, base: str) -> Iterator[NamedNode]:
-    """What a ROR id, an IRI or the address of one of our pages may name."""
-    if isinstance(term := PARAMETER_KINDS["organisation"].read(text), NamedNode):
-        yield term
-        with suppress(ValueError):
-            address = urlsplit(text)
-            if address.netloc == urlsplit(request.origin).netloc:
-                yield from iris_at(address.path, base, root_of(base))
-                yield NamedNode(dict(parse_qsl(address.query)).get("iri", ""))
