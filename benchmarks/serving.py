@@ -69,12 +69,12 @@ PAGES = {
     "a year": "/browse?year=2020",
     "all publications, last page": "/browse?list=999999",
     "filtered: a year's articles": "/browse?year=2020&type=dblp:Article",
-    "filtered: a type and a genre, last page": "/browse?type=dblp:Article&genre=none&list=999999",
+    "filtered: ten years' articles, last page": "/browse?type=Article&year=2010-2019&list=999999",
     "filtered: a person, some years": f"{PROLIFIC}?year=2010-2020&genre=review",
     "filtered: an institution": f"/describe?iri={UNIVERSITY}&year=2020&type=dblp:Article",
     "filtered: without its units": f"/describe?iri={UNIVERSITY}&year=2010-2020&units=no",
     "filtered: a table of contents, last page": (
-        f"/db/journals/{invented.issn(1)}/1?genre=none&papers=999999"
+        f"/db/journals/{invented.issn(1)}/1?year=2010-2019&papers=999999"
     ),
     "filtered: citing works": "/rec/doi/10.5555/w0?year=2020&type=dblp:Article",
     "all people": "/browse?type=dblp:Creator",

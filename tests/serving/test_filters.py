@@ -74,7 +74,7 @@ def test_a_filter_that_admits_nothing_can_be_lifted(society):
 
 def test_a_narrowed_volume_stays_in_page_order(society):
     listed = numbers(section(page(society, f"{VOLUME}?genre=review"), "papers"))
-    assert listed == sorted(listed) != []
+    assert listed == [p.number for p in PAPERS if (p.kind, p.genre) == ("Article", "review")]
 
 
 def test_rdf_follows_the_filter_and_a_file_is_named_after_it(society):
@@ -83,7 +83,9 @@ def test_rdf_follows_the_filter_and_a_file_is_named_after_it(society):
     assert "ida-thorn-2019-book-or-thesis-review.nt" in file.headers["content-disposition"]
 
 
-@pytest.mark.parametrize("fields", ["year=last", "to=2020-", "type=dblp:Creator&year=2020"])
+@pytest.mark.parametrize(
+    "fields", ["year=last", "year=0", "to=2020-", "type=dblp:Creator&year=2020"]
+)
 def test_a_filter_is_refused_rather_than_ignored(society, fields):
     assert society.client.get(f"/browse?{fields}").status_code == 400
 

@@ -20,7 +20,8 @@ T = TypeVar("T")
 NO_GENRE = "none"
 """What `genre=` calls the ordinary works."""
 
-_YEARS = re.compile(r"(?:([0-9]{1,9})(?:[-–]([0-9]{1,9}))?)?")
+_YEAR = "([1-9][0-9]{0,8})"
+_YEARS = re.compile(f"(?:{_YEAR}(?:[-–]{_YEAR})?)?")
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ def filter_of(request: Request) -> Filter:
         (request.field(name) or "").strip() for name in ("year", "to", "type", "genre")
     )
     years = _YEARS.fullmatch(year)
-    if not years or not re.fullmatch("[0-9]{0,9}", to):
+    if not years or not re.fullmatch(f"{_YEAR}?", to):
         raise UsageError("year= takes a year or a range such as 2020-2024, and to= the last year")
     first = int(years[1] or 0)
     first, last = sorted((first, int(to or years[2] or first)))
