@@ -1,5 +1,5 @@
 # Crossref works, from the REST API and the public data file.
-# See docs/mappings.md for the syntax, and ontology/core.ttl for the lift: terms.
+# See docs/mappings.md for the syntax, and docs/terms.md for the lift: terms.
 version: 2
 biblift:
   source: crossref
@@ -64,12 +64,12 @@ fields:
   kind: dblp:Inproceedings if $(type) == "book-chapter" and $(conference) else $(registered)
 
   # A part of a book has the titles of the book and of its series, in either order.
-  series: fn:label($(container-title[0])) if $(isVolume)
+  series: fn:label($(container-title[0])) if $(isVolume) or $(kind) == lift:Report
     else fn:seriesTitle(fn:label($(container-title[*]))) if not $(isArticle)
   container: fn:otherThan(fn:label($(container-title[*])), $(series)) if not $(isVolume)
-  # The school of a thesis, or the server of a preprint.
+  # The school of a thesis, the body that issued a report, or the server of a preprint.
   holder: fn:label($(institution[0].name) else $(institution.name) else $(publisher))
-    if $(isDeposit) or $(kind) == lift:Thesis
+    if $(isDeposit) or $(kind) in [lift:Thesis, lift:Report]
 
 mappings:
   work:
@@ -95,7 +95,9 @@ mappings:
       lift:issue: fn:label($(issue))
       lift:issn: fn:issns($(ISSN[*]))
       lift:isbn: fn:isbns($(ISBN[*]))
-      lift:publisher: fn:label($(publisher))
+      lift:publisher: $(holder) if $(kind) == lift:Report else fn:label($(publisher))
+      # Publishers fill in 0 or 1 for a book that has had no other edition.
+      schema:bookEdition: fn:label(fn:head($(edition-number))) if $(edition-number) not in ["0", "1"]
       lift:repository: (fn:byDoi("repositories", $(doi)) else $(container) else $(holder))
         if $(isDeposit)
     mappings:

@@ -1,5 +1,5 @@
 # CSL-JSON, as Zotero, Pandoc, Manubot and DOI content negotiation write it.
-# See docs/mappings.md for the syntax, and ontology/core.ttl for the lift: terms.
+# See docs/mappings.md for the syntax, and docs/terms.md for the lift: terms.
 version: 2
 biblift:
   source: csl
@@ -21,12 +21,17 @@ biblift:
       evidence: *own
     - {match: {title: ''}, has: [id, issued], evidence: *own}
     - {match: {title: ''}, has: [id, "author[0].family"]}
+  unused: [accessed, annote, archive, archive-place, archive_collection, archive_location, call-number,
+           chapter-number, citation-label, collection-editor, container-author, dimensions,
+           event-place, medium, number-of-pages, number-of-volumes, original-date,
+           original-publisher, publisher-place, section, shortTitle, source, title-short,
+           translator, version]
   version: $(indexed.date-time)
   type: fn:if($(container-title) == "CrossRef Listing of Deleted DOIs", "deleted-doi", $(type))
   skip: [periodical, figure, personal_communication, deleted-doi]
   include: [tables.yml, shared.yml]
   tables:
-    # A type that is not here, such as a web page, is Informal.
+    # A type that is not here, such as a film, is Informal.
     cslKinds:
       article-journal: dblp:Article
       article-magazine: dblp:Article
@@ -44,8 +49,11 @@ biblift:
       software: dblp:Data
       article: dblp:Informal
       manuscript: dblp:Informal
-      report: dblp:Informal
-      standard: dblp:Informal
+      report: lift:Report
+      standard: lift:Report
+      post: lift:WebPage
+      post-weblog: lift:WebPage
+      webpage: lift:WebPage
 
 fields:
   ownDoi: fn:head(fn:doiIn($(DOI)) else fn:doi($(DOI)) else fn:doiIn([$(note), $(URL), $(id)]))
@@ -93,10 +101,11 @@ fields:
   isArticle: $(kind) == dblp:Article
   isPart: $(kind) in [dblp:Inproceedings, dblp:Incollection, dblp:Reference]
   inBook: $(isPart) or $(kind) in [dblp:Book, lift:Thesis]
+  hasVenue: $(isArticle) or $(inBook) or $(kind) in [lift:Report, lift:WebPage]
   # ACM has the acronym and the year, as in CHI '19, where the series belongs.
   series: (fn:seriesTitle(fn:label($(container-title[*])))
     else fn:label($(collection-title)) if not $(collection-title) matches '[''’] ?[0-9]{2}$')
-    if $(inBook)
+    if $(inBook) or $(kind) == lift:Report
   container: fn:otherThan(fn:label($(container-title[*])), $(series))
 
 mappings:
@@ -122,17 +131,21 @@ mappings:
                                        fn:label(fn:head($(article-number))))
       dblp:thesisAcceptedBySchool: fn:label($(publisher)) if $(kind) == lift:Thesis
       lift:degree: fn:label($(genre)) if $(kind) == lift:Thesis
-      lift:publisher: fn:label($(publisher))
+      lift:publisher: fn:label($(publisher) else $(authority))
+      schema:bookEdition: fn:label(fn:head($(edition)))
+      schema:reportNumber: fn:label(fn:head($(number))) if $(kind) == lift:Report
       lift:retracted: true if $(status) == "retracted" or fn:isRetractedTitle($(heading))
     mappings:
       venue:
-        condition: $(isArticle) or $(inBook)
+        condition: $(hasVenue)
         po:
           lift:container: $(container)
           lift:containerShort: fn:label($(container-title-short) else $(journalAbbreviation))
             if $(isArticle)
           lift:series: $(series)
-          lift:volume: fn:label($(volume) else $(collection-number))
+          # Beside a number in the series, "volume" is the part of a book in several volumes.
+          lift:volume: fn:label(($(collection-number) if $(series)) else $(volume)
+            else $(collection-number))
           lift:issue: fn:label($(issue))
           lift:issn: fn:issns($(ISSN[*]))
           lift:isbn: fn:isbns($(ISBN[*]))
@@ -144,7 +157,7 @@ mappings:
             else fn:label($(container-title-short)) if $(kind) == dblp:Inproceedings
           dblp:yearOfEvent: fn:year($(held))~xsd:gYear if $(kind) == dblp:Inproceedings
       deposit:
-        condition: not ($(isArticle) or $(inBook))
+        condition: not $(hasVenue)
         po:
           lift:repository: ("CoRR" if $(arxivId) or $(inArxiv))
             else fn:byDoi("repositories", $(doi)) else ($(container) else fn:label($(publisher)))
@@ -167,12 +180,7 @@ mappings:
       orcid: fn:orcid($(ORCID))
     mappings:
       affiliations: {use: affiliations, for: $(affiliation), with: {label: fn:label($(name))}}
-  # The editors of a chapter are those of its book.
-  editors:
-    use: authors
-    for: $(editor)
-    condition: not $(isPart)
-    with: {role: editor, relation: lift:editorOf}
+  editors: {use: authors, for: $(editor), with: {role: editor, relation: lift:editorOf}}
 
   extras:
     use: crossrefExtras

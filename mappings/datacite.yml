@@ -1,6 +1,6 @@
 # DataCite records, from the REST API and the public data file. The API wraps each record in
 # "attributes"; the data file does not.
-# See docs/mappings.md for the syntax, and ontology/core.ttl for the lift: terms.
+# See docs/mappings.md for the syntax, and docs/terms.md for the lift: terms.
 version: 2
 biblift:
   source: datacite
@@ -57,8 +57,9 @@ biblift:
       master-s-thesis: lift:Thesis
       masterthesis: lift:Thesis
       preprint: dblp:Informal
-      report: dblp:Informal
-      standard: dblp:Informal
+      report: lift:Report
+      standard: lift:Report
+      working-paper: lift:Report
 
 fields:
   ownDoi: fn:doi($(doi))
@@ -90,7 +91,9 @@ fields:
   kind: dblp:Inproceedings
     if $(registered) == lift:Proceedings and not fn:isProceedings($(heading), $(series))
     else $(registered)
-  inRepository: not ($(isVolume) or $(isPart) or $(kind) == dblp:Article)
+  # The publisher of a report issued it, unless the DOI is a repository's.
+  inRepository: $(server) if $(kind) == lift:Report
+    else not ($(isVolume) or $(isPart) or $(kind) == dblp:Article)
 
 mappings:
   work:
@@ -178,7 +181,7 @@ mappings:
   editors:
     use: authors
     for: $(contributors[?@.contributorType == 'Editor'])
-    condition: $(isVolume)
+    condition: $(isVolume) or $(isPart)
     with: {role: editor, relation: lift:editorOf}
 
   extras:

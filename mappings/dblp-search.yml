@@ -1,6 +1,6 @@
 # Hits from dblp's publication search API. Their titles and venues already follow dblp's
 # conventions, so they are only cleaned.
-# See docs/mappings.md for the syntax, and ontology/core.ttl for the lift: terms.
+# See docs/mappings.md for the syntax, and docs/terms.md for the lift: terms.
 version: 2
 biblift:
   source: dblp

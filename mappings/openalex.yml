@@ -2,7 +2,7 @@
 #   to 2023   host_venue, and Crossref's names in type
 #   to 2025   primary_location, and Crossref's type in type_crossref
 #   since     primary_location with raw_type and raw_source_name
-# See docs/mappings.md for the syntax, and ontology/core.ttl for the lift: terms.
+# See docs/mappings.md for the syntax, and docs/terms.md for the lift: terms.
 version: 2
 biblift:
   source: openalex
@@ -18,6 +18,13 @@ biblift:
     - {has: [publication_year], evidence: *own, priority: -1}
     - {match: {doi: '^https://doi\.org/'}, has: [title], evidence: *own, priority: -1}
     - {match: {doi: '^https://doi\.org/'}, has: [display_name], evidence: *own, priority: -1}
+  unused: [apc_list, apc_paid, authors_count, citation_normalized_percentile,
+           cited_by_api_url, cited_by_percentile_year, concepts, concepts_count,
+           corresponding_author_ids, corresponding_institution_ids, countries_distinct_count,
+           datasets, fulltext_origin, fwci, has_content, has_fulltext, content_urls, indexed_in,
+           institution_assertions, institutions, institutions_distinct_count, is_xpac,
+           locations_count, mesh, ngrams_url, referenced_works_count, related_works,
+           relevance_score, summary_stats, sustainable_development_goals, topics_count, versions]
   envelopes: [results]
   version: $(updated_date)
   type: ("paratext" if $(is_paratext))
@@ -56,7 +63,7 @@ biblift:
       info:eu-repo/semantics/doctoralthesis: lift:Thesis
       info:eu-repo/semantics/masterthesis: lift:Thesis
       posted-content: dblp:Informal
-      report: dblp:Informal
+      report: lift:Report
     # OpenAlex's own types, beside those in crossrefKinds.
     openalexKinds:
       article: dblp:Article
@@ -183,7 +190,7 @@ mappings:
           dblp:thesisAcceptedBySchool:
             fn:head(fn:label($(authorships[0].institutions[0].display_name)))
       deposit:
-        condition: $(kind) in [dblp:Informal, dblp:Data] or not $(kind)
+        condition: $(kind) in [dblp:Informal, dblp:Data, lift:Report] or not $(kind)
         po:
           lift:repository: fn:byDoi("repositories", $(doi)) else $(server)
           lift:container: $(venue)

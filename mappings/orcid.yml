@@ -1,6 +1,6 @@
 # Works from ORCID's APIs 2 and 3: whole, in bulk, or as the summaries in /works and in a whole record.
 # The syntax is in docs/mappings.md, the functions in docs/functions.md, and the meaning of each
-# lift: term in ontology/core.ttl.
+# lift: term in docs/terms.md.
 
 version: 2
 biblift:
@@ -42,9 +42,12 @@ biblift:
       data-set: dblp:Data
       software: dblp:Data
       preprint: dblp:Informal
-      report: dblp:Informal
-      technical-standard: dblp:Informal
-      working-paper: dblp:Informal
+      report: lift:Report
+      technical-standard: lift:Report
+      working-paper: lift:Report
+      blog-post: lift:WebPage
+      online-resource: lift:WebPage
+      website: lift:WebPage
 
 fields:
   owner: fn:orcid(fn:extract($(path), '^/([^/]+)/'))
@@ -86,6 +89,9 @@ fields:
     - when: $(source.assertion-origin-orcid.path) == $(owner)
       then: fn:personName($(source.assertion-origin-name.value))
   hasContributors: fn:present($(contributors.contributor[*].credit-name.value))
+  # A contributor is listed again for each role. Without such roles, equal names are namesakes.
+  byRole: fn:slug($(contributors.contributor[*].contributor-attributes.contributor-role))
+    matches '^(?!author$|editor$)'
   cited: fn:bibtexNames(fn:bibtexField($(entry), "author")) if not $(hasContributors)
   namesNobody: not ($(hasContributors) or fn:present($(cited)))
 
@@ -95,11 +101,13 @@ shared:
     for: $(contributors.contributor)
     with:
       credit: $(credit-name.value)
+      surname: fn:extract($(credit), '^([^,]+),')
       isGroup: fn:isOrganisation($(credit))
       fullName: fn:groupName($(credit)) if $(isGroup) else fn:personName($(credit))
       orcid: fn:orcid($(contributor-orcid.path) else $(contributor-orcid.uri))
     fields:
       part: fn:slug($(contributor-attributes.contributor-role))
+    s: fn:part($(pub), $(role), fn:join(" ", [$(fullName), $(orcid)]) if $(byRole) else "$(rank)")
 
 mappings:
   work:
@@ -124,10 +132,13 @@ mappings:
       lift:retracted: true if fn:isRetractedTitle($(heading))
 
       # "journal-title" holds whatever the work appeared in or came from.
-      lift:container: $(venue) if $(isArticle) or $(isPart)
+      lift:container: $(venue) if $(isArticle) or $(isPart) or $(kind) == lift:WebPage
       lift:repository: $(venue) if $(kind) in [dblp:Informal, dblp:Data] or not $(kind)
-      lift:publisher: (fn:label(fn:bibtexField($(entry), "publisher")) else $(venue) if not $(isPart))
-        if $(isPart) or $(kind) in [dblp:Book, lift:Proceedings]
+      lift:publisher: (fn:label(fn:bibtexField($(entry), "publisher")
+          else fn:bibtexField($(entry), "institution")) else $(venue) if not $(isPart))
+        if $(isPart) or $(kind) in [dblp:Book, lift:Proceedings, lift:Report]
+      schema:bookEdition: fn:label(fn:bibtexField($(entry), "edition"))
+      schema:reportNumber: fn:label(fn:bibtexField($(entry), "number")) if $(kind) == lift:Report
       dblp:thesisAcceptedBySchool: (fn:label(fn:bibtexField($(entry), "school")) else $(venue))
         if $(kind) == lift:Thesis
       lift:volume: fn:first("abs/$(arxivId)", fn:label(fn:bibtexField($(entry), "volume")))
@@ -139,11 +150,19 @@ mappings:
       scheme: fn:lowerCase($(external-id-type))
       code: $(external-id-value)
       isOwn: fn:lowerCase($(external-id-relationship)) == "self"
+      # Another version: a preprint's paper, a paper's preprint, or the concept of a dataset.
+      isVersion: fn:slug($(external-id-relationship)) == "version-of"
+      version: fn:otherThan(fn:doi($(code)), $(doi)) if $(isVersion) and $(scheme) == "doi"
+      onServer: fn:byDoi("repositories", $(version))
     s: $(pub)
     po:
       lift:identifier:
         - fn:identifiersIn("PMID:$(code)") if $(isOwn) and $(scheme) == "pmid"
         - fn:identifiersIn("PMCID:$(code)") if $(isOwn) and $(scheme) == "pmc"
+        - fn:concat("arxiv:", fn:arxiv($(code))) if $(isVersion) and $(scheme) == "arxiv"
+      lift:preprintOf: $(version) if $(kind) == dblp:Informal and not $(onServer)
+      lift:hasPreprint: $(version) if ($(isArticle) or $(isPart)) and $(onServer)
+      lift:versionOf: $(version) if $(kind) == dblp:Data
       lift:issn: fn:issn($(code)) if $(scheme) == "issn"
       lift:isbn: fn:isbn($(code)) if $(scheme) == "isbn"
 
@@ -153,7 +172,7 @@ mappings:
     condition: $(part) not in ["editor", "chair-or-translator", "assignee"]
   editors:
     use: contributors
-    condition: $(part) == "editor" and not $(isPart)
+    condition: $(part) == "editor"
     with: {role: editor, relation: lift:editorOf}
   citedAuthors:
     use: creators

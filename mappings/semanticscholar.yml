@@ -1,5 +1,5 @@
 # Papers from the Semantic Scholar Graph API.
-# See docs/mappings.md for the syntax, and ontology/core.ttl for the lift: terms.
+# See docs/mappings.md for the syntax, and docs/terms.md for the lift: terms.
 version: 2
 biblift:
   source: semanticscholar
@@ -49,6 +49,8 @@ fields:
   container: $(volumeTitle) else $(venueName)
   inDblp: fn:lookup("semanticscholarKinds", fn:extract($(dblpKey), '^[^/]+'))
   types: $(publicationTypes[*])
+  # Outside PubMed, "Review" is a guess that many research papers get.
+  statedTypes: $(types) if $(externalIds.PubMed) else fn:without($(types), "Review")
   # publicationTypes calls nearly everything a JournalArticle, so it is asked last.
   kind:
     - {when: $(doi) starts with "10.48550/", then: dblp:Informal}
@@ -95,9 +97,7 @@ mappings:
         - fn:concat("dblp-record:", fn:label($(externalIds.DBLP)))
       lift:dblpStream: $(dblpStream)
       dblp:title: $(heading)
-      # Outside PubMed, "Review" is a guess that many research papers get.
-      schema:genre: fn:head(fn:lookup("genres",
-        fn:slug($(types) if $(externalIds.PubMed) else fn:without($(types), "Review"))))
+      schema:genre: fn:head(fn:lookup("genres", fn:slug($(statedTypes))))
       dblp:yearOfPublication:
         (fn:year(fn:head($(year))) else fn:year(fn:head($(publicationDate))))~xsd:gYear
       lift:retracted: true if fn:isRetractedTitle($(heading))
@@ -154,6 +154,7 @@ mappings:
     for: $(authors)
     with:
       fullName: fn:personName($(name) else $($))
+      surname: ""
       authorId: fn:label($(authorId))
       orcid: fn:orcid($(externalIds.ORCID))
       isGroup: fn:isOrganisation($(fullName))

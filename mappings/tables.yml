@@ -21,8 +21,8 @@ biblift:
       dataset: dblp:Data
       database: dblp:Data
       posted-content: dblp:Informal
-      report: dblp:Informal
-      standard: dblp:Informal
+      report: lift:Report
+      standard: lift:Report
     # The schema:genre of a work, by its source's word for it as fn:slug writes that. Research
     # papers and other ordinary works have none.
     genres:

@@ -1,6 +1,6 @@
 # Items from Zotero's web API. The API wraps each item in "data"; translators' output does not.
 # The syntax is in docs/mappings.md, the functions in docs/functions.md, and the meaning of each
-# lift: term in ontology/core.ttl.
+# lift: term in docs/terms.md.
 
 version: 2
 biblift:
@@ -9,6 +9,16 @@ biblift:
     - match: {itemType: '^[a-z][A-Za-z]+$'}
       evidence: ["creators[0].creatorType", dateAdded, libraryCatalog, collections, parentItem]
       priority: 3
+  unused: [accessDate, applicationNumber, archive, archiveLocation, artworkMedium, artworkSize, assignee,
+           attachments, audioFileType, audioRecordingFormat, billNumber, callNumber, citationKey, code,
+           codeNumber, committee, country, docketNumber, documentNumber, episodeNumber, eventPlace,
+           filingDate, format, history, identifier, interviewMedium, itemID, legalStatus, libraryID,
+           manuscriptType, mapType, medium, notes, numberOfVolumes, numPages, originalDate,
+           originalPlace, originalPublisher, partNumber, partTitle, patentNumber, place, postType,
+           priorityDate, priorityNumbers, programmingLanguage, publicLawNumber, references, relations,
+           reporter, reportType, repositoryLocation, rights, runningTime, scale, section, seeAlso,
+           seriesText, session, sessionTitle, shortTitle, status, system, uri, version, versionNumber,
+           videoRecordingFormat, websiteType]
   envelopes: [data, items]
   version: $(dateModified)
   type: ("deleted" if $(deleted) in [true, 1])
@@ -37,8 +47,11 @@ biblift:
       computerProgram: dblp:Data
       manuscript: dblp:Informal
       preprint: dblp:Informal
-      report: dblp:Informal
-      standard: dblp:Informal
+      report: lift:Report
+      standard: lift:Report
+      blogPost: lift:WebPage
+      forumPost: lift:WebPage
+      webpage: lift:WebPage
     # Each type has one role for those who made the work. Contributors and translators are not.
     zoteroMakers: [author, artist, cartographer, director, interviewee, inventor, performer,
                    podcaster, presenter, programmer, sponsor, creator]
@@ -47,7 +60,7 @@ fields:
   # Types that have no field for the DOI keep it in Extra.
   ownDoi: fn:doi($(DOI)) else fn:doiIn($(extra)) else fn:doiIn($(url))
   # A work with another DOI counts as an arXiv preprint only if its type says so.
-  mention: fn:arxivIn([$(archiveID), $(url), $(extra), $(publicationTitle)])
+  mention: fn:arxivIn([$(archiveID), $(number), $(url), $(extra), $(publicationTitle)])
   arxivId: fn:arxiv($(ownDoi))
     else fn:head($(mention)) if not $(ownDoi) and $(itemType) in ["preprint", "manuscript", "report"]
   # These are the user's own business: the report and dblp learn neither their DOIs nor their titles.
@@ -61,8 +74,14 @@ fields:
   pub: fn:iri("urn:biblift:zotero:", $(id) else "unknown")
 
   listed: dblp:Informal if $(arxivId) else fn:kind("zoteroKinds", $(itemType))
+  # A type has its own name for a base field such as the publisher; exports use either.
   container: fn:label($(publicationTitle) else $(proceedingsTitle) else $(bookTitle)
-    else $(encyclopediaTitle) else $(dictionaryTitle))
+    else $(encyclopediaTitle) else $(dictionaryTitle) else $(websiteTitle) else $(blogTitle)
+    else $(forumTitle))
+  issuer: fn:label($(publisher) else $(institution) else $(university) else $(repository)
+    else $(company) else $(organization) else $(label) else $(distributor) else $(network)
+    else $(studio) else $(authority) else $(issuingAuthority) else $(court) else $(legislativeBody))
+  forms: fn:all($(presentationType), $(genre), $(type), fn:extract($(extra), '(?im)^genre:(.+)'))
   seriesName: fn:label($(series) else $(seriesTitle))
   # conventions.yml would change the kind too, but after the merge: too late for the publisher.
   kind:
@@ -71,6 +90,8 @@ fields:
     - else: $(listed)
   isArticle: $(kind) == dblp:Article
   isPart: $(kind) in [dblp:Inproceedings, dblp:Incollection, dblp:Reference]
+  inSeries: $(isPart) or $(kind) in [dblp:Book, lift:Thesis, lift:Report]
+  numberInSeries: fn:label(fn:replace($(seriesNumber), '(?i)^(v|vol|no|nr|bd)\.? +'))
 
 shared:
   # A name in one field is how Zotero holds an organisation, but people end up there too.
@@ -101,34 +122,35 @@ mappings:
         - arxiv:$(arxivId)
         - fn:identifiersIn([$(extra), $(url), "PMID:$(PMID)", "PMCID:$(PMCID)"])
       dblp:title: $(heading)
-      schema:genre: fn:head(fn:lookup("genres",
-        fn:slug([$(presentationType), fn:extract($(extra), '(?im)^genre:(.+)')])))
+      schema:genre: fn:head(fn:lookup("genres", fn:slug($(forms))))
       dblp:yearOfPublication: fn:year($(when))~xsd:gYear
       dblp:monthOfPublication: fn:month($(when))~xsd:gMonth if $(isArticle)
-      dblp:pagination: fn:pages(fn:head($(pages)))
+      dblp:pagination: fn:pages(fn:head($(pages) else $(codePages) else $(firstPage)))
       lift:retracted: true if fn:isRetractedTitle($(heading))
 
-      lift:container: $(container) if $(isArticle) or $(isPart)
+      lift:container: $(container) if $(isArticle) or $(isPart) or $(kind) == lift:WebPage
       lift:containerShort: fn:label($(journalAbbreviation)) if $(isArticle)
       lift:event: fn:label($(conferenceName)) if $(kind) == dblp:Inproceedings
-      lift:series: $(seriesName) if $(isPart) or $(kind) == dblp:Book
-      lift:volume: fn:first("abs/$(arxivId)", fn:label($(volume)),
-        fn:label(fn:replace($(seriesNumber), '(?i)^(v|vol|no|nr|bd)\.? +')))
+      lift:series: $(seriesName) if $(inSeries)
+      # Beside a number in the series, "volume" is the part of a book in several volumes.
+      lift:volume: fn:first("abs/$(arxivId)", $(numberInSeries) if $(inSeries), fn:label($(volume)),
+        $(numberInSeries))
       lift:issue: fn:label($(issue))
       lift:issn: fn:issn(fn:split($(ISSN), '[,;]|(?<=[0-9]{3}[0-9Xx]) (?=[0-9]{4}\W?[0-9])'))
       lift:isbn: fn:isbn(fn:split($(ISBN), '[,;]|(?<=[0-9Xx]) (?=[0-9][0-9-]{8})'))
-      lift:publisher: fn:label($(publisher) else $(institution)) if not $(isArticle)
-      dblp:thesisAcceptedBySchool: fn:label($(university)) if $(kind) == lift:Thesis
-      lift:degree: fn:label($(thesisType))
-      lift:repository: fn:label($(repository)) if $(kind) in [dblp:Informal, dblp:Data]
+      lift:publisher: $(issuer) if not ($(isArticle) or $(kind) == lift:Thesis)
+      dblp:thesisAcceptedBySchool: $(issuer) if $(kind) == lift:Thesis
+      lift:degree: fn:label($(thesisType) else $(type)) if $(kind) == lift:Thesis
+      lift:repository: $(issuer) if $(itemType) in ["preprint", "dataset"]
+      schema:bookEdition: fn:label(fn:head($(edition))) if $(isPart) or $(kind) == dblp:Book
+      schema:reportNumber: fn:label(fn:head($(reportNumber) else $(number))) if $(kind) == lift:Report
 
   authors:
     use: zoteroCreators
     condition: fn:lookup("zoteroMakers", $(creatorType) else "author")
-  # The editors of a chapter are those of its book.
   editors:
     use: zoteroCreators
-    condition: $(creatorType) == "editor" and not $(isPart)
+    condition: $(creatorType) == "editor"
     with: {role: editor, relation: lift:editorOf}
 
   extras:

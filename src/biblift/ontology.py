@@ -13,14 +13,20 @@ ARTICLE = term_of("dblp:Article")
 BOOK = term_of("dblp:Book")
 DATA = term_of("dblp:Data")
 EDITORSHIP = term_of("dblp:Editorship")
+INCOLLECTION = term_of("dblp:Incollection")
 INFORMAL = term_of("dblp:Informal")
 INPROCEEDINGS = term_of("dblp:Inproceedings")
 PROCEEDINGS = term_of("lift:Proceedings")
+REPORT = term_of("lift:Report")
 THESIS = term_of("lift:Thesis")
 MASTERS_THESIS = term_of("lift:MastersThesis")
+WEB_PAGE = term_of("lift:WebPage")
 WITHDRAWN = term_of("dblp:Withdrawn")
 WHOLES = (BOOK, EDITORSHIP, PROCEEDINGS, THESIS, MASTERS_THESIS)
 """The kinds of work that are volumes themselves."""
+PARTS = (INCOLLECTION, INPROCEEDINGS, term_of("dblp:Reference"))
+"""The kinds of work that are in a volume."""
+INFORMAL_KINDS = (INFORMAL, REPORT, WEB_PAGE)
 
 
 class Ontology(NamedTuple):
@@ -75,6 +81,8 @@ class Kind(NamedTuple):
     """The kind of work, which decides its statements."""
     types: list[str]
     """All the types that are written for it."""
+    form: str
+    """The same as `term`, but it tells a report and a web page from other informal works."""
 
 
 def kind_of(work: Work) -> Kind:
@@ -90,7 +98,9 @@ def _kind(stated: tuple[str, ...], edited: bool, retracted: bool) -> Kind:
         kind = EDITORSHIP
     types = ontology().types[WITHDRAWN if retracted else kind]
     others = [term for term in stated if term not in known]
-    return Kind(INFORMAL if kind == WITHDRAWN else kind, list(dict.fromkeys(types + others)))
+    form = INFORMAL if kind == WITHDRAWN else kind
+    term = INFORMAL if form in INFORMAL_KINDS else form
+    return Kind(term, list(dict.fromkeys(types + others)), form)
 
 
 @cache

@@ -112,6 +112,27 @@ def test_a_wrong_use_is_refused(rule, message, tmp_path):
         extended(tmp_path, f"mappings:\n  mine: {rule}\n")
 
 
+@pytest.mark.parametrize("over", ["fn:split($(byline), ';')", "$(parts)"])
+@pytest.mark.parametrize("path", ["signed", "$.signed"])
+def test_a_condition_beside_a_loop_over_texts_reads_the_record(over, path, tmp_path):
+    source = extended(
+        tmp_path,
+        f"""fields:
+  parts: fn:split($(byline), ';')
+mappings:
+  mine:
+    for: {over}
+    condition: $({path}) == "yes" and $($) != "Bo"
+    s: $(pub)
+    po: {{schema:creditText: $($)}}
+""",
+    )
+    record = {"id": "https://openalex.org/W1", "DOI": "10.5555/a", "byline": "Ada;Bo"}
+    for signed, names in (("yes", ['"Ada"']), ("no", None)):
+        (work,) = source.lift(record | {"signed": signed}).facts.values()
+        assert work.get("schema:creditText") == names
+
+
 def test_a_bundled_mapping_is_printed():
     assert "\n  source: dblp\n" in run("mappings", "dblp").stdout
     assert 'did you mean "openalex"' in run("mappings", "opnalex").stderr

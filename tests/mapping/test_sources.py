@@ -243,6 +243,10 @@ SAMPLED = [name for name in BUNDLED.names if name not in ("orcid", "zotero")]
 
 def sample(name, step, most=1200):
     """Every `step`th line of the real records that are a source's."""
+    if name == "europepmc":
+        answers = [file.read_bytes() for file in sorted(SHARED.glob("data/lists/europepmc-*"))]
+        results = [json.loads(each)["resultList"]["result"] for each in answers]
+        return [json.dumps(record).encode() for each in results for record in each]
     files = sorted((SHARED / "data" / "records").glob(f"{name}*.jsonl.gz"))
     with gzip.open(min(files, key=lambda file: len(file.name))) as lines:
         return [unwrapped(line) for line in list(lines)[::step][:most]]

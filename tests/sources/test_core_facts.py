@@ -132,13 +132,14 @@ def test_only_references_without_a_doi_are_described():
 
 
 def test_authorship():
-    institution = {"id": "I1", "ror": ROR, "country_code": "DE", "lineage": ["I1", "I2"]}
+    own, parent = "https://openalex.org/I1", "https://openalex.org/I2"
+    institution = {"id": own, "ror": ROR, "country_code": "DE", "lineage": [own, parent]}
     authorship = {"raw_author_name": "van der Plas, Joke", "is_corresponding": True}
     record = openalex("article", authorships=[authorship | {"institutions": [institution]}])
     (author,), (place,) = subjects(record, "lift:authorOf"), subjects(record, "lift:affiliationOf")
     assert author["schema:familyName"] == ['"van der Plas"']
     assert author["schema:roleName"] == ['"corresponding author"']
-    assert (place["lift:country"], place["lift:parent"]) == ("DE", ["I2"])
+    assert (place["lift:country"], place["lift:parent"]) == ("DE", [parent])
 
 
 def depth(text):

@@ -27,7 +27,7 @@ def test_case(case, order, tmp_path):
     report = biblift.export(records, output, format=case.get("format", "ntriples"), options=options)
     assert report.read == report.exported + report.merged + report.skipped + report.rejected
     if "regex" in case:
-        assert re.search(case["regex"], output.read_text("utf-8")), case["right"]
+        assert re.search(case["regex"], output.read_text("utf-8"), re.MULTILINE), case["right"]
     else:
         store = pyoxigraph.Store()
         store.load(path=output, format=pyoxigraph.RdfFormat.N_TRIPLES)

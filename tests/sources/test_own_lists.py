@@ -6,8 +6,11 @@ import re
 import pyoxigraph as ox
 import pytest
 
+from tests.sources import invented
+from tests.sources.invented import Exported, Person, Work
 from tests.support import SHARED, needs_shared, run, write_lines
 
+ROLES = ["software", "http://credit.niso.org/contributor-roles/methodology/"]
 OWNER = "0000-0002-1825-0097"
 ITEM = {"key": "AAAA1111", "itemType": "journalArticle", "title": "Moss", "DOI": "10.5555/a"}
 ITEM |= {"creators": [{"creatorType": "author", "firstName": "Ilka", "lastName": "Tarnow"}]}
@@ -72,3 +75,25 @@ def test_real_works_are_all_read_and_a_whole_one_has_its_authors():
     assert "202 records read: 195 exported, 7 merged" in run("export", *files).stderr
     pattern = "[] a :Article; :publishedIn ?a; :numberOfCreators ?b"
     assert rows(files[:2], pattern) == [("Ancient TL", "4"), ("Ancient TL", "6")]
+
+
+def test_contributors_of_one_name_are_two_unless_they_are_listed_by_role(tmp_path):
+    twins = invented.orcid(Work(authors=[Person("Wei", "Wang")] * 2))
+    Exported([twins], tmp_path).check({"names": ["Wei Wang", "Wei Wang"]})
+    for contributor, role in zip(twins["contributors"]["contributor"], ROLES, strict=True):
+        contributor["contributor-attributes"] = {"contributor-role": role}
+    Exported([twins], tmp_path).check({"names": ["Wei Wang"]})
+
+
+@pytest.mark.parametrize("listed", ["preprint", "journal-article"])
+def test_a_version_of_identifier_links_a_preprint_and_its_paper(listed, tmp_path):
+    dois = {"preprint": "10.21203/rs.1", "journal-article": "10.5555/paper"}
+    records = {
+        kind: invented.orcid(Work(title=kind, doi=doi, number=number)) | {"type": kind}
+        for number, (kind, doi) in enumerate(dois.items())
+    }
+    (other,) = (doi for kind, doi in dois.items() if kind != listed)
+    version = {"external-id-type": "doi", "external-id-relationship": "version-of"}
+    records[listed]["external-ids"]["external-id"].append(version | {"external-id-value": other})
+    works = Exported(list(records.values()), tmp_path).works
+    assert works["rec/doi/10.21203/rs.1"]["isVersionOf"] == ["rec/doi/10.5555/paper"]

@@ -183,3 +183,39 @@ RECORDS = {
 def test_record(name, tmp_path):
     record, expected = RECORDS[name]
     Exported([record], tmp_path).check(expected)
+
+
+@pytest.mark.parametrize(
+    ("parts", "name", "family"),
+    [
+        (("さくら", "山田"), "山田 さくら", "山田"),
+        (("영주", "이"), "이 영주", "이"),
+        (("ジョン", "スミス"), "ジョン スミス", None),
+        (("Tarnow I.K.", None), "Tarnow I.K.", "Tarnow"),
+        (("van der Brelow OP", None), "van der Brelow OP", "van der Brelow"),
+        (("Wei XU", None), "Wei XU", None),
+        (("Ilka Maria Tarnow C.", None), "Ilka Maria Tarnow C.", None),
+        (("Ilka", "KM"), "Ilka KM", None),
+        (("İLKAY", "YILDIRIMOĞLU"), "İlkay Yıldırımoğlu", None),
+        (("AYSEL", "IŞIKLI"), "Aysel IŞIKLI", None),
+    ],
+)
+def test_the_family_name_is_not_always_last(parts, name, family):
+    assert creators.person_name(*parts) == name
+    assert creators.family_name(name, parts[1]) == family
+
+
+@pytest.mark.parametrize(
+    ("written", "title"),
+    [
+        ("Tides<subtitle>A log</subtitle>", "Tides: A log"),
+        ("Tides? <subtitle>A log</subtitle>", "Tides? A log"),
+        ("On <genus-species>Bryum</genus-species> walls", "On Bryum walls"),
+        ("The <moss> element", "The <moss> element"),
+        ("Why <script>x</script> is unsafe", "Why <script>x</script> is unsafe"),
+        ("Der „nasse“ und der ‚kalte‘ Stein", "Der \"nasse\" und der 'kalte' Stein"),
+        ("THE WALLS OF İSTANBUL", "The Walls of İSTANBUL"),
+    ],
+)
+def test_marks_in_a_title(written, title):
+    assert titles.title(written) == title

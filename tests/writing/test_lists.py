@@ -67,7 +67,7 @@ def test_ris_csl_and_csv_say_the_same(listed):
     assert len(keys) == 5
     assert [each["id"] for each in ris] == [each["id"] for each in items] == keys
     assert (ris[0]["title"], items[0]["title"], rows[0]["title"]) == (TITLE, TITLE, f"'{TITLE}")
-    assert ris[0]["authors"] == ["van der Berg, Łukasz, Jr.", "Food and Drug Consortium"]
+    assert ris[0]["authors"] == ["van der Berg, Łukasz, Jr.", "Food and Drug Consortium,"]
     assert items[0]["author"] == [
         {"family": "van der Berg", "given": "Łukasz", "suffix": "Jr."},
         {"literal": "Food and Drug Consortium"},

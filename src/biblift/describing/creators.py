@@ -5,9 +5,9 @@ from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
-from biblift.describing.entities import MOST_VALUES, Described
+from biblift.describing.entities import MOST_VALUES, Described, Editor
 from biblift.describing.institutions import affiliate
-from biblift.describing.statements import number
+from biblift.describing.statements import label, number
 from biblift.iris import name_term
 from biblift.model.people import (
     Authority,
@@ -20,7 +20,7 @@ from biblift.model.people import (
 )
 from biblift.model.works import Links, Work
 from biblift.ontology import ontology, with_wider
-from biblift.rdf.terms import Node, encode_path, literal
+from biblift.rdf.terms import Description, Node, encode_path, literal
 from biblift.resolving.people.names import parse
 from biblift.resolving.people.stated import creator_kind
 from biblift.spelling import compatible, fold
@@ -64,6 +64,27 @@ def sign(made: Described, work: Work, links: Links, stem: str, year: str | None,
     for key in keys:
         node[key] = distinct
     node["dblp:hasSignature"] = names
+
+
+def sign_volume(volume: str, node: Node, editors: Sequence[Editor]) -> Description:
+    """Give its editors to a volume without a record, and describe their signatures."""
+    keys, fragment, signature_types = _role(edited=True)
+    signatures: Description = {
+        f"{volume[:-1]}{fragment}{ordinal}>": {
+            "rdf:type": signature_types,
+            "dblp:signatureOrdinal": number(ordinal),
+            "dblp:signatureDblpName": [literal(editor.name)],
+            "dblp:signatureCreator": [editor.term],
+            "dblp:signaturePublication": [volume],
+        }
+        for ordinal, editor in enumerate(editors, 1)
+    }
+    named = [Creator(each.name) for each in editors]
+    node["rdfs:label"] = [label(named, node["rdfs:label"][0], None)]
+    node["dblp:numberOfCreators"] = number(len(editors))
+    node |= {key: list(dict.fromkeys(each.term for each in editors)) for key in keys}
+    node["dblp:hasSignature"] = list(signatures)
+    return signatures
 
 
 def _annotate(

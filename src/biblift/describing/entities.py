@@ -8,8 +8,8 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from biblift.model.people import CreatorMention
-from biblift.model.rows import Row
+from biblift.model.people import CreatorKind, CreatorMention
+from biblift.model.rows import Row, Value
 from biblift.model.works import Note
 from biblift.ontology import add_superproperties
 from biblift.rdf.terms import Description, Node
@@ -20,6 +20,14 @@ MOST_VALUES = 100
 _COLLECTED = ("dblp:streamTitle", "dblp:issn", "dblp:isbn")
 
 
+class Editor(Value, frozen=True, order=True):
+    """Of a volume that is known only from its parts."""
+
+    name: str
+    term: str
+    kind: CreatorKind
+
+
 class Mention(Row):
     """One work's account of any other entity. The account of the lowest rank wins whole."""
 
@@ -27,6 +35,8 @@ class Mention(Row):
     node: Node
     types: dict[str, list[str]] | None = None
     """Of the streams that a volume's node points to."""
+    editors: tuple[Editor, ...] = ()
+    """Few parts name them, so the longest list counts, whichever account wins."""
 
 
 class Described(Struct, gc=False):
@@ -70,7 +80,8 @@ def _one_entity(one: Mention, other: Mention) -> Mention:
     for key in _COLLECTED:
         if values := {*one.node.get(key, ()), *other.node.get(key, ())}:
             node[key] = sorted(values)[:MOST_VALUES]
-    return Mention(winner.key, winner.rank, node, winner.types)
+    editors = max(one.editors, other.editors, key=lambda each: (len(each), each))
+    return Mention(winner.key, winner.rank, node, winner.types, editors)
 
 
 def _fullness(mention: Mention) -> tuple[int, list[tuple[str, list[str]]]]:

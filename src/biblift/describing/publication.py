@@ -6,7 +6,7 @@ from functools import lru_cache
 from biblift.describing.creators import sign
 from biblift.describing.entities import Described, Mention, add_aliases, own_record
 from biblift.describing.statements import label, number, with_stop, year_term
-from biblift.describing.venues import locate, place_as_in_dblp, placement_of
+from biblift.describing.venues import locate, name_editors, place_as_in_dblp, placement_of
 from biblift.iris import (
     cited_terms,
     doi_term,
@@ -16,7 +16,7 @@ from biblift.iris import (
     work_term,
 )
 from biblift.model.venues import VenueLinks
-from biblift.model.works import OWN, SELF, Links, Work
+from biblift.model.works import OWN, SELF, VOLUME_EDITORS, Links, Work
 from biblift.ontology import (
     INPROCEEDINGS,
     PROCEEDINGS,
@@ -49,7 +49,8 @@ def describe(work: Work, links: Links, base: str) -> Described:
         stated = facts.get("dblp:yearOfEvent")
         event_year = text_of(stated[0]) if stated else work.venue.event_year or year
 
-    node: Node = {"rdf:type": kind_of(work).types}
+    _, types, form = kind_of(work)
+    node: Node = {"rdf:type": types}
     if titles := facts.get("dblp:title"):
         title = with_stop(titles[0])
         node["rdfs:label"] = [label(work.creators, title, event_year or year)]
@@ -57,7 +58,7 @@ def describe(work: Work, links: Links, base: str) -> Described:
     else:
         # So that the shapes report the missing title alone.
         node["rdfs:label"] = [literal(work.key)]
-    node["dblp:bibtexType"] = ontology().bibtex[kind]
+    node["dblp:bibtexType"] = ontology().bibtex[form]
     node["dblp:numberOfCreators"] = number(len(work.creators))
 
     placement = _placement_of(links.venue)
@@ -67,6 +68,8 @@ def describe(work: Work, links: Links, base: str) -> Described:
     if work.creators:
         sign(made, work, links, stem, year, base)
     node |= placement.statements
+    if VOLUME_EDITORS in facts and placement.volume and _is_made_up(links.venue) and not work.dblp:
+        name_editors(made, placement.volume, facts[VOLUME_EDITORS], base)
     locate(node, work, links.venue, year, base)
     if event_year and kind == INPROCEEDINGS:
         node["dblp:yearOfEvent"] = facts.get("dblp:yearOfEvent") or [year_term(event_year)]
@@ -93,6 +96,15 @@ def describe(work: Work, links: Links, base: str) -> Described:
     if work.dblp or kind in WHOLES:
         made.mentions.append(own_record(subject))
     return made
+
+
+def _is_made_up(links: VenueLinks) -> bool:
+    """Whether a work's volume is one that neither a record nor dblp describes."""
+    return (
+        links.volume is not None
+        and not links.volume.types
+        and "//dblp.org/" not in links.volume.term
+    )
 
 
 def _identify(made: Described, work: Work, stem: str) -> None:

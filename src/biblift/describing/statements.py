@@ -6,6 +6,8 @@ from biblift.model.people import Creator
 from biblift.rdf.terms import XSD, literal, typed
 
 _INTEGER = f"{XSD}integer"
+# Those of Latin, Chinese and Japanese, Arabic and Urdu, Devanagari, Armenian, Ethiopic and Burmese.
+_STOPS = ".?!。．｡？！؟۔।॥։።፧။"
 _SMALL_NUMBERS = [[typed(str(value), _INTEGER)] for value in range(200)]
 
 
@@ -16,7 +18,7 @@ def with_stop(title: str) -> str:
     ('"Go To."', '"Why?"', '"Titel."@de')
     """
     end = title.rfind('"')
-    return title if end <= 0 or title[end - 1] in ".?!" else f"{title[:end]}.{title[end:]}"
+    return title if end <= 0 or title[end - 1] in _STOPS else f"{title[:end]}.{title[end:]}"
 
 
 def label(creators: Sequence[Creator], title: str, year: str | None) -> str:

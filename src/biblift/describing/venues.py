@@ -2,13 +2,18 @@
 
 from dataclasses import dataclass, field
 
-from biblift.describing.entities import Mention
+from msgspec.structs import replace
+
+from biblift.describing.entities import Described, Editor, Mention
 from biblift.describing.statements import label, number, with_stop, year_term
-from biblift.iris import slug, toc_term, work_path
+from biblift.iris import name_term, slug, toc_term, work_path
+from biblift.mapping.functions.creators import NAME_SEPARATOR, is_organisation
 from biblift.merging.venues.conferences import side_of
+from biblift.model.people import CreatorKind, CreatorMention
 from biblift.model.venues import Stream, StreamLink, VenueKey, VenueLinks, Volume
 from biblift.model.works import DblpRecord, DblpStream, Work
 from biblift.ontology import (
+    ARTICLE,
     DATA,
     EDITORSHIP,
     INFORMAL,
@@ -78,6 +83,11 @@ def placement_of(links: VenueLinks) -> Placement:
         _name(node, "dblp:publishedInJournal" if in_journal else "dblp:publishedIn", name)
         node["dblp:publishedInStream"] = [
             _mention(placement, venue.stream, links.stream, venue.rank)
+        ]
+    elif venue.series and links.series:
+        _name(node, "dblp:publishedInSeries", _short_name(venue.series, links.series))
+        node["dblp:publishedInStream"] = [
+            _mention(placement, venue.series, links.series, venue.rank)
         ]
     return placement
 
@@ -165,10 +175,33 @@ def locate(node: Node, work: Work, links: VenueLinks, year: str | None, base: st
         if journal and (page := volume or year):
             page = page if page.isdecimal() and page.isascii() else slug(page)
             node["dblp:listedOnTocPage"] = [toc_term(base, f"{journal.key}/{page}")]
-    if venue.kind == DATA and (publisher := get("lift:publisher")):
+    if not (venue.stream or venue.volume):
+        _without_volume(node, work)
+    elif venue.kind == DATA and (publisher := get("lift:publisher")):
         node["dblp:publishedBy"] = [literal(publisher)]
     if venue.kind in (EDITORSHIP, PROCEEDINGS):
         node["dblp:listedOnTocPage"] = [toc_term(base, work_path(work))]
+
+
+def _without_volume(node: Node, work: Work) -> None:
+    """What a journal or a volume would say, for a report, a web page or part of an unknown book."""
+    get, venue = work.facts.get, work.venue
+    if not venue.series:
+        _name(node, "dblp:publishedIn", get("lift:container"))
+    elif volume := get("lift:volume"):
+        node["dblp:publishedInSeriesVolume"] = [literal(volume)]
+    if venue.kind != ARTICLE and (publisher := get("lift:publisher")):
+        node["dblp:publishedBy"] = [literal(publisher)]
+
+
+def name_editors(made: Described, volume: Mention, names: list[str], base: str) -> None:
+    """Mention the editors of a volume that has no record of its own. They are known by name."""
+    editors = []
+    for name in (each for listed in names for each in listed.split(NAME_SEPARATOR)):
+        kind = CreatorKind.GROUP if is_organisation(name) else CreatorKind.AMBIGUOUS
+        editors.append(Editor(name, name_term(base, name), kind))
+        made.creators.append(CreatorMention(editors[-1].term, kind, name))
+    made.mentions.append(replace(volume, editors=tuple(editors)))
 
 
 def place_as_in_dblp(node: Node, record: DblpRecord, ours: Placement) -> list[Mention]:

@@ -13,7 +13,7 @@ OPERATORS_VERSION = "2"
 """Of YARRRML files in which ``$(a) or $(b)`` is no template."""
 
 HEADER_KEYS = (
-    "source recognise|recognize envelopes version type skip deleted diagnose tables include"
+    "source recognise|recognize unused envelopes version type skip deleted diagnose tables include"
 )
 
 _SOURCE_NAME = re.compile(r"[a-z][a-z0-9-]*")
@@ -84,6 +84,8 @@ class Deleted(NamedTuple):
 class Header(NamedTuple):
     source: str | None
     recognise: tuple[Test, ...]
+    unused: frozenset[str]
+    """Keys of the source's records that the mapping passes over on purpose."""
     diagnose: tuple[Test, ...]
     envelopes: tuple[tuple[str, ...], ...]
     skip: frozenset[str]
@@ -104,6 +106,7 @@ def read_header(block: dict[str, Any], outline: Outline) -> Header:
         recognise=tuple(
             _test(each, outline, "evidence") for each in several(block.get("recognise"))
         ),
+        unused=frozenset(map(str, outline.texts(block.get("unused"), '"unused"'))),
         diagnose=tuple(_test(each, outline, "say") for each in several(block.get("diagnose"))),
         envelopes=tuple(
             tuple(path.split(".")) for path in outline.texts(block.get("envelopes"), '"envelopes"')

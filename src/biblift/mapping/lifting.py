@@ -93,8 +93,8 @@ class Source:
         )
 
     def unread_keys(self, record: dict[str, Any]) -> list[str]:
-        """The keys with a value that no rule looks at."""
-        keys = {path[0] for path in self._key_paths}
+        """The keys with a value that no rule looks at, and that the header does not know."""
+        keys = self.header.unused.union(path[0] for path in self._key_paths)
         return [key for key, value in record.items() if key not in keys and value is not None]
 
     def flattened_key(self, record: dict[str, Any]) -> str | None:

@@ -12,14 +12,21 @@ from biblift.mapping.functions.titles import headline_case
 from biblift.mapping.functions.volumes import Phrases, VolumeTitles, bundled_conventions
 from biblift.model.people import Creator
 from biblift.model.works import Facts, Version, Work
-from biblift.ontology import ARTICLE, INFORMAL, INPROCEEDINGS, MASTERS_THESIS, THESIS
-from biblift.rdf.terms import literal, term_of, text_of
+from biblift.ontology import (
+    ARTICLE,
+    INCOLLECTION,
+    INFORMAL,
+    INFORMAL_KINDS,
+    INPROCEEDINGS,
+    MASTERS_THESIS,
+    THESIS,
+)
+from biblift.rdf.terms import literal, text_of
 from biblift.reading.yaml_file import check_format_version, line_of, load_yaml, plain
 
 FORMAT_VERSION = "1"
 
 _CACHED = 8192
-_INCOLLECTION = term_of("dblp:Incollection")
 _FOR_MAPPINGS = ("series", "likelySeries", "notSeries")
 _OF_JOURNALS = ("dblp:monthOfPublication", "lift:containerShort")
 _OF_CONFERENCES = ("lift:containerShort", "lift:event", "lift:series")
@@ -68,11 +75,12 @@ class Conventions:
         self, kind: str, prefix: str, host: str | None, series: str | None
     ) -> tuple[str, str | None]:
         """What the place of a work makes of it. `host` is its journal, book or repository."""
-        if kind in (ARTICLE, INFORMAL) and (server := self._server(prefix) or self._server(host)):
+        may_be_preprint = kind == ARTICLE or kind in INFORMAL_KINDS
+        if may_be_preprint and (server := self._server(prefix) or self._server(host)):
             return INFORMAL, server
         if kind == ARTICLE and host and host in self._titles.conference_journals:
             return INPROCEEDINGS, None
-        if kind == _INCOLLECTION and self._titles.is_proceedings(host, series or host):
+        if kind == INCOLLECTION and self._titles.is_proceedings(host, series or host):
             return INPROCEEDINGS, None
         return kind, None
 

@@ -23,7 +23,7 @@ _KINDS = {
     for name in (
         *("dblp:Article", "dblp:Inproceedings", "dblp:Incollection", "dblp:Book"),
         *("dblp:Editorship", "dblp:Reference", "dblp:Data", "dblp:Informal"),
-        *("lift:Proceedings", "lift:Thesis", "lift:MastersThesis"),
+        *("lift:Proceedings", "lift:Thesis", "lift:MastersThesis", "lift:Report", "lift:WebPage"),
     )
 }
 _SOURCE_ID = re.compile(r"https?://(?:www\.)?([a-z0-9]+)\.\S*/([^/\s]+)|([a-z][\w-]*)[:/](\S+)")
@@ -125,6 +125,8 @@ WORK_FIELDS = _with_aliases(
         "volume publishedInJournalVolume": Field("lift:volume", plain_text),
         "issue publishedInJournalVolumeIssue": Field("lift:issue", plain_text),
         "publisher publishedBy": Field("lift:publisher", plain_text),
+        "edition": Field("schema:bookEdition", _literal),
+        "number": Field("schema:reportNumber", _literal),
         "issn": Field("lift:issn", _checked(issn, "an ISSN"), many=True),
         "isbn": Field("lift:isbn", _checked(isbn, "an ISBN"), many=True),
         "cites": Field("lift:cites", _checked(_reference, "a DOI or an IRI"), many=True),

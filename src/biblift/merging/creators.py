@@ -84,7 +84,7 @@ def _with_statements(creator: Creator, offered: Node) -> Node | None:
     fitting = {
         key: terms
         for key, terms in offered.items()
-        if key != "schema:familyName" or creator.name.endswith(text_of(terms[0]))
+        if key != "schema:familyName" or f" {text_of(terms[0])} " in f" {creator.name} "
     }
     return fitting | (creator.statements or {}) or None
 

@@ -9,7 +9,18 @@ from biblift.mapping.lifting import Lifted
 from biblift.merging.recency import Recency, recency
 from biblift.model.institutions import Affiliation
 from biblift.model.people import Creator
-from biblift.model.works import OWN, SELF, Conflict, Facts, Note, Origin, Reference, Version
+from biblift.model.works import (
+    OWN,
+    SELF,
+    VOLUME_EDITORS,
+    Conflict,
+    Facts,
+    Note,
+    Origin,
+    Reference,
+    Version,
+)
+from biblift.ontology import PARTS
 from biblift.rdf.terms import Description, key_of, text_of
 
 MOST_SHOWN = 8
@@ -60,7 +71,10 @@ def version_of(
         _creators(source, authors, "lift:authorOf", iri, affiliations, notes) if authors else []
     )
     edited = False
-    if editors and not creators:
+    if editors and work.get("rdf:type", [None])[0] in PARTS:
+        if named := _creators(source, editors, "lift:editorOf", iri, affiliations, notes):
+            work[VOLUME_EDITORS] = [each.name for each in named]
+    elif editors and not creators:
         creators = _creators(source, editors, "lift:editorOf", iri, affiliations, notes)
         edited = bool(creators)
     nodes = _further_nodes(handle, work, others) if others else None
@@ -122,6 +136,7 @@ def _creators(
             creator.affiliations = tuple(affiliations[subject])
         if "lift:group" in facts:
             creator.group = True
+            facts.pop("schema:familyName", None)
         else:
             creator.orcid = facts.get("lift:orcid")
             if "lift:authorId" in facts:

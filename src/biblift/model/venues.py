@@ -63,7 +63,7 @@ class Venue(Value, frozen=True):
     stream: Stream | None = None
     volume: Volume | None = None
     series: Stream | None = None
-    """That of the volume."""
+    """That of the volume; without one, that of the work itself."""
     event_year: str | None = None
 
 

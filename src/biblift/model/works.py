@@ -22,6 +22,9 @@ OWN = "<#"
 SELF = "<>"
 """Stands for the work itself until then."""
 
+VOLUME_EDITORS = "lift:volumeEditors"
+"""The key of their names among a part's facts. A mapping states them with lift:editorOf."""
+
 
 # Map
 

@@ -26,6 +26,7 @@ def _terms(keys: str) -> set[bytes]:
 _COMMON = _terms(
     "rdf:type rdfs:label owl:sameAs dct:isVersionOf dct:license schema:about schema:abstract"
     " schema:affiliation schema:conditionsOfAccess schema:familyName schema:funder"
+    " schema:bookEdition schema:genre schema:reportNumber"
     " schema:inLanguage schema:interactionStatistic schema:isAccessibleForFree schema:keywords"
     " schema:name schema:parentOrganization schema:roleName schema:url schema:userInteractionCount"
 )

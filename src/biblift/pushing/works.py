@@ -14,9 +14,10 @@ _NAMING = {
     term_of(key).encode()
     for key in ("owl:sameAs", "dblp:doi", "prov:wasDerivedFrom", "datacite:hasIdentifier")
 }
-# A volume that is known only from its papers is no work.
+# A volume that is known only from its papers is no work, even with their editors' signatures.
 _OF_A_WORK = re.compile(
-    rb"\S+ <\S+#(?:wasDerivedFrom> |hasSignature> |bibtexType> (?!\S+#(?:Proceedings|Book)>))"
+    rb"\S+ <\S+#(?:wasDerivedFrom> |hasSignature> (?!\S+/rec/(?:conf|books)/\S+#e)"
+    rb"|bibtexType> (?!\S+#(?:Proceedings|Book)>))"
 )
 
 

@@ -20,6 +20,8 @@ _RIS_AND_CSL_TYPES = {
     "Book": ("BOOK", "book"),
     "Editorship": ("EDBOOK", "book"),
     "Thesis": ("THES", "thesis"),
+    "Report": ("RPRT", "report"),
+    "WebPage": ("ELEC", "webpage"),
     "Data": ("DATA", "dataset"),
     "Informal": ("GEN", "article"),
 }
@@ -27,16 +29,19 @@ _COLUMNS = (
     *("key", "type", "year", "title", "authors", "editors", "venue", "container"),
     *("volume", "issue", "pages", "publisher", "doi", "url", "publication"),
 )
+_DEGREES = {"mastersthesis": "Master's thesis"}
 _MOST_REMEMBERED = 4096
 
 
 def _as_ris(entry: Entry) -> str:
     first_page, last_page = entry.page_range
+    # On a book, A2 would be the editor of its series.
+    editor_tag = "A2" if entry.kind not in ("Book", "Editorship", "Report") else "ED"
     tags = [
         ("TY", _RIS_AND_CSL_TYPES[entry.kind][0]),
         ("ID", entry.key),
         *(("AU", _family_first(name)) for name in entry.authors),
-        *(("A2", _family_first(name)) for name in entry.editors),
+        *((editor_tag, _family_first(name)) for name in entry.editors),
         ("TI", entry.title),
         ("T2", entry.container),
         ("J2", _short_name(entry)),
@@ -45,10 +50,13 @@ def _as_ris(entry: Entry) -> str:
         ("DA", f"{entry.year}/{entry.month}//" if entry.year and entry.month else ""),
         ("VL", entry.volume),
         ("IS", entry.issue),
+        ("ET", entry.edition),
         ("SP", first_page),
         ("EP", last_page),
         ("PB", entry.publisher),
-        *(("SN", number) for number in entry.isbns or entry.issns),
+        ("M3", _DEGREES.get(entry.bibtex_type, "")),
+        *(("SN", each) for each in _standard_numbers(entry)),
+        ("LA", entry.language),
         ("DO", entry.doi),
         ("UR", entry.url),
         ("AB", entry.abstract),
@@ -56,7 +64,15 @@ def _as_ris(entry: Entry) -> str:
     return "".join(f"{tag}  - {value}\r\n" for tag, value in tags if value) + "ER  - \r\n\r\n"
 
 
+def _standard_numbers(entry: Entry) -> list[str]:
+    """EndNote and Zotero take those of a report for its number."""
+    return [entry.number] if entry.kind == "Report" else entry.isbns or entry.issns
+
+
 def _family_first(name: Name) -> str:
+    """EndNote tells an organisation by a final comma, or by a first one that is doubled."""
+    if name.is_group:
+        return name.family.replace(",", ",,", 1) if "," in name.family else f"{name.family},"
     return ", ".join(filter(None, (name.family, name.given, name.suffix)))
 
 
@@ -78,6 +94,9 @@ def _as_csl(entry: Entry) -> str:
         "collection-title": entry.series,
         "volume": entry.volume,
         "issue": entry.issue,
+        "number": entry.number,
+        "edition": entry.edition,
+        "genre": _DEGREES.get(entry.bibtex_type),
         "page": entry.pages,
         "publisher": entry.publisher,
         "ISBN": ", ".join(entry.isbns),
@@ -85,6 +104,7 @@ def _as_csl(entry: Entry) -> str:
         "DOI": entry.doi,
         "URL": entry.url,
         "abstract": entry.abstract,
+        "language": entry.language,
     }
     return "\n" + orjson.dumps({key: value for key, value in item.items() if value}).decode()
 

@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from biblift.mapping.functions.creators import is_family_first
 from biblift.rdf.terms import PREFIXES
 
 Statements = dict[str, list[str]]
@@ -21,6 +22,7 @@ READ = (
     *("dblp:publishedInStream", "dblp:primaryStreamTitle", "dblp:issn", "dblp:isbn"),
     *("dblp:publishedAsPartOf", "dblp:publishedInSeries", "dblp:publishedInSeriesVolume"),
     *("dblp:publishedBy", "dblp:thesisAcceptedBySchool", "schema:abstract"),
+    *("schema:bookEdition", "schema:reportNumber", "schema:inLanguage"),
     *("dblp:hasSignature", "dblp:signatureOrdinal", "dblp:signatureDblpName"),
     *("dblp:signatureCreator", "schema:familyName"),
 )
@@ -28,6 +30,7 @@ READ = (
 
 _DBLP = PREFIXES["dblp"]
 _KINDS = ("Article", "Inproceedings", "Incollection", "Book", "Editorship", "Reference", "Data")
+_BY_BIBTEX_TYPE = {"phdthesis": "Thesis", "mastersthesis": "Thesis", "techreport": "Report"}
 _DBLP_RECORDS = "https://dblp.org/rec/"
 _NOT_IN_KEY = re.compile(r"[^A-Za-z0-9./:_-]+")
 # The number is how dblp tells namesakes apart.
@@ -45,6 +48,8 @@ class Name(NamedTuple):
     is_group: bool = False
 
     def __str__(self) -> str:
+        if is_family_first(name := f"{self.family} {self.given}"):
+            return name
         return " ".join(filter(None, (self.given, self.family, self.suffix)))
 
 
@@ -55,7 +60,7 @@ class Entry:
     iri: str
     key: str
     kind: str
-    """The dblp class, such as "Informal"; or "Thesis"."""
+    """The dblp class, such as "Informal"; or "Thesis", "Report" or "WebPage"."""
     bibtex_type: str
     title: str
     authors: list[Name]
@@ -66,10 +71,13 @@ class Entry:
     venue: str
     """The short name."""
     container: str
-    """The full title of the journal, repository or volume."""
+    """The full title of the journal, repository, volume or website."""
     series: str
     volume: str
     issue: str
+    number: str
+    """Of a report."""
+    edition: str
     pages: str
     publisher: str
     isbns: list[str]
@@ -77,6 +85,7 @@ class Entry:
     doi: str
     url: str
     abstract: str
+    language: str
 
     @property
     def is_part(self) -> bool:
@@ -96,8 +105,10 @@ def entry_of(iri: str, lookup: Lookup, base: str) -> Entry | None:
     whole = _linked(work, "dblp:publishedAsPartOf", lookup)
     stream = _linked(work, "dblp:publishedInStream", lookup)
     bibtex_type = _one(work, "dblp:bibtexType").rpartition("#")[2].lower() or "misc"
-    is_volume = bibtex_type in ("book", "proceedings", "phdthesis")
     book = whole or work
+    # The stream of a book is its series, and so is that of a part whose book is unknown.
+    is_volume = bibtex_type in ("book", "proceedings", "phdthesis", "mastersthesis")
+    stands_alone = is_volume or "dblp:publishedInSeries" in work
     creators, edited = _creators(work, lookup), "dblp:editedBy" in work
     volume_editors = _creators(whole, lookup) if "dblp:editedBy" in whole else []
     container = _title(whole) or _one(stream, "dblp:primaryStreamTitle")
@@ -113,11 +124,13 @@ def entry_of(iri: str, lookup: Lookup, base: str) -> Entry | None:
         year=_one(work, "dblp:yearOfPublication"),
         month=_one(work, "dblp:monthOfPublication").strip("-"),
         venue=_one(work, "dblp:publishedIn"),
-        container="" if is_volume else container or _one(work, "dblp:publishedIn"),
+        container="" if stands_alone and not whole else container or _one(work, "dblp:publishedIn"),
         series=_one(book, "dblp:publishedInSeries"),
         volume=_one(work, "dblp:publishedInJournalVolume")
         or _one(book, "dblp:publishedInSeriesVolume"),
         issue=_one(work, "dblp:publishedInJournalVolumeIssue"),
+        number=_one(work, "schema:reportNumber"),
+        edition=_one(work, "schema:bookEdition"),
         pages=_one(work, "dblp:pagination"),
         publisher=_one(work, "dblp:thesisAcceptedBySchool") or _one(book, "dblp:publishedBy"),
         isbns=[each.rpartition(":")[2] for each in book.get("dblp:isbn", ())],
@@ -125,6 +138,7 @@ def entry_of(iri: str, lookup: Lookup, base: str) -> Entry | None:
         doi=_BLANKS.sub(" ", unquote(doi.partition("doi.org/")[2])),
         url=_one(work, "dblp:primaryDocumentPage") or doi,
         abstract=_one(work, "schema:abstract"),
+        language=_one(work, "schema:inLanguage"),
     )
 
 
@@ -161,6 +175,8 @@ def split_name(name: str, family: str = "") -> Name:
     before, found, after = f" {plain} ".rpartition(f" {family} ")
     if family and found:
         return Name(family, f"{before} {after}".strip(), suffix)
+    if is_family_first(plain):  # Sources write these in either order, so none is guessed.
+        return Name(plain)
     words = plain.split(" ")
     particles = (place for place, word in enumerate(words) if place and word.islower())
     start = next(particles, len(words) - 1)
@@ -180,9 +196,11 @@ def _title(work: Statements) -> str:
 
 
 def _kind(work: Statements, bibtex_type: str) -> str:
-    if bibtex_type == "phdthesis":
-        return "Thesis"
+    if bibtex_type in _BY_BIBTEX_TYPE:
+        return _BY_BIBTEX_TYPE[bibtex_type]
     types = work.get("rdf:type", ())
+    if bibtex_type == "misc" and f"{_DBLP}Informal" in types:
+        return "WebPage"
     if f"{_DBLP}Withdrawn" in types and bibtex_type.title() in _KINDS:
         return bibtex_type.title()
     return next((kind for kind in _KINDS if _DBLP + kind in types), "Informal")

@@ -31,7 +31,7 @@ def write_all_works(
     try:
         with closing(open_scratch(spill)) as database:
             database.execute("CREATE TABLE nodes (iri, statements, is_work, year, title)")
-            database.executemany("INSERT INTO nodes VALUES (?, ?, ?, ?, ?)", _rows(parts))
+            database.executemany("INSERT INTO nodes VALUES (?, ?, ?, ?, ?)", _rows(parts, base))
             database.execute("CREATE INDEX by_iri ON nodes (iri)")
             works = database.execute(
                 "SELECT iri FROM nodes WHERE is_work ORDER BY year DESC, title, iri"
@@ -41,7 +41,7 @@ def write_all_works(
         raise ServiceError(f"{spill.parent}: cannot write here: {error}") from error
 
 
-def _rows(parts: Iterable[Path]) -> Iterator[tuple[str, bytes, bool, str, str]]:
+def _rows(parts: Iterable[Path], base: str) -> Iterator[tuple[str, bytes, bool, str, str]]:
     """One for each subject; the pipeline writes a subject's statements together."""
     for part in parts:
         with part.open(encoding="utf-8", newline="\n") as lines:
@@ -55,11 +55,14 @@ def _rows(parts: Iterable[Path]) -> Iterator[tuple[str, bytes, bool, str, str]]:
                     values.sort()
                 year = node.get("dblp:yearOfPublication", [""])[0]
                 title = node.get("dblp:title", [""])[0].casefold()
-                yield text_of(subject), orjson.dumps(node), _is_work(node), year, title
+                iri = text_of(subject)
+                yield iri, orjson.dumps(node), _is_work(iri, node, base), year, title
 
 
-def _is_work(node: Statements) -> bool:
+def _is_work(iri: str, node: Statements, base: str) -> bool:
     """A volume that is known only from its papers is none."""
-    has_own_record = "prov:wasDerivedFrom" in node or "dblp:hasSignature" in node
+    is_made_up = iri.startswith((f"{base}rec/conf/", f"{base}rec/books/"))
+    is_signed = "dblp:hasSignature" in node and not is_made_up
+    has_own_record = "prov:wasDerivedFrom" in node or is_signed
     is_volume = _EDITORSHIP in node.get("rdf:type", ())
     return "dblp:bibtexType" in node and (has_own_record or not is_volume)

@@ -169,7 +169,7 @@ class FactsCompiler(Loops):
         key = key_of(predicate.detail) if predicate.operation == "constant" else None
         if key and key.startswith("lift:"):
             if key not in core_keys() and key not in _IGNORED_KEYS:
-                hint = did_you_mean(key, core_keys()) or "; see ontology/core.ttl"
+                hint = did_you_mean(key, core_keys()) or "; docs/terms.md lists them"
                 raise UsageError(f'{statement.place}: unknown core fact "{key}"{hint}')
             value = self.terms.bare(statement.object, rule, statement.place)
 

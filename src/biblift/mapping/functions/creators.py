@@ -39,6 +39,13 @@ _NUMBERS = r" ?\b0[0-9]{3}\b| \([0-9]+\)$|,? \(?1[0-9]{3}-(?:[12][0-9]{3})?\)?(?
 _ELIDED = r"(?<!\S)(?!de')([a-z]{1,5}'|[DLO]'|[AaEe][a-z]-) (?=\w)"
 # Too short to be told from initials, were it not in the field for the family name.
 _SHORT_FAMILY = r"[B-DF-HJ-NP-TV-Z]{1,2}[AEIOU]|[B-DF-HJ-NP-TV-Z][AEIOU][A-Z]|NG"
+# "Tarnow IK" and "Tarnow I.K.", as PubMed has them. In "Wei XU" the capitals mark the family name.
+_INITIALS_LAST = (
+    r"((?:(?i:van|von|de|der|den|del|da|di|le|la) )*[^\s.,]+) "
+    r"(?!(?:[XWHLYSFDGM]U|[LQYJNX]I|[HYKGL]E|[HLKD]O|MA|NG|OH|VU|II|IV)$)"
+    r"(?:[A-Z]{1,2}|[B-DF-HJ-NP-TV-XZ]{3}|(?:[A-Z]\.[ -]?){1,3})"
+)
+_TURKISH_LOWER = str.maketrans("Iİ", "ıi")
 _AFFILIATION = r" ?\([^()]*\)$"
 _LINKING_WORDS = frozenset({"and", "&", "of", "for", "the", "on", "und", "für", "et", "pour"})
 _ORGANISATION = frozenset(
@@ -50,6 +57,10 @@ _ORGANISATION = frozenset(
         "initiative institut institute investigators laboratory library llc ltd ltd. ministry "
         "museum network observatory office organisation organization program programme project "
         "bureau college directorate federation hospital laboratories partnership "
+        "aquarium archive archives collections conservatory division faculty gardens herbarium "
+        "institutes institution instituto istituto libraries ministerio museo museums school "
+        "services universiteit universitat universitet università zoo "
+        "akademie bibliothek bundesamt gesellschaft hochschule ministerium stiftung zentrum "
         "society study survey team universidad universidade university universität université",
     )
 )
@@ -69,9 +80,13 @@ def person_name(
     ("Ada B. d'Example Jr.", 'Ada Example; Bo Sample')
     >>> person_name("Dr. Example, Ada"), person_name("Example, Dr. Ada")
     ('Ada Example', 'Ada Example')
+    >>> person_name("岚溪", "林"), person_name("林, 岚溪")
+    ('林 岚溪', '林 岚溪')
     """
     name = f"{given} {family}" if given and family else given or family or ""
     if not _PLAIN(name) or name in _PLAIN_NOBODY:
+        if given and family and is_family_first(f"{family} {given}"):
+            given, family = family, given
         if given and family and (late := re.search(_SUFFIX_OF_GIVEN, given)):
             given, suffix = given[: late.start()], suffix or late[0]
         name = _tidy(given, family)
@@ -85,16 +100,25 @@ def person_name(
 
 
 @function
-def family_name(name: str, family: str) -> str | None:
+def family_name(name: str, family: str | None) -> str | None:
     """The family name as the clean name spells it, or nothing if it is just the last word.
+
+    Without `family`, it is found only before initials.
 
     >>> family_name("Ada García Example", "GARCÍA EXAMPLE"), family_name("Ada Example", "Example")
     ('García Example', None)
     >>> family_name("Ada Example Jr.", "Example")
     'Example'
+    >>> family_name("Example AB", None), family_name("林 岚溪", "林"), family_name("Wei XU", None)
+    ('Example', '林', None)
     """
+    if not family:
+        found = name[-1:] < "a" and re.fullmatch(_INITIALS_LAST, name)
+        return found[1] if found and found[1][1:] != found[1][1:].upper() else None
     if " " not in family and name.endswith(family):
         return None
+    if name.startswith(f"{family} ") and is_family_first(name):
+        return family
     words = name.split()
     end = len(words) - bool(words and re.fullmatch(_SUFFIX, words[-1]))
     parts = clean_text(family).replace(",", " ").split()
@@ -137,6 +161,20 @@ def is_personal_name(text: str) -> bool:
     False
     """
     return _is_personal(text) or (";" in text and len(_several(clean_text(text))) > 1)
+
+
+def is_family_first(name: str) -> bool:
+    """Whether a name has two parts in Chinese, Japanese or Korean script.
+
+    One that starts in katakana is a foreigner's, and keeps its order.
+
+    >>> is_family_first("山田 さくら"), is_family_first("ジョン スミス")
+    (True, False)
+    """
+    script = r"\u3005\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003134f"
+    kana = r"\u3041-\u30ff"
+    pattern = f"[{script}][{script}{kana}]* [{script}{kana}]+"
+    return name[-1:] > "\u3000" and re.fullmatch(pattern, name) is not None
 
 
 def _is_personal(name: str) -> bool:
@@ -228,18 +266,25 @@ def _given_first(name: str, *, whole: bool) -> str:
         and not re.search(r"\b\w\. ", parts[0])
         and _LINKING_WORDS.isdisjoint(parts[1].split())
     ):
-        return " ".join([parts[1], parts[0], *suffixes])
+        ordered = parts if is_family_first(" ".join(parts)) else parts[::-1]
+        return " ".join([*ordered, *suffixes])
     return " ".join([", ".join(parts), *suffixes])
 
 
 def _without_shouting(name: str) -> str:
     """Words in capitals get one capital, unless they can be initials, as in "JAE Example"."""
     shortest = 2 if name.isupper() else 4
+    is_turkish = re.search("[İıĞğ]", name)
 
     def calm(match: re.Match[str]) -> str:
         word = match[0]
         initials = len(word) == 2 and match.start() == 0 and word[1] not in "AEIOU"
         if len(word) < shortest or initials or not word.isupper() or re.fullmatch(_SUFFIX, word):
+            return word
+        if is_turkish:
+            return word[0] + word[1:].translate(_TURKISH_LOWER).lower()
+        # Turkish or Romanian: nothing tells whether its I has a dot in lower case.
+        if "Ş" in word and "I" in word[1:]:
             return word
         if word.startswith("MC") and len(word) > 4:
             return f"Mc{word[2:].capitalize()}"

@@ -1,7 +1,7 @@
 """Removal of the HTML, JATS and MathML that publishers leave in text.
 
-Only tags of those vocabularies count, since `<thing>` may be what a title is about. The patterns
-are compiled on first use, as most runs on a few records need none.
+Any other tag counts only with its closing tag, since `<thing>` may be what a title is about. The
+patterns are compiled on first use, as most runs on a few records need none.
 """
 
 import re
@@ -27,6 +27,8 @@ _KNOWN |= {"msub", "msup", "msubsup", "mtext", "mfrac", "msqrt", "mover", "munde
 # These are markup even when their other half is missing; a lone <b> or <title> may be meant.
 _SURE = {"i", "sub", "sup", "inf", "scp", "italic", "br", "bold", "em", "strong", "para"}
 _SURE |= {"sc", "inline-formula", "tex-math", "subscript", "superscript"}
+# No publisher marks text up with these, so they are what the text is about.
+_CODE = {"script", "style", "iframe", "object", "svg", "html", "head", "body", "form", "textarea"}
 _ASIDE = r"(?s)<!--.{0,500}?-->|<\?[A-Za-z][^<>]{0,500}\?>"
 _NAMESPACES = {"mml", "jats", "xhtml"}
 
@@ -62,7 +64,9 @@ def _character(entity: re.Match[str]) -> str:
 def _without_tags(text: str) -> str:
     found = list(re.finditer(_TAG, text))
     closed = {tag[3].lower() for tag in found if tag[1] or tag[4]}
-    tags = [tag for tag in found if _is_markup(tag, closed)]
+    paired = {tag[3].lower() for tag in found if tag[1]}
+    paired &= {tag[3].lower() for tag in found if not tag[1]} - _CODE
+    tags = [tag for tag in found if tag[3].lower() in paired or _is_markup(tag, closed)]
     if not tags:
         return text
     ends = [tag.start() for tag in tags[1:]] + [len(text)]
@@ -74,6 +78,8 @@ def _without_tags(text: str) -> str:
         name, opens, after = tag[3].lower(), not (tag[1] or tag[4]), text[tag.end() : end]
         if name in _HIDDEN:
             hidden = opens and name in closed
+        elif name == "subtitle" and opens and (main := "".join(pieces).rstrip()):
+            pieces = [main, " " if main[-1] in ":.?!" else ": "]
         elif name in _BLOCKS:
             pieces.append(" ")
         elif name in _FORMULAS:

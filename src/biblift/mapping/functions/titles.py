@@ -7,7 +7,17 @@ from biblift.mapping.functions.text import clean_text
 from biblift.mapping.registry import function
 
 _FOOTNOTE = r"(?<=[a-z.)]{4})<sup>(?:1[a-z]?(?:,\w){0,4}|[*†‡,]{1,5})</sup>(?=\s*+$)"
-_TYPOGRAPHY = {"‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": " - "}
+_TYPOGRAPHY = {
+    "‘": "'",
+    "’": "'",
+    "“": '"',
+    "”": '"',
+    "„": '"',
+    "‟": '"',
+    "‚": "'",
+    "–": "-",
+    "—": " - ",
+}
 _WORD = r"[^\W_]+(?:'[^\W_]+)?"
 _RETRACTED = ("RETRACTED:", "RETRACTED ARTICLE:", "WITHDRAWN:", "[Retracted] ", "REMOVED:")
 _ROMAN = r"X{0,3}(?:IX|IV|V?I{0,3})"
@@ -128,7 +138,8 @@ def _lower_unless_acronym(match: re.Match[str]) -> str:
     word = match[0]
     if word in _ACRONYMS or re.fullmatch(_ROMAN, word) or not re.search("[AEIOUYÀ-Ý]", word):
         return word
-    return word if re.search(r"\d", word) else word.lower()
+    # A Turkish word needs other rules for I and İ.
+    return word if re.search(r"[\dİ]", word) else word.lower()
 
 
 def _has_part(whole: str, part: str) -> bool:

@@ -27,7 +27,7 @@ from biblift.rdf.terms import PREFIXES, literal, text_of
 from biblift.reading.yaml_file import plain
 
 _TYPES = {"iri": "IRI", "uri": "URI", "unsafe": "UnsafeIRI", "blank": "BlankNode"}
-_IN_HEADER = ("source", "recognise", "envelopes", "skip", "deleted", "diagnose")
+_IN_HEADER = ("source", "recognise", "unused", "envelopes", "skip", "deleted", "diagnose")
 
 
 def to_rml(document: Document) -> str:

@@ -11,11 +11,12 @@ from biblift.mapping.model import (
     Expression,
     Field,
     Position,
+    Reference,
     Template,
     reference,
     template_of,
 )
-from biblift.mapping.vocabulary import FUNCTION_PREFIXES
+from biblift.mapping.vocabulary import FN, FUNCTION_PREFIXES
 
 _CALL = re.compile(r"\s*([A-Za-z][\w-]*):([A-Za-z_][\w.-]*)\(")
 _CALL_IN_TEXT = re.compile(rf"\b({'|'.join(FUNCTION_PREFIXES)}):\w+(?=\()")
@@ -210,7 +211,7 @@ class Scope:
     def resolve(self, text: str, place: str) -> Expression:
         level = self.holder(_first_name(text))
         if level is None:
-            return self._from_item(text, place)
+            return self._from_own_item(text, place)
         rest = text
         while (name := _first_name(rest)) in level.fields:
             level = level.fields[name]
@@ -222,6 +223,15 @@ class Scope:
                 return level._from_item(f"${rest}", place)
             rest = rest[1:]
         return level._from_item(rest if rest == "#" else f"$.{rest}", place)
+
+    def _from_own_item(self, text: str, place: str) -> Expression:
+        """An item that is a text has no keys, so a path starts at what is around it."""
+        found = self._from_item(text, place)
+        field = self.field
+        while isinstance(found, Reference) and found.path and field.parent and _has_texts(field):
+            field = field.parent
+            found = Reference(field, found.path, place)
+        return found
 
     def _from_item(self, text: str, place: str) -> Expression:
         if text == "#":
@@ -236,6 +246,16 @@ class Scope:
                 " has one, and among its own fields that is $(#)"
             )
         return reference(self.field, text, place)
+
+
+def _has_texts(field: Field) -> bool:
+    """Whether a field's values are computed, and so are not the record's own JSON."""
+    value = field.value
+    while isinstance(value, Call) and value.function == f"{FN}items" and value.arguments:
+        value = value.arguments[0].value
+    if isinstance(value, Reference):
+        return not value.path and _has_texts(value.field)
+    return isinstance(value, Call | Template | Constant)
 
 
 def _first_name(text: str) -> str:

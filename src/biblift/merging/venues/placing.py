@@ -12,7 +12,17 @@ from biblift.merging.venues.known import KnownConferences
 from biblift.merging.venues.tables import Tables, comparable_title
 from biblift.model.venues import Stream, Venue, VenueKey, Volume
 from biblift.model.works import Facts, Work
-from biblift.ontology import ARTICLE, DATA, INFORMAL, INPROCEEDINGS, PROCEEDINGS, WHOLES, kind_of
+from biblift.ontology import (
+    ARTICLE,
+    DATA,
+    INFORMAL,
+    INPROCEEDINGS,
+    PROCEEDINGS,
+    REPORT,
+    WEB_PAGE,
+    WHOLES,
+    kind_of,
+)
 from biblift.rdf.terms import encode_path, text_of
 
 _CACHED = 4096
@@ -64,11 +74,16 @@ def _tidy(name: str | None) -> str | None:
 
 def venue_of(work: Work, rank: int, names: VenueNames) -> Venue:
     """`rank` is the place of the work's first source in the precedence."""
-    facts, kind = work.facts, kind_of(work).term
+    facts, (kind, _, form) = work.facts, kind_of(work)
     if kind in (INFORMAL, DATA) and "lift:repository" in facts:
         return Venue(kind, 0, _repository(kind, facts["lift:repository"], names))
     if kind not in (ARTICLE, INFORMAL, DATA):
         return _in_volume(kind, rank, facts, names)
+    if form == WEB_PAGE:
+        return Venue(kind, rank)
+    if form == REPORT:
+        title = facts.get("lift:series") or facts.get("lift:container")
+        return Venue(kind, rank, series=_series_of(title, facts, names))
     get = facts.get
     journal = _journal(
         get("lift:container"),
@@ -104,6 +119,13 @@ def _journal(
     return Stream("Journal", keys, title, name, issns, 0, short, _under("journals/", dblp_key))
 
 
+def _series_of(title: str | None, facts: Facts, names: VenueNames) -> Stream | None:
+    # Some records have the number in the series in place of its title.
+    if not title or title.isdecimal():
+        return None
+    return _series(title, tuple(facts.get("lift:issn", ())), names)
+
+
 @lru_cache(_CACHED)
 def _series(title: str, issns: tuple[str, ...], names: VenueNames) -> Stream:
     keys, issns = _serial_keys("series", title, issns)
@@ -131,14 +153,13 @@ def _in_volume(kind: str, rank: int, facts: Facts, names: VenueNames) -> Venue:
         )
         stream = _conference(conference, year, dblp_key) if conference else None
     title = title if whole else title or get("lift:event", "")
+    series = _series_of(get("lift:series"), facts, names)
     if not (title or whole or conference):
-        return Venue(kind, rank)
+        return Venue(kind, rank, series=series)
     isbns = tuple(get("lift:isbn", ()))
     volume = _volume(
         kind, title, year, isbns, get("lift:publisher"), get("lift:volume"), conference
     )
-    series = get("lift:series")
-    series = _series(series, tuple(get("lift:issn", ())), names) if series else None
     return Venue(kind, rank, stream, volume, series, conference.year if conference else None)
 
 

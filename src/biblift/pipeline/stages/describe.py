@@ -8,7 +8,13 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from biblift.describing import entities
-from biblift.describing.creators import combined_creators, describe_creator, is_signed
+from biblift.describing.creators import (
+    combined_creators,
+    creator_types,
+    describe_creator,
+    is_signed,
+    sign_volume,
+)
 from biblift.describing.dataset import dataset_mentions
 from biblift.describing.entities import Described, Mention, add_aliases
 from biblift.describing.publication import describe
@@ -210,6 +216,9 @@ def _write_entities(task: Task, partition: Partition) -> None:
                     elif (mention := others[term]).node:
                         nodes[term] = entities.describe_entity(mention)
                         types.update(mention.types or ())
+                        if mention.editors:
+                            nodes |= sign_volume(term, nodes[term], mention.editors)
+                            types |= {x.term: creator_types()[x.kind] for x in mention.editors}
                 for term in aliases.keys() & nodes.keys():
                     node = nodes[term]
                     if former := [
