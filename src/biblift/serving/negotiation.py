@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from biblift.errors import UsageError
 from biblift.serving.messages import NotAcceptableError
+from biblift.writing import formats
 from biblift.writing.bibliography import FORMATS
 
 MEDIA_TYPES = {
@@ -21,7 +22,7 @@ MEDIA_TYPES = {
 }
 """Format -> its media type, then others by which clients ask for it."""
 
-EXTENSIONS = {"turtle": ".ttl", "ntriples": ".nt", "jsonld": ".jsonld", "rdfxml": ".rdf"}
+EXTENSIONS = {**formats.EXTENSIONS, "rdfxml": ".rdf"}
 
 
 def choose(offered: Sequence[str], accept: str, asked: str | None = None) -> str:

@@ -24,7 +24,7 @@ from biblift.serving.messages import (
     SlowClientError,
     handle,
 )
-from biblift.serving.pages.overview import resource_named
+from biblift.serving.pages.identifying import one_of_ours
 from biblift.serving.pool import Pool, Worker
 from biblift.store import layout
 from biblift.store.building import make_missing_catalogue
@@ -69,7 +69,7 @@ class Site:
         if snapshot.catalogue_file.parent == self._scratch:
             call(partial(make_missing_catalogue, self.store, self._scratch))
         self.base, self.root, self.about = snapshot.base, root_of(snapshot.base), about(snapshot)
-        self.absent = [name for name in self.ours if not resource_named(name, snapshot)]
+        self.absent = [name for name in self.ours if not one_of_ours(name, snapshot)]
         """Those of `ours` who have no publication in the graph."""
 
     async def follow_loads(self) -> None:

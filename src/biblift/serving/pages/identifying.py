@@ -9,6 +9,7 @@ from pyoxigraph import Literal, NamedNode, Quad
 from biblift.querying.preparing import KINDS
 from biblift.serving.graph import Resource, iris_at, named, root_of
 from biblift.serving.messages import Request
+from biblift.serving.pages.cards import card
 from biblift.store.snapshot import Snapshot
 
 _IDENTIFIERS = {"work": "dblp:doi", "person": "dblp:orcid", "venue": "dblp:issn"}
@@ -16,17 +17,31 @@ _IDENTIFIERS = {"work": "dblp:doi", "person": "dblp:orcid", "venue": "dblp:issn"
 
 def identified(text: str, request: Request, snapshot: Snapshot) -> Iterator[Resource]:
     """The likeliest first."""
-    if any(map(str.isdigit, text)):
-        for kind, key in _IDENTIFIERS.items():
-            if isinstance(term := KINDS[kind].read(text), NamedNode):
-                yield from Resource(snapshot, term).referrers(key)
-        yield from _with_arxiv_id(text, snapshot)
+    yield from _with_identifier(text, snapshot)
     yield from addressed(text, request, snapshot)
 
 
 def addressed(text: str, request: Request, snapshot: Snapshot) -> Iterator[Resource]:
     """The resources that have a page, by a ROR id, an IRI or that page's address."""
-    for iri in _iris(text, request, snapshot.base):
+    return _with_iri(text, snapshot, urlsplit(request.origin).netloc)
+
+
+def one_of_ours(name: str, snapshot: Snapshot) -> Resource | None:
+    """What an entry of the setting `ours` names, if that has publications."""
+    found = (*_with_identifier(name, snapshot), *_with_iri(name, snapshot))
+    return next((each for each in found if each.count(card(each).works)), None)
+
+
+def _with_identifier(text: str, snapshot: Snapshot) -> Iterator[Resource]:
+    if any(map(str.isdigit, text)):
+        for kind, key in _IDENTIFIERS.items():
+            if isinstance(term := KINDS[kind].read(text), NamedNode):
+                yield from Resource(snapshot, term).referrers(key)
+        yield from _with_arxiv_id(text, snapshot)
+
+
+def _with_iri(text: str, snapshot: Snapshot, host: str = "") -> Iterator[Resource]:
+    for iri in _iris(text, host, snapshot.base):
         resource = Resource(snapshot, iri)
         if resource.has() or resource.is_mentioned("dblp:listedOnTocPage"):
             yield resource
@@ -47,10 +62,10 @@ def _with_arxiv_id(text: str, snapshot: Snapshot) -> Iterator[Resource]:
                 yield from Resource(snapshot, identifier).referrers("datacite:hasIdentifier")
 
 
-def _iris(text: str, request: Request, base: str) -> Iterator[NamedNode]:
+def _iris(text: str, host: str, base: str) -> Iterator[NamedNode]:
     if isinstance(term := KINDS["organisation"].read(text), NamedNode):
         yield term
-    text, host = text.removeprefix("<").removesuffix(">"), urlsplit(request.origin).netloc
+    text = text.removeprefix("<").removesuffix(">")
     if "/" not in text:
         return
     with suppress(ValueError):

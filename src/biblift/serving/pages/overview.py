@@ -6,13 +6,12 @@ from functools import partial
 from pyoxigraph import NamedNode
 
 from biblift.errors import UsageError
-from biblift.querying.preparing import KINDS as PARAMETER_KINDS
 from biblift.serving.graph import Resource, local_address, named
 from biblift.serving.messages import Reply, Request, redirect
 from biblift.serving.pages import metadata
 from biblift.serving.pages.cards import card
 from biblift.serving.pages.filters import narrowed, works_of
-from biblift.serving.pages.identifying import identified
+from biblift.serving.pages.identifying import identified, one_of_ours
 from biblift.serving.pages.lists import paged
 from biblift.serving.pages.rendering import Context, Links, graph_page
 from biblift.store.catalogue import Rows
@@ -54,7 +53,7 @@ def home(request: Request, snapshot: Snapshot, ours: Sequence[str] = ()) -> Repl
         "by_name": snapshot.summary.classes.get(named("dblp:AmbiguousCreator").value, 0),
         "ours": [
             (each, works_of(each, card(each).works, plain))
-            for each in dict.fromkeys(filter(None, (resource_named(o, snapshot) for o in ours)))
+            for each in dict.fromkeys(filter(None, (one_of_ours(o, snapshot) for o in ours)))
         ],
         "works": works,
         "venues": _listed("venues", snapshot).read(0, _LARGEST),
@@ -93,17 +92,6 @@ def browse(request: Request, snapshot: Snapshot) -> Reply:
         return graph_page("ranking", kind.capitalize(), request, snapshot, context)
     page = narrowed(request, "list", snapshot.catalogue.works("all", ""), snapshot)
     return graph_page("browse", "Publications", request, snapshot, {"page": page})
-
-
-def resource_named(name: str, snapshot: Snapshot) -> Resource | None:
-    """The person or institution with this ORCID iD, ROR id or IRI."""
-    for kind in ("organisation", "person"):
-        if isinstance(term := PARAMETER_KINDS[kind].read(name.strip()), NamedNode):
-            resource = Resource(snapshot, term)
-            for each in (*resource.referrers("dblp:orcid"), resource.successor or resource):
-                if each.count(card(each).works):
-                    return each
-    return None
 
 
 def _listed(kind: str, snapshot: Snapshot) -> Rows[Resource]:
