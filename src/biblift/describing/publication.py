@@ -68,7 +68,12 @@ def describe(work: Work, links: Links, base: str) -> Described:
     if work.creators:
         sign(made, work, links, stem, year, base)
     node |= placement.statements
-    if VOLUME_EDITORS in facts and placement.volume and _is_made_up(links.venue) and not work.dblp:
+    if (
+        VOLUME_EDITORS in facts
+        and placement.volume
+        and _is_made_up(links.venue, base)
+        and not work.dblp
+    ):
         name_editors(made, placement.volume, facts[VOLUME_EDITORS], base)
     locate(node, work, links.venue, year, base)
     if event_year and kind == INPROCEEDINGS:
@@ -98,13 +103,10 @@ def describe(work: Work, links: Links, base: str) -> Described:
     return made
 
 
-def _is_made_up(links: VenueLinks) -> bool:
+def _is_made_up(links: VenueLinks, base: str) -> bool:
     """Whether a work's volume is one that neither a record nor dblp describes."""
-    return (
-        links.volume is not None
-        and not links.volume.types
-        and "//dblp.org/" not in links.volume.term
-    )
+    volume = links.volume
+    return volume is not None and not volume.types and volume.term.startswith(f"<{base}")
 
 
 def _identify(made: Described, work: Work, stem: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from biblift.errors import UsageError
 from biblift.files import MAPPINGS
 from biblift.mapping.compiler.code import Program
-from biblift.mapping.compiler.facts import Facts, FactsCompiler, Trace
+from biblift.mapping.compiler.facts import FactsCompiler, Subjects, Trace
 from biblift.mapping.compiler.usage import Usage, UsedPath
 from biblift.mapping.functions.identifiers import url
 from biblift.mapping.header import Header
@@ -22,14 +22,14 @@ _BUNDLED_PLACES = tuple(f"mappings/{file.name}:" for file in MAPPINGS.glob("*.ym
 class Lifted(NamedTuple):
     """What a source's mapping makes of one record."""
 
-    facts: Facts
+    facts: Subjects
     version: str
     skipped: str | None
     """The record's type, if it is one that the source skips."""
     notes: list[Note]
 
 
-def _make_publishable(facts: Facts) -> None:
+def _make_publishable(facts: Subjects) -> None:
     """A user's mapping may state names and links as they come, without a cleaning function."""
     for node in facts.values():
         for key in ("lift:name", "lift:ownerName", "lift:text", "lift:landingPage"):

@@ -11,6 +11,7 @@ from biblift.rdf.terms import key_of
 from biblift.writing.bibtex import as_bibtex
 from biblift.writing.entries import Entry, Lookup, Name, Statements, entry_of
 from biblift.writing.spreadsheet import BYTE_ORDER_MARK, as_text, csv_line
+from biblift.writing.streams import Write
 
 _RIS_AND_CSL_TYPES = {
     "Article": ("JOUR", "article-journal"),
@@ -152,16 +153,12 @@ FORMATS = {
 }
 
 
-def write_works(
-    graph: Store, base: str, iris: Iterable[str], format: str, write: Callable[[bytes], object]
-) -> int:
+def write_works(graph: Store, base: str, iris: Iterable[str], format: str, write: Write) -> int:
     """Write the publications among `iris`, in order and each once, and give their number."""
     return write_list(partial(statements_in, graph), base, dict.fromkeys(iris), format, write)
 
 
-def write_list(
-    lookup: Lookup, base: str, iris: Iterable[str], format: str, write: Callable[[bytes], object]
-) -> int:
+def write_list(lookup: Lookup, base: str, iris: Iterable[str], format: str, write: Write) -> int:
     """As `write_works`, for distinct IRIs and statements that are kept anywhere."""
     form, lookup = FORMATS[format], lru_cache(_MOST_REMEMBERED)(lookup)
     count = 0

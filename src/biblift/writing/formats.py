@@ -156,13 +156,18 @@ class JsonLd(Syntax):
 
     def block(self, description: Description) -> str:
         return "".join(
-            f",\n{orjson.dumps(self.node(subject, node)).decode()}"
+            f",\n{orjson.dumps(self._node(subject, node)).decode()}"
             for subject, node in description.items()
         )
 
-    def node(self, subject: str, node: Node) -> dict[str, object]:
+    def named_graph(self, graph: str, description: Description) -> str:
+        """Like `block`, for statements in a named graph."""
+        nodes = [self._node(subject, node) for subject, node in description.items()]
+        return f",\n{orjson.dumps({'@id': _identifier(graph), '@graph': nodes}).decode()}"
+
+    def _node(self, subject: str, node: Node) -> dict[str, object]:
         """The node object of one subject."""
-        written: dict[str, object] = {"@id": identifier(subject)}
+        written: dict[str, object] = {"@id": _identifier(subject)}
         for key, terms in node.items():
             if key == "rdf:type" and all(term[0] == "<" for term in terms):
                 written["@type"] = [self._names[term] for term in terms]
@@ -173,7 +178,7 @@ class JsonLd(Syntax):
 
     def _value(self, term: str) -> object:
         if term[0] != '"':
-            return {"@id": identifier(term)}
+            return {"@id": _identifier(term)}
         suffix = term[term.rindex('"') + 1 :]
         if not suffix:
             return text_of(term)
@@ -182,7 +187,7 @@ class JsonLd(Syntax):
         return {"@value": text_of(term), "@type": self._names[suffix[2:]]}
 
 
-def identifier(term: str) -> str:
+def _identifier(term: str) -> str:
     """What `@id` holds for an IRI or a blank node."""
     return term[1:-1] if term[0] == "<" else term
 

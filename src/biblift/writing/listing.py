@@ -1,7 +1,7 @@
 """All works of an exported graph as one list. The statements wait on disk, so memory stays flat."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import groupby
 from operator import itemgetter
@@ -14,13 +14,14 @@ from biblift.files.database import open_scratch
 from biblift.rdf.terms import PREFIXES, term_of, text_of
 from biblift.writing.bibliography import write_list
 from biblift.writing.entries import READ, Statements
+from biblift.writing.streams import Write
 
 _KEYS = {term_of(key): key for key in (*READ, "prov:wasDerivedFrom")}
 _EDITORSHIP = f"{PREFIXES['dblp']}Editorship"
 
 
 def write_all_works(
-    parts: Iterable[Path], base: str, format: str, write: Callable[[bytes], object], spill: Path
+    parts: Iterable[Path], base: str, format: str, write: Write, spill: Path
 ) -> None:
     """List the works of the pipeline's N-Triples, the newest first. `spill` is a new file."""
 

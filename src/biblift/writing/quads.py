@@ -5,10 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby, islice
 from pathlib import Path
 
-import orjson
-
 from biblift.rdf.terms import Description, term_of
-from biblift.writing.formats import JsonLd, identifier, syntax_of
+from biblift.writing.formats import JsonLd, syntax_of
 from biblift.writing.streams import document, output_stream
 
 _QUAD = re.compile(r'(\S+) (\S+) ("[^"\\]*(?:\\.[^"\\]*)*"\S*|\S+) (?:(\S+) )?\.\n', re.ASCII)
@@ -35,8 +33,7 @@ def write_quads(
                     write(syntax.block(description).encode())
                 else:
                     assert isinstance(syntax, JsonLd)
-                    nodes = [syntax.node(subject, node) for subject, node in description.items()]
-                    write(b",\n" + orjson.dumps({"@id": identifier(graph), "@graph": nodes}))
+                    write(syntax.named_graph(graph, description).encode())
 
 
 def _descriptions(lines: list[str]) -> Iterator[tuple[str | None, Description]]:

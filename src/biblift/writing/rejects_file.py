@@ -11,6 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from biblift.reading.streams import Stream, UnreadableError, decompressed, file_chunks, name_of
+from biblift.writing import bibliography
 from biblift.writing.formats import EXTENSIONS
 from biblift.writing.streams import output_stream
 
@@ -92,6 +93,7 @@ def _name(output: Path) -> str:
 
 def _stem(output: Path) -> str:
     stem = _name(output).removesuffix(".gz")
-    for extension in (*EXTENSIONS.values(), ".bib", ".ris", ".csl.json", ".csv"):
+    lists = (each.extension for each in bibliography.FORMATS.values())
+    for extension in (*EXTENSIONS.values(), *lists):
         stem = stem.removesuffix(extension)
     return stem

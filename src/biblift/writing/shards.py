@@ -40,7 +40,7 @@ def write_shards(parts: Iterable[Path], folder: Path, format: str, *, keep_parts
                 if not keep_parts:
                     part.unlink()
             check_shard_folder(folder)
-            replace_folder(draft, target)
+            _replace_folder(draft, target)
     except OSError as error:
         raise ServiceError(f"{folder}: cannot be written: {error.strerror or error}") from error
 
@@ -52,7 +52,7 @@ def _place(part: Path, shard: Path) -> None:
         shutil.copyfile(part, shard)
 
 
-def replace_folder(draft: Path, target: Path) -> None:
+def _replace_folder(draft: Path, target: Path) -> None:
     """Put `draft` in the place of `target`; what was there ends up beside the draft's old place."""
     if not target.exists():
         draft.rename(target)

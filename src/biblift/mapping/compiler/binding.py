@@ -35,14 +35,14 @@ from biblift.mapping.paths import ITEMS, JsonPath, is_singular, spell
 from biblift.mapping.signatures import Function, Parameter
 from biblift.mapping.vocabulary import function_name, local_name
 
-_ENCODERS = {"iri": runtime.iri_safe, "uri": runtime.uri_safe}
+ENCODERS = {"iri": runtime.iri_safe, "uri": runtime.uri_safe}
 _KINDS: dict[str, Kind] = {"number": "number", "boolean": "boolean"}
 
 
 class Index(NamedTuple):
     """The parent's side of a join: its entries by their keys."""
 
-    table: PythonObject
+    table: Node
     source: Field
     keys: tuple[Node, ...]
     entry: Node
@@ -64,7 +64,7 @@ class Binder(Nodes):
         self.places: dict[Node, str] = {}
         self._fields: dict[Field, Node] = {}
         self._calls: dict[int, Node] = {}
-        self._tables: dict[str, PythonObject] = {}
+        self._tables: dict[str, Node] = {}
         self._guards: dict[Function, Callable[..., Any]] = {}
 
     def value(self, expression: Expression) -> Node:
@@ -139,12 +139,11 @@ class Binder(Nodes):
     def matches(self, source: Field, keys: tuple[JoinKey, ...], entry: Node) -> Node:
         """The entries of the rows of another source whose keys equal ours."""
         theirs = tuple(self.text(key.theirs) for key in keys)
-        index = self.indexes.setdefault(
-            (source, theirs, entry),
-            Index(PythonObject(f"{source.name}_index", {}), source, theirs, entry),
-        )
+        if (source, theirs, entry) not in self.indexes:
+            table = self._python(f"{source.name}_index", {})
+            self.indexes[source, theirs, entry] = Index(table, source, theirs, entry)
         ours = (self.text(key.ours) for key in keys)
-        table = self.make("python", detail=index.table)
+        table = self.indexes[source, theirs, entry].table
         return self.make("matches", table, *ours, kind=entry.kind, many=True)
 
     def field(self, field: Field) -> Node:
@@ -163,6 +162,9 @@ class Binder(Nodes):
 
     def iterates(self, field: Field) -> bool:
         return self.field(field).many if field.iterates is None else field.iterates
+
+    def uses_position(self, field: Field) -> bool:
+        return ("position", (), field) in self.made
 
     def scopes_of(self, field: Field) -> tuple[Field, ...]:
         outer = self.scopes_of(field.parent) if field.parent else ()
@@ -193,7 +195,7 @@ class Binder(Nodes):
             return node
         if encoding is None or isinstance(part, Constant):
             return self.as_text(node)
-        return self.helper(_ENCODERS[encoding], self.as_text(node), certain=True)
+        return self.helper(ENCODERS[encoding], self.as_text(node), certain=True)
 
     def _call(self, call: Call) -> Node:
         function = function_of(call, bundled_only=self.document.bundled)
@@ -217,7 +219,7 @@ class Binder(Nodes):
 
     def _argument(self, parameter: Parameter, arguments: list[Expression], place: str) -> Node:
         if not arguments:
-            return self.make("python", detail=PythonObject(parameter.name, parameter.default))
+            return self._python(parameter.name, parameter.default)
         if parameter.takes == "table":
             return self._table(arguments[0], place)
         nodes = [self.value(each) for each in arguments]
@@ -245,8 +247,12 @@ class Binder(Nodes):
         if name.text not in tables:
             hint = did_you_mean(name.text, tables) or '; declare it under "tables" in the header'
             raise UsageError(f'{place}: unknown table "{name.text}"{hint}')
-        table = self._tables.setdefault(name.text, PythonObject(name.text, tables[name.text]))
-        return self.make("python", detail=table)
+        if name.text not in self._tables:
+            self._tables[name.text] = self._python(name.text, tables[name.text])
+        return self._tables[name.text]
+
+    def _python(self, name: str, value: Any) -> Node:
+        return self.make("python", detail=PythonObject(name, value))
 
     def _control(self, name: str, arguments: list[Expression], place: str) -> Node:
         if name == "lookup":

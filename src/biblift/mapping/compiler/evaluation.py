@@ -1,6 +1,6 @@
 """The code that computes a node."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from biblift.mapping import runtime
@@ -89,6 +89,10 @@ class Evaluator:
         ]
         return "f" + repr("".join([f"{{{start}}}", *pieces] if start else pieces))
 
+    def key(self, nodes: Sequence[Node]) -> str:
+        """Like `each`, for the tuple under which an index has an entry."""
+        return "(" + "".join(f"{self.each(node)}, " for node in nodes) + ")"
+
     def _present(self, code: str, node: Node) -> str:
         if not code.isidentifier():
             return "True"
@@ -137,8 +141,8 @@ class Evaluator:
             case "lookup":
                 return Value(f"{self.value(inputs[0]).code}.get({self.each(inputs[1])})")
             case "matches":
-                key = "".join(f"{self.each(each)}, " for each in inputs[1:])
-                entries = f"{self.value(inputs[0]).code}.get(({key}), ())"
+                key = self.key(inputs[1:])
+                entries = f"{self.value(inputs[0]).code}.get({key}, ())"
                 return Value(self._loop(node, entries), certain=True)
             case "texts":
                 texts = f"{refer(self.to_texts)}({self._stream(inputs[0]).code})"

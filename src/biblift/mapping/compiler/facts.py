@@ -1,6 +1,5 @@
 """The pipeline's sink: a record's statements, as a dict of subjects."""
 
-import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -18,12 +17,12 @@ from biblift.mapping.model import Document, Expression, Term
 from biblift.mapping.runtime import record_text, record_texts
 from biblift.rdf.terms import LIFT, PREFIXES, key_of, text_of
 
-Facts = dict[str, dict[str, Any]]
+Subjects = dict[str, dict[str, Any]]
 """Subject term -> key -> distinct terms; a ``lift:`` key has bare texts, or one if functional."""
 
 
 _FUNCTIONAL = PREFIXES["owl"] + "FunctionalProperty"
-_PROPERTY = re.compile(r"#(Functional)?Property$")
+_PROPERTY = PREFIXES["rdf"] + "Property"
 
 
 class TracedFact(NamedTuple):
@@ -45,11 +44,10 @@ _IGNORED_KEYS = ("lift:formerIri",)
 def core_keys() -> dict[str, bool]:
     """The ``lift:`` keys, and whether each is functional."""
     triples = pyoxigraph.parse(path=ONTOLOGY / "core.ttl", format=pyoxigraph.RdfFormat.TURTLE)
-    typed = ((str(each.subject)[1:-1], str(each.object)[1:-1]) for each in triples)
     return {
-        key_of(name): kind == _FUNCTIONAL
-        for name, kind in typed
-        if name.startswith(LIFT) and _PROPERTY.search(kind)
+        key_of(name.value): kind.value == _FUNCTIONAL
+        for name, _, kind, _ in triples
+        if name.value.startswith(LIFT) and kind.value in (_FUNCTIONAL, _PROPERTY)
     }
 
 
@@ -64,7 +62,7 @@ def state(node: dict[str, Any], key: str, value: str) -> bool:
     return True
 
 
-def add_node(facts: Facts, subject: str, node: dict[str, Any]) -> None:
+def add_node(facts: Subjects, subject: str, node: dict[str, Any]) -> None:
     """Add what a rule says about a subject that already has a node."""
     known = facts[subject]
     for key, value in node.items():
@@ -92,7 +90,6 @@ class FactsCompiler(Loops):
         binder = Binder(document, strict=False, general=general)
         super().__init__(Code("lift", "record"), binder, streaming=False)
         self.evaluator.to_text, self.evaluator.to_texts = record_text, record_texts
-        self.document = document
         self.tracing = tracing
         self.terms = TermCompiler(binder, base)
         self.facts, self.trace, self.node = map(self.code.fresh, ("facts", "trace", "node"))
@@ -114,8 +111,9 @@ class FactsCompiler(Loops):
         if self.tracing:
             code.line(f"{self.trace} = []")
         for index in self.binder.indexes.values():
-            table = self.binder.make("python", detail=index.table)
-            code.known[table] = Value(code.assign(index.table.name, "{}"), certain=True)
+            code.known[index.table] = Value(
+                code.assign(index.table.detail.name, "{}"), certain=True
+            )
         names = [code.fresh(name) for name in ("version", "kind")]
         code.line(f"{' = '.join(names)} = None")
         results = [
@@ -129,7 +127,7 @@ class FactsCompiler(Loops):
             for name, node in zip(names, self.results, strict=True)
         ]
         code.line(f"return {self.trace if self.tracing else ', '.join((self.facts, *names))}")
-        return code.finish(self.document.name)
+        return code.finish(self.binder.document.name)
 
     def begin_subject(self, actions: Sequence[Action]) -> None:
         """Most subjects get a new node, in which the first value of each key needs no test."""

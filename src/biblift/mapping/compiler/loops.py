@@ -55,12 +55,11 @@ class Loops:
 
     def indexing(self, index: Index) -> Action:
         """The action that fills an index."""
-        table = self.binder.make("python", detail=index.table)
 
         def write() -> None:
-            key = "".join(f"{self.evaluator.each(each)}, " for each in index.keys)
-            entry, name = self.evaluator.each(index.entry), self.evaluator.value(table).code
-            self.code.line(f"{name}.setdefault(({key}), []).append({entry})")
+            key, entry = self.evaluator.key(index.keys), self.evaluator.each(index.entry)
+            table = self.evaluator.value(index.table).code
+            self.code.line(f"{table}.setdefault({key}, []).append({entry})")
 
         return action(index.source, None, [*index.keys, index.entry], write)
 
@@ -156,14 +155,14 @@ class Loops:
             if node not in inner and node not in over.below:
                 self.evaluator.value(node)
         item, position = code.fresh(field.name), code.fresh(f"{field.name}_position")
-        if ("position", (), field) in self.binder.made:
+        if self.binder.uses_position(field):
             code.open(f"for {position}, {item} in enumerate({sequence})")
         else:
             code.open(f"for {item} in {sequence}")
         self._bind(field, item, self._counted(field, position))
 
     def _counted(self, field: Field, position: str) -> str:
-        if not (self.streaming and field.origin and ("position", (), field) in self.binder.made):
+        if not (self.streaming and field.origin and self.binder.uses_position(field)):
             return position
         counter = self.code.refer(count(), f"{field.name}_counter")
         return self.code.assign("position", f"{counter}.__next__()")

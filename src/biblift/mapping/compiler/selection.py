@@ -72,9 +72,10 @@ class Selector:
     def _step(self, value: str, step: Step) -> str:
         if step.kind == "key":
             return f"{value}.get({step.text!r}) if type({value}) is dict else None"
-        general = f"{self.code.refer(paths.item if self.strict else paths.member)}"
-        general += f"({value}, {int(step.text)})"
         index = int(step.text)
+        general = (
+            f"{self.code.refer(paths.item if self.strict else paths.member)}({value}, {index})"
+        )
         reaches = value if index in (0, -1) else f"len({value}) > {max(index, -index - 1)}"
         listed = f"({value}[{index}] if {reaches} else None) if type({value}) is list"
         return f"None if {value} is None else {listed} else {general}"

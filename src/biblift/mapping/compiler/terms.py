@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from biblift.errors import UsageError
 from biblift.mapping import runtime
-from biblift.mapping.compiler.binding import Binder
+from biblift.mapping.compiler.binding import ENCODERS, Binder
 from biblift.mapping.compiler.nodes import Node
 from biblift.mapping.functions import dates, identifiers
 from biblift.mapping.model import (
@@ -25,7 +25,6 @@ from biblift.rdf.terms import XSD, literal
 
 # Once an IRI's path has begun, encoded text cannot make it ill-formed.
 _UP_TO_PATH = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:(//[^/?#]*[/?#]|[^/])")
-_ENCODERS = (runtime.iri_safe, runtime.uri_safe)
 # What these give needs no escaping in a literal.
 _GIVE_DIGITS = (dates.date, dates.year, dates.month)
 _NATURAL = {"number": f"{XSD}integer", "boolean": f"{XSD}boolean"}
@@ -204,6 +203,7 @@ def _is_surely_iri(node: Node) -> bool:
                 return False
             holes = [each for each in rest if each.operation != "constant"]
             outline = "".join("_" if each in holes else each.detail for each in node.inputs)
-            encoded = all(each.kind == "number" or _calls(each, *_ENCODERS) for each in holes)
+            encoders = ENCODERS.values()
+            encoded = all(each.kind == "number" or _calls(each, *encoders) for each in holes)
             return encoded and runtime.is_iri(outline)
     return False
