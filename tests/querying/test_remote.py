@@ -44,6 +44,8 @@ def test_oxigraph_answers_as_the_files_do(tmp_path):
         long = f"ASK {{ ?p a dblp:Article }} # {'a load of text ' * 500}"
         assert biblift.query(long, endpoint=endpoint).askAnswer is True
         assert set(biblift.query(GRAPH, endpoint=endpoint)) == set(biblift.query(GRAPH, works))
+        network = run("query", "coauthor-network", "--param=most_authors=2", "--endpoint", endpoint)
+        assert "left out 1 publication with more than 2 authors" in network.stderr
         wrong = run("query", "SELECT ?s { ?s }", "--endpoint", endpoint)
     assert wrong.returncode == 2
     assert "400 Bad Request: error at 1:" in wrong.stderr

@@ -56,7 +56,8 @@ def left_out(text: str, ask: Callable[[str], Answer]) -> Iterator[str]:
     if limits := [int(each) for values in given for each in values if each.isdecimal()]:
         pattern = f"?p dblp:numberOfCreators ?n FILTER (?n > {max(limits)})"
         rows = ask(f"SELECT (COUNT(*) AS ?count) {{ {pattern} }}")
-        if isinstance(rows, QuerySolutions) and (count := int(next(rows)[0].value)):
+        row = next(rows, None) if isinstance(rows, QuerySolutions) else None
+        if row is not None and isinstance(count := native(row[0]), int) and count:
             yield (
                 f"left out {counted(count, 'publication')} with more than"
                 f" {counted(max(limits), 'author')}; the parameter {_MOST_AUTHORS} sets that limit"

@@ -9,7 +9,8 @@ from rapidfuzz import fuzz
 
 from biblift.querying.preparing import KINDS, declared, slots_of
 from biblift.querying.tokens import Term, read_term, tokens
-from biblift.rdf.terms import PREFIXES, term_of, text_of
+from biblift.rdf.nodes import named
+from biblift.rdf.terms import PREFIXES
 from biblift.spelling import folded_words
 
 _NAMED_BY = {
@@ -64,7 +65,7 @@ def unknown_notes(text: str, graph: Store) -> Iterator[str]:
             kinds = {
                 kind
                 for key, kind in _CLASSES.items()
-                if Quad(given.term, iri_of("rdf:type"), iri_of(key)) in graph
+                if Quad(given.term, named("rdf:type"), named(key)) in graph
             }
             if kinds and given.kind not in kinds:
                 yield f"the {min(kinds)} {given.term} is no {given.kind}"
@@ -78,10 +79,6 @@ def like(term: Term, key: str, graph: Store) -> list[str]:
 def offer(meant: Sequence[str]) -> str:
     """The end of a note that suggests some terms."""
     return f"; did you mean {', '.join(meant)}?" if meant else ""
-
-
-def iri_of(key: str) -> NamedNode:
-    return NamedNode(text_of(term_of(key)))
 
 
 def occurs(term: Term, graph: Store) -> bool:

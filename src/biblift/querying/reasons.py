@@ -5,11 +5,12 @@ Each reason is looked up in the graph before it is given.
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
 from urllib.parse import unquote
 
-from pyoxigraph import Literal, NamedNode, Store
+from pyoxigraph import BlankNode, Literal, NamedNode, Store, Triple
 
 from biblift.errors import did_you_mean
 from biblift.ontology import schema_keys
@@ -17,6 +18,7 @@ from biblift.querying import names
 from biblift.querying.outline import Node, outline
 from biblift.querying.preparing import KINDS, declared, slots_of
 from biblift.querying.tokens import Term, Token, prologue_of, read_term, tokens
+from biblift.rdf.nodes import named
 from biblift.rdf.terms import XSD, key_of
 
 _OPEN_CITATIONS = ("dblp:omid", "cito:Citation", "cito:hasCitedEntity", "cito:hasCitingEntity")
@@ -132,30 +134,26 @@ class _Inquiry:
     def _names(self, predicate: NamedNode, name: Literal) -> Iterator[str]:
         """The properties by which an object of the predicate has this name."""
         for quad in islice(self._graph.quads_for_pattern(None, None, name), _SAMPLED_STATEMENTS):
-            if (key := key_of(quad.predicate.value)) in names.NAME_KEYS and self._has(
-                predicate, quad.subject
-            ):
+            key = key_of(quad.predicate.value)
+            if key in names.NAME_KEYS and self._has(predicate, quad.subject):
                 yield key
 
     def _works_with(self, doi: NamedNode) -> list[NamedNode]:
-        quads = self._graph.quads_for_pattern(None, names.iri_of("dblp:doi"), doi)
+        quads = self._graph.quads_for_pattern(None, named("dblp:doi"), doi)
         return [quad.subject for quad in quads if isinstance(quad.subject, NamedNode)]
 
-    def _has(self, predicate: NamedNode, value: object) -> bool:
-        quads = self._graph.quads_for_pattern(None, predicate, value)  # type: ignore[arg-type]
-        return next(quads, None) is not None
+    def _has(self, predicate: NamedNode, value: Term | BlankNode | Triple) -> bool:
+        return next(self._graph.quads_for_pattern(None, predicate, value), None) is not None
 
     def _closest(self, term: NamedNode) -> str:
         """The property or class with a like name, in whichever namespace."""
-        from difflib import get_close_matches
-
         closest = get_close_matches(_local_name(term), self._vocabulary, n=1, cutoff=0.8)
         return names.offer([_shown(self._vocabulary[name]) for name in closest])
 
     @cached_property
     def _vocabulary(self) -> dict[str, NamedNode]:
         """From a sample of the graph, as reading all of it may take minutes."""
-        a = names.iri_of("rdf:type")
+        a = named("rdf:type")
         quads = islice(self._graph, _SAMPLED_STATEMENTS)
         terms = {quad.object if quad.predicate == a else quad.predicate for quad in quads}
         return {_local_name(t): t for t in sorted(terms, key=str) if isinstance(t, NamedNode)}
@@ -176,8 +174,8 @@ def _needed_iris(text: str) -> Iterator[Token]:
         elif token[0] in ("}", ")") and is_needed[1:]:
             is_needed.pop()
         elif token.lastgroup in ("iri", "name") and is_needed[-1]:
-            is_bare = previous[0] not in ("|", "!", "^^") and following[0] not in "|?*("
-            if is_bare:
+            is_one_of_several = previous[0] in ("|", "!") or following[0] in "|?*"
+            if not is_one_of_several and previous[0] != "^^" and following[0] != "(":
                 yield token
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
-from biblift.rdf.terms import encode_path, term_of, text_of
+from biblift.rdf.nodes import named
+from biblift.rdf.terms import encode_path
 from biblift.store.catalogue import Rows
 from biblift.store.snapshot import Snapshot
 
@@ -32,12 +33,6 @@ OWN_PATHS = {
 _DBLP_RESOURCE = re.compile(rf"{re.escape(DBLP)}(?:rec|pid|streams|db)/")
 # A browser would rewrite these before it asks.
 _FRAGILE = re.compile(r"^/|\?|(?:^|/)(?:\.|%2e){1,2}(?:/|#|$)", re.IGNORECASE)
-
-
-@cache
-def named(key: str) -> NamedNode:
-    """The term of a name such as `dblp:title`."""
-    return NamedNode(text_of(term_of(key)))
 
 
 @dataclass(frozen=True)

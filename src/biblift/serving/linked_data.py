@@ -9,9 +9,10 @@ from pyoxigraph import BlankNode, NamedNode, Quad, serialize
 
 from biblift.errors import UsageError
 from biblift.querying.formats import GRAPH_FORMATS
+from biblift.rdf.nodes import named
 from biblift.rdf.terms import PREFIXES
 from biblift.serving.dataset import safe_for_xml
-from biblift.serving.graph import DBLP, Resource, iris_at, local_address, named, root_of
+from biblift.serving.graph import DBLP, Resource, iris_at, local_address, root_of
 from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, redirect
 from biblift.serving.negotiation import EXTENSIONS, MEDIA_TYPES, choose
 from biblift.serving.pages.filters import works_of

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from biblift.errors import did_you_mean
 from biblift.rdf.terms import XSD, key_of, term_of, text_of
 from biblift.validation import literals, locality
+from biblift.validation.constraints import LOGIC, PAIRS
 from biblift.validation.findings import SEVERITIES
 from biblift.validation.locality import Known
 from biblift.validation.messages import preferred_message
@@ -28,9 +29,7 @@ _NODE_KINDS = {
 }
 _TARGETS = {f"sh:target{kind}": kind for kind in ("Class", "Node", "SubjectsOf", "ObjectsOf")}
 _TARGETS["sh:target"] = "SPARQL"
-_REPEATABLE = frozenset(
-    "class equals disjoint lessThan lessThanOrEquals not and or xone node hasValue pattern".split()  # noqa: SIM905
-)
+_REPEATABLE = frozenset({"class", "hasValue", *PAIRS, *LOGIC})
 _NEEDS_PATH = ("minCount", "maxCount", "lessThan", "lessThanOrEquals", "uniqueLang")
 _REFUSED = {
     "sh:entailment": "validation draws no inferences",
@@ -181,7 +180,7 @@ class Shapes:
         return {
             **dict.fromkeys((*counts, "qualifiedMinCount", "qualifiedMaxCount"), _count),
             **dict.fromkeys(bounds, _literal),
-            **dict.fromkeys(("equals", "disjoint", "lessThan", "lessThanOrEquals"), _key),
+            **dict.fromkeys(PAIRS, _key),
             **dict.fromkeys(("class", "datatype"), _iri),
             **dict.fromkeys(("closed", "uniqueLang"), _boolean),
             **dict.fromkeys(("node", "not"), lambda term: (self._shape(term),)),
@@ -203,7 +202,7 @@ class Shapes:
             return [Constraint(name, pattern) for pattern in patterns]
         if name in _REPEATABLE:
             arguments = self._all(term, key, self._readers[name])
-            if name in ("node", "not", "and", "or", "xone"):
+            if name in LOGIC:
                 return [Constraint(name, None, shapes) for shapes in arguments]
             return [Constraint(name, argument) for argument in arguments]
         argument = self._one(term, key, self._readers[name])

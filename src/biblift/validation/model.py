@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from biblift.validation.paths import PropertyPath
+from biblift.validation.shape_graph import closure
 
 
 class Constraint(NamedTuple):
@@ -53,13 +54,7 @@ class Shape:
     @cached_property
     def descendants(self) -> list["Shape"]:
         """The shapes that it uses, however indirectly; itself only if it is recursive."""
-        found = list(dict.fromkeys(self.children))
-        seen = set(found)
-        for shape in found:
-            new = [child for child in dict.fromkeys(shape.children) if child not in seen]
-            seen.update(new)
-            found += new
-        return found
+        return closure(self.children, lambda shape: shape.children)
 
     @cached_property
     def is_compiled(self) -> bool:

@@ -32,7 +32,7 @@ from biblift.validation.locality import OWNED, TYPED
 from biblift.validation.messages import preferred_message
 from biblift.validation.model import Shape
 from biblift.validation.paths import INVERSE, View, as_sparql, read_path
-from biblift.validation.shape_graph import ShapeGraph, sh
+from biblift.validation.shape_graph import ShapeGraph, closure, sh
 
 _SHAPES_VARIABLE = "_shapesGraph"
 """pySHACL refuses $shapesGraph, so it gets the variable under this name and we bind it."""
@@ -170,15 +170,13 @@ class PyshaclEngine:
 
 
 def _description(focus: str, view: View) -> Iterator[Triple]:
-    owned = [focus]
+    owned = closure([focus], lambda term: (v for key in OWNED for v in view.values(term, key)))
     linked: dict[str, None] = {}
     for subject in owned:
         for key, values in view.node(subject).items():
             if key[0] != INVERSE:
                 yield from ((subject, term_of(key), value) for value in values)
-            if key in OWNED:
-                owned += set(values).difference(owned)
-            elif key in TYPED:
+            if key in TYPED:
                 linked |= dict.fromkeys(values)
     for subject in (*owned, *linked):
         for kind in view.values(subject, "rdf:type"):

@@ -1,10 +1,11 @@
 """The statements of shape files, and errors that point into those files."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from typing import TypeVar
 
 import pyoxigraph
 
@@ -14,6 +15,8 @@ from biblift.files.places import entries
 from biblift.rdf.ntriples import Triple
 from biblift.rdf.terms import Description, key_of, term_of
 from biblift.validation.findings import SH
+
+T = TypeVar("T")
 
 _NIL = term_of("rdf:nil")
 
@@ -79,11 +82,8 @@ class ShapeGraph:
         return kind in self.reachable(self.values(subject, "rdf:type"), "rdfs:subClassOf")
 
     def reachable(self, starts: Sequence[str], key: str) -> list[str]:
-        """The given nodes, and all that a property leads to from them in any number of steps."""
-        nodes = list(starts)
-        for node in nodes:
-            nodes += [value for value in self.values(node, key) if value not in nodes]
-        return nodes
+        """The given nodes, and all that a property leads to from them."""
+        return closure(starts, lambda node: self.values(node, key))
 
     def triples(self) -> Iterator[Triple]:
         for subject, node in self.nodes.items():
@@ -111,6 +111,17 @@ class ShapeGraph:
         while subject[0] == "_" and subject in holders:
             subject = holders.pop(subject)
         return name if subject[0] == "_" else f"{name} in {brief(subject)}"
+
+
+def closure(starts: Iterable[T], step: Callable[[T], Iterable[T]]) -> list[T]:
+    """The starts, and all that any number of steps leads to; the nearest first."""
+    found = list(dict.fromkeys(starts))
+    seen = set(found)
+    for each in found:
+        new = [other for other in dict.fromkeys(step(each)) if other not in seen]
+        seen.update(new)
+        found += new
+    return found
 
 
 def sh(name: str) -> str:

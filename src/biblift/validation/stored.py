@@ -14,6 +14,7 @@ from biblift.files.scratch import scratch_folder
 from biblift.rdf.ntriples import chunks
 from biblift.rdf.terms import Description, Node, key_of, term_of
 from biblift.validation.paths import INVERSE
+from biblift.validation.shape_graph import closure
 
 _BATCH_NODES = 500
 _MOST_CACHED = 20_000
@@ -68,7 +69,8 @@ class StoredGraph(dict[str, Node]):
                 database.executemany(insert, ((o, f"{INVERSE}{key} {s} .\n") for s, o in pairs))
             for kind, parent in _pairs(chunk, "rdfs:subClassOf"):
                 parents.setdefault(kind, set()).add(parent)
-        self.superclasses = {kind: _ancestors(kind, parents) for kind in parents}
+        for kind, direct in parents.items():
+            self.superclasses[kind] = set(closure(direct, lambda each: parents.get(each, ())))
         database.execute(
             "CREATE TABLE nodes AS "
             "SELECT term, group_concat(lines, '') AS lines FROM runs GROUP BY term ORDER BY term"
@@ -108,15 +110,6 @@ def _pairs(chunk: str, key: str) -> list[tuple[str, str]]:
     if predicate not in chunk:
         return []
     return re.findall(rf"(?am)^(\S++) {re.escape(predicate)} (.*) \.$", chunk)
-
-
-def _ancestors(kind: str, parents: dict[str, set[str]]) -> set[str]:
-    found: set[str] = set()
-    new = parents[kind]
-    while new:
-        found |= new
-        new = {parent for each in new for parent in parents.get(each, ())} - found
-    return found
 
 
 def _node(lines: str) -> Node:

@@ -7,7 +7,8 @@ from urllib.parse import parse_qsl, urlsplit
 from pyoxigraph import Literal, NamedNode, Quad
 
 from biblift.querying.preparing import KINDS
-from biblift.serving.graph import Resource, iris_at, named, root_of
+from biblift.rdf.nodes import named
+from biblift.serving.graph import Resource, iris_at, root_of
 from biblift.serving.messages import Request
 from biblift.serving.pages.cards import card
 from biblift.store.snapshot import Snapshot

@@ -6,7 +6,8 @@ from functools import partial
 from pyoxigraph import NamedNode
 
 from biblift.errors import UsageError
-from biblift.serving.graph import Resource, local_address, named
+from biblift.rdf.nodes import named
+from biblift.serving.graph import Resource, local_address
 from biblift.serving.messages import Reply, Request, redirect
 from biblift.serving.pages import metadata
 from biblift.serving.pages.cards import card
