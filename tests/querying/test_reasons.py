@@ -128,6 +128,8 @@ def test_the_network_says_how_many_papers_it_leaves_out(library, graph):
     done = run("query", "coauthor-network", "--store", library)
     assert len(done.stdout.splitlines()) == 1 + 3
     assert "left out 1 publication with more than 100 authors" in done.stderr
+    (note,) = notes_on(bound("coauthor-network", most_authors="2"), graph, BASE, empty=False)
+    assert note.startswith("left out 2 publications with more than 2 authors")
     assert notes_on(bound("coauthor-network", most_authors="250"), graph, BASE, empty=False) == []
 
 

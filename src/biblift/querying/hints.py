@@ -13,7 +13,7 @@ from biblift.errors import counted, did_you_mean
 from biblift.querying.formats import Answer, native
 from biblift.querying.preparing import declared, slots_of
 from biblift.querying.reasons import foreign_terms, reasons
-from biblift.querying.tokens import tokens
+from biblift.querying.tokens import read_term, tokens
 from biblift.rdf.terms import PREFIXES
 
 _IN_DBLP = '"https://dblp.org/rec/"'
@@ -53,7 +53,8 @@ def left_out(text: str, ask: Callable[[str], Answer]) -> Iterator[str]:
     """How many publications a query's parameter `most_authors` keeps out of its answer."""
     slots = slots_of(text) if _MOST_AUTHORS in declared(text) else []
     given = [text[start:end].split() for name, start, end in slots if name == _MOST_AUTHORS]
-    if limits := [int(each) for values in given for each in values if each.isdecimal()]:
+    numbers = (native(read_term(each)) for values in given for each in values)
+    if limits := [number for number in numbers if isinstance(number, int)]:
         pattern = f"?p dblp:numberOfCreators ?n FILTER (?n > {max(limits)})"
         rows = ask(f"SELECT (COUNT(*) AS ?count) {{ {pattern} }}")
         row = next(rows, None) if isinstance(rows, QuerySolutions) else None
