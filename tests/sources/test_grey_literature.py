@@ -130,7 +130,7 @@ def test_the_books_own_record_overrules_its_chapters(tmp_path):
         (csl("book", title="Ann's 'wet' wall of '19"), "bibtex", ["Ann's {`}wet' wall of '19"]),
         (csl("book", title="Der „nasse“ Stein"), "bibtex", ["Der {``}nasse{''} {Stein}"]),
         (csl("book", title="Moosgesellschaften Europas"), "bibtex", ["{Europas}"]),
-        (csl("book", title="On the van der Waals Force"), "bibtex", ["der Waals Force}"]),
+        (csl("book", title="Strong van der Waals Force"), "bibtex", ["der Waals Force}"]),
     ],
 )
 def test_an_entry_in_a_list(record, format, parts, tmp_path):

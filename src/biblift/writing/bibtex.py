@@ -18,9 +18,9 @@ _ISSUERS = {"Thesis": "school", "Report": "institution"}
 _OPENING_QUOTE = re.compile(r"""(?<![^ (\[/-])(?:"(?=\S)|'(?=[^\W\d][^']{0,200}'(?!\w)))""")
 _ENGLISH = re.compile(r"\b(?:the|of|and|for|with|on|to|from|by|using|at|is|are)\b", re.IGNORECASE)
 _GERMAN = re.compile(
-    r"(?<![\w-])(?:der|die|das|des|dem|den|eine?[mnrs]?|und|oder|für|zu[mr]?|vom|im|mit|auf|aus|bei"
-    r"|über|unter|durch|nach|als|Der|Das|Die(?= [A-Z])|Eine?[mnrs]?|Über|Zu[mr]|Vom)(?= )"
-    r"|[a-zäöü]{3}(?:ung|heit|keit|schaft)(?:en)?\b|[a-z]ische[mnrs]?\b"
+    r"(?<![\w-])(?<![Vv]an )(?:der|die|das|des|dem|den|eine?[mnrs]?|und|oder|für|zu[mr]?|vom|im"
+    r"|mit|auf|aus|bei|über|unter|durch|nach|als|Der|Das|Die(?= [A-Z])|Eine?[mnrs]?|Über|Zu[mr]"
+    r"|Vom)(?= )|[a-zäöü]{3}(?:ung|heit|keit|schaft)(?:en)?\b|[a-z]ische[mnrs]?\b"
 )
 
 

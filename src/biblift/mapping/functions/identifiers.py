@@ -37,6 +37,8 @@ _ARXIV = (
     r"|(?:https?://(?:dx\.)?doi\.org/)?10\.48550/arxiv\.)?"
     r"(?:([0-9]{4}\.[0-9]{4,5})|([a-z-]{2,12})(?:\.[a-z]{2})?(/[0-9]{7}))(?:v[0-9]+)?(?:\.pdf)?/?"
 )
+# Nearly every address that serves as an id.
+_PLAIN_URL = re.compile(r"https?://[a-z0-9.-]+/[A-Za-z0-9/._-]*").fullmatch
 
 
 @function
@@ -177,6 +179,8 @@ def url(text: str) -> str | None:
     >>> url(" https://a.example/a b[1].pdf"), url("javascript:alert(1)")
     ('https://a.example/a%20b%5B1%5D.pdf', None)
     """
+    if _PLAIN_URL(text):
+        return text
     link = without_secrets(text.strip()) if "=" in text or "@" in text else text.strip()
     match = re.fullmatch(r"(?is)((?:https?|ftp)://[a-z0-9._-]+(?::[0-9]+)?)([/?#].*)?", link)
     if match is None:
