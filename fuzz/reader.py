@@ -25,6 +25,7 @@ WORDS += [b"NaN", b"null", b"\\ud800", b"\xff\xfe", b"\xef\xbb\xbf", b"<html>", 
 def attempt(chance: Random, folder: Path) -> None:
     shape = chance.choice(list(SHAPES))
     data = SHAPES[shape].encode()
+    start = data[:9] if shape != "lines with commas" else None
     packing = chance.choice([None] * 60 + list(PACKINGS.values()))
     data = edited(chance, packing(data) if packing else data, WORDS)
     cut = chance.random() < 0.15
@@ -39,8 +40,8 @@ def attempt(chance: Random, folder: Path) -> None:
     if not reported and not cut and (packing or not _is_sound(data)):
         # Only edits that leave sound JSON, such as a renamed key, may hide a record.
         assert found >= len(ALL) - 3, f"{len(ALL) - found} records were lost in silence"
-    # With a damaged start and a NUL byte, the whole file is refused as binary.
-    if not packing and not cut and shape.startswith("lines") and (found or b"\0" not in data):
+    # With a damaged start, the whole file may be refused as something else.
+    if not packing and not cut and shape.startswith("lines") and (found or data[:9] == start):
         assert found >= len(ALL) - 9, f"three edits cost {len(ALL) - found} lines"
 
 

@@ -77,4 +77,4 @@ def test_machine_translated_json_is_diagnosed_and_nothing_is_guessed(tmp_path):
     assert done.returncode == 1
     assert "full-width punctuation" in done.stderr
     assert "10.1145/3337821.3337883" in done.stderr
-    assert [path.name for path in tmp_path.iterdir()] == ["graph.rejects.jsonl"]
+    assert list(tmp_path.iterdir()) == []

@@ -18,7 +18,6 @@ OLD = lines(notes(99)).encode()
 PACKINGS = {
     "plain": bytes,
     "tar": lambda data: tar({"a": data}),
-    "zip": lambda data: zipped({"a": data[:900]}),
     "gzip": lambda data: gzip.compress(data[:900]),
 }
 
@@ -60,8 +59,9 @@ def test_a_change_after_planning_stops_reading_and_rereading(tmp_path, packing, 
 
 
 @pytest.mark.parametrize("change", CHANGES)
-def test_a_change_during_planning_stops_it(tmp_path, small_pieces, change):
-    path = fill(tmp_path, {"a": dump(notes(9999))}) / "a"
+@pytest.mark.parametrize("pack", [bytes, lambda data: zipped({"a": data})], ids=["plain", "zip"])
+def test_a_change_during_planning_stops_it(tmp_path, small_pieces, pack, change):
+    path = fill(tmp_path, {"a": pack(dump(notes(9999)).encode())}) / "a"
     pieces = planned(tmp_path, path)
     next(pieces)
     CHANGES[change](path)

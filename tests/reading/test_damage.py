@@ -1,4 +1,4 @@
-"""Damage costs only the record that it is in, and is never passed in silence."""
+"""Damage costs its line in JSON Lines and ends any other file. It never passes in silence."""
 
 import bz2
 import gzip
@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from biblift.reading.streams import zstd
 from tests.reading.notes import dump, lines, note, notes, page, read_bytes, tar, zipped
-from tests.reading.test_forms import ALL, SHAPES, starting_lines
+from tests.reading.test_forms import ALL, SHAPES
 from tests.support import DATA
 
 pytestmark = pytest.mark.usefixtures("any_piece_size")
@@ -54,16 +54,6 @@ def test_a_bad_line_costs_that_line(bad, place):
     ]
 
 
-@pytest.mark.parametrize("indent", [None, 2])
-@pytest.mark.parametrize("place", [0, 1, 60, 120])
-def test_a_plain_text_error_between_answers_costs_no_record(place, indent):
-    answers = [dump({"reply": each}, indent) for each in ALL]
-    answers.insert(place, "Resource not found.")
-    result = read_bytes("".join(answers))
-    assert result.values == ALL
-    assert [(each.text, each.fatal) for each in result.problems] == [("Resource not found.", False)]
-
-
 @pytest.mark.parametrize("place", [0, 60])
 def test_an_error_under_a_doi_costs_no_other_record(place):
     values = [*ALL[:place], "Resource not found.", *ALL[place:]]
@@ -73,7 +63,7 @@ def test_an_error_under_a_doi_costs_no_other_record(place):
 
 
 def test_the_doi_to_fetch_again_ends_at_a_single_quote():
-    [problem] = read_bytes("{'doi': '10.5555/o', 'note': 1}\n").problems
+    [problem] = read_bytes("{'doi': '10.5555/o', 'note': 1}\n" + lines(ALL)).problems
     assert problem.reason.endswith("fetch 10.5555/o again")
 
 
@@ -116,7 +106,6 @@ IN_LISTS = [
     "a page",
     "a pretty page",
     "a dump file",
-    "pages as lines",
     "pretty pages",
     "pretty records",
     "records on one line",
@@ -128,76 +117,43 @@ IN_LISTS = [
 @pytest.mark.parametrize("number", [0, 61, 119])
 @pytest.mark.parametrize("typo", ['"note": {},,', '"note" {},', '"note": {} ', '"note": "\\{}",'])
 @pytest.mark.parametrize("shape", IN_LISTS)
-def test_a_typo_in_a_document_costs_that_record(shape, typo, number):
+def test_a_typo_in_a_document_ends_the_file(shape, typo, number):
     text = SHAPES[shape].replace(f'"note": {number},', typo.format(number))
     result = read_bytes(text)
-    assert result.values == ALL[:number] + ALL[number + 1 :]
+    assert result.values == ALL[:number]
     [problem] = result.problems
-    assert (problem.line, problem.fatal) == (starting_lines(text)[number], False)
-    repaired = problem.text.replace(typo.format(number), f'"note": {number},')
-    assert json.loads(repaired) == note(number)
+    line = text.count("\n", 0, text.index(typo.format(number))) + 1
+    assert problem.fatal
+    assert problem.line in (line, line + 1)
+    assert "fails at column" in problem.reason
 
 
-@pytest.mark.parametrize("brace", ["", "}}"])
 @pytest.mark.parametrize(
-    "shape",
+    ("text", "line", "reason"),
     [
-        "an array",
-        "a pretty array without indents",
-        "an array of lines",
-        "a pretty page",
-        "pretty records",
-        "lines with commas",
+        ('{"note": 1 "a": 2}', 1, """column 12, before `"a": 2}`: expecting ',' delimiter"""),
+        ('{\n "note": "é",\n "é": tru\n}', 3, "column 7, before `tru }`: expecting value"),
+        ('[{"note": 1},\n  {"note" 1}]', 2, "column 11, before `1}]`: expecting ':' delimiter"),
+        ("{'note': 1}", 1, "double quotes"),
+        ('{"doi": "10.5555\\/x1", "a" 1}', 1, "; fetch 10.5555/x1 again"),
     ],
 )
-def test_a_lost_or_stray_brace_costs_that_record(shape, brace):
-    text = SHAPES[shape]
-    at = text.index("}", text.index('"a"', text.index('"note": 61,')))
-    result = read_bytes(text[:at] + brace + text[at + 1 :])
-    assert result.values == ALL[:61] + ALL[62:]
-    assert [each.fatal for each in result.problems] == [False]
+def test_the_reason_names_the_place_and_the_cause(text, line, reason):
+    [problem] = read_bytes(text).problems
+    assert (problem.line, reason in problem.reason) == (line, True)
 
 
-@pytest.mark.parametrize(
-    "shape",
-    ["an array", "a page", "a pretty array", "lines with commas", "lines that are indented"],
-)
-def test_a_lost_quote_costs_that_record(shape):
-    result = read_bytes(SHAPES[shape].replace('"Maß “61', "Maß “61"))
-    assert result.values == ALL[:61] + ALL[62:]
-    assert [each.fatal for each in result.problems] == [False]
-
-
-@pytest.mark.parametrize(
-    ("text", "reason"),
-    [
-        ('{"note": 1 "a": 2}', 'column 12, before `"a": 2}`: a comma or a closing bracket is'),
-        ('{\n "note": "é",\n "a": 1,\n}', "a comma is left over"),
-        ('{\n "note": "é",\n "é": tru\n}', "line 3, column 7, before `tru }`: a value is"),
-        ('{"note" 1}', "a colon is missing"),
-        ('{"note": 1, a: 2}', "a name in double quotes is missing"),
-        ('{"note": [1, a]}', "a value is missing"),
-        ('{"note": "C:\\data"}', "a backslash starts no valid escape"),
-        ("{'note': 1}", "double quotes, not single ones"),
-        ("{“note”: 1}", "straight quotes"),
-        ('{"doi": "10.5555\\/x1", "a" 1}', "; fetch 10.5555/x1 again"),
-    ],
-)
-def test_the_reason_names_the_place_and_the_cause(text, reason):
-    assert reason in read_bytes(text).rejects[0].reason
-
-
-def test_translated_json_is_one_reject_that_names_its_own_doi():
+def test_translated_json_is_refused_with_its_own_doi():
     text = (DATA / "crossref-machine-translated.txt").read_text(encoding="utf-8")
     [problem] = read_bytes(text).problems
-    assert (problem.text, problem.fatal) == (text, False)
+    assert problem.fatal
     assert "full-width punctuation (｛ ｝ ： ， “ ”)" in problem.reason
     assert problem.reason.endswith("fetch 10.1145/3337821.3337883 again")
 
 
 def test_a_cited_doi_is_not_taken_for_the_records_own():
     text = "｛“参考”：[｛“doi”：“10.5555/a”｝，｛“doi”：“10.5555/b”｝]｝"
-    assert "10.5555" not in read_bytes(text).rejects[0].reason
+    assert "10.5555" not in read_bytes(text).fatal[0].reason
 
 
 @pytest.mark.parametrize(
@@ -222,19 +178,15 @@ def test_a_named_file_of_another_kind_is_named_as_what_it_is(data, what):
     assert what in problem.reason
 
 
-def test_an_error_page_among_the_lines_is_one_reject():
+def test_an_error_page_among_the_lines_costs_no_record():
     error = "<html>\n<head><title>504 Time-out</title></head>\n<body>\n</body>\n</html>"
     for before in (0, 5):
         result = read_bytes(lines(ALL[:before]) + error + "\n" + lines(ALL[before:]))
-        assert result.values == ALL
-        [problem] = result.problems
-        assert (problem.reason, problem.text) == (
-            'is not JSON but an HTML page ("504 Time-out")',
-            error,
-        )
+        assert (result.values, result.fatal) == (ALL, [])
+        assert [each.text for each in result.rejects] == error.split("\n")
 
 
-@pytest.mark.parametrize("shape", [*IN_LISTS, "lines"])
+@pytest.mark.parametrize("shape", [*IN_LISTS, "lines", "pages as lines"])
 @settings(max_examples=8)
 @given(share=st.floats(0.02, 0.99))
 def test_a_cut_file_gives_the_records_before_the_cut(shape, share):
@@ -246,10 +198,10 @@ def test_a_cut_file_gives_the_records_before_the_cut(shape, share):
     assert [(each.fatal, each.reason[:10]) for each in result.problems] == [(True, "is cut off")]
 
 
-def test_a_cut_page_among_the_lines_keeps_its_whole_records():
-    cut = dump(page(ALL[:60])).partition('"note": 50')[0]
-    result = read_bytes(cut + "\n" + lines([page(ALL[60:])]))
-    assert result.values == ALL[:50] + ALL[60:]
+def test_a_cut_page_among_the_lines_costs_that_line():
+    cut = dump(page(ALL[:9])).partition('"note": 5')[0]
+    result = read_bytes(cut + "\n" + lines([page(ALL[9:12]), page(ALL[12:])]))
+    assert result.values == ALL[9:]
     assert [each.line for each in result.rejects] == [1]
 
 
@@ -267,7 +219,7 @@ PACKED = {
 }
 
 
-@pytest.mark.parametrize("packing", PACKED)
+@pytest.mark.parametrize("packing", [name for name in PACKED if not name.startswith("zip")])
 def test_a_cut_packed_file_gives_the_records_before_the_cut(packing):
     result = read_bytes(PACKED[packing][: len(PACKED[packing]) * 3 // 4])
     assert len(result.numbers) > 2000
@@ -275,6 +227,12 @@ def test_a_cut_packed_file_gives_the_records_before_the_cut(packing):
     assert result.rejects == []
     assert result.fatal[0].line == len(result.numbers) + 1
     assert all("is cut off" in each.reason for each in result.fatal)
+
+
+@pytest.mark.parametrize("packing", [name for name in PACKED if name.startswith("zip")])
+def test_a_cut_zip_archive_is_refused(packing):
+    result = read_bytes(PACKED[packing][:-200])
+    assert (result.records, [each.reason[:10] for each in result.problems]) == ([], ["is cut off"])
 
 
 @pytest.mark.parametrize("packing", ["gzip", "zstd", "xz", "bzip2"])

@@ -67,9 +67,10 @@ def nested(depth):
 def test_nesting():
     assert between_notes(nested(limits.NESTING)).numbers == [0, 1, 2]
     for depth in (limits.NESTING + 1, 100_000):
-        in_array = read_bytes(f"[{dump(note(0))}, {nested(depth)}, {dump(note(2))}]")
-        for result in (between_notes(nested(depth)), in_array):
-            assert result.numbers == [0, 2]
+        in_lines = between_notes(nested(depth))
+        in_array = read_bytes(f"[{dump(note(0))}, {nested(depth)}]")
+        assert (in_lines.numbers, in_array.numbers) == ([0, 2], [0])
+        for result in (in_lines, in_array):
             assert [each.reason for each in result.problems] == [limits.TOO_DEEP]
 
 

@@ -232,7 +232,7 @@ def test_documents_are_given_whole(saved, small_pieces):
 def test_document_refusals(saved, small_pieces, monkeypatch):
     monkeypatch.setattr(limits, "DOCUMENT_BYTES", 10_000)
     for data, message in [
-        ('{}\n{"a": 1,\n "b"}', "a:2: is not valid JSON: it fails at line 3"),
+        ('{}\n{"a": 1,\n "b"}', "a:3: is not valid JSON: it fails at column 5"),
         (gzip.compress(b"{}")[:-4], "is cut off"),
         (dump(notes(9999)), "write it as JSON Lines"),
     ]:

@@ -1,30 +1,24 @@
-"""The members of tar and zip archives, which are never unpacked.
-
-Where the archive is a plain file, a member is an extent of it that a worker reads by itself.
-"""
+"""The members of tar and zip archives. Those of a plain tar file stay where they are."""
 
 import lzma
-import mmap
-import os
-import struct
+import sys
 import tarfile
 import time
-import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
-from typing import Any, BinaryIO
-
-from msgspec.structs import replace
+from typing import Any
 
 from biblift.reading import limits
-from biblift.reading.streams import ChunkFile, Extent, UnreadableError, chunks, refused
+from biblift.reading.streams import ChunkFile, Extent, UnreadableError, chunks, refused, zstd
+
+if sys.version_info >= (3, 14):
+    import zipfile
+else:
+    from backports.zstd import zipfile
 
 Member = tuple[str, Extent | Iterable[bytes], float]
 """A file's name, its content, and when it was last written."""
-_LOCAL_HEADER = struct.Struct("<4s2xHH4xIIIHH")
-_GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"
-_STORED, _DEFLATED, _BZIP2, _ZSTD = 0, 8, 12, 93
-_ENCRYPTED, _SIZES_FOLLOW = 1, 8
-
+_ZIP_FAULTS = zipfile.BadZipFile, lzma.LZMAError, zlib.error, zstd.ZstdError, EOFError, OSError
 _TAR_CUT = "is cut off: its tar data ends too early"
 _TAR_DAMAGED = "its tar data is damaged"
 
@@ -105,82 +99,29 @@ def tar_members(chunks: Iterable[bytes], extent: Extent | None) -> Iterator[Memb
 
 
 def zip_members(whole: Extent) -> Iterator[Member]:
-    """The files in a zip archive; if it has lost its directory, those before the cut."""
-    with open(whole.path, "rb") as file:
-        try:
-            archive = zipfile.ZipFile(file)
-        except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError) as error:
-            yield from list(_salvaged(file, whole))
-            raise UnreadableError("is cut off: its zip directory is missing or damaged") from error
+    """The files in a zip archive."""
+    try:
+        archive = zipfile.ZipFile(whole.path.decode(errors="surrogateescape"))
+    except (*_ZIP_FAULTS, NotImplementedError, ValueError) as error:
+        raise UnreadableError("is cut off: its zip directory is missing or damaged") from error
+    with archive:
+        # In an archive that is cut off, zipfile may find the directory of one inside it.
+        if min((each.header_offset for each in archive.infolist()), default=0) != 0:
+            raise UnreadableError("its zip data is damaged (its directory leaves out its start)")
         for entry in archive.infolist():
             if not entry.filename.endswith("/"):
                 saved = time.mktime((*entry.date_time, 0, 0, -1))
-                yield entry.filename, _zip_member(archive, entry, file, whole), saved
-        if archive.infolist() and min(each.header_offset for each in archive.infolist()) > 0:
-            # In an archive that is cut off, zipfile may find the directory of one inside it.
-            raise UnreadableError("its zip data is damaged (its directory leaves out its start)")
+                yield entry.filename, _unzipped(archive, entry), saved
 
 
-def _zip_member(
-    archive: zipfile.ZipFile, entry: zipfile.ZipInfo, file: BinaryIO, whole: Extent
-) -> Extent | Iterable[bytes]:
-    if entry.flag_bits & _ENCRYPTED:
-        return refused("is encrypted; unpack it with its password")
-    if entry.file_size == 0:
-        return []
-    if entry.compress_type not in (_STORED, _DEFLATED, _BZIP2, _ZSTD):
-        return _through_zipfile(archive, entry)
-    header = b""
-    if 0 <= entry.header_offset < whole.size:
-        file.seek(entry.header_offset)
-        header = file.read(_LOCAL_HEADER.size)
-    if len(header) < _LOCAL_HEADER.size or not header.startswith(b"PK\x03\x04"):
-        return refused("its zip data is damaged (no header where the directory says)")
-    start = entry.header_offset + len(header) + sum(_LOCAL_HEADER.unpack(header)[-2:])
-    check = struct.pack("<II", entry.CRC, entry.file_size & 0xFFFFFFFF)
-    return _content(whole.part(start, entry.compress_size), entry.compress_type, check)
-
-
-def _content(stored: Extent, method: int, check: bytes) -> Extent:
-    # With gzip's header and trailer around it, a deflated member is read and checked like gzip.
-    if method == _DEFLATED and stored.size:
-        return replace(stored, before=_GZIP_HEADER, after=check)
-    if method == _STORED and check:
-        return replace(stored, checksum=int.from_bytes(check[:4], "little"))
-    return stored
-
-
-def _through_zipfile(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
-    faults = zipfile.BadZipFile, lzma.LZMAError, RuntimeError, EOFError, ValueError, OSError
+def _unzipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
+    if entry.flag_bits & 1:
+        raise UnreadableError("is encrypted; unpack it with its password")
+    # With any other method, a call unpacks as many stored bytes as it is asked for, all at once.
+    is_bounded = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
     try:
         with archive.open(entry) as member:
-            # Each call unpacks at least as many stored bytes as it is asked for, all at once.
-            while chunk := member.read(4096):
+            while chunk := member.read(limits.CHUNK_BYTES if is_bounded else 4096):
                 yield chunk
-    except faults as error:
+    except (*_ZIP_FAULTS, RuntimeError, ValueError) as error:
         raise UnreadableError(f"cannot be unpacked: {str(error).lower()}") from error
-
-
-def _salvaged(file: BinaryIO, whole: Extent) -> Iterator[Member]:
-    with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        position = 0
-        while 0 <= position <= len(data) - _LOCAL_HEADER.size:
-            magic, flags, method, crc, size, full_size, name_size, extra_size = (
-                _LOCAL_HEADER.unpack_from(data, position)
-            )
-            if magic != b"PK\x03\x04" or flags & _ENCRYPTED or method not in (_STORED, _DEFLATED):
-                return
-            position += _LOCAL_HEADER.size
-            name = os.fsdecode(data[position : position + name_size])
-            start = position + name_size + extra_size
-            if flags & _SIZES_FOLLOW:
-                end = data.find(b"PK\x07\x08", start)
-                size = (end if end >= 0 else len(data)) - start
-                check = data[end + 4 : end + 8] + data[end + 12 : end + 16] if end >= 0 else b""
-            else:
-                check = struct.pack("<II", crc, full_size)
-            if start + size > len(data):
-                size, check = len(data) - start, b""
-            if size > 0:
-                yield name, _content(whole.part(start, size), method, check), 0
-            position = data.find(b"PK\x03\x04", start + size)

@@ -4,7 +4,7 @@ import csv
 from collections.abc import Collection, Iterator
 
 from biblift.reading import limits
-from biblift.reading.items import Block, Damage, Piece, Problem
+from biblift.reading.items import Block, Piece, Problem
 from biblift.reading.streams import Stream, UnreadableError, chunks
 
 _LONGEST_LINE = 1000
@@ -17,7 +17,7 @@ def columns_of(head: bytes, lists: Collection[frozenset[str]]) -> tuple[str, ...
     return columns if frozenset(columns) in lists else ()
 
 
-def blocks(file: str, stream: Stream) -> Iterator[Block | Damage]:
+def blocks(file: str, stream: Stream) -> Iterator[Block | Problem]:
     """The file in runs of whole lines."""
     line, rest = 1, b""
     try:
@@ -29,14 +29,14 @@ def blocks(file: str, stream: Stream) -> Iterator[Block | Damage]:
                 raise UnreadableError("has a line of more than 1 MiB, so it is no list of ids")
         yield Block(file, line, rest)
     except UnreadableError as error:
-        yield Damage(file, line, str(error))
+        yield Problem(file, line, str(error), fatal=True)
 
 
 def rows(piece: Piece) -> Iterator[tuple[list[str], str, int] | Problem]:
     """The cells of each row below the heading, with its file and line."""
     for unit in piece.units():
-        if isinstance(unit, Damage):
-            yield Problem(unit.file, unit.line, unit.reason, fatal=True)
+        if isinstance(unit, Problem):
+            yield unit
         elif isinstance(unit, Block):
             text = b"".join(chunks(unit.data)).decode(errors="replace")
             line = unit.line

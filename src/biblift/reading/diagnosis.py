@@ -1,6 +1,10 @@
-"""What a text is that holds no JSON records: RDF, an API's error, or a reference list."""
+"""What a text is that holds no JSON records: RDF, an API's error, a web page."""
 
+import html
 import re
+
+BINARY = "binary data"
+PLAIN_TEXT = "plain text"
 
 _LEAD = re.compile(rb"(?>\xef\xbb\xbf|\s++|#[^\n]*+)*+")
 _IRI = rb"<[^<>\s]*+>"
@@ -18,16 +22,10 @@ _RDF_SYNTAXES = {
         % (_NAME, _NAME, _IRI)
     ),
 }
-_REFERENCE_LISTS = {
-    re.compile(r"(?m)^[ \t]*+@[A-Za-z]++ ?[{(][^\s,{}]*+,\s*+[\w-]++\s*+="): (
-        'BibTeX (convert it with "pandoc FILE -f biblatex -t csljson", or export it from Zotero'
-        " as CSL JSON)"
-    ),
-    re.compile(r"(?m)^TY {1,2}- +[A-Z]+ *\r?$"): (
-        'RIS (convert it with "pandoc FILE -f ris -t csljson", or export it from Zotero'
-        " as CSL JSON)"
-    ),
-}
+_HTML = re.compile(
+    r"(?is)\s*(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)?<(?:!doctype html|html|head|body|h1)[\s>]"
+)
+_HEADING = re.compile(r"(?is)<(title|h1)\b[^<>]*>([^<]+)")
 _RDF_NAME = re.compile(r"(?i)\.(?:n[tq3]|ttl|trig|rdf|jsonld)(?:\.(?:gz|zstd?|xz|bz2))?$")
 _ERROR_KEY = re.compile(r"(?i)errors?(?:[-_]?(?:code|message))?|exception|fault")
 _STATUS_KEY = re.compile(r"(?i)(?:(?:http|status|response)[-_]?)?(?:status|code)")
@@ -71,12 +69,30 @@ def without_comments(head: bytes) -> bytes:
     return _LEAD.sub(b"", head, count=1)
 
 
-def reference_list(text: str) -> str | None:
-    r"""The name of a text's format, with how to convert it in brackets.
+def is_html(head: bytes) -> bool:
+    """Whether a text starts as an HTML page."""
+    return _HTML.match(head[:1000].decode("utf-8-sig", "replace")) is not None
 
-    >>> reference_list("% mine\n@article{a,\n  title = {Moss}}")[:6]
-    'BibTeX'
-    >>> reference_list("TY  - JOUR\r\nER  -")[:3], reference_list("Write to me@example.org")
-    ('RIS', None)
+
+def describe(text: str) -> str:
+    """What a text is that is no JSON.
+
+    >>> describe("<html><title>504 Gateway Time-out</title>")
+    'an HTML page ("504 Gateway Time-out")'
     """
-    return next((what for form, what in _REFERENCE_LISTS.items() if form.search(text)), None)
+    if _HTML.match(text):
+        heading = _HEADING.search(text)
+        return f'an HTML page ("{short(html.unescape(heading[2]))}")' if heading else "an HTML page"
+    if text.lstrip().startswith("<?xml"):
+        return "XML"
+    if "\0" in text:
+        return BINARY
+    first = short(text.strip().partition("\n")[0])
+    return f'{PLAIN_TEXT} ("{first}")'
+
+
+def short(text: str, size: int = 60) -> str:
+    """A text as a message quotes it."""
+    text = "".join(char if char.isprintable() else " " for char in text[: size * 4])
+    text = " ".join(text.split())
+    return text if len(text) <= size else f"{text[:size]}…"

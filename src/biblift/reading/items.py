@@ -1,7 +1,7 @@
 """What reading gives, and the units of input that a piece of work is made of."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from msgspec import Struct, msgpack
 
 from biblift.errors import ServiceError
-from biblift.reading.streams import Extent, UnreadableError, chunks, compression_of, zstd
+from biblift.reading.streams import Extent, compression_of, zstd
 
 S = TypeVar("S")
 S_co = TypeVar("S_co", covariant=True)
@@ -23,10 +23,13 @@ _DATA_SUFFIX = re.compile(r"(?i)|\.(?:(?:nd)?json(?:l|ld)?|txt|n[tq3]|ttl|trig|r
 _RECORDS_SUFFIX = re.compile(r"(?i)\.(?:(?:nd)?jsonl?|zip|tar|t[gx]z)")
 
 
-class Problem(NamedTuple):
+class _Unit(Struct, frozen=True, array_like=True, tag=True):
+    file: str
+
+
+class Problem(_Unit, frozen=True):
     """One rejected record or, if `fatal`, a file that could not be read to its end."""
 
-    file: str
     line: int
     reason: str
     """A clause that follows ``file:line: ``."""
@@ -35,6 +38,10 @@ class Problem(NamedTuple):
     value: Any = None
     """The parsed value, if it is of no known source."""
     fatal: bool = False
+
+
+def unreadable(file: str, reason: object, line: int = 1) -> Problem:
+    return Problem(file, line, str(reason), fatal=True)
 
 
 class PassedOver(NamedTuple):
@@ -105,10 +112,6 @@ class Recogniser(Protocol[S_co]):
         """What a value that is no record is instead, if that is known."""
 
 
-class _Unit(Struct, frozen=True, array_like=True, tag=True, gc=False):
-    file: str
-
-
 class WholeFile(_Unit, frozen=True):
     """A file as it is stored, of any kind but an archive."""
 
@@ -118,13 +121,14 @@ class WholeFile(_Unit, frozen=True):
 
 
 class Block(_Unit, frozen=True):
-    """A run of JSON values that stand inside no other; mostly JSON Lines."""
+    """A run of whole JSON values: mostly JSON Lines, or objects out of a large array."""
 
     line: int
     data: Extent | bytes
     offset: int = 0
     """Where it starts in the text of its file."""
-    last: bool = False
+    in_lines: bool = False
+    """It is known to be from JSON Lines."""
     failure: str | None = None
     """Why the file could not be read beyond this block."""
 
@@ -134,43 +138,12 @@ class Value(_Unit, frozen=True):
 
     line: int
     data: bytes
-    offset: int = 0
-    """Where it starts in the text that it was cut from."""
     aside: bool = False
     """It stands beside the records of an envelope, and counts only if it holds records too."""
 
 
-class Damage(_Unit, frozen=True):
-    """Text that is no JSON or, without a text, the reason why a file was not read to its end."""
-
-    line: int
-    reason: str
-    text: str | None = None
-
-
-class StoredValues(_Unit, frozen=True):
-    """Values of a plain file, which stay there so that a large array need not be copied."""
-
-    data: Extent
-    places: list[tuple[int, int, int]]
-    """The line of each, and its start and end in `data`."""
-
-    @classmethod
-    def of(cls, values: Sequence[Value], file: Extent) -> "StoredValues":
-        start = values[0].offset
-        places = [(v.line, v.offset - start, v.offset - start + len(v.data)) for v in values]
-        return cls(values[0].file, file.part(start, places[-1][2]), places)
-
-    def read(self) -> list[Value] | list[Damage]:
-        try:
-            text = b"".join(chunks(self.data))
-        except UnreadableError as error:
-            return [Damage(self.file, self.places[0][0], str(error))]
-        return [Value(self.file, line, text[start:end]) for line, start, end in self.places]
-
-
-Unit = WholeFile | Block | Value | Damage
-_unpack = msgpack.Decoder(tuple[list[Unit | StoredValues], dict[str, float]]).decode
+Unit = WholeFile | Block | Value | Problem
+_unpack = msgpack.Decoder(tuple[list[Unit], dict[str, float]]).decode
 
 
 @dataclass(frozen=True)
@@ -186,15 +159,14 @@ class Piece:
     columns: tuple[str, ...] = ()
     """If it holds no records, but blocks of rows from a list of deleted ones."""
 
-    def units(self) -> Iterator[Unit]:
-        for unit in self._unpacked()[0]:
-            yield from unit.read() if isinstance(unit, StoredValues) else [unit]
+    def units(self) -> list[Unit]:
+        return self._unpacked()[0]
 
     def times_saved(self) -> dict[str, float]:
         """When each of its files was last written, in seconds since 1970."""
         return self._unpacked()[1]
 
-    def _unpacked(self) -> tuple[list[Unit | StoredValues], dict[str, float]]:
+    def _unpacked(self) -> tuple[list[Unit], dict[str, float]]:
         content = self.content
         try:
             packed = content if isinstance(content, bytes) else content.read_bytes()

@@ -25,3 +25,7 @@ YAML_ALIASED_VALUES = 1_000_000
 
 TOO_LARGE = f"is larger than {RECORD_BYTES // MIB} MiB, the limit for one record"
 TOO_DEEP = f"is nested more than {NESTING} levels deep, the limit for one record"
+TOO_LARGE_A_DOCUMENT = (
+    f"is larger than {DOCUMENT_BYTES // MIB} MiB, the limit for a document that is mapped whole;"
+    " write it as JSON Lines"
+)

@@ -17,19 +17,19 @@ from biblift.errors import ServiceError, UsageError
 from biblift.files.places import is_within
 from biblift.files.scratch import is_scratch
 from biblift.reading import deletions, limits
-from biblift.reading.diagnosis import is_rdf_name
+from biblift.reading.diagnosis import is_html, is_rdf_name
 from biblift.reading.items import (
     Block,
-    Damage,
     PassedOver,
     Piece,
+    Problem,
     RdfFile,
     Recogniser,
-    StoredValues,
     Unit,
     Value,
     WholeFile,
     is_named_like_records,
+    unreadable,
 )
 from biblift.reading.recognising import Reader
 from biblift.reading.records import contents, rdf_in, unit_records
@@ -48,7 +48,6 @@ from biblift.reading.streams import (
     stamp_of,
     zstd,
 )
-from biblift.reading.syntax import is_html
 from biblift.reading.text import narrowed, opened, require_path
 
 __all__ = ["Piece", "plan", "total_size"]
@@ -102,12 +101,15 @@ class _Packer:
         """Those of that file, if it is a list of deleted records."""
         self._times_saved: dict[str, float] = {}
         self._reported = 0
-        self._units: list[Unit | StoredValues] = []
+        self._units: list[Unit] = []
         self._weight = 0
         self._spooled = 0
 
-    def add(self, unit: Unit | StoredValues, weight: int) -> Iterator[Piece]:
-        """Take a unit that stands for about `weight` bytes of JSON."""
+    def add(self, unit: Unit, weight: int = 0) -> Iterator[Piece]:
+        """Take a unit that stands for about `weight` bytes of JSON, or else for its own."""
+        weight = weight or (
+            len(unit.text or "") if isinstance(unit, Problem) else size_of(unit.data)
+        )
         self._units.append(unit)
         self._times_saved[unit.file] = self.saved
         self._weight += max(weight, _LEAST_WEIGHT)
@@ -171,8 +173,7 @@ class _Planner:
             self.packer.saved = _time_saved(stamp_of(0) if each == "-" else ())
             if isinstance(each, Mapping):
                 count += 1
-                unit = _in_memory(each, count)
-                yield from self.packer.add(unit, len(unit.data) if isinstance(unit, Value) else 0)
+                yield from self.packer.add(_in_memory(each, count))
             elif each == "-":
                 yield from self.file(_STANDARD_INPUT, self.counted(_standard_input()), found=False)
             elif os.path.isdir(each):
@@ -187,8 +188,8 @@ class _Planner:
     def folder(self, folder: Path) -> Planned:
         has_json: bool | None = None
         for entry in walk(folder, self.ignore):
-            if isinstance(entry, Damage):
-                yield from self.packer.add(entry, 0)
+            if isinstance(entry, Problem):
+                yield from self.packer.add(entry)
                 continue
             for item in self.on_disk(entry, found=True) if isinstance(entry, Path) else [entry]:
                 if isinstance(item, RdfFile) and _is_export(item.path):
@@ -247,7 +248,7 @@ class _Planner:
             yield from self.rdf_file(name, stream, source)
         elif self.rdf and is_rdf_name(name) and (not stored.head or is_html(stream.head)):
             cause = "is an HTML page, not RDF" if stored.head else "is empty"
-            yield from self.packer.add(Damage(name, 1, str(stored.failure or cause)), 0)
+            yield from self.packer.add(unreadable(name, stored.failure or cause))
         elif columns := deletions.columns_of(stream.head, self.reader.sources.deletion_lists):
             yield from self.deletion_list(name, stream, columns)
         elif data is not None and (weight := self.weight_if_whole(size_of(data), compressed)):
@@ -264,15 +265,16 @@ class _Planner:
         small = weight <= limits.PIECE_BYTES * 5 // 4
         return weight if small or (compressed and size * _SMALL_SHARE <= self.total) else None
 
-    def cut(
-        self, units: Iterable[Block | Value | Damage | PassedOver], extent: Extent | None
-    ) -> Planned:
-        for unit in _left_in_file(units, extent) if extent else units:
+    def cut(self, units: Iterable[Unit | PassedOver], plain: Extent | None) -> Planned:
+        """Add the parts of a file. Blocks of one that is stored `plain` stay in it."""
+        for unit in units:
             if isinstance(unit, PassedOver):
                 yield unit
-                continue
-            weight = len(unit.text or "") if isinstance(unit, Damage) else size_of(unit.data)
-            yield from self.packer.add(unit, weight)
+            elif isinstance(unit, Block) and plain:
+                data = plain.part(unit.offset, size_of(unit.data))
+                yield from self.packer.add(msgspec.structs.replace(unit, data=data))
+            else:
+                yield from self.packer.add(unit)
 
     def deletion_list(self, name: str, text: Stream, columns: tuple[str, ...]) -> Planned:
         yield from self.packer.flush()
@@ -288,7 +290,7 @@ class _Planner:
             else:
                 yield RdfFile(self.packer.keep(iter(text)), name)
         except UnreadableError as error:
-            yield from self.packer.add(Damage(name, 1, str(error)), 0)
+            yield from self.packer.add(unreadable(name, error))
 
     def archive(
         self, name: str, kind: str, stream: Stream, extent: Extent | None, depth: int
@@ -315,34 +317,14 @@ class _Planner:
                     yield PassedOver(file, reason)
                 else:
                     yield from self.file(file, source, found=True, depth=depth + 1)
-            if extent:
-                extent.check_unchanged()
             if empty and is_named_like_records(name):
                 raise UnreadableError("is an empty archive")
             if empty:
                 yield PassedOver(name, "an empty archive").suspected()
         except UnreadableError as error:
-            yield from self.packer.add(Damage(name, 1, str(error)), 0)
-
-
-def _left_in_file(
-    units: Iterable[Block | Value | Damage | PassedOver], file: Extent
-) -> Iterator[Block | Value | StoredValues | Damage | PassedOver]:
-    """The units of a plain file, with their places in it instead of their text."""
-    row: list[Value] = []
-    for unit in units:
-        value = unit if isinstance(unit, Value) and not unit.aside else None
-        if row and (value is None or value.offset - row[0].offset >= limits.CHUNK_BYTES):
-            yield StoredValues.of(row, file)
-            row = []
-        if value is not None:
-            row.append(value)
-        elif isinstance(unit, Block):
-            yield msgspec.structs.replace(unit, data=file.part(unit.offset, size_of(unit.data)))
-        else:
-            yield unit
-    if row:
-        yield StoredValues.of(row, file)
+            yield from self.packer.add(unreadable(name, error))
+        if self.stored:
+            self.stored.check_unchanged()
 
 
 def _time_saved(stamp: tuple[int, ...]) -> float:
@@ -422,7 +404,7 @@ def _standard_input() -> Iterator[bytes]:
         raise ChangedError.of(_STANDARD_INPUT)
 
 
-def _in_memory(record: Mapping[str, Any], number: int) -> Value | Damage:
+def _in_memory(record: Mapping[str, Any], number: int) -> Value | Problem:
     """A dict goes the way of a line of JSON, so that both give the same result."""
     try:
         try:
@@ -431,7 +413,7 @@ def _in_memory(record: Mapping[str, Any], number: int) -> Value | Damage:
             data = json.dumps(record, default=_plain).encode()
     except (TypeError, ValueError, RecursionError) as error:
         reason = limits.TOO_DEEP if isinstance(error, RecursionError) else f"is not JSON: {error}"
-        return Damage(_IN_MEMORY, number, reason, ascii(list(record)))
+        return Problem(_IN_MEMORY, number, reason, ascii(list(record)))
     return Value(_IN_MEMORY, number, data)
 
 
@@ -449,7 +431,7 @@ def _own_file(name: str) -> str | None:
     return None
 
 
-def walk(folder: Path, ignore: Collection[Path]) -> Iterator[Path | PassedOver | Damage]:
+def walk(folder: Path, ignore: Collection[Path]) -> Iterator[Path | PassedOver | Problem]:
     """The regular files under a folder. Links are followed, but no folder is entered twice."""
     return _walk(folder, {os.path.realpath(path) for path in ignore}, set())
 
@@ -458,13 +440,13 @@ def _files_in(folder: Path, ignore: Collection[Path]) -> Iterator[Path]:
     return (each for each in walk(folder, ignore) if isinstance(each, Path))
 
 
-def _walk(folder: Path, ignore: set[str], seen: set[str]) -> Iterator[Path | PassedOver | Damage]:
+def _walk(folder: Path, ignore: set[str], seen: set[str]) -> Iterator[Path | PassedOver | Problem]:
     real = os.path.realpath(folder)
     seen.add(real)
     try:
         entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
     except OSError as error:
-        yield Damage(name_of(folder), 1, f"cannot be read: {error.strerror}")
+        yield unreadable(name_of(folder), f"cannot be read: {error.strerror}")
         return
     for entry in entries:
         path = folder / entry.name
@@ -486,7 +468,9 @@ def _walk(folder: Path, ignore: set[str], seen: set[str]) -> Iterator[Path | Pas
             yield PassedOver(name_of(path), "no regular file")
         else:
             # What a broken link led to may have been records, on a disk that is not mounted.
-            yield Damage(name_of(path), 1, "cannot be read: it leads to nothing that can be opened")
+            yield unreadable(
+                name_of(path), "cannot be read: it leads to nothing that can be opened"
+            )
 
 
 def _own_folder(path: Path) -> str | None:

@@ -9,7 +9,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from biblift.errors import DataError
 from biblift.reading import limits
-from biblift.reading.diagnosis import rdf_syntax, without_comments
+from biblift.reading.diagnosis import describe, is_html, rdf_syntax, without_comments
 from biblift.reading.rdf_guards import check_entities, guarded_json_ld, guarded_turtle, guarded_xml
 from biblift.reading.streams import (
     ChunkFile,
@@ -19,7 +19,6 @@ from biblift.reading.streams import (
     decompressed,
     file_chunks,
 )
-from biblift.reading.syntax import describe, is_html
 from biblift.reading.text import decode, opened, require_file
 
 if TYPE_CHECKING:

@@ -7,13 +7,15 @@ that is past a limit. Where a guard cannot tell how the parser reads a text, it 
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Any
 
 from biblift.reading import limits
 from biblift.reading.streams import UnreadableError
-from biblift.reading.syntax import nesting
 
 _TOO_DEEP = f"is nested more than {limits.RDF_NESTING} levels deep, the limit for RDF"
+_NO_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+_STEPS = {ord("["): 1, ord("{"): 1, ord("]"): -1, ord("}"): -1}
 
 # JSON may spell any letter of the key as an escape. Its value may start in the next chunk.
 _CONTEXT_KEY = "".join(rf"(?:{letter}|\\u(?i:{ord(letter):04x}))" for letter in "@context")
@@ -38,7 +40,7 @@ _REFERENCE = re.compile(rb"&([^&;\s]++);")
 def guarded_json_ld(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Limits the nesting of objects and arrays, and the size and depth of contexts."""
     unread = ""
-    for chunk, levels in nesting(chunks):
+    for chunk, levels in _nesting(chunks):
         if max(levels, default=0) > limits.RDF_NESTING:
             raise UnreadableError(_TOO_DEEP)
         unread = _check_contexts(unread + chunk.decode(errors="replace"))
@@ -46,6 +48,21 @@ def guarded_json_ld(chunks: Iterable[bytes]) -> Iterator[bytes]:
             size = limits.CONTEXT_BYTES // limits.MIB
             raise UnreadableError(f"has a @context of more than {size} MiB, the limit")
         yield chunk
+
+
+def _nesting(chunks: Iterable[bytes]) -> Iterator[tuple[bytes, list[int]]]:
+    """Each chunk of a JSON text, with the depth after each bracket but the innermost."""
+    depth, in_string, escape = 0, False, b""
+    for chunk in chunks:
+        text = escape + chunk
+        if b"\\" in text:
+            text = text.replace(b"\\\\", b"").replace(b'\\"', b"")
+        escape = b"\\" if text.endswith(b"\\") else b""
+        parts = text.translate(None, _NO_STRUCTURE).replace(b'""', b"").split(b'"')
+        brackets = b"".join(parts[in_string::2]).replace(b"{}", b"").replace(b"[]", b"")
+        levels = list(accumulate(map(_STEPS.__getitem__, brackets), initial=depth))
+        depth, in_string = levels[-1], in_string != (len(parts) % 2 == 0)
+        yield chunk, levels[1:]
 
 
 def _check_contexts(text: str) -> str:

@@ -7,22 +7,22 @@ from io import BytesIO
 from itertools import chain
 from typing import Any, Generic
 
-from msgspec import Raw
+import msgspec
 
 from biblift.reading import limits
-from biblift.reading.items import Block, Damage, Problem, Recogniser, Record, S, Value
+from biblift.reading.items import Block, Problem, Recogniser, Record, S, Value, unreadable
 from biblift.reading.scanner import IDENTIFIER, Cursor, Keys, Scanner
 from biblift.reading.streams import UnreadableError, chunks
-from biblift.reading.syntax import MalformedError, elements_of, members_of, parse
+from biblift.reading.syntax import MalformedError, parse
 
 UNKNOWN = "is no record of a known source"
+Items = Iterator[Record[S] | Problem]
+_members = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 _DOI = re.compile(r"(?i)(?:doi:|https?://(?:dx\.)?doi\.org/)?10\.\d{4,9}/")
-_OBJECT = re.compile(rb"\{")
 _REJECT_KEYS = frozenset(("file", "line", "reason", "record"))
 # A larger object is taken for a page if it starts like one, and is then never parsed whole.
 _PAGE_BYTES = 1 << 17
 _NAMED_KEYS = 5
-_MARK_BYTES = 200
 _MOST_KNOWN_ENVELOPES = 100
 
 
@@ -35,70 +35,63 @@ class Reader(Generic[S]):
         self.known_envelopes: dict[tuple[str, ...], Keys] = {}
         """The keys of an envelope that was opened -> the path that led to its records."""
 
-    def read(self, unit: Block | Value | Damage) -> Iterator[Record[S] | Problem]:
-        return self._block(unit) if isinstance(unit, Block) else self._each([unit], 0)
+    def read(self, unit: Block | Value | Problem) -> Items[S]:
+        return self._each([unit], 0)
 
-    def _block(self, block: Block) -> Iterator[Record[S] | Problem]:
+    def _scanner(self, unit: Block | Value, text: bytes) -> Scanner:
+        return Scanner(Cursor(text, unit.line), unit.file, self.envelopes)
+
+    def _block(self, block: Block, depth: int = 0) -> Items[S]:
         quick, file, number = self.sources.quick, block.file, block.line
-        cursor = Cursor(b"", number)
+        scanner = self._scanner(block, b"")
+        cursor, scanner.in_lines = scanner.cursor, block.in_lines
         try:
             cursor.text = text = b"".join(chunks(block.data))
-            scanner = Scanner(cursor, file, self.envelopes, last=block.last)
             lines = BytesIO(text)
             for line in lines:
                 if (hit := quick(line)) is not None:
                     yield hit[0], hit[1], file, number
-                    number += 1
-                    continue
-                if self.known_envelopes and (
-                    inside := self._in_known_envelope(
-                        Value(file, number, line), members_of(line), 0
-                    )
-                ):
+                    number, scanner.in_lines = number + 1, True
+                elif inside := self._in_known_envelope(Value(file, number, line), depth):
                     yield from inside
-                    number += 1
-                    continue
-                line_end = lines.tell()
-                cursor.position, cursor.line = line_end - len(line), number
-                while cursor.next_value() and cursor.position < line_end:
-                    yield from self._each(scanner.value(), 0)
-                    if cursor.position > line_end:
-                        line_end = text.find(b"\n", cursor.position - 1) + 1 or len(text)
-                lines.seek(cursor.position)
-                number = cursor.line
+                    number, scanner.in_lines = number + 1, True
+                else:
+                    line_end = lines.tell()
+                    cursor.position, cursor.line = line_end - len(line), number
+                    while cursor.next_value() and cursor.position < line_end:
+                        yield from self._each(scanner.value(), depth)
+                        if cursor.position > line_end:
+                            line_end = text.find(b"\n", cursor.position - 1) + 1 or len(text)
+                    lines.seek(cursor.position)
+                    number = cursor.line
         except UnreadableError as error:
-            yield Problem(file, cursor.line, block.failure or str(error), fatal=True)
+            yield unreadable(file, block.failure or error, cursor.line)
         else:
             if block.failure:
-                yield Problem(file, number, block.failure, fatal=True)
+                yield unreadable(file, block.failure, number)
 
-    def _each(self, found: Iterable[Value | Damage], depth: int) -> Iterator[Record[S] | Problem]:
-        quick = self.sources.quick
+    def _each(self, found: Iterable[Block | Value | Problem], depth: int) -> Items[S]:
         for unit in found:
-            if isinstance(unit, Damage):
-                yield Problem(unit.file, unit.line, unit.reason, unit.text, fatal=unit.text is None)
+            if isinstance(unit, Problem):
+                yield unit
+            elif isinstance(unit, Block):
+                yield from self._block(unit)
             elif unit.aside:
                 if self._has_records(unit.data):
-                    cursor = Cursor(unit.data, unit.line)
-                    scanner = Scanner(cursor, unit.file, self.envelopes, last=False)
-                    yield from self._each(scanner.value(), depth)
-            elif len(unit.data) < _PAGE_BYTES and (hit := quick(unit.data)) is not None:
+                    yield from self._each(self._scanner(unit, unit.data).value(), depth)
+            elif len(unit.data) < _PAGE_BYTES and (hit := self.sources.quick(unit.data)):
                 yield hit[0], hit[1], unit.file, unit.line
             else:
-                yield from self._other(unit, depth)
+                yield from self._in_known_envelope(unit, depth) or self._other(unit, depth)
 
-    def _other(self, unit: Value, depth: int) -> Iterator[Record[S] | Problem]:
+    def _other(self, unit: Value, depth: int) -> Items[S]:
         """A value that is not plainly one record: an envelope, a large or odd record, or none."""
         file, line, raw = unit.file, unit.line, unit.data
-        may_open = depth < limits.WRAPPINGS
-        members = members_of(raw)
-        if may_open and (inside := self._in_known_envelope(unit, members, depth)):
-            yield from inside
-            return
-        scanner = Scanner(Cursor(raw, line), file, self.envelopes, last=False)
-        keys = scanner.path_to_records() if len(raw) >= _PAGE_BYTES and raw[0] == ord("{") else None
-        if keys is None or not may_open:
-            if len(raw) >= _PAGE_BYTES and (hit := self.sources.quick(raw)) is not None:
+        may_open, is_large = depth < limits.WRAPPINGS, len(raw) >= _PAGE_BYTES
+        scanner = self._scanner(unit, raw)
+        keys = scanner.path_to_records() if is_large and may_open else None
+        if keys is None:
+            if is_large and (hit := self.sources.quick(raw)) is not None:
                 yield hit[0], hit[1], file, line
                 return
             try:
@@ -116,29 +109,25 @@ class Reader(Generic[S]):
             if keys is None or not may_open:
                 yield Problem(file, line, reason, value=value)
                 return
-        if keys and members and len(self.known_envelopes) < _MOST_KNOWN_ENVELOPES:
+        has_room = keys and len(self.known_envelopes) < _MOST_KNOWN_ENVELOPES
+        if has_room and (members := _members_of(raw)):
             self.known_envelopes[tuple(members)] = keys
         yield from self._each(scanner.inside(keys, 0), depth + 1)
 
-    def _in_known_envelope(
-        self, unit: Value, members: dict[str, Raw], depth: int
-    ) -> Iterator[Record[S] | Problem] | None:
+    def _in_known_envelope(self, unit: Value, depth: int) -> Items[S] | None:
         """The records in an envelope like one that was opened before, found without parsing it."""
+        members = _members_of(unit.data) if self.known_envelopes else {}
         keys = self.known_envelopes.get(tuple(members))
-        if keys is None:
+        if keys is None or depth >= limits.WRAPPINGS or not unit.data.startswith(b"{"):
             return None
-        for step, key in enumerate(keys, 1):
-            inner = members.get(key, Raw())
-            for other in members.values():
-                if other is not inner and _OBJECT.search(other) and self._has_records(bytes(other)):
-                    return None
-            if step < len(keys):
-                members = members_of(inner)
-        parts = _placed(unit, elements_of(inner) or [inner])
-        all_objects = all(part.data.startswith(b"{") for part in parts)
-        if not all_objects or (hit := self.sources.quick(parts[0].data)) is None:
-            return None
-        return chain([(hit[0], hit[1], unit.file, parts[0].line)], self._each(parts[1:], depth + 1))
+        # An API's answer on one line, with nothing else that could be a record.
+        inner = bytes(members.pop(keys[0]))
+        is_plain = b"{" not in b"".join(members.values()) and unit.data.find(b"\n", 0, -1) < 0
+        if is_plain and (hit := self.sources.quick(inner)):
+            return iter([(hit[0], hit[1], unit.file, unit.line)])
+        inside = self._scanner(unit, unit.data).inside(keys, 0)
+        items = self._each(inside, depth + 1)
+        return chain([first], items) if type(first := next(items, None)) is tuple else None
 
     def _path_or_reason(self, value: Any) -> tuple[Keys | None, str]:
         """The path to the records in a value that is no record, and a reason to reject it."""
@@ -205,20 +194,17 @@ class Reader(Generic[S]):
                     return (key, *further)
         return ()
 
-    def _from_rejects_file(
-        self, record: Any, unit: Value, depth: int
-    ) -> Iterator[Record[S] | Problem]:
+    def _from_rejects_file(self, record: Any, unit: Value, depth: int) -> Items[S]:
         """An entry of a rejects file holds the record, or its raw text."""
         text = record if isinstance(record, str) else json.dumps(record)
-        scanner = Scanner(Cursor(text.encode()), unit.file, self.envelopes, last=False)
-        if not scanner.cursor.next_value():
+        if not text.strip():
             yield Problem(unit.file, unit.line, "is not valid JSON: its text is empty", text)
-        while scanner.cursor.next_value():
-            for item in self._each(scanner.value(), depth):
-                if isinstance(item, Problem):
-                    yield item._replace(line=unit.line)
-                else:
-                    yield item[0], item[1], unit.file, unit.line
+        for item in self._block(Block(unit.file, 1, text.encode()), depth):
+            if not isinstance(item, Problem):
+                yield item[0], item[1], unit.file, unit.line
+            else:
+                kept = text if item.fatal else item.text
+                yield Problem(unit.file, unit.line, item.reason, kept, item.value)
 
 
 def has_doi(value: dict[str, Any]) -> bool:
@@ -226,19 +212,12 @@ def has_doi(value: dict[str, Any]) -> bool:
     return any(isinstance(each, str) and _DOI.match(each) for each in value.values())
 
 
-def _placed(whole: Value, parts: list[Raw]) -> list[Value]:
-    """Parts of a value, in their order, with their lines."""
-    file, line, text = whole.file, whole.line, whole.data
-    if text.find(b"\n", 0, -1) < 0:
-        return [Value(file, line, bytes(part)) for part in parts]
-    placed, previous, end = [], 0, 0
-    for part in map(bytes, parts):
-        # A part's beginning is enough to find it, and much quicker to look for.
-        start = text.find(part[:_MARK_BYTES], end)
-        line += text.count(b"\n", previous, start)
-        placed.append(Value(file, line, part))
-        previous, end = start, start + len(part)
-    return placed
+def _members_of(raw: bytes) -> dict[str, msgspec.Raw]:
+    """The unparsed members of an object in strict JSON; else none."""
+    try:
+        return _members(raw)
+    except (ValueError, RecursionError):
+        return {}
 
 
 def _first(value: Any) -> Any:

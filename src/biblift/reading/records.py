@@ -5,19 +5,26 @@ Content decides. A file's name only keeps a damaged file from going unnoticed.
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from io import BytesIO
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, Generic
+from typing import Any
 
 from biblift.errors import DataError
 from biblift.reading import limits
-from biblift.reading.diagnosis import is_api_error, is_rdf_name, rdf_syntax
+from biblift.reading.diagnosis import (
+    BINARY,
+    PLAIN_TEXT,
+    describe,
+    is_api_error,
+    is_html,
+    is_rdf_name,
+    rdf_syntax,
+)
 from biblift.reading.items import (
     Block,
-    Damage,
     PassedOver,
     Piece,
     Problem,
@@ -29,6 +36,7 @@ from biblift.reading.items import (
     WholeFile,
     is_named_like_records,
     may_be_data,
+    unreadable,
 )
 from biblift.reading.recognising import UNKNOWN, Reader, has_doi
 from biblift.reading.scanner import Cursor, Scanner
@@ -40,16 +48,7 @@ from biblift.reading.streams import (
     chunks,
     file_chunks,
 )
-from biblift.reading.syntax import (
-    BINARY,
-    PLAIN_TEXT,
-    MalformedError,
-    describe,
-    explain,
-    is_html,
-    parse,
-    value_end,
-)
+from biblift.reading.syntax import MalformedError, parse
 from biblift.reading.text import decode, opened, require_file
 
 Place = tuple[str, int]
@@ -61,8 +60,7 @@ _JSON = re.compile(
     + rb"\x1e?(?:\{(?!\\rtf|[{%%#])|(?>\[\s*+)++(?:[{\"\]]|null|\d+\s*[,\]]\s*[\d\"{]|\Z)|%b)"
     % "｛|［".encode()
 )
-_JSON_LINE = re.compile(rb'\n\s*+(?:\[\s*+)?\{\s*"')
-_AFTER_PAGE = re.compile(rb'(?i)</(?:html|body|h1|p)>\s*\n\[?\s*\{\s*"')
+_JSON_LINE = re.compile(rb'(?m)^[ \t]*+(?:\[\s*+)?\{\s*".*')
 _OTHER_FILES = {
     b"%PDF": "a PDF file",
     b"PAR1": "a Parquet file",
@@ -72,9 +70,6 @@ _OTHER_FILES = {
     b"Rar!": "a RAR archive, which biblift cannot open",
 }
 _SAMPLE_ITEMS = 20
-
-_OBJECT = re.compile(rb'\{\s*"')
-
 _JSON_NAME = re.compile(r"(?i)\.(?:nd)?jsonl?(?:\.\w{2,4})?$")
 _PACKED_NAME = re.compile(r"(?i)\.(?:t?gz|zstd?|t?xz|bz2|zip|tar)$")
 _MANIFEST_NAME = re.compile(r"(?i)manifest(?![a-z])")
@@ -98,7 +93,7 @@ def unit_records(unit: Unit, reader: Reader[S]) -> Iterator[Record[S] | Problem 
 
 def _parts_of(
     whole: WholeFile, reader: Reader[Any]
-) -> Iterator[Block | Value | Damage | PassedOver]:
+) -> Iterator[Block | Value | Problem | PassedOver]:
     """A file that the plan left whole, in parts that fit into memory."""
     try:
         stored = Stream(chunks(whole.data))
@@ -124,7 +119,7 @@ def rdf_in(stream: Stream, reader: Reader[Any]) -> str | None:
 
 def contents(
     file: str, stream: Stream, reader: Reader[Any], *, found: bool, packed: bool
-) -> Iterator[Block | Value | Damage | PassedOver]:
+) -> Iterator[Block | Value | Problem | PassedOver]:
     """The JSON in a file's text, or what it is instead.
 
     The file was `found` in a folder or archive, or else named by the user; it was `packed` if
@@ -133,7 +128,7 @@ def contents(
     name = file.rpartition("/")[2]
     if syntax := rdf_in(stream, reader):
         what = f"RDF ({syntax}), not JSON records"
-        yield PassedOver(file, what) if found else Damage(file, 1, f"is {what}")
+        yield PassedOver(file, what) if found else unreadable(file, f"is {what}")
     elif not _is_json(stream.head) and not _is_blank(stream.head):
         known = next((v for magic, v in _OTHER_FILES.items() if stream.head.startswith(magic)), "")
         what = known or describe(decode(stream.head).lstrip("\ufeff"))
@@ -147,17 +142,17 @@ def contents(
         elif what.startswith(PLAIN_TEXT) and _JSON_LINE.search(stream.head):
             yield from _units(file, stream, reader)
         else:
-            yield Damage(file, 1, str(stream.failure or f"is not JSON but {what}"))
+            yield unreadable(file, stream.failure or f"is not JSON but {what}")
     elif _is_blank(stream.peek(len(stream.head) + 1)) and _has_ended(stream):
         # A download that failed leaves an empty file. So does --rejects, if there are none.
         if "rejects" not in name and (not found or is_named_like_records(name)):
-            yield Damage(file, 1, "is empty")
+            yield unreadable(file, "is empty")
         else:
             yield PassedOver(file, "empty").suspected()
     elif _starts_with_record(stream.head, reader):
         yield from _units(file, stream, reader)
     elif (not found or may_be_data(name)) and (error := _saved_error(stream, reader)):
-        yield Damage(file, 1, error)
+        yield unreadable(file, error)
     elif found and (passed_over := _without_works(file, stream, reader)):
         yield passed_over
     else:
@@ -190,7 +185,7 @@ def _promises_records(name: str, packed: bool) -> bool:
     return bool(_JSON_NAME.search(name) or (not packed and _PACKED_NAME.search(name)))
 
 
-def _units(file: str, stream: Stream, reader: Reader[Any]) -> Iterator[Block | Value | Damage]:
+def _units(file: str, stream: Stream, reader: Reader[Any]) -> Iterator[Block | Value | Problem]:
     return Scanner(Cursor(stream), file, reader.envelopes).units()
 
 
@@ -203,32 +198,10 @@ def _has_ended(stream: Stream) -> bool:
 
 
 def _is_json(head: bytes) -> bool:
-    """Whether a text is JSON, of which the start may be damaged.
-
-    | It starts with | It is JSON                                                |
-    | `{` or `[`     | always                                                    |
-    | a web page     | if records follow, which a script appended on a later try |
-    | binary data    | only if that ends with the first line; then as other text |
-    | other text     | if the parser accepts two thirds, and not just an example |
-    """
+    """Whether a text starts as JSON, or is mostly JSON Lines and so has not just an example."""
     if _JSON.match(head):
         return True
-    if is_html(head):
-        return _AFTER_PAGE.search(head) is not None
-    if b"\0" in head.partition(b"\n")[2]:
-        return False
-    text = head.replace(b"\0", b"")
-    accepted = end = 0
-    while match := _OBJECT.search(text, end):
-        start = match.start()
-        try:
-            end = value_end(text, start)
-        except MalformedError as error:
-            if error.cause == limits.TOO_DEEP:
-                return True
-            end = len(text) if error.cut else start + error.offset
-        accepted += end - start
-    return accepted * 3 > len(text) * 2
+    return sum(map(len, _JSON_LINE.findall(head))) * 3 > len(head.lstrip(b"\0")) * 2
 
 
 def _starts_with_record(text: bytes, reader: Reader[Any]) -> bool:
@@ -240,7 +213,7 @@ def _without_works(file: str, stream: Stream, reader: Reader[Any]) -> PassedOver
     sample = reader.read(Block("", 1, stream.peek(limits.PIECE_BYTES)))
     problems = []
     for item in islice(sample, _SAMPLE_ITEMS):
-        if not isinstance(item, Problem) or item.text is not None or stream.failure:
+        if not isinstance(item, Problem) or item.text is not None or item.fatal or stream.failure:
             return None
         problems.append(item)
     if not problems:
@@ -287,48 +260,12 @@ def whole_records(
         for ordinal, place in places.items()
         if len(texts[place]) == asked[place] == 1 and sources.quick(texts[place][0]) is not None
     }
-    return found | _by_position(piece, sources, {n: places[n] for n in places.keys() - found})
-
-
-def _texts_at(
-    piece: Piece, reader: Reader[Any], places: set[Place]
-) -> Iterator[tuple[Place, bytes]]:
-    numbers: dict[str, list[int]] = defaultdict(list)
-    for file, line in sorted(places):
-        numbers[file].append(line)
-    for unit in piece.units():
-        if unit.file not in numbers:
-            continue
-        for part in _parts_of(unit, reader) if isinstance(unit, WholeFile) else [unit]:
-            if isinstance(part, Value) and (part.file, part.line) in places:
-                yield (part.file, part.line), part.data
-            elif isinstance(part, Block):
-                with suppress(UnreadableError):
-                    yield from _lines_of(part, numbers[part.file])
-
-
-def _lines_of(block: Block, numbers: list[int]) -> Iterator[tuple[Place, bytes]]:
-    lines, reached = BytesIO(b"".join(chunks(block.data))), block.line
-    for number in numbers:
-        if number >= reached:
-            line = next(islice(lines, number - reached, None), None)
-            if line is None:
-                return
-            yield (block.file, number), line.rstrip(b", \r\n")
-            reached = number + 1
-
-
-def _by_position(
-    piece: Piece, sources: Recogniser[Any], places: Mapping[int, Place]
-) -> dict[int, Any]:
-    recording = _Recording(sources)
-    found = {}
-    items = islice(records(piece, recording), max(places) + 1) if places else ()
-    for ordinal, item in enumerate(items):
-        if ordinal not in places or isinstance(item, PassedOver):
+    recording, missing = _Recording(sources), places.keys() - found
+    for ordinal, item in enumerate(islice(records(piece, recording), max(missing, default=-1) + 1)):
+        if ordinal not in missing or isinstance(item, PassedOver):
             continue
         if isinstance(item, Problem):
-            if item[:2] == places[ordinal] and not item.fatal:
+            if (item.file, item.line) == places[ordinal] and not item.fatal:
                 found[ordinal] = item.value if item.text is None else item.text
         elif item[2:] == places[ordinal]:
             is_partial = recording.hit and item[1] is recording.hit[1]
@@ -338,6 +275,21 @@ def _by_position(
     return found
 
 
+def _texts_at(
+    piece: Piece, reader: Reader[Any], places: set[Place]
+) -> Iterator[tuple[Place, bytes]]:
+    files = {file for file, _ in places}
+    for unit in (each for each in piece.units() if each.file in files):
+        for part in _parts_of(unit, reader) if isinstance(unit, WholeFile) else [unit]:
+            if isinstance(part, Block | Value):
+                with suppress(UnreadableError):
+                    text = b"".join(chunks(part.data))
+                    lines = BytesIO(text) if isinstance(part, Block) else [text]
+                    for number, line in enumerate(lines, part.line):
+                        if (part.file, number) in places:
+                            yield (part.file, number), line.rstrip(b", \r\n")
+
+
 def _whole(text: bytes) -> Any:
     try:
         return parse(text)
@@ -345,20 +297,18 @@ def _whole(text: bytes) -> Any:
         return decode(text).strip()
 
 
-class _Recording(Generic[S]):
+class _Recording:
     """A recogniser that remembers the last text that it took the quick way."""
 
-    def __init__(self, sources: Recogniser[S]) -> None:
-        self.envelopes: Sequence[tuple[str, ...]] = sources.envelopes
-        self.deletion_lists = sources.deletion_lists
-        self.recognise = sources.recognise
-        self.diagnose = sources.diagnose
-        self._quick = sources.quick
-        self.line = b""
-        self.hit: tuple[S, dict[str, Any]] | None = None
+    def __init__(self, sources: Recogniser[Any]) -> None:
+        self._sources, self.line = sources, b""
+        self.hit: tuple[Any, dict[str, Any]] | None = None
 
-    def quick(self, line: bytes) -> tuple[S, dict[str, Any]] | None:
-        self.line, self.hit = line, self._quick(line)
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._sources, name)
+
+    def quick(self, line: bytes) -> tuple[Any, dict[str, Any]] | None:
+        self.line, self.hit = line, self._sources.quick(line)
         return self.hit
 
 
@@ -368,28 +318,15 @@ def values(path: Path) -> Iterator[Any]:
     cursor = Cursor(opened(Stream(file_chunks(path))))
     try:
         while cursor.next_value():
-            yield _value(cursor)
-        if cursor.failure:
-            raise UnreadableError
-    except UnreadableError as error:
-        raise DataError(f"{path}:{cursor.line}: {cursor.failure or error}") from error
-
-
-def _value(cursor: Cursor) -> Any:
-    while True:
-        text, start = cursor.text, cursor.position
-        try:
-            end = value_end(text, start, complete=cursor.complete)
-            value = parse(text[start:end])
-        except MalformedError as error:
-            if cursor.complete or not error.cut:
-                damaged = text[start : start + error.offset + limits.MIB // 64]
-                raise UnreadableError(explain(damaged, error, cursor.line)) from error
-            if cursor.ahead > limits.DOCUMENT_BYTES:
-                size = limits.DOCUMENT_BYTES // limits.MIB
-                cause = f"is larger than {size} MiB, the limit for a document that is mapped whole"
-                raise UnreadableError(f"{cause}; write it as JSON Lines") from error
-            cursor.load(min(cursor.ahead * 2, limits.DOCUMENT_BYTES + 1))
-        else:
+            try:
+                if (end := cursor.value_end(limits.DOCUMENT_BYTES)) is None:
+                    raise UnreadableError(limits.TOO_LARGE_A_DOCUMENT)
+                value = parse(cursor.text[cursor.position : end])
+            except MalformedError as error:
+                raise cursor.fault(error) from error
             cursor.move(end)
-            return value
+            yield value
+        if cursor.failure:
+            raise UnreadableError(cursor.failure)
+    except UnreadableError as error:
+        raise DataError(f"{path}:{cursor.line}: {error}") from error

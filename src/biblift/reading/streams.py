@@ -60,10 +60,6 @@ class Extent(Struct, frozen=True, array_like=True):
     """The state of the file that they belong to."""
     start: int
     size: int
-    before: bytes = b""
-    after: bytes = b""
-    checksum: int | None = None
-    """The CRC-32 that an archive states for them."""
 
     @classmethod
     def of(cls, path: Path) -> "Extent":
@@ -144,18 +140,7 @@ def name_of(path: bytes | Path | str) -> str:
 
 def chunks(data: Extent | bytes) -> Iterator[bytes]:
     """The bytes, wherever they are."""
-    if isinstance(data, bytes):
-        yield data
-        return
-    yield data.before
-    checksum = 0
-    for chunk in file_chunks(data.path, data):
-        if data.checksum is not None:
-            checksum = zlib_ng.crc32(chunk, checksum)
-        yield chunk
-    if data.checksum not in (None, checksum):
-        raise UnreadableError("its zip data is damaged")
-    yield data.after
+    return iter([data]) if isinstance(data, bytes) else file_chunks(data.path, data)
 
 
 def size_of(data: Extent | bytes) -> int:
@@ -248,14 +233,7 @@ def _feed(member: Any, data: bytes) -> Iterator[bytes]:
 
 def _feed_gzip(member: Any, data: bytes) -> Iterator[bytes]:
     while not member.eof:
-        before = member.copy()
-        try:
-            chunk = member.decompress(data, limits.CHUNK_BYTES)
-        except _FAULTS:
-            # The failed call has dropped what it had decoded; go up to the damage in small steps.
-            for start in range(0, len(data), 16):
-                yield before.decompress(data[start : start + 16])
-            raise
+        chunk = member.decompress(data, limits.CHUNK_BYTES)
         yield chunk
         data = member.unconsumed_tail
         if not data and len(chunk) < limits.CHUNK_BYTES:
