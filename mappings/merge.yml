@@ -5,15 +5,20 @@ version: 1
 merge:
   # Each property comes from the first of these sources that has it. Sources that are not listed
   # come last, in the order of their names.
-  precedence: [dblp, crossref, datacite, openalex, europepmc, semanticscholar, csl, zotero, orcid]
+  precedence:
+    [dblp, crossref, datacite, openalex, europepmc, semanticscholar, scopus, wos, csl, zotero,
+     zotero-csv, bibtex, ris, orcid, works-csv]
 
   # Properties with an order of their own. `creators` is the whole list of authors or editors.
   except:
     # The search API of dblp gives names only; the publishers' lists have ORCIDs and affiliations.
-    creators: [crossref, datacite, dblp, openalex, europepmc, semanticscholar, csl, zotero, orcid]
+    creators:
+      [crossref, datacite, dblp, openalex, europepmc, semanticscholar, csl, zotero, zotero-csv,
+       scopus, wos, bibtex, ris, orcid, works-csv]
     # OpenAlex and Semantic Scholar date a work by its first day online, not by its issue.
     dblp:yearOfPublication:
-      [dblp, crossref, datacite, europepmc, csl, zotero, orcid, openalex, semanticscholar]
+      [dblp, crossref, datacite, europepmc, scopus, wos, csl, zotero,
+       zotero-csv, bibtex, ris, orcid, openalex, semanticscholar, works-csv]
 
   # Properties that take the values of all sources. docs/graph.md says which of lift:cites count.
   union:

@@ -23,6 +23,26 @@ biblift:
       posted-content: dblp:Informal
       report: lift:Report
       standard: lift:Report
+    # Zotero's types. One that is not here, such as a film, is Informal.
+    zoteroKinds:
+      journalArticle: dblp:Article
+      magazineArticle: dblp:Article
+      newspaperArticle: dblp:Article
+      conferencePaper: dblp:Inproceedings
+      book: dblp:Book
+      bookSection: dblp:Incollection
+      dictionaryEntry: dblp:Reference
+      encyclopediaArticle: dblp:Reference
+      thesis: lift:Thesis
+      dataset: dblp:Data
+      computerProgram: dblp:Data
+      manuscript: dblp:Informal
+      preprint: dblp:Informal
+      report: lift:Report
+      standard: lift:Report
+      blogPost: lift:WebPage
+      forumPost: lift:WebPage
+      webpage: lift:WebPage
     # The schema:genre of a work, by its source's word for it as fn:slug writes that. Research
     # papers and other ordinary works have none.
     genres:

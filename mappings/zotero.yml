@@ -32,26 +32,6 @@ biblift:
       say: "no record of a known source: it is a Zotero item without its data; ask for include=data"
   include: [tables.yml, shared.yml]
   tables:
-    # A type that is not here, such as a film, is Informal.
-    zoteroKinds:
-      journalArticle: dblp:Article
-      magazineArticle: dblp:Article
-      newspaperArticle: dblp:Article
-      conferencePaper: dblp:Inproceedings
-      book: dblp:Book
-      bookSection: dblp:Incollection
-      dictionaryEntry: dblp:Reference
-      encyclopediaArticle: dblp:Reference
-      thesis: lift:Thesis
-      dataset: dblp:Data
-      computerProgram: dblp:Data
-      manuscript: dblp:Informal
-      preprint: dblp:Informal
-      report: lift:Report
-      standard: lift:Report
-      blogPost: lift:WebPage
-      forumPost: lift:WebPage
-      webpage: lift:WebPage
     # Each type has one role for those who made the work. Contributors and translators are not.
     zoteroMakers: [author, artist, cartographer, director, interviewee, inventor, performer,
                    podcaster, presenter, programmer, sponsor, creator]

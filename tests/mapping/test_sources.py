@@ -13,6 +13,7 @@ from biblift.errors import UsageError
 from biblift.files import MAPPINGS
 from biblift.mapping.sources import Sources
 from tests.mapping.helpers import BASE, write
+from tests.reading.notes import read
 from tests.support import EXAMPLES, SHARED, needs_shared
 
 SHELF = """
@@ -238,7 +239,9 @@ def test_useless_and_conflicting_files_are_refused(tmp_path):
         sources(tmp_path, SHELF, "biblift: {tables: {shelfKind: {a: b}}}")
 
 
-SAMPLED = [name for name in BUNDLED.names if name not in ("orcid", "zotero")]
+SAMPLED = [name for name in BUNDLED.names if name not in ("orcid", "zotero", "works-csv")]
+LISTS = {"bibtex": "*.bib", "ris": "*.ris", "scopus": "*scopus*.csv", "wos": "*-utf8.txt"}
+LISTS |= {"zotero-csv": "*zotero.csv"}
 
 
 def sample(name, step, most=1200):
@@ -247,6 +250,10 @@ def sample(name, step, most=1200):
         answers = [file.read_bytes() for file in sorted(SHARED.glob("data/lists/europepmc-*"))]
         results = [json.loads(each)["resultList"]["result"] for each in answers]
         return [json.dumps(record).encode() for each in results for record in each]
+    if name in LISTS:
+        files = sorted(SHARED.glob(f"data/lists/{LISTS[name]}"))
+        entries = [json.dumps(each).encode() for each in read(*files, sources=BUNDLED).values]
+        return entries[:: 1 + len(entries) // 150][:most]
     files = sorted((SHARED / "data" / "records").glob(f"{name}*.jsonl.gz"))
     with gzip.open(min(files, key=lambda file: len(file.name))) as lines:
         return [unwrapped(line) for line in list(lines)[::step][:most]]
@@ -274,7 +281,7 @@ def test_a_bundled_mapping_gives_the_same_facts_as_rml_and_from_a_quick_parse(na
         assert (quick_source, source.lift(part)) == (source, source.lift(record))
         assert from_rml.recognise(record).name == source.name
         assert from_rml[source.name].lift(record)[:3] == source.lift(record)[:3]
-    assert lifted > 100
+    assert lifted > (20 if name in LISTS else 100)
 
 
 ODD = [None, "", "text", 0, -1, 2.5, 10**40, True, [], {}, [[]], [None], ["a", "b"], {"a": [1]}]

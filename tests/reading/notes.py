@@ -17,6 +17,10 @@ from biblift.reading.records import records
 class Notes:
     envelopes = (("reply",), ("reply", "notes"), ("notes",))
     deletion_lists = ()
+    names = ("note",)
+
+    def knows_row(self, row):
+        return "note" in row
 
     def recognise(self, value):
         return "note" if isinstance(value, dict) and "note" in value else None

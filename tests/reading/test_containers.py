@@ -36,7 +36,7 @@ WORKS = {
     "semanticscholar/api-work.json": 1,
 }
 SAYS = {
-    "INDEX.tsv": "is not JSON but plain text",
+    "INDEX.tsv": "a table that no mapping knows",
     "crossref/api-list-empty.json": "holds no records",
     "crossref/api-not-a-work-agency.json": "agency",
     "crossref/api-not-a-work-member.json": "a Crossref member",
@@ -54,7 +54,7 @@ SAYS = {
     "openalex/error-403-bad-query-2025.json": "Invalid query parameters",
     "openalex/error-404.html": 'an HTML page ("404 Not Found")',
     "openalex/manifest-2026-FROM-DOCS.json": "manifest",
-    "openalex/snapshot/merged_ids/authors/2023-04-13.csv.gz": 'plain text ("merge_date,id,',
+    "openalex/snapshot/merged_ids/authors/2023-04-13.csv.gz": 'the columns "merge_date", "id"',
     "openalex/snapshot/works/manifest": "manifest",
     "semanticscholar/api-batch.json": "has no title",
     "semanticscholar/error-404.json": "Title match not found",

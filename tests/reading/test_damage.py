@@ -162,7 +162,7 @@ def test_a_cited_doi_is_not_taken_for_the_records_own():
         (b"<!DOCTYPE html>\n<title>404 &amp; gone</title>", 'an HTML page ("404 & gone")'),
         (b'<html><script>\n{"a": 1, "b": 2, "c": 3, "d": 4}\n</script></html>', "an HTML page"),
         (b"Resource not found.", 'plain text ("Resource not found.")'),
-        (b"doi,title\n10.5555/a,A\n", 'plain text ("doi,title")'),
+        (b"doi,title\n10.5555/a,A\n", 'with the columns "doi", "title"'),
         (b'<?xml version="1.0"?><works/>', "XML"),
         (b"%PDF-1.7\n\0", "a PDF file"),
         (b"\x89PNG\r\n\x1a\n\0\0", "binary data"),

@@ -45,7 +45,7 @@ any_json = st.recursive(
 
 def call(function, value):
     """Call it with this value wherever a record's value can stand."""
-    fixed = {"pattern": "[0-9]+", "replacement": "-", "table": {"10.5555": "A"}}
+    fixed = {"pattern": "[0-9]+", "replacement": "-", "position": 1, "table": {"10.5555": "A"}}
     return function(
         *(
             fixed.get(name) or ([value, value] if parameter.annotation == list[str] else value)

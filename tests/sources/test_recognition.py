@@ -1,7 +1,5 @@
 """A record is read as its source's only on evidence; what is not read is named."""
 
-import pytest
-
 from tests.support import run, write_lines
 
 WORK = {"id": "https://openalex.org/W900001", "title": "Moss on walls", "publication_year": 2021}
@@ -30,16 +28,6 @@ def test_what_is_not_read_whole_is_rejected_with_the_cause(tmp_path):
     reasons = (tmp_path / "out.rejects.jsonl").read_text().replace('\\"', '"').splitlines()
     for (_, cause), reason in zip(REFUSED, reasons, strict=True):
         assert cause in reason
-
-
-@pytest.mark.parametrize(
-    ("text", "name"),
-    [("@article{a,\n title = {Moss}\n}\n", "BibTeX"), ("TY  - JOUR\r\nER  - \r\n", "RIS")],
-)
-def test_a_reference_list_is_named_with_the_way_in(text, name):
-    done = run("export", "-", stdin=text.encode())
-    assert done.returncode == 1
-    assert f"is not JSON but {name} (convert it with" in done.stderr
 
 
 def test_a_type_that_the_table_lacks_is_noted(tmp_path):

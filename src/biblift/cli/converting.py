@@ -41,7 +41,7 @@ def export_command(
     allow_deletes: bool,
     options: Options,
 ) -> None:
-    """Write JSON records as validated RDF in the dblp schema."""
+    """Write records and lists as validated RDF in the dblp schema."""
     from biblift.api.export import export
 
     report = export(

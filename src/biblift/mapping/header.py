@@ -13,7 +13,8 @@ OPERATORS_VERSION = "2"
 """Of YARRRML files in which ``$(a) or $(b)`` is no template."""
 
 HEADER_KEYS = (
-    "source recognise|recognize unused envelopes version type skip deleted diagnose tables include"
+    "source format recognise|recognize unused envelopes version type skip deleted diagnose tables"
+    " include"
 )
 
 _SOURCE_NAME = re.compile(r"[a-z][a-z0-9-]*")
@@ -83,6 +84,8 @@ class Deleted(NamedTuple):
 
 class Header(NamedTuple):
     source: str | None
+    is_table: bool
+    """Its records are the rows of a table."""
     recognise: tuple[Test, ...]
     unused: frozenset[str]
     """Keys of the source's records that the mapping passes over on purpose."""
@@ -100,9 +103,12 @@ def read_header(block: dict[str, Any], outline: Outline) -> Header:
     source = block.get("source")
     if source is not None and not _SOURCE_NAME.fullmatch(outline.text(source, '"source"')):
         raise outline.error(source, f'the source name "{source}" must be like "my-catalogue"')
+    if "format" in block and outline.text(block["format"], '"format"') != "table":
+        raise outline.error(block["format"], 'the only "format" to name is "table"')
     tables = outline.named(block.get("tables"), '"tables"')
     return Header(
         source=source and str(source),
+        is_table="format" in block,
         recognise=tuple(
             _test(each, outline, "evidence") for each in several(block.get("recognise"))
         ),

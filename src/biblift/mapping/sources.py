@@ -91,6 +91,14 @@ class Sources:
                 return None if source.flattened_key(value) else source
         return None
 
+    def knows_row(self, row: dict[str, Any]) -> bool:
+        """A bundled source of JSON does not: it would misread its records, flattened into cells."""
+        return any(
+            (each.source.header.is_table or not each.source.bundled)
+            and self.recognise(row) is each.source
+            for each in self._candidates(row)
+        )
+
     def quick(self, line: bytes) -> tuple[Source, dict[str, Any]] | None:
         """A line that is one record, with only the fields that its mapping reads; else None."""
         try:

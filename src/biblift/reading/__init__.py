@@ -2,6 +2,7 @@
 
 `pieces` cuts the inputs into work, and `records` reads one piece. On the way, `streams` and
 `archives` give bytes, `text` decodes them, `scanner` cuts them into JSON values by their `syntax`,
-and `recognising` finds the records in those. `items` has the types that pass between them.
+`lists` makes such values of BibTeX, RIS and tables, and `recognising` finds the records in them.
+`items` has the types that pass between them.
 `rdf`, behind its `rdf_guards`, and `yaml_file` read the files that hold no records.
 """

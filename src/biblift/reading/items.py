@@ -19,7 +19,9 @@ SUSPECT = "; perhaps a failed download"
 """Tells the user, at the end of its reason, that a file is `PassedOver.suspect`."""
 
 _COMPRESSION = re.compile(r"(?i)\.(?:gz|zstd?|xz|bz2)$")
-_DATA_SUFFIX = re.compile(r"(?i)|\.(?:(?:nd)?json(?:l|ld)?|txt|n[tq3]|ttl|trig|rdf|zip|tar|t[gx]z)")
+_DATA_SUFFIX = re.compile(
+    r"(?i)|\.(?:(?:nd)?json(?:l|ld)?|txt|bib(?:tex)?|ris|n[tq3]|ttl|trig|rdf|zip|tar|t[gx]z)"
+)
 _RECORDS_SUFFIX = re.compile(r"(?i)\.(?:(?:nd)?jsonl?|zip|tar|t[gx]z)")
 
 
@@ -102,6 +104,13 @@ class Recogniser(Protocol[S_co]):
     def deletion_lists(self) -> Collection[frozenset[str]]:
         """The columns of each table in which a source lists the records that it has deleted."""
 
+    @property
+    def names(self) -> Collection[str]:
+        """Those of the sources."""
+
+    def knows_row(self, row: dict[str, Any]) -> bool:
+        """Whether a row of a table is a record."""
+
     def recognise(self, value: Any) -> S_co | None:
         """The source of which `value` is a record."""
 
@@ -157,7 +166,7 @@ class Piece:
     content: bytes | Path
     """The packed units, or the spooled file that holds them."""
     columns: tuple[str, ...] = ()
-    """If it holds no records, but blocks of rows from a list of deleted ones."""
+    """If it holds no records, but rows from a list of deleted ones: a JSON array to each value."""
 
     def units(self) -> list[Unit]:
         return self._unpacked()[0]

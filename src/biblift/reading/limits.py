@@ -16,6 +16,9 @@ WRAPPINGS = 8
 
 DOCUMENT_BYTES = 256 * MIB
 TEXT_BYTES = 256 * MIB
+COLUMNS = 10_000
+STRING_LENGTH = 10_000
+"""What the @strings of BibTeX may add to one field; each can double the one before it."""
 RDF_NESTING = 200
 """Oxigraph recurses, and a few thousand levels end the process."""
 CONTEXT_BYTES = 4 * MIB

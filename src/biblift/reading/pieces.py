@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from io import BufferedReader
+from itertools import islice
 from pathlib import Path
 from typing import Any, cast
 
@@ -16,7 +17,7 @@ import msgspec
 from biblift.errors import ServiceError, UsageError
 from biblift.files.places import is_within
 from biblift.files.scratch import is_scratch
-from biblift.reading import deletions, limits
+from biblift.reading import limits
 from biblift.reading.diagnosis import is_html, is_rdf_name
 from biblift.reading.items import (
     Block,
@@ -31,6 +32,7 @@ from biblift.reading.items import (
     is_named_like_records,
     unreadable,
 )
+from biblift.reading.lists.tables import Table, table_in
 from biblift.reading.recognising import Reader
 from biblift.reading.records import contents, rdf_in, unit_records
 from biblift.reading.streams import (
@@ -71,6 +73,7 @@ _CARRIED_BYTES = limits.MIB // 4
 _PLAIN_SPOOLS = 4
 # Opening a file costs about as much as reading this many bytes of records.
 _LEAST_WEIGHT = 256
+_DELETIONS_AT_ONCE = 5000
 
 
 def plan(
@@ -249,8 +252,8 @@ class _Planner:
         elif self.rdf and is_rdf_name(name) and (not stored.head or is_html(stream.head)):
             cause = "is an HTML page, not RDF" if stored.head else "is empty"
             yield from self.packer.add(unreadable(name, stored.failure or cause))
-        elif columns := deletions.columns_of(stream.head, self.reader.sources.deletion_lists):
-            yield from self.deletion_list(name, stream, columns)
+        elif table := _deletions_in(stream, self.reader.sources.deletion_lists):
+            yield from self.deletion_list(name, stream, table)
         elif data is not None and (weight := self.weight_if_whole(size_of(data), compressed)):
             if isinstance(data, Extent):
                 self.advance(data, data.size)
@@ -276,10 +279,20 @@ class _Planner:
             else:
                 yield from self.packer.add(unit)
 
-    def deletion_list(self, name: str, text: Stream, columns: tuple[str, ...]) -> Planned:
+    def deletion_list(self, name: str, text: Stream, table: Table) -> Planned:
         yield from self.packer.flush()
-        self.packer.columns = columns
-        yield from self.cut(deletions.blocks(name, text), None)
+        self.packer.columns, line = tuple(table.columns), table.line
+        try:
+            rows = table.rows(name, text)
+            while batch := list(islice(rows, _DELETIONS_AT_ONCE)):
+                sound = [row for row in batch if not isinstance(row, Problem)]
+                line = sound[-1][0] if sound else line
+                yield from self.packer.add(Value(name, line, msgspec.json.encode(sound)))
+                if fault := next((row for row in batch if isinstance(row, Problem)), None):
+                    yield from self.packer.add(unreadable(name, fault.reason, fault.line))
+                    break
+        except UnreadableError as error:
+            yield from self.packer.add(unreadable(name, error, line + 1))
         yield from self.packer.flush()
         self.packer.columns = ()
 
@@ -325,6 +338,13 @@ class _Planner:
             yield from self.packer.add(unreadable(name, error))
         if self.stored:
             self.stored.check_unchanged()
+
+
+def _deletions_in(stream: Stream, lists: Collection[frozenset[str]]) -> Table | None:
+    first = stream.head[:200].partition(b"\n")[0].decode(errors="replace")
+    if first.startswith(("{", "[")) or not any(all(x in first for x in each) for each in lists):
+        return None
+    return table_in(stream, lambda table: frozenset(table.columns) in lists)
 
 
 def _time_saved(stamp: tuple[int, ...]) -> float:

@@ -38,6 +38,8 @@ from biblift.reading.items import (
     may_be_data,
     unreadable,
 )
+from biblift.reading.lists import list_in
+from biblift.reading.lists.own import is_own_list
 from biblift.reading.recognising import UNKNOWN, Reader, has_doi
 from biblift.reading.scanner import Cursor, Scanner
 from biblift.reading.streams import (
@@ -120,15 +122,21 @@ def rdf_in(stream: Stream, reader: Reader[Any]) -> str | None:
 def contents(
     file: str, stream: Stream, reader: Reader[Any], *, found: bool, packed: bool
 ) -> Iterator[Block | Value | Problem | PassedOver]:
-    """The JSON in a file's text, or what it is instead.
+    """The JSON or the entries in a file's text, or what it is instead.
 
     The file was `found` in a folder or archive, or else named by the user; it was `packed` if
     it is not stored as plain text.
     """
     name = file.rpartition("/")[2]
     if syntax := rdf_in(stream, reader):
-        what = f"RDF ({syntax}), not JSON records"
+        what = f"RDF ({syntax}), not records"
         yield PassedOver(file, what) if found else unreadable(file, f"is {what}")
+    elif found and is_own_list(stream, reader.sources.names):
+        yield PassedOver(file, "a list that biblift wrote; name it to read it")
+    elif not _JSON.match(stream.head) and (
+        entries := list_in(file, stream, reader.sources, found=found)
+    ):
+        yield from entries
     elif not _is_json(stream.head) and not _is_blank(stream.head):
         known = next((v for magic, v in _OTHER_FILES.items() if stream.head.startswith(magic)), "")
         what = known or describe(decode(stream.head).lstrip("\ufeff"))

@@ -29,7 +29,7 @@ _NAME = re.compile(rb'[\s,]*+("(?>[^"\\]++|\\.)*+")\s*+:\s*+')
 _GAP = re.compile(rb"(?>[\s,\x1a\x1e]++|\xef\xbb\xbf)*+")
 _AFTER_VALUE = re.compile(rb"[ \t\r,\x1a\x1e]*+(?:(\n|\Z)|[{\[]|\xef\xbb\xbf)")
 _WHOLE_LINE = re.compile(rb"\n[ \t\x1e]*(?:\{.*\}|\[.*\])\s*?(?:\Z|\n(?!\s*[,\]}]))")
-_OPENS_DOCUMENT = re.compile(rb'\[[ \t\r]*\n|[{\[].*\n[ \t]*"')
+_OPENS_DOCUMENT = re.compile(rb'\[[ \t\r]*\n|\{\s*\n"|[{\[].*\n[ \t]+"')
 _KEPT_OF_TOO_LARGE = 1000
 
 

@@ -3,6 +3,8 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator
+from io import StringIO
+from itertools import chain
 from pathlib import Path
 
 from biblift.errors import UsageError
@@ -64,6 +66,20 @@ def _transcoded(chunks: Iterable[bytes], name: str) -> Iterator[bytes]:
         yield decoder.decode(chunk).encode()
     if decoder.decode(b"", final=True):
         raise UnreadableError(f"is cut off in the middle of a {name[:6].upper()} character")
+
+
+def text_lines(chunks: Iterable[bytes]) -> Iterator[str]:
+    """The lines of a text, each with its end, and without a byte-order mark."""
+    rest, is_first = bytearray(), True
+    for chunk in chain(chunks, [b""]):
+        whole, end, part = chunk.rpartition(b"\n")
+        if end or not chunk:
+            text, rest = decode(bytes(rest) + whole + end), bytearray()
+            yield from StringIO(text.removeprefix("\ufeff") if is_first else text, newline="\n")
+            is_first = False
+        rest += part
+        if len(rest) > limits.RECORD_BYTES:
+            raise UnreadableError(f"has a line that {limits.TOO_LARGE}")
 
 
 def read_text(path: Path) -> str:

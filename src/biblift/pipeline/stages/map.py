@@ -6,6 +6,8 @@ from functools import cache
 from itertools import islice
 from typing import Any
 
+from msgspec import json
+
 from biblift.mapping.lifting import Source
 from biblift.merging.sharing import told_apart
 from biblift.merging.versions import newest, version_of
@@ -14,8 +16,7 @@ from biblift.model.works import Origin, Version
 from biblift.pipeline.rejects import reject
 from biblift.pipeline.run import Run
 from biblift.pipeline.stages.dois import DoiUse, doi_uses, settle_dois
-from biblift.reading import deletions
-from biblift.reading.items import PassedOver, Problem
+from biblift.reading.items import PassedOver, Problem, Value, unreadable
 from biblift.reading.pieces import Piece
 from biblift.reading.records import records
 from biblift.running.task import Task
@@ -99,16 +100,16 @@ def _records(
 def _deletions(task: Task, number: int, piece: Piece) -> Iterator[Deletion]:
     source, deleted = task.tools.sources.deletion_lists[frozenset(piece.columns)]
     id, date = piece.columns.index(deleted.id), piece.columns.index(deleted.date)
-    for row in deletions.rows(piece):
-        if not isinstance(row, Problem):
-            cells, file, line = row
-            if len(cells) == len(piece.columns) and _DAY.match(cells[date]):
-                yield Deletion(f"{source}/{cells[id].removeprefix(deleted.prefix)}", cells[date])
-                continue
-            # An id that is cut short is that of another record.
-            row = Problem(file, line, "is not an id and a date, as 2026-08-14", fatal=True)
-        _refuse(task, row, Origin(number, 0, row.file, row.line))
-        return
+    for unit in piece.units():
+        for line, cells in json.decode(unit.data) if isinstance(unit, Value) else ():
+            if not _DAY.match(cells[date]):
+                # An id that is cut short is that of another record.
+                unit = unreadable(unit.file, "is not an id and a date, as 2026-08-14", line)
+                break
+            yield Deletion(f"{source}/{cells[id].removeprefix(deleted.prefix)}", cells[date])
+        if isinstance(unit, Problem):
+            _refuse(task, unit, Origin(number, 0, unit.file, unit.line))
+            return
 
 
 def _refuse(task: Task, problem: Problem, origin: Origin) -> None:
