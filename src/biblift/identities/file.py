@@ -24,9 +24,8 @@ from biblift.writing.streams import output_stream
 FORMAT = "biblift-identities"
 FORMAT_VERSION = 2
 
-Term = Annotated[str, Meta(pattern=r'^<[a-zA-Z][\w+.-]*:[^\x00-\x20<>"{}|\\^`]*>\Z')]
-"""What is read from the file goes into the graph, so it must be an IRI."""
-
+Term = str
+_TERMS = re.compile(r'(?:<[a-zA-Z][\w+.-]*:[^\x00-\x20<>"{}|\\^`]*>\n)*').fullmatch
 _MAY_BE_PRIVATE = re.compile(b"[@=]|%40").search
 
 
@@ -133,14 +132,26 @@ def read_identities(path: Path, base: str) -> Iterator[Line]:
                 if isinstance(line, _End):
                     is_whole = True
                 elif is_first and line:
-                    yield from _migrated(line, base, bool(_MAY_BE_PRIVATE(text)))
+                    yield from map(_checked, _migrated(line, base, bool(_MAY_BE_PRIVATE(text))))
                 elif line:
-                    yield line
+                    yield _checked(line)
     except (DecodeError, UnicodeError, OSError, EOFError, zlib.error) as error:
         cause = "is damaged; restore it from a backup" if number > 1 else "is no identities file"
         raise UsageError(f"{path}:{number}: {cause} ({error})") from None
     if not is_whole:
         raise UsageError(f"{path}:{number}: is cut short; restore it from a backup")
+
+
+def _checked(line: Line) -> Line:
+    """What is read from the file goes into the graph, so each term must be an IRI."""
+    if isinstance(line, Published):
+        terms = [line.work, *[each.term for each in line.signers], *line.things]
+    else:
+        terms = [line.term] if isinstance(line, Held) else [line.former, line.current]
+    text = "\n".join(terms) + "\n"
+    if text.count("\n") > len(terms) or not _TERMS(text):
+        raise DecodeError("a term is no IRI")
+    return line
 
 
 def _migrated(line: _Published1 | Moved, base: str, may_be_private: bool) -> Iterator[Line]:

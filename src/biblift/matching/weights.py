@@ -39,8 +39,11 @@ class Weights:
 
     def evidence(self, features: Features) -> Evidence:
         """What each feature adds to the score, the weightiest first."""
-        parts = [(name, round(self.weights[name] * value, 2)) for name, value in features.items()]
-        return tuple(sorted((part for part in parts if part[1]), key=lambda p: (-abs(p[1]), p[0])))
+        weights = self.weights
+        # Rounding to a whole number is several times faster than to decimals.
+        parts = [(round(weights[name] * value * 100), name) for name, value in features.items()]
+        ranked = sorted([(-abs(part), name, part) for part, name in parts if part])
+        return tuple([(name, part / 100) for _, name, part in ranked])
 
 
 def load_weights(user_files: Sequence[Path]) -> dict[str, Weights]:

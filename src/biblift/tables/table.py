@@ -30,8 +30,8 @@ SLICE_BYTES = 2 << 20
 _CACHED_BYTES = 64 << 10
 """How much is decoded at once, if buckets allow: rows that stay in the cache are faster."""
 _BUFFER_BYTES = 8 << 20
-_SMALLEST_PARTITION = 256 << 10
-_WANTED_PARTITIONS = 24
+_SMALLEST_PARTITION = 1 << 20
+_WANTED_PARTITIONS = 8
 _INDEX_BYTES = 2 * (BUCKETS + 1) * 8
 _FIRST_BYTE = 24
 _KEY_ONLY = msgpack.Decoder(Row)
@@ -84,7 +84,7 @@ class Spill:
     def __init__(self, stem: Path, shift: int = _FIRST_BYTE) -> None:
         self._stem = stem
         self._shift = shift
-        self._encode = msgpack.Encoder().encode
+        self._encode = msgpack.Encoder().encode_into
         self._buckets = [bytearray() for _ in range(BUCKETS)]
         self._counts = [0] * BUCKETS
         self._held = 0
@@ -92,12 +92,12 @@ class Spill:
 
     def extend(self, rows: Sequence[Row | Raw], keys: Iterable[str]) -> None:
         shift, buckets, counts = self._shift, self._buckets, self._counts
-        encoded = list(map(self._encode, rows))
-        for hashed, data in zip(map(crc32, map(str.encode, keys)), encoded, strict=True):
+        encode = self._encode
+        for hashed, row in zip(map(crc32, map(str.encode, keys)), rows, strict=True):
             number = hashed >> shift & 255
-            buckets[number] += data
+            encode(row, buckets[number], -1)
             counts[number] += 1
-        self._held += sum(map(len, encoded))
+        self._held = sum(map(len, buckets))
         if self._held > _BUFFER_BYTES:
             self._flush()
 
@@ -177,6 +177,8 @@ def _decoder(row: Any) -> "msgpack.Decoder[list[Any]]":
 
 
 def _decoded(row: type[Row | Raw], blocks: list[_Block], start: int, stop: int) -> list[Any]:
+    if not blocks:
+        return []
     count, parts = 0, []
     for index, data, offset in blocks:
         count += index[BUCKETS + 1 + stop] - index[BUCKETS + 1 + start]
