@@ -127,7 +127,7 @@ match:
       candidates: 8  # for each cluster of a larger block, in each round
       largest circle: 400  # co-authors that are kept of one name
       lead: 1  # over someone else, for a join with an identified person
-      undecided: 0.2  # this close to "same", a lone signature stays in its name's bucket
+      undecided: 0.2  # a lone signature this close to "same" with two people stays in its bucket
     weights:
       any pair: -4.88
       rare name: 0.64

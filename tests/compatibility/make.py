@@ -2,7 +2,8 @@
 
     python -m tests.compatibility.make [PYTHON OF AN ENVIRONMENT THAT HAS THE RELEASE] [STORE]
 
-With a name for a STORE, only that is made: a later release makes one for each new format.
+With a name for a STORE, only that is made: a later release makes one for each new format. The
+name "project" makes the folder of a user of commit 99227d8, with its settings and identities file.
 The files stand for those on users' disks. Run this to add one, never to make a test pass.
 """
 
@@ -30,7 +31,7 @@ from tests.compatibility.files import (
     state_name,
 )
 from tests.fetching.stand_in import ROR, Crossref, OpenAlex
-from tests.invented import author, authorship, crossref, openalex
+from tests.invented import author, authorship, crossref, issn, openalex
 from tests.servers import Answer, oxigraph_server, scripted_server
 from tests.sources.invented import ORCID, SOURCES, Person, Work
 from tests.support import ROOT, write_lines
@@ -54,12 +55,33 @@ print(json.dumps({
 """
 
 
+PROJECT = {
+    "biblift.toml": """version = 1
+inputs = ["records.jsonl"]
+match = "all"
+identities = "identities.jsonl"
+mappings = ["weights.yml", "conventions.yml", "crossref.yml"]
+
+[dataset]
+title = "Papers of Example University"
+""",
+    "weights.yml": """version: 1
+match:
+  works: {same: 0.5, limits: {cluster: 40, lead: 2}, weights: {same title: 2}}
+  people: {doubt: -2, limits: {largest block: 20}, weights: {venues: 2}}
+  references: {limits: {lead: 1}}
+  institutions: {weights: {most used: 0.1}}
+""",
+    "conventions.yml": "version: 1\nconventions:\n  preprintServers: {Knot Notes: KnotRxiv}\n",
+}
+
+
 def main():
     python = sys.argv[1] if sys.argv[1:] else released_python()
     if sys.argv[2:]:
         with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
             shutil.copy(RECORDS, scratch)
-            _store(partial(_run, python), sys.argv[2])
+            (_project if sys.argv[2] == "project" else _store)(partial(_run, python), sys.argv[2])
         return
     (MADE / "mappings").mkdir(parents=True, exist_ok=True)
     for name in (*MAPPINGS, "tables"):
@@ -127,6 +149,33 @@ def _store(biblift, name="store"):
     biblift("load", RECORDS.name, "--base", STORE_BASE, "--store", name)
     exported = biblift("export", RECORDS.name, "--base", STORE_BASE)
     (MADE / f"{name}.ttl").write_bytes(exported)
+    _pack(name)
+
+
+def _project(biblift, name):
+    """Three runs leave true aliases, and false ones between two ORCIDs, places and journals."""
+
+    def records(later):
+        ada = author("Ada Quirk", later, ("University of Bremen", "Harvard University")[later > 1])
+        journal = {"container_title": [f"Journal {later}"], "ISSN": [issn(later)]}
+        knots = {"container_title": ["Knot Letters"], "ISSN": [issn(7)] * (later > 1)}
+        team = author("Ottilie Quandt"), author("Bo Lund", 5 * (later > 1))
+        earlier = [crossref("first", author("Wei Wang"), *team, year=1999)] * (later > 1)
+        return [
+            crossref("changed", ada, **journal),
+            crossref("knots", author("Wei Wang"), *team, **knots),
+            openalex(1, "late" if later > 1 else None, authorship("Cy Gamma", 9)),
+            *earlier,
+        ]
+
+    Path(name).mkdir()
+    with chdir(name):
+        for file, text in PROJECT.items():
+            Path(file).write_text(text, encoding="utf-8")
+        Path("crossref.yml").write_bytes(biblift("mappings", "crossref"))
+        for later in (1, 2, 2):
+            write_lines(Path("records.jsonl"), records(later))
+            biblift("export", "-o", "graph.nt")
     _pack(name)
 
 

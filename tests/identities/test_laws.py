@@ -75,7 +75,9 @@ def changed(record, dice):
     if change == "venue":
         record.pop("ISSN", None), record.pop("ISBN", None)
         return record | {"type": "journal-article"} | dice.choice(JOURNALS + MEETINGS)
-    record["author"][: change == "author"] = [author("Cy Gamma") if change == "insert" else signer(dice)]
+    record["author"][: change == "author"] = [
+        author("Cy Gamma") if change == "insert" else signer(dice)
+    ]
     return record
 
 

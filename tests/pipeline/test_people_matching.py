@@ -148,6 +148,12 @@ def test_later_papers_keep_an_iri_and_earlier_ones_do_with_the_identities_file(e
     assert first_authors(export(early, middle, identities=tmp_path / "ids"), "bc") == [iri] * 2
 
 
+def test_later_namesakes_leave_a_person_of_one_paper_their_iri(export):
+    first = paper("a", "Ada Lindqvist", CHEMISTS, year=2000)
+    later = [paper(s, "Ada Lindqvist", CHEMISTS, n) for s, n in (("b", 1), ("c", 2))]
+    assert first_authors(export(first, *later), "a") == first_authors(export(first), "a")
+
+
 def test_of_a_parted_person_the_larger_part_keeps_the_iri(export, tmp_path):
     records = [paper(s, "Wei Wang", CHEMISTS) for s in "abc"]
     [iri] = set(first_authors(export(*records, identities=tmp_path / "ids"), "abc"))

@@ -49,9 +49,9 @@ def test_an_arxiv_id_links_and_does_not_join():
     assert ARXIV not in graph[published]["owl:sameAs"]
 
 
-def test_a_paper_answers_to_its_absent_preprint():
-    graph = Exported([item("c", **CONFERENCE)])
-    assert graph[papers(graph)[0]]["owl:sameAs"] == [ARXIV]
+def test_a_paper_is_not_its_absent_preprint():
+    graph = Exported([item("a", URL="https://arxiv.org/abs/2101.99001")])
+    assert ARXIV not in graph[papers(graph)[0]]["owl:sameAs"]
 
 
 def test_a_link_follows_a_join(tmp_path):

@@ -8,10 +8,9 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Annotated
 from urllib.parse import unquote
 
-from msgspec import DecodeError, Meta, Struct, json
+from msgspec import DecodeError, Struct, json
 
 from biblift.errors import ServiceError, UsageError
 from biblift.files.scratch import scratch_folder, try_lock

@@ -53,10 +53,7 @@ def _agrees(family: str, path: tuple[str, ...], name: str, current: str) -> bool
         return compatible(written.replace("_", " "), name)
     words, ours = last.split("-"), unquote(slug(name)).split("-")
     if family not in ("streams", "rec"):
-        known = vocabulary()
-        return words == ours or known.key(known.words(" ".join(words))) == known.key(
-            known.words(name)
-        )
+        return words == ours or _names_institution(words, name, in_address=family == "inst")
     if set(words) - _SMALL_WORDS == set(ours) - _SMALL_WORDS:
         return True
     if family == "rec":
@@ -66,6 +63,20 @@ def _agrees(family: str, path: tuple[str, ...], name: str, current: str) -> bool
     subject = wording.subject(name.rpartition(" (")[0] or name)
     is_named = words[0] == acronym and set(words[1:]) <= set(ours)
     return path[0] == "conf" and (is_named or words == unquote(slug(" ".join(subject))).split("-"))
+
+
+def _names_institution(words: list[str], name: str, *, in_address: bool) -> bool:
+    """The same words in any order; or the name between a department and an address."""
+    known = vocabulary()
+    text, own = known.words(" ".join(words)), known.words(name)
+    if known.key(text) == known.key(own):
+        return True
+    for start in range(len(text) - len(own) + 1) if in_address and len(own) > 1 else ():
+        before, after = text[:start], text[start + len(own) :]
+        if text[start : start + len(own)] == own and known.whole.isdisjoint(before + after):
+            is_unit = not before or before[0] in known.units
+            return is_unit and not (after and after[0] in known.generic)
+    return False
 
 
 def owner_of(base: str, contents: str) -> str:

@@ -31,7 +31,7 @@ class Weights:
     @property
     def shortfall(self) -> str:
         """Why a pair with too low a score stays apart."""
-        return f"a join takes {self.same:g}"
+        return f"the score is below the {self.same:g} that a join takes"
 
     def score(self, features: Features) -> float:
         weights = self.weights

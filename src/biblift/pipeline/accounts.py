@@ -13,7 +13,6 @@ from biblift.pipeline import rejects
 from biblift.pipeline.options import Options, paths, rule_files
 from biblift.pipeline.report import FATES, Report
 from biblift.pipeline.run import Listed, Run
-from biblift.reading.items import SUSPECT
 from biblift.running.tally import OTHER_CAUSES, shown
 from biblift.writing.rejects_file import RejectsFile
 
@@ -154,11 +153,10 @@ def suspect_files(run: Run) -> Iterator[str]:
     for cause in sorted(run.tally.suspect):
         passed = run.tally.remarks["passed over"]
         group = passed.get(cause) or passed[OTHER_CAUSES]
-        files = [file for file, _, _ in shown(group)]
+        files = [file for file, is_suspect, _ in shown(group) if is_suspect]
         # A push state remembers these sentences, so their wording is part of its format.
-        cause = cause.removesuffix(SUSPECT)
         yield from (f"{file} was passed over ({cause})" for file in files)
-        if group.count > len(files):
+        if group.count > len(shown(group)):
             yield f"{group.count:,} files were passed over ({cause})"
 
 

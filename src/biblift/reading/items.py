@@ -15,8 +15,7 @@ S = TypeVar("S")
 S_co = TypeVar("S_co", covariant=True)
 Record = tuple[S, dict[str, Any], str, int]
 """The source, the record, its file and its line. Only for this is `type(item) is tuple`."""
-SUSPECT = "; perhaps a failed download"
-"""Tells the user, at the end of its reason, that a file is `PassedOver.suspect`."""
+
 
 _COMPRESSION = re.compile(r"(?i)\.(?:gz|zstd?|xz|bz2)$")
 _DATA_SUFFIX = re.compile(
@@ -56,9 +55,7 @@ class PassedOver(NamedTuple):
 
     def suspected(self) -> "PassedOver":
         """This, marked as suspect if the file is named like records or RDF."""
-        return (
-            PassedOver(self.file, self.reason + SUSPECT, True) if may_be_data(self.file) else self
-        )
+        return PassedOver(self.file, self.reason, True) if may_be_data(self.file) else self
 
 
 class RdfFile(NamedTuple):

@@ -46,7 +46,8 @@ class Tally(Struct):
         self._add(kind, cause, number, [example])
 
     def pass_over(self, file: PassedOver) -> None:
-        self.remark("passed over", file.reason, (file.file, "", ""))
+        doubt = "perhaps a failed download" if file.suspect else ""
+        self.remark("passed over", file.reason, (file.file, doubt, ""))
         if file.suspect:
             self.suspect.add(file.reason)
 

@@ -68,6 +68,8 @@ class Answers:
         meant: dict[str, str] = {}
         for named in everyone:
             term, terms = self._term(named), found(named)
+            if len(terms) > 1:  # An entry may confirm one of the institutions that a text names.
+                terms = tuple(x for x in terms if self.answer_on([term], x, set())) or terms
             meant[term] = terms[0] if len(terms) == 1 else term
             if len(terms) > 1 and not self._path(named):
                 self.parted.add(term)
@@ -106,12 +108,12 @@ class Answers:
             if term in targets and not (term.startswith(ROR) or self._path(written)):
                 self._names.setdefault(term, written.text)
 
-    def answer_on(self, ours: Iterable[str], theirs: str) -> bool | None:
+    def answer_on(self, ours: Iterable[str], theirs: str, matched: set[str]) -> bool | None:
         """Whether the user calls a text or name, given by its terms, and an institution one."""
         if not self._verdicts:
             return None
         handles = [theirs, *self._written.get(theirs, ())]
-        members = self._verdicts.naming(ours, set()), self._verdicts.naming(handles, set())
+        members = self._verdicts.naming(ours, matched), self._verdicts.naming(handles, matched)
         return answer_on(*members)
 
     def entries_on(self, terms: Iterable[str]) -> list[str]:

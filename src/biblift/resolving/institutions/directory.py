@@ -48,6 +48,7 @@ class Placement(NamedTuple):
 class Directory:
     def __init__(self, resolved: Resolved, task: Task) -> None:
         self._base, self._weights = task.setup.base, task.tools.weights[_KIND]
+        self._matched = task.tally.matched
         self._matching = resolved.by_words is not None
         self.by_term = Lookup(resolved.by_term, Institution)
         self._by_exact_name = Lookup(resolved.by_exact_name, ExactName)
@@ -68,6 +69,9 @@ class Directory:
         placement = self.placement(AffiliationText(text, None, []), names)
         return tuple(each.term for each in placement.institutions)
 
+    def _answer_on(self, ours: list[str], theirs: str) -> bool | None:
+        return self.answers.answer_on(ours, theirs, self._matched)
+
     def prepare(self, texts: list[str], names: list[Name]) -> None:
         """Look up at once what the next texts, and the names in them, may lead to."""
         self._exact = self._by_exact_name.among(list(map(name_slug, texts)))
@@ -76,6 +80,13 @@ class Directory:
 
     def placement(self, text: AffiliationText, names: list[Name]) -> Placement:
         own = text_term(self._base, text.key)
+        found = self._placement(text, own, names)
+        for each in found.decisions if self.answers else ():
+            if self._answer_on([own], each.edge.b.item):
+                each.edge = replace(each.edge, ground=Ground.CORRECTION, cause="correction")
+        return found
+
+    def _placement(self, text: AffiliationText, own: str, names: list[Name]) -> Placement:
         if own in self.answers.parted:
             return Placement([], [])
         exact = self._exact.get(name_slug(text.key))
@@ -84,7 +95,7 @@ class Directory:
             edge = Edge(
                 _side_of_text(text), b, Ground.IDENTIFIER, "exact name", noun="affiliations"
             )
-            if self.answers.answer_on([own], exact.term) is False:
+            if self._answer_on([own], exact.term) is False:
                 return Placement([], [decided(_KIND, edge, Fate.APART, CORRECTED)])
             return Placement([Institution(exact.term)], [decided(_KIND, edge, Fate.JOINED)])
         found = Placement([], [])
@@ -108,7 +119,7 @@ class Directory:
         decisions = best(_KIND, rivals, weights, _TIE) if rivals else []
         if decisions and decisions[0].fate is Fate.JOINED:
             edge = decisions[0].edge
-            if self.answers.answer_on([own, term], edge.b.item) is False:
+            if self._answer_on([own, term], edge.b.item) is False:
                 decisions[0] = decided(_KIND, edge, Fate.APART, CORRECTED)
             else:
                 institution = replace(institution, term=edge.b.item)
@@ -116,7 +127,7 @@ class Directory:
             b = _side_of(term, name.text, name.country)
             edge = Edge(a, b, Ground.SIMILARITY, "a name in the text", noun="affiliations")
             decisions = [decided(_KIND, edge, Fate.JOINED)]
-        if institution.term == own or self.answers.answer_on([own], institution.term) is not False:
+        if institution.term == own or self._answer_on([own], institution.term) is not False:
             found.institutions.append(institution)
             found.decisions.extend(
                 each
@@ -134,7 +145,7 @@ class Directory:
         other = next((each for each in ranking if each.bearer.term != term), None)
         if other and other.score >= self._weights.doubt:
             theirs = other.bearer.term
-            is_open = self.answers.answer_on([own, term], theirs) is None
+            is_open = self._answer_on([own, term], theirs) is None
             if is_open and moved.get(term, term) != moved.get(theirs, theirs):
                 a = _side_of(term, institution.names[0], institution.country)
                 a = replace(a, lines=(*a.lines, text.key), concerns=tuple(text.works))

@@ -56,7 +56,7 @@ class Block:
                 self._marked.setdefault(key, []).append(number)
 
     def clusters(self, key: str) -> list[Cluster]:
-        """The people of the block. A lone signature that may be another's stays undecided."""
+        """The people of the block. A lone signature that fits several of them stays undecided."""
         self._cluster()
         profiles, weights = self.profiles, self._weights
         rivals: dict[int, list[int]] = {}
@@ -64,12 +64,16 @@ class Block:
             if found.score >= max(weights.same - weights.limits["undecided"], weights.doubt):
                 rivals.setdefault(one, []).append(other)
                 rivals.setdefault(other, []).append(one)
-        shared = _shared_names(profiles.values()) if len(profiles) > 2 else ()
-        undecided = {
-            number: each.signers[0].name
-            for number, each in profiles.items()
-            if (number in rivals or each.names[0] in shared) and _is_loose(each.signers)
-        }
+        identified = _identified_since(profiles.values()) if len(profiles) > 2 else {}
+        undecided = {}
+        for number, profile in profiles.items():
+            if _is_loose(profile.signers):
+                # Later papers must not take a person's IRI away, so their people do not count.
+                year = profile.signers[0].year or inf
+                alike = [_first_year(profiles[each].signers) for each in rivals.get(number, ())]
+                for years in (alike, identified.get(profile.names[0], [])):
+                    if sum(each <= year for each in years) > 1:
+                        undecided[number] = profile.signers[0].name
         decisions: dict[int, list[Decision]] = {}
         for number, decision in self._decisions:
             decisions.setdefault(self._current(number), []).append(decision)
@@ -237,10 +241,18 @@ def _anchored(signers: list[Signer]) -> list[Profile]:
     return list(map(Profile, units.values()))
 
 
-def _shared_names(profiles: Iterable[Profile]) -> set[Name]:
-    """Those that identifiers show to be the names of several people."""
-    bearers = Counter([name for each in profiles if each.marks for name in each.names])
-    return {name for name, count in bearers.items() if count > 1}
+def _identified_since(profiles: Iterable[Profile]) -> dict[Name, list[int]]:
+    """By name: the year in which each person of that name first signs with an identifier."""
+    years: dict[Name, list[int]] = {}
+    for profile in profiles:
+        for name in profile.names if profile.marks else ():
+            identified = [each for each in profile.signers if each.identity]
+            years.setdefault(name, []).append(_first_year(identified))
+    return years
+
+
+def _first_year(signers: list[Signer]) -> int:
+    return min(each.year for each in signers)
 
 
 def _is_loose(signers: list[Signer]) -> bool:

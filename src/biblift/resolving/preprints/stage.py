@@ -72,20 +72,18 @@ def _block_published(task: Task, partition: Partition, wanted: Path) -> None:
 
 def _relate(task: Task, partition: Partition) -> None:
     for part in partition.slices():
-        rows = list(_stated(task, part))
+        rows = list(_stated(part))
         for block in by_key(part.rows(Candidate)).values():
             rows += _scored(task, block) if len(block) > 1 else ()
         task.emit(rows)
 
 
-def _stated(task: Task, part: Slice) -> Iterator[Row]:
+def _stated(part: Slice) -> Iterator[Row]:
     claims = by_key(part.rows(Claim))
     known = by_key(part.among(Known, claims))
     for name, own in claims.items():
         claimed = [row.work for row in known.get(name, ())]
         yield from filter(None, starmap(stated.stated_link, product(own, claimed)))
-        if not claimed:
-            yield from stated.arxiv_alias(own, task.setup.base)
 
 
 def _scored(task: Task, block: list[Candidate]) -> Iterator[Link]:

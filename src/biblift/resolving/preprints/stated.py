@@ -1,16 +1,14 @@
 """The relations between works that records state."""
 
-from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
-from biblift.iris import key_term
 from biblift.matching.edges import Edge, Ground, Side
 from biblift.matching.verdicts import Member, answer_on
-from biblift.model.rows import Row, Value, WorkAlias, WorkKey
+from biblift.model.rows import Row, Value, WorkKey
 from biblift.model.works import Work
 from biblift.ontology import ARTICLE, INFORMAL, INPROCEEDINGS
 from biblift.rdf.terms import term_of
-from biblift.resolving.works.comparing import has_doi
+from biblift.resolving.works.schemes import scheme_of
 from biblift.resolving.works.sketches import PREPRINT
 
 PUBLISHED = (ARTICLE, INPROCEEDINGS, term_of("dblp:Incollection"))
@@ -22,7 +20,7 @@ class Reason(IntEnum):
 
     CORRECTION = 0
     RELATION = 1
-    ARXIV = 2
+    IDENTIFIER = 2
     SCORE = 3
     VERSION = 4
 
@@ -30,7 +28,7 @@ class Reason(IntEnum):
 _WORDED = {
     Reason.CORRECTION: (Ground.CORRECTION, "correction", ""),
     Reason.RELATION: (Ground.IDENTIFIER, "stated relation", ""),
-    Reason.ARXIV: (Ground.IDENTIFIER, "arXiv id", ""),
+    Reason.IDENTIFIER: (Ground.IDENTIFIER, "", ""),
     Reason.VERSION: (Ground.IDENTIFIER, "stated relation", "versions"),
 }
 _RELATIONS = {
@@ -85,10 +83,10 @@ def stated_rows(work: Work, end: End) -> list[Row]:
         for key, relation in _RELATIONS.items():
             rows += (Claim(doi, end, *relation) for doi in facts.get(key, ()))
     for identifier in facts.get("lift:identifier", ()):
-        if identifier.startswith("arxiv:"):
+        if (scheme := scheme_of(identifier)) and scheme.of_preprint:
             own = end.kind in _INFORMAL
             rows.append(
-                Known(identifier, end) if own else Claim(identifier, end, Reason.ARXIV, False)
+                Known(identifier, end) if own else Claim(identifier, end, Reason.IDENTIFIER, False)
             )
     for verdict, place, same in end.named:
         if same:
@@ -111,13 +109,6 @@ def stated_link(claim: Claim, other: End) -> Link | None:
         return None
     a, b = (Side(each.key, each.key, (each.key,), (each.key,), 1) for each in (early, late))
     ground, cause, noun = _WORDED[reason]
-    edge = Edge(a, b, ground, cause, noun=noun)
+    scheme = scheme_of(claim.key) if reason is Reason.IDENTIFIER else None
+    edge = Edge(a, b, ground, scheme.name if scheme else cause, noun=noun)
     return Link(early.key, late.term, reason, edge, answer_on(early.named, late.named))
-
-
-def arxiv_alias(claims: Iterable[Claim], base: str) -> Iterator[WorkAlias]:
-    """A paper without a DOI also answers to the IRI of its preprint, if the graph lacks that."""
-    claim, *others = claims
-    if claim.reason is Reason.ARXIV and not others and not has_doi(claim.by.key):
-        doi = f"10.48550/arxiv.{claim.key.removeprefix('arxiv:').lower()}"
-        yield WorkAlias(claim.by.key, key_term(base, doi))

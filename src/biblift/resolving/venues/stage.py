@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from biblift.matching.edges import Usage
 from biblift.model.venues import StreamLink, VenueLinks, VolumeLink
 from biblift.model.works import Work
 from biblift.resolving.venues import streams, volumes
@@ -14,6 +15,7 @@ from biblift.resolving.venues.claims import (
     Venues,
     VolumeClaim,
     mostly_distinct,
+    stream_account,
     venue_claims,
 )
 from biblift.resolving.venues.groups import Answers, Outcome
@@ -32,6 +34,9 @@ class Resolved:
 
 def give_rows(task: Task, works: list[Work]) -> None:
     task.emit(venue_claims(works, task.setup.base))
+    # A reviewer can look an ISSN up, but knows any other stream only by its papers.
+    streams = ((work.venue.stream, work.key) for work in works)
+    task.emit([Usage(stream_account(x), [key]) for x, key in streams if x and not x.issns])
 
 
 def resolve(run: Stages, rows: Results, holders: Path | None) -> Resolved:

@@ -9,10 +9,9 @@ from biblift.matching.edges import Decision, Edge, Evidence, Ground
 from biblift.matching.weights import Weights
 from biblift.model.rows import Row, WorkKey
 from biblift.resolving.works.comparing import features, has_doi, obstacle
+from biblift.resolving.works.schemes import schemes
 from biblift.resolving.works.sketches import Profile, Sketch
 
-SCHEMES = {"pmid": "PMID", "pmcid": "PMCID", "arxiv": "arXiv id", "dblp-record": "dblp key"}
-"""The identifiers that join works, and their names."""
 TWO_DOIS = "they have different DOIs"
 
 
@@ -129,7 +128,7 @@ class _Rules:
 
 
 def _two_identifiers(one: Sketch, other: Sketch) -> str | None:
-    for scheme, name in SCHEMES.items() if one.identifiers and other.identifiers else ():
+    for scheme, (name, _) in schemes().items() if one.identifiers and other.identifiers else ():
         ours, theirs = (
             {each for each in sketch.identifiers if each.startswith(f"{scheme}:")}
             for sketch in (one, other)

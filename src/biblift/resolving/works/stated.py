@@ -9,11 +9,11 @@ from biblift.matching.verdicts import Member, Verdicts
 from biblift.merging.policy import Policy
 from biblift.model.rows import Row
 from biblift.model.works import Version, Work
-from biblift.resolving.works.clustering import SCHEMES, Pair
+from biblift.resolving.works.clustering import Pair
 from biblift.resolving.works.comparing import has_doi
+from biblift.resolving.works.schemes import scheme_of, schemes
 from biblift.resolving.works.sketches import Sketch, pairs, sketch_of
 
-_PREFIXES = tuple(f"{scheme}:" for scheme in SCHEMES)
 _LARGEST_BLOCK = 20
 _NEIGHBOURS = 3
 
@@ -40,7 +40,7 @@ def strays(versions: list[Version], verdicts: Verdicts) -> Iterator[Version]:
 
 def identifiers_of(work: Work) -> tuple[str, ...]:
     stated = work.facts.get("lift:identifier")
-    return tuple(sorted({each for each in stated if each.startswith(_PREFIXES)})) if stated else ()
+    return tuple(sorted(set(filter(scheme_of, stated)))) if stated else ()
 
 
 def full_sketch(
@@ -63,15 +63,15 @@ def full_sketch(
 
 def stated_rows(sketch: Sketch) -> Iterator[Row]:
     for each in sketch.identifiers:
-        # A preprint, a conference paper and a journal article may all have one arXiv id.
-        yield Identified(f"{each} {sketch.kind}" if each.startswith("arxiv:") else each, sketch)
+        is_shared = schemes()[each.partition(":")[0]].of_preprint
+        yield Identified(f"{each} {sketch.kind}" if is_shared else each, sketch)
     if sketch.named:
         yield Pair(sketch.key, sketch, sketch, Ground.CORRECTION)
 
 
 def stated_pairs(block: list[Identified]) -> Iterator[Pair]:
     """Those among the works of one identifier."""
-    cause = SCHEMES[block[0].key.partition(":")[0]]
+    cause = schemes()[block[0].key.partition(":")[0]].name
     for one, other in pairs(sorted({row.sketch for row in block}), _LARGEST_BLOCK, _NEIGHBOURS):
         if not (has_doi(one.key) and has_doi(other.key)):
             yield Pair(one.key, one, other, Ground.IDENTIFIER, cause)
