@@ -10,6 +10,7 @@ biblift:
     # Works that were asked for in bulk can lack their path.
     - {has: [put-code, title.title.value, type], lacks: [path, organization], priority: 3}
   envelopes: [activities-summary.works.group, works.group, group, work-summary, bulk, work]
+  inherits: {owner-name: person.name}
   version: $(last-modified-date.value)
   # The member API also gives the works that their owner shows to nobody, or only to trusted parties.
   type: fn:if($(visibility) and fn:lowerCase($(visibility)) != "public", "not-public", fn:slug($(type)))
@@ -82,8 +83,12 @@ fields:
   isPart: $(kind) in [dblp:Inproceedings, dblp:Incollection, dblp:Reference]
   isEdited: fn:slug($(type)) in ["edited-book", "conference-proceedings"]
 
-  # A work names its owner only as a contributor, or as the one who added it.
+  # Outside a whole record, a work names its owner only as the one who added it.
   ownerName:
+    - when: $(owner-name.given-names.value)
+        and (not $(owner-name.visibility) or fn:lowerCase($(owner-name.visibility)) == "public")
+      then: fn:personName($(owner-name.credit-name.value))
+        else fn:personName($(owner-name.given-names.value), $(owner-name.family-name.value))
     - when: $(source.source-orcid.path) == $(owner)
       then: fn:personName($(source.source-name.value))
     - when: $(source.assertion-origin-orcid.path) == $(owner)

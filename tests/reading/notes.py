@@ -35,6 +35,9 @@ class Notes:
             return None
         return "note", {key: item for key, item in value.items() if key != "unused"}
 
+    def inherited(self, source):
+        return {}
+
     def diagnose(self, value):
         if "pencil" in value:
             return "a pencil, not a note"

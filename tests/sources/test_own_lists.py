@@ -97,3 +97,35 @@ def test_a_version_of_identifier_links_a_preprint_and_its_paper(listed, tmp_path
     records[listed]["external-ids"]["external-id"].append(version | {"external-id-value": other})
     works = Exported(list(records.values()), tmp_path).works
     assert works["rec/doi/10.21203/rs.1"]["isVersionOf"] == ["rec/doi/10.5555/paper"]
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("count", [1, 400], ids=["small", "read as a page"])
+def test_each_whole_record_names_its_own_owner_unless_the_name_is_hidden(indent, count, tmp_path):
+    def whole(start, owner, given, visibility):
+        works = [
+            invented.orcid(Work(doi=f"10.5555/{number}", authors=[], number=number))
+            | {"source": None, "path": f"/{owner}/work/{number}"}
+            for number in range(start, start + count)
+        ]
+        name = {"given-names": {"value": given}, "family-name": {"value": "Tarnow"}}
+        return {
+            "person": {"name": name | {"visibility": visibility}},
+            "activities-summary": {"works": {"group": [{"work-summary": [x]} for x in works]}},
+        }
+
+    records = [
+        whole(1000, OWNER, "Ilka", "public"),
+        whole(2000, invented.ORCID_X, "Odo", "PUBLIC"),
+        whole(3000, "0000-0001-5109-3700", "Remi", "limited"),
+    ]
+    file = tmp_path / "records.json"
+    file.write_text("\n".join(json.dumps(each, indent=indent) for each in records))
+    works = Exported([file], tmp_path).works
+    assert len(works) == 3 * count
+    assert {(iri[-4], *work.get("createdBy", ())) for iri, work in works.items()} == {
+        ("1", f"pid/orcid/{OWNER}"),
+        ("2", f"pid/orcid/{invented.ORCID_X}"),
+        ("3",),
+    }
+    assert "Remi" not in (tmp_path / "graph.nt").read_text()

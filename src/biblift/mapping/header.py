@@ -13,8 +13,8 @@ OPERATORS_VERSION = "2"
 """Of YARRRML files in which ``$(a) or $(b)`` is no template."""
 
 HEADER_KEYS = (
-    "source format recognise|recognize unused envelopes version type skip deleted diagnose tables"
-    " include"
+    "source format recognise|recognize unused envelopes inherits version type skip deleted"
+    " diagnose tables include"
 )
 
 _SOURCE_NAME = re.compile(r"[a-z][a-z0-9-]*")
@@ -91,6 +91,8 @@ class Header(NamedTuple):
     """Keys of the source's records that the mapping passes over on purpose."""
     diagnose: tuple[Test, ...]
     envelopes: tuple[tuple[str, ...], ...]
+    inherits: dict[str, tuple[str, ...]]
+    """A key that each record gets -> the path to its value in the record's envelope."""
     skip: frozenset[str]
     deleted: Deleted | None
     tables: dict[str, dict[str, str]]
@@ -117,6 +119,10 @@ def read_header(block: dict[str, Any], outline: Outline) -> Header:
         envelopes=tuple(
             tuple(path.split(".")) for path in outline.texts(block.get("envelopes"), '"envelopes"')
         ),
+        inherits={
+            str(key): tuple(outline.text(path, "a path", key).split("."))
+            for key, path in outline.named(block.get("inherits"), '"inherits"').items()
+        },
         skip=frozenset(map(str, outline.texts(block.get("skip"), '"skip"'))),
         deleted=_deleted(block["deleted"], outline) if block.get("deleted") else None,
         tables={str(name): _table(table, outline) for name, table in tables.items()},

@@ -1,7 +1,7 @@
 """All the sources of a run, and which of them a record belongs to."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -132,6 +132,9 @@ class Sources:
             yield from (
                 each for each in self._recognisers if each.key in value and each.test.holds(value)
             )
+
+    def inherited(self, source: Source) -> Mapping[str, tuple[str, ...]]:
+        return source.header.inherits
 
     def diagnose(self, value: Any) -> str | None:
         """What a value of no source is instead, if a mapping knows."""

@@ -1,7 +1,7 @@
 """What reading gives, and the units of input that a piece of work is made of."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -113,6 +113,9 @@ class Recogniser(Protocol[S_co]):
 
     def quick(self, line: bytes) -> tuple[S_co, dict[str, Any]] | None:
         """The source and the used fields, if `line` is exactly one record. Never raises."""
+
+    def inherited(self, source: Any) -> Mapping[str, tuple[str, ...]]:
+        """The keys that a source's records get from their envelope, each with its path there."""
 
     def diagnose(self, value: Any) -> str | None:
         """What a value that is no record is instead, if that is known."""

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from io import BytesIO
 from itertools import chain
 from typing import Any, Generic
@@ -112,7 +113,19 @@ class Reader(Generic[S]):
         has_room = keys and len(self.known_envelopes) < _MOST_KNOWN_ENVELOPES
         if has_room and (members := _members_of(raw)):
             self.known_envelopes[tuple(members)] = keys
-        yield from self._each(scanner.inside(keys, 0), depth + 1)
+        yield from self._inside(unit, keys, depth)
+
+    def _inside(self, envelope: Value, keys: Keys, depth: int) -> Items[S]:
+        """The records in an envelope, with what they inherit from it."""
+        whole = None
+        for item in self._each(self._scanner(envelope, envelope.data).inside(keys, 0), depth + 1):
+            if type(item) is tuple and (inherited := self.sources.inherited(item[0])):
+                with suppress(MalformedError):
+                    whole = whole or parse(envelope.data)
+                for key, path in inherited.items():
+                    if (value := _at(whole, path)) is not None:
+                        item[1].setdefault(key, value)
+            yield item
 
     def _in_known_envelope(self, unit: Value, depth: int) -> Items[S] | None:
         """The records in an envelope like one that was opened before, found without parsing it."""
@@ -123,10 +136,9 @@ class Reader(Generic[S]):
         # An API's answer on one line, with nothing else that could be a record.
         inner = bytes(members.pop(keys[0]))
         is_plain = b"{" not in b"".join(members.values()) and unit.data.find(b"\n", 0, -1) < 0
-        if is_plain and (hit := self.sources.quick(inner)):
+        if is_plain and (hit := self.sources.quick(inner)) and not self.sources.inherited(hit[0]):
             return iter([(hit[0], hit[1], unit.file, unit.line)])
-        inside = self._scanner(unit, unit.data).inside(keys, 0)
-        items = self._each(inside, depth + 1)
+        items = self._inside(unit, keys, depth)
         return chain([first], items) if type(first := next(items, None)) is tuple else None
 
     def _path_or_reason(self, value: Any) -> tuple[Keys | None, str]:

@@ -27,7 +27,16 @@ from biblift.rdf.terms import PREFIXES, literal, text_of
 from biblift.reading.yaml_file import plain
 
 _TYPES = {"iri": "IRI", "uri": "URI", "unsafe": "UnsafeIRI", "blank": "BlankNode"}
-_IN_HEADER = ("source", "recognise", "unused", "envelopes", "skip", "deleted", "diagnose")
+_IN_HEADER = (
+    "source",
+    "recognise",
+    "unused",
+    "envelopes",
+    "inherits",
+    "skip",
+    "deleted",
+    "diagnose",
+)
 
 
 def to_rml(document: Document) -> str:
