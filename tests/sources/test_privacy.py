@@ -1,4 +1,4 @@
-"""Nothing that users share has what is private in their records. That is spelt "hidden" here."""
+"""Nothing that users share has what is private in their records. That is spelt "covert" here."""
 
 import copy
 import json
@@ -44,7 +44,7 @@ def leaks(records, tmp_path, outputs=("graph.nt",), **settings):
         said.append(biblift.export(inputs, shared / output, options=options).summary())
     said += [file.read_text("utf-8") for file in shared.iterdir()]
     lines = "\n".join(said).replace(str(tmp_path), "").splitlines()
-    return [line for line in lines if "hidden" in line.lower()]
+    return [line for line in lines if "covert" in line.lower()]
 
 
 def _places(value, path=()):
@@ -71,9 +71,9 @@ def spoilt(record, spoil):
 @pytest.mark.parametrize(
     "spoil",
     [
-        lambda text: f"{text} hidden@uni.example",
-        lambda _: "hidden@uni.example",
-        lambda text: f"{text if '/' in text else 'https://a.example/p'}?token=hidden",
+        lambda text: f"{text} covert@uni.example",
+        lambda _: "covert@uni.example",
+        lambda text: f"{text if '/' in text else 'https://a.example/p'}?token=covert",
     ],
     ids=["with an address", "only an address", "a token"],
 )
@@ -92,21 +92,21 @@ def test_no_field_of_any_source_leaks(spoil, tmp_path):
 
 def test_what_is_private_is_in_no_format_nor_report(tmp_path):
     def private(number):
-        return Work(title=f"Hidden {number}", doi=f"10.5555/hidden.{number}", number=number)
+        return Work(title=f"Covert {number}", doi=f"10.5555/covert.{number}", number=number)
 
-    draft = datacite(Work(title="Hidden", doi="10.5555/draft"))
+    draft = datacite(Work(title="Covert", doi="10.5555/draft"))
     draft["attributes"]["state"] = "draft"
-    unnamed = Work(title="Hidden letter", doi="", authors=[Person("Ada", "Hidden")])
-    named = Work(doi="10.5555/b", authors=[Person("Ada", "Example <hidden@uni.example>")])
+    unnamed = Work(title="Covert letter", doi="", authors=[Person("Ada", "Covert")])
+    named = Work(doi="10.5555/b", authors=[Person("Ada", "Example <covert@uni.example>")])
     records = [
         crossref(named),
         orcid(private(1)) | {"visibility": "limited"},
         orcid(private(2)) | {"visibility": "PRIVATE"},
         *(zotero(private(3), itemType=kind) for kind in ("email", "letter", "instantMessage")),
         zotero(unnamed, itemType="email", key=None),
-        csl(unnamed) | {"type": "personal_communication", "id": "hidden2020"},
+        csl(unnamed) | {"type": "personal_communication", "id": "covert2020"},
         draft,
-        {"error": "Forbidden", "message": "https://api.example/works?api_key=hidden is wrong"},
+        {"error": "Forbidden", "message": "https://api.example/works?api_key=covert is wrong"},
     ]
     outputs = ("graph.ttl", "graph.jsonld", "works.bib", "works.ris", "works.csv", "w.csl.json")
     assert leaks(records, tmp_path, outputs) == []
@@ -114,7 +114,7 @@ def test_what_is_private_is_in_no_format_nor_report(tmp_path):
 
 
 def test_a_work_that_its_owner_has_hidden_since_goes(tmp_path):
-    public = orcid(Work(title="Hidden lichens", doi="10.5555/hidden"))
+    public = orcid(Work(title="Covert lichens", doi="10.5555/covert"))
     summary = copy.deepcopy(public) | {"visibility": "private", "contributors": None}
     summary["last-modified-date"]["value"] += 1
     assert leaks([public, summary, crossref(Work())], tmp_path) == []
@@ -130,7 +130,7 @@ mappings:
   work: {s: $(pub), po: {lift:id: $(mark), dblp:title: Ferns, lift:landingPage: $(link)}}
   writers: {use: creators, for: $(by), with: {fullName: $($)}}
 """)
-    record = {"mark": "1", "link": "https://a.example/?sig=hidden", "by": ["Ada hidden@a.org"]}
+    record = {"mark": "1", "link": "https://a.example/?sig=covert", "by": ["Ada covert@a.org"]}
     assert leaks([record], tmp_path, mappings=[mapping]) == []
     assert '"Ada: Ferns."' in (tmp_path / "shared/graph.nt").read_text()
 
@@ -186,7 +186,7 @@ def test_a_link_keeps_all_but_its_secrets(written, kept, tmp_path):
 
 def test_works_whose_ids_differ_only_in_a_secret_stay_two(tmp_path):
     records = [
-        csl(Work(title=title, doi="")) | {"id": f"https://a.example/?token=hidden{title}"}
+        csl(Work(title=title, doi="")) | {"id": f"https://a.example/?token=covert{title}"}
         for title in ("Ferns", "Mosses")
     ]
     assert leaks(records, tmp_path) == []
@@ -208,16 +208,16 @@ def test_what_only_looks_private_stays(text):
 
 
 def test_an_earlier_identities_file_brings_nothing_back(tmp_path):
-    place = "mosston-hidden-uni-example"
+    place = "mosston-covert-uni-example"
     signers = [
         [
             "Ada Example",
             f"<{BASE}pid/name/Ada_Example>",
             *([f"<{BASE}{x}/{place}>"] for x in ("inst", "org")),
         ],
-        ["Bo Sample hidden@a.org", f"<{BASE}pid/name/Bo_Sample_hidden%40a.org>"],
+        ["Bo Sample covert@a.org", f"<{BASE}pid/name/Bo_Sample_covert%40a.org>"],
     ]
-    link = "csl/https://a.example/?token=hidden"
+    link = "csl/https://a.example/?token=covert"
     lines = [
         {"format": "biblift-identities", "version": 1, "base": BASE},
         {
@@ -227,10 +227,10 @@ def test_an_earlier_identities_file_brings_nothing_back(tmp_path):
             "signers": signers,
         },
         {"is": "work", "id": link, "work": f"<{BASE}rec/{link.replace('?', '%3F')}>"},
-        {"is": "alias", "former": f"<{BASE}pid/name/hidden%40a.org>", "current": signers[0][1]},
+        {"is": "alias", "former": f"<{BASE}pid/name/covert%40a.org>", "current": signers[0][1]},
     ]
     (tmp_path / "shared").mkdir()
     write_lines(tmp_path / "shared/identities.jsonl", lines)
-    record = crossref(Work(authors=[Person("Ada", "Example"), Person("Bo", "Sample hidden@a.org")]))
-    record["author"][0]["affiliation"] = [{"name": "Mosston, hidden@uni.example"}]
+    record = crossref(Work(authors=[Person("Ada", "Example"), Person("Bo", "Sample covert@a.org")]))
+    record["author"][0]["affiliation"] = [{"name": "Mosston, covert@uni.example"}]
     assert leaks([record], tmp_path) == []
