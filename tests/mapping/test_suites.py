@@ -5,9 +5,9 @@ import dataclasses
 import re
 import shutil
 
-import orjson
 import pytest
 
+import biblift
 from biblift.api.map import as_rml
 from biblift.errors import BibliftError, UsageError
 from biblift.mapping.loading import read_mapping
@@ -50,37 +50,13 @@ def test_json_case(case, fails):
 
 
 @pytest.mark.parametrize(("case", "fails"), cases("rml-lv", False) + cases("rml-fnml", False))
-def test_csv_is_refused_by_name(case, fails):
-    with pytest.raises(UsageError, match=None if fails else r'"(?i:csv)" is not supported|ABC'):
-        lines_of(case / "mapping.ttl")
+def test_csv_case(case, fails):
+    # The suite expects each engine to supply this function.
+    @biblift.function("https://w3id.org/imec/idlab/function#alwaysReturnsABC")
+    def always_abc() -> str:
+        return "ABC"
 
-
-NOT_AS_JSON = {
-    "RMLLVTC0007a": "JSON inside a CSV cell",
-    "RMLLVTC0007b": "JSON inside a CSV cell",
-    "RMLLVTC0007c": "CSV inside a JSON string",
-    "RMLFNMLTC0001-CSV": "calls a function that exists only for this test",
-    "RMLFNMLTC0101-CSV": "an unknown column is an error, but an absent key is not",
-}
-
-
-@pytest.mark.parametrize(
-    ("case", "fails"),
-    [
-        case
-        for case in cases("rml-lv", False) + cases("rml-fnml", False)
-        if case.id not in NOT_AS_JSON
-    ],
-)
-def test_csv_case_with_its_rows_as_json_lines(case, fails, tmp_path):
-    """The suites have joins of views, and functions, only over CSV."""
-    copy = shutil.copytree(case, tmp_path / "case", copy_function=shutil.copyfile)
-    for file in copy.glob("*.csv"):
-        rows = list(csv.DictReader(file.read_text(encoding="utf-8").splitlines()))
-        file.write_bytes(b"\n".join(map(orjson.dumps, rows)))
-    mapping = copy / "mapping.ttl"
-    mapping.write_text(mapping.read_text().replace("rml:CSV", "rml:JSONPath"))
-    check(copy, fails)
+    check(case, fails)
 
 
 def yarrrml_cases(*, with_targets):
@@ -163,10 +139,10 @@ def test_targets_are_refused_by_name(file):
             read_mapping(twin)
 
 
-@pytest.mark.parametrize(
-    ("case", "fails"),
-    [case for case in cases("rml-core", True) + cases("rml-lv", True) if not case.values[1]],
-)
+WRITABLE = cases("rml-core", True) + cases("rml-lv", True) + cases("rml-fnml", False)[1:]
+
+
+@pytest.mark.parametrize(("case", "fails"), [case for case in WRITABLE if not case.values[1]])
 def test_written_rml_gives_the_same_graph(case, fails, tmp_path):
     copy = shutil.copytree(case, tmp_path / "case", copy_function=shutil.copyfile)
     (copy / "mapping.ttl").write_text(as_rml(case / "mapping.ttl"), encoding="utf-8")
@@ -176,4 +152,5 @@ def test_written_rml_gives_the_same_graph(case, fails, tmp_path):
 def test_the_suites_are_whole():
     assert len(cases("rml-core", True)) == 76
     assert len(cases("rml-lv", True)) == 22
+    assert (len(cases("rml-lv", False)), len(cases("rml-fnml", False))) == (19, 20)
     assert len(yarrrml_cases(with_targets=False)) == 19

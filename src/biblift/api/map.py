@@ -1,4 +1,4 @@
-"""Run any mapping on the JSON that it names, with no dblp stage."""
+"""Run any mapping on the JSON or CSV that it names, with no dblp stage."""
 
 from itertools import chain
 from pathlib import Path

@@ -121,7 +121,7 @@ def map_command(
     to_rml: bool,
     show_python: bool,
 ) -> None:
-    """Run a YARRRML or RML mapping on the JSON that it names."""
+    """Run a YARRRML or RML mapping on the JSON or CSV that it names."""
     from biblift.api.map import as_python, as_rml, run_mapping
     from biblift.files.scratch import check_output
 

@@ -11,7 +11,7 @@ from biblift.mapping.compiler.facts import FactsCompiler, Subjects, Trace
 from biblift.mapping.compiler.usage import Usage, UsedPath
 from biblift.mapping.functions.identifiers import url
 from biblift.mapping.header import Header
-from biblift.mapping.model import Constant, Document, within_depth
+from biblift.mapping.model import Constant, Document, json_origin, within_depth
 from biblift.mapping.privacy import may_be_private, publishable
 from biblift.mapping.runtime import Note, SeveralValuesError, pending
 from biblift.rdf.terms import LIFT
@@ -146,9 +146,8 @@ class Source:
         if Constant(LIFT + "id") not in predicates:
             raise UsageError(f"{document.name}: no rule states lift:id, which marks the work")
         for rule in document.rules:
-            if rule.source.origin and rule.source.origin.formulation != "jsonpath":
-                name = rule.source.origin.formulation
-                raise UsageError(f'{rule.source.place}: "{name}" is not supported, only JSONPath')
+            if rule.source.origin:
+                json_origin(rule.source)
         return document
 
     @cached_property

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from biblift.errors import UsageError
 from biblift.mapping.header import Header
-from biblift.mapping.paths import JsonPath, parse_path
+from biblift.mapping.paths import JsonPath, Step, parse_path
 from biblift.mapping.vocabulary import FN, RML, RR
 
 TermKind = Literal["iri", "uri", "unsafe", "blank", "literal"]
@@ -29,6 +29,8 @@ class Origin(NamedTuple):
     formulation: str = "jsonpath"
     nulls: tuple[str, ...] = ()
     """Texts that count as no value."""
+    delimiter: str | None = None
+    """That of a table, if the mapping states it."""
 
 
 @dataclass(eq=False, repr=False)
@@ -42,6 +44,12 @@ class Field:
     value: "Expression | None" = None
     iterates: bool | None = True
     """Whether a rule is applied once for each value. None: only if there can be several."""
+
+    @property
+    def has_rows(self) -> bool:
+        """Its items are the rows of a table, so a reference names a column."""
+        made = self.origin or self.value
+        return isinstance(made, Origin | Parsed) and made.formulation == "csv"
 
 
 @dataclass(frozen=True, repr=False)
@@ -98,7 +106,15 @@ class Join:
     values: "tuple[Expression, ...]"
 
 
-Expression = Constant | Reference | Position | Template | Call | Join
+@dataclass(eq=False, repr=False)
+class Parsed:
+    """A text that is data itself: the JSON value in it, or its rows if it is "csv"."""
+
+    text: "Expression"
+    formulation: str
+
+
+Expression = Constant | Reference | Position | Template | Call | Join | Parsed
 
 
 @dataclass(eq=False, repr=False)
@@ -187,6 +203,8 @@ def within_depth(file: object) -> Iterator[None]:
 
 def reference(field: Field, path: str, place: str) -> Reference:
     """A path from the items of a field."""
+    if field.has_rows and not path.startswith(("$.", "$[")) and path != "$":
+        return Reference(field, (Step("key", path),), place)
     try:
         return Reference(field, parse_path(path), place)
     except ValueError as error:
@@ -196,10 +214,10 @@ def reference(field: Field, path: str, place: str) -> Reference:
 
 
 def json_origin(source: Field) -> Origin:
-    """Where a logical source's items come from. One that is not JSON is refused."""
+    """Where a logical source's items come from. One that is neither JSON nor CSV is refused."""
     assert source.origin is not None
-    if (formulation := source.origin.formulation) != "jsonpath":
-        raise UsageError(f'{source.place}: "{formulation}" is not supported, only JSONPath')
+    if (formulation := source.origin.formulation) not in ("jsonpath", "csv"):
+        raise UsageError(f'{source.place}: "{formulation}" is not supported, only JSONPath and CSV')
     return source.origin
 
 
@@ -213,6 +231,8 @@ def leaves(expression: Expression | None) -> Iterator[Reference | Position]:
     match expression:
         case Reference() | Position():
             yield expression
+        case Parsed(text):
+            yield from leaves(text)
         case Template(parts):
             yield from (leaf for part in parts for leaf in leaves(part))
         case Call(_, arguments):

@@ -9,14 +9,16 @@ from itertools import filterfalse, islice
 from pathlib import Path
 from typing import Any
 
-from biblift.errors import DataError, UsageError
+from biblift.errors import DataError, UsageError, did_you_mean
 from biblift.mapping.compiler.quads import Plan, plan
-from biblift.mapping.compiler.usage import decoder
+from biblift.mapping.compiler.usage import Usage, decoder
 from biblift.mapping.model import Document, Field, json_origin, within_depth
 from biblift.mapping.runtime import Note, SeveralValuesError, is_iri, pending
 from biblift.mapping.vocabulary import YARRRML_PREFIXES
 from biblift.rdf.terms import PREFIXES
+from biblift.reading.items import Problem
 from biblift.reading.limits import PIECE_BYTES
+from biblift.reading.lists.tables import DELIMITERS, table_in
 from biblift.reading.records import values
 from biblift.reading.streams import Stream, UnreadableError, file_chunks
 from biblift.reading.text import opened, require_file
@@ -48,7 +50,7 @@ class Run:
 
     def listing(self) -> str:
         return "\n\n".join(
-            f"# For each JSON value in {json_origin(each.source).access!a}\n"
+            f"# For each {_item(each.source)} in {json_origin(each.source).access!a}\n"
             + each.program.listing()
             for each in self._plan.passes
         )
@@ -78,7 +80,7 @@ class Run:
             usage = self._plan.passes[number].usage
             waiting = usage.used_paths()
             places |= {(path, file): used.place for path, used in waiting.items()}
-            for lines, value in self._mapped(number, file, decoder(usage.values, usage.loops)):
+            for lines, value in self._mapped(number, file):
                 for path in [path for path, used in waiting.items() if used.matches(value)]:
                     matched.add((path, file))
                     del waiting[path]
@@ -93,11 +95,14 @@ class Run:
             if (path, file) not in matched
         ]
 
-    def _mapped(
-        self, number: int, file: Path, decode: Callable[[bytes], Any]
-    ) -> Iterator[tuple[list[str], Any]]:
-        run = self._plan.passes[number].program.run
-        for count, value in enumerate(_json_values(file, decode), 1):
+    def _mapped(self, number: int, file: Path) -> Iterator[tuple[list[str], Any]]:
+        source, program, usage = self._plan.passes[number]
+        run = program.run
+        if source.has_rows:
+            items = self._rows(file, source, usage)
+        else:
+            items = enumerate(_json_values(file, decoder(usage.values, usage.loops)), 1)
+        for count, value in items:
             lines: list[str] = []
             notes: list[Note] = []
             pending.notes = notes
@@ -109,13 +114,35 @@ class Run:
                     run = self._general_plan.passes[number].program.run
                     run(value, lines.append)
             except DataError as error:
-                raise DataError(f"{error} (in JSON value {count} of {file})") from error
+                where = "line" if source.has_rows else "JSON value"
+                raise DataError(f"{error} (in {where} {count} of {file})") from error
             finally:
                 pending.notes = None
             for cause, detail in notes:
                 self.notes[cause] += 1
                 self.examples.setdefault(cause, detail)
             yield lines, value
+
+    def _rows(self, file: Path, source: Field, usage: Usage) -> Iterator[tuple[int, Any]]:
+        """Each row of a table with its line. Any damage is a `DataError`."""
+        stream = opened(Stream(file_chunks(file)))
+        used = {each.path[0].text: each.place for each in usage.used_paths().values()}
+        delimiters = json_origin(source).delimiter or DELIMITERS
+        table = table_in(stream, lambda each: used.keys() <= set(each.columns), delimiters)
+        table = table or table_in(stream, None, delimiters) or table_in(stream, bool, delimiters)
+        if table is None:
+            raise DataError(f"{file}: {stream.failure or 'is no table with a heading'}")
+        for column, place in used.items():
+            if self.document.strict and column not in table.columns:
+                hint = did_you_mean(column, table.columns)
+                raise UsageError(f'{place}: {file} has no column "{column}"{hint}')
+        try:
+            for row in table.records(str(file), stream):
+                if isinstance(row, Problem):
+                    raise DataError(f"{file}:{row.line}: {row.reason}")
+                yield row
+        except UnreadableError as error:
+            raise DataError(f"{file}: {error}") from error
 
     def _file(self, source: Field) -> Path:
         access = json_origin(source).access
@@ -131,6 +158,10 @@ class Run:
                 require_file(folder / access)
                 return folder / access
         raise UsageError(f'{source.place}: "{access}" is neither beside the mapping nor here')
+
+
+def _item(source: Field) -> str:
+    return "row" if source.has_rows else "JSON value"
 
 
 def _json_values(file: Path, decode: Callable[[bytes], Any]) -> Iterator[Any]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
 from biblift.errors import UsageError, did_you_mean
-from biblift.mapping import runtime
+from biblift.mapping import embedded, runtime
 from biblift.mapping.compiler.arguments import arrange, function_of, try_constants
 from biblift.mapping.compiler.nodes import (
     TESTS,
@@ -26,6 +26,7 @@ from biblift.mapping.model import (
     Field,
     Join,
     JoinKey,
+    Parsed,
     Position,
     Reference,
     Template,
@@ -86,6 +87,10 @@ class Binder(Nodes):
                 if id(expression) not in self._calls:
                     self._calls[id(expression)] = self._call(expression)
                 return self._calls[id(expression)]
+            case Parsed(text, formulation):
+                parse = embedded.rows if formulation == "csv" else embedded.json_value
+                callee = Callee(parse, ("required",), listing=True)
+                return self.call(callee, [self.text(text)], "json")
             case Join(source, keys, values):
                 inputs = [self._joined(each) for each in values]
                 callee = Callee(runtime.row, tuple("optional" for _ in inputs), certain=True)

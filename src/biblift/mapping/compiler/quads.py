@@ -33,11 +33,12 @@ def plan(document: Document, base: str, *, general: bool) -> Plan:
     """The passes that run a mapping: one for each join's index, then one for each file."""
     binder = Binder(document, strict=document.strict, general=general)
     terms = TermCompiler(binder, base)
-    by_file: dict[str | None, list[Quad]] = {}
+    by_file: dict[tuple[str | None, bool], list[Quad]] = {}
     needs_quads = False
     for rule in document.rules:
         for quad in terms.quads(rule):
-            by_file.setdefault(json_origin(rule.source).access, []).append(quad)
+            file = json_origin(rule.source).access, rule.source.has_rows
+            by_file.setdefault(file, []).append(quad)
             needs_quads |= any(graph.detail not in DEFAULT_GRAPHS for graph in quad.graphs)
     nodes = list(binder.made.values())
     # Indexes and positions last from value to value, so their code cannot be changed midway.

@@ -94,9 +94,10 @@ class ViewWriter:
         source: Block = [
             ("a", "rml:LogicalSource"),
             ("rml:source", file + [("rml:null", literal(each)) for each in origin.nulls]),
-            ("rml:referenceFormulation", "rml:JSONPath"),
-            ("rml:iterator", literal(spell(origin.iterator))),
+            ("rml:referenceFormulation", "rml:CSV" if root.has_rows else "rml:JSONPath"),
         ]
+        if not root.has_rows:
+            source.append(("rml:iterator", literal(spell(origin.iterator))))
         block: Block = [("a", "rml:LogicalView"), ("rml:viewOn", source)] if fielded else source
         self.subject = turtle.describe(label(f"{root.name}-source"), block)
         self._level = None if fielded else root
@@ -131,7 +132,9 @@ class ViewWriter:
                 return self._template(expression, level, encoding)
             case Call():
                 return self._call(expression, level)
-        raise UsageError(f"{self.place}: --to-rml does not write joins between views")
+        raise UsageError(
+            f"{self.place}: --to-rml does not write joins between views, or data in a text"
+        )
 
     def _template(self, template: Template, level: Field | None, encoding: str | None) -> Block:
         names = [
@@ -179,11 +182,11 @@ class ViewWriter:
             declarable = level is None and field.parent and self._is_local(field, field.parent)
             return self._declared(field)[0][:-1] if declarable else None
         if level is not None:
-            return spell(path)
+            return _spelled(field, path)
         if not path and not isinstance(field.value, Reference | None):
             return self._declared(field)[0][:-1]
         if (field, path) not in self._names:
-            block: Block = [("rml:reference", literal(spell(path)))]
+            block: Block = [("rml:reference", literal(_spelled(field, path)))]
             block += [] if is_singular(path) else [("biblift:iterates", "false")]
             self._add(field, path, hint_of(path), "rml:ExpressionField", block)
         return self._names[field, path]
@@ -241,6 +244,10 @@ class ViewWriter:
         block: Block = [("a", kind), ("rml:fieldName", literal(name)), *body]
         around.append(("rml:field", block))
         return block
+
+
+def _spelled(field: Field, path: JsonPath) -> str:
+    return path[0].text if field.has_rows and len(path) == 1 else spell(path)
 
 
 def _call(name: str, *arguments: Expression) -> Call:

@@ -11,6 +11,7 @@ from biblift.mapping.model import (
     Join,
     JoinKey,
     Origin,
+    Parsed,
     Position,
     Reference,
     Template,
@@ -120,12 +121,19 @@ def _declare(
     prefix = "".join(f"{each.need('fieldName', 'a field').text}." for each in above)
     name = view.name(node, prefix)
     field = Field(name.removeprefix(prefix), node.place, parent=parent)
-    formulation = node.one("referenceFormulation")
-    if formulation and local_name(formulation.text) != "JSONPath":
-        cause = f'"{local_name(formulation.text)}" is not supported, only JSONPath'
+    stated, iterator = node.one("referenceFormulation"), node.one("iterator")
+    formulation = local_name(stated.text).lower() if stated else None
+    if stated and formulation not in ("jsonpath", "csv"):
+        cause = f'"{local_name(stated.text)}" is not supported, only JSONPath and CSV'
         raise node.error(cause, "referenceFormulation")
-    iterator = node.one("iterator")
-    if iterator or formulation:
+    is_cell = parent.parent is not None and parent.parent.has_rows
+    if formulation == "csv":
+        field.value = Parsed(Reference(parent, (), node.place), formulation)
+    elif formulation and is_cell:
+        parsed = Parsed(Reference(parent, (), node.place), formulation)
+        field.parent = Field("document", node.place, parent=parent, value=parsed)
+        field.value = reference(field.parent, iterator.text if iterator else "$", node.place)
+    elif iterator or formulation:
         field.value = outer.resolve(iterator.text if iterator else "$", node.place)
     else:
         iterates = node.one("biblift:iterates")

@@ -78,17 +78,20 @@ class SourceReader:
         else:
             keys = f"access referenceFormulation iterator fields delimiter encoding {_REMOTE_KEYS}"
             block = outline.block(value, "a source", keys, "table")
-        file, stated, iterator, kind = (
+        file, stated, iterator, kind, delimiter = (
             str(outline.text(block[key], f'"{key}"', value)) if key in block else None
-            for key in ("access", "referenceFormulation", "iterator", "type")
+            for key in ("access", "referenceFormulation", "iterator", "type", "delimiter")
         )
+        delimiter = delimiter and delimiter.replace("\\t", "\t")
+        if delimiter and (len(delimiter) > 1 or delimiter in '"\r\n '):
+            raise outline.error(block["delimiter"], '"delimiter" must be one character, like ";"')
         guessed = _FORMULATIONS.get((file or "").rpartition(".")[2].lower(), "jsonpath")
         formulation = (stated or guessed).lower()
         if "query" in block or (kind not in (None, "localfile") and "://" not in (file or "")):
             formulation = kind or "query"
         field = Field(name, place)
         path = reference(field, iterator or "$", place).path if formulation == "jsonpath" else ()
-        field.origin = Origin(file, path, formulation)
+        field.origin = Origin(file, path, formulation, delimiter=delimiter)
         if fields is None and "fields" not in block:
             return self._plain.setdefault(field.origin, Scope(field))
         scope = Scope(field)
