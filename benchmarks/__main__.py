@@ -8,7 +8,17 @@ from pathlib import Path
 
 from tests.support import ROOT
 
-TOPICS = ("export", "map_peers", "scaling", "lasting", "limits", "validation", "serving", "pushing")
+TOPICS = (
+    "export",
+    "lists",
+    "map_peers",
+    "scaling",
+    "lasting",
+    "limits",
+    "validation",
+    "serving",
+    "pushing",
+)
 PAGE = ROOT / "docs" / "performance.md"
 PLOT = ROOT / "docs" / "images" / "performance.png"
 

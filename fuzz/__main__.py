@@ -9,10 +9,11 @@ import time
 import traceback
 from pathlib import Path
 
-from fuzz import dblp, fields, mappings, rdf, reader, settings
+from fuzz import dblp, fields, lists, mappings, rdf, reader, settings
 
 TARGETS = {
     "reader": reader.attempt,
+    "lists": lists.attempt,
     "mappings": mappings.attempt,
     "fields": fields.attempt,
     "settings": settings.attempt,

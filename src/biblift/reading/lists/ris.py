@@ -28,7 +28,9 @@ def ris_entries(
     file: str, chunks: Iterable[bytes]
 ) -> Iterator[tuple[int, dict[str, Any]] | Problem]:
     """Each record with its line. rispy gets one at a time, as it drops an unfinished one."""
-    parser = _Parser(mapping=_TAGS, list_tags=_TAGS.keys(), delimiter_tags_mapping={})
+    parser = _Parser(
+        mapping=_TAGS, list_tags=_TAGS.keys(), delimiter_tags_mapping={}, skip_unknown_tags=True
+    )
     for line, lines, has_end in _records(chunks):
         typed = [each for each in lines if each.startswith("TY  -")]
         if not has_end:
