@@ -27,7 +27,7 @@ biblift:
 fields:
   doi: fn:doi($(DOI))
   heading: fn:title($(Title))
-  published: fn:date($(Year))
+  published: fn:date(fn:numeral($(Year)))
   sourceTitle: fn:label(fn:replace($(Source title), ' \(including subseries .*'))
   listedKind: fn:lookup("scopusKinds", fn:lowerCase($(Document Type)))
   # A conference paper in a journal's issue is an article.
@@ -38,19 +38,21 @@ fields:
   container: $(sourceTitle) if not $(series)
   shortName: fn:label($(Abbreviated Source Title)) if $(kind) == dblp:Article
   event: fn:label($(Conference name))
-  volumeName: fn:label($(Volume))
-  issueName: fn:label($(Issue))
-  pageRange: fn:articlePages(fn:pages($(Page start), $(Page end)), fn:label($(['Art. No.'])))
+  volumeName: fn:label(fn:numeral($(Volume)))
+  issueName: fn:label(fn:numeral($(Issue)))
+  pageRange: fn:articlePages(fn:pages(fn:numeral($(Page start)), fn:numeral($(Page end))),
+    fn:label(fn:numeral($(['Art. No.']))))
     if $(kind) != dblp:Book
   publisherName: fn:label($(Publisher))
   genreWord: $(Document Type)
   # A spreadsheet takes an ISSN for a number, and drops its zeros.
-  issns: fn:extract("000$(ISSN)", '.{8}$') if $(ISSN) matches '^[0-9]{5,7}$' else $(ISSN)
+  issns: fn:extract(fn:concat("000", fn:numeral($(ISSN))), '.{8}$')
+    if $(ISSN) matches '^[0-9]{5,7}(\.0)?$' else $(ISSN)
   isbns: $(ISBN)
   link: $(Link)
-  identifiers: '"pmid:$(PubMed ID)"'
+  identifiers: fn:concat("pmid:", fn:numeral($(PubMed ID)))
 
-  short: fn:abbreviatedNames($(Authors)) if not $(Authors) starts with "[No author"
+  short: fn:abbreviatedNames(fn:cleanText($(Authors))) if not $(Authors) starts with "[No author"
   names: fn:replace(fn:split($(Author full names), ';'), ' ?\([0-9]+\)\s*$') else $(short)
   ids: fn:extract(fn:split($(['Author(s) ID']), ';'), '[0-9]{6,}')
   signed: fn:split($(Authors with affiliations), ';')
@@ -88,4 +90,4 @@ mappings:
       summary: $(Abstract)
       tongue: $(Language of Original Document)
       terms: fn:split($(Author Keywords), ';')
-      cited: $(Cited by)
+      cited: fn:numeral($(Cited by))

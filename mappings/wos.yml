@@ -12,7 +12,8 @@ biblift:
 fields:
   doi: fn:doi($(DI) else $(DOI))
   heading: fn:title($(TI) else $(Article Title))
-  when: fn:date($(PY) else $(Publication Year)) else fn:date($(EA) else $(Early Access Date))
+  when: fn:date(fn:numeral($(PY) else $(Publication Year)))
+    else fn:date($(EA) else $(Early Access Date))
   day: $(PD) else $(Publication Date)
   published: fn:date("$(day) $(when)" if $(day) matches '^[A-Za-z]' and $(when) matches '^....$')
     else $(when)
@@ -29,14 +30,15 @@ fields:
     - else: dblp:Informal
   shortName: fn:label($(JI) else $(Journal ISO Abbreviation)) if $(kind) == dblp:Article
   series: fn:label($(SE) else $(Book Series Title))
-  volumeName: fn:label($(VL) else $(Volume))
-  issueName: fn:label($(IS) else $(Issue))
-  pageRange: fn:articlePages(fn:pages($(BP) else $(Start Page), $(EP) else $(End Page)),
-    fn:label($(AR) else $(Article Number))) if $(kind) != dblp:Book
+  volumeName: fn:label(fn:numeral($(VL) else $(Volume)))
+  issueName: fn:label(fn:numeral($(IS) else $(Issue)))
+  pageRange: fn:articlePages(fn:pages(fn:numeral($(BP) else $(Start Page)),
+    fn:numeral($(EP) else $(End Page))),
+    fn:label(fn:numeral($(AR) else $(Article Number)))) if $(kind) != dblp:Book
   publisherName: fn:label($(PU) else $(Publisher))
   issns: fn:all($(SN), $(EI), $(ISSN), $(eISSN))
   isbns: $(BN) else $(ISBN)
-  pmid: $(PM) else $(Pubmed Id)
+  pmid: fn:numeral($(PM) else $(Pubmed Id))
   identifiers: '"pmid:$(pmid)"'
 
   people: $(AF) else $(Author Full Names) else $(AU) else $(Authors)

@@ -25,12 +25,13 @@ fields:
   heading: fn:title($(Title))
   # A spreadsheet rewrites the date, but not the year.
   day: fn:date($(Date))
-  published: ($(day) if $(day) starts with $(Publication Year)) else fn:date($(Publication Year)) else $(day)
+  year: fn:date(fn:numeral($(Publication Year)))
+  published: ($(day) if $(day) starts with $(year)) else $(year) else $(day)
   shortName: fn:label($(Journal Abbreviation)) if $(kind) == dblp:Article
   series: fn:label($(Series) else $(Series Title))
   event: fn:label($(Conference Name))
-  volumeName: fn:label($(Volume) else $(Series Number))
-  issueName: fn:label($(Issue))
+  volumeName: fn:label(fn:numeral($(Volume) else $(Series Number)))
+  issueName: fn:label(fn:numeral($(Issue)))
   pageRange: fn:pages($(Pages))
   publisherName: fn:label($(Publisher))
   editionName: fn:label($(Edition))

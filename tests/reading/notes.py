@@ -19,8 +19,8 @@ class Notes:
     deletion_lists = ()
     names = ("note",)
 
-    def knows_row(self, row):
-        return "note" in row
+    def headings(self, columns, rows):
+        return columns if "note" in columns else []
 
     def recognise(self, value):
         return "note" if isinstance(value, dict) and "note" in value else None

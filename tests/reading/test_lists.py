@@ -102,7 +102,7 @@ def test_a_bad_entry_costs_only_itself(bad, cause):
 
 
 def test_ris_syntax():
-    result = read("TY  - A\n?\nAU  - a\nUK - b\nAU  - c\nTY - B\nZ9 - d\nER -\nAU  - e\nER  -\n")
+    result = read("TY  - A\n?\nAU  - a\nUK - b\nAU\xa0 – c\nTY - B\nZ9 - d\nER -\nAU  - e\nER  -\n")
     assert result.values == [{"TY": "A", "AU": ["a\nUK - b", "c"]}, {"TY": "B", "Z9": ["d"]}]
     assert [(each.line, each.reason) for each in result.problems] == [(9, 'has no "TY  -" line')]
 

@@ -199,6 +199,18 @@ def test_affiliations_references_and_genre_are_kept_and_nothing_private(graph, t
         assert ("Secret" in output, "bo@" in output) == (False, False)
 
 
+def test_a_table_that_was_saved_again(works):
+    changed = {
+        "Year": "2,020",
+        "Volume": "30.0",
+        "Authors": "Ruiz\xa0Paz\xa0A.B.",
+        "DOI": "10.5555/a\0",
+    }
+    shouting = {key.upper(): cell for key, cell in (SCOPUS | changed).items()}
+    [work] = works(table(shouting).replace("\n", "\r") + "\n")
+    assert (work["year"], work["volume"], work["authors"]) == ("2020", "30", "A.B. Ruiz Paz")
+
+
 def test_correspondence_is_skipped_unnamed(folder):
     zotero = {"Key": "A", "Item Type": "letter", "Title": "Secret", "Publication Title": ""}
     letters = {

@@ -92,9 +92,14 @@ class Source:
             if self.bundled or not used.place.startswith(_BUNDLED_PLACES)
         )
 
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        """Those of a record that the rules or the tests look at."""
+        return frozenset(path[0] for path in self._key_paths)
+
     def unread_keys(self, record: dict[str, Any]) -> list[str]:
         """The keys with a value that no rule looks at, and that the header does not know."""
-        keys = self.header.unused.union(path[0] for path in self._key_paths)
+        keys = self.header.unused | self.keys
         return [key for key, value in record.items() if key not in keys and value is not None]
 
     def flattened_key(self, record: dict[str, Any]) -> str | None:

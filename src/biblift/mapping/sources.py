@@ -91,13 +91,21 @@ class Sources:
                 return None if source.flattened_key(value) else source
         return None
 
-    def knows_row(self, row: dict[str, Any]) -> bool:
-        """A bundled source of JSON does not: it would misread its records, flattened into cells."""
-        return any(
-            (each.source.header.is_table or not each.source.bundled)
-            and self.recognise(row) is each.source
-            for each in self._candidates(row)
-        )
+    def headings(self, columns: list[str], rows: list[list[str]]) -> list[str]:
+        """A table's columns as its source spells them, whatever their case; else none.
+
+        A bundled source of JSON is not asked: it would misread its records, flattened into cells.
+        """
+        folded, empty = set(map(str.casefold, columns)), [""] * len(columns)
+        for _, test, source in self._recognisers:
+            takes_tables = source.header.is_table or not source.bundled
+            if takes_tables and all(path[0].text.casefold() in folded for path in test.required):
+                own = {key.casefold(): key for key in source.keys}
+                spelt = [x if x in source.keys else own.get(x.casefold(), x) for x in columns]
+                for row in rows or [empty]:
+                    if self.recognise(dict(zip(spelt, row + empty, strict=False))) is source:
+                        return spelt
+        return []
 
     def quick(self, line: bytes) -> tuple[Source, dict[str, Any]] | None:
         """A line that is one record, with only the fields that its mapping reads; else None."""

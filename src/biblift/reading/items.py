@@ -105,8 +105,8 @@ class Recogniser(Protocol[S_co]):
     def names(self) -> Collection[str]:
         """Those of the sources."""
 
-    def knows_row(self, row: dict[str, Any]) -> bool:
-        """Whether a row of a table is a record."""
+    def headings(self, columns: list[str], rows: list[list[str]]) -> list[str]:
+        """A table's columns as its source spells them; none if it is of no source."""
 
     def recognise(self, value: Any) -> S_co | None:
         """The source of which `value` is a record."""

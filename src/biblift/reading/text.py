@@ -55,7 +55,7 @@ def narrowed(stream: Stream) -> Stream:
     """The stream with UTF-16 and UTF-32 as UTF-8, and lines ended by line feeds."""
     if name := wide_encoding(stream.head):
         stream = Stream(_transcoded(stream, name))
-    if b"\n" not in stream.head and b"\r" in stream.head[:-1]:
+    if b"\r\n" not in stream.head and stream.head[:-1].count(b"\r") > stream.head.count(b"\n"):
         stream = Stream(chunk.replace(b"\r", b"\n") for chunk in stream)
     return stream
 

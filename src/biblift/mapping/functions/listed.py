@@ -254,6 +254,18 @@ def beside(position: int, names: list[str], values: list[str]) -> str | None:
 
 
 @function
+def numeral(text: str) -> str:
+    """A whole number without what a spreadsheet or a data frame adds; any other text as it is.
+
+    >>> numeral("30.0"), numeral("2,009"), numeral("1.5")
+    ('30', '2009', '1.5')
+    """
+    if re.fullmatch(r"[1-9][0-9]{0,2}(?:[,.\s][0-9]{3})+", text):
+        return re.sub(r"\D", "", text)
+    return text.removesuffix(".0") if text[:-2].isdigit() else text
+
+
+@function
 def noted(cause: str, text: str) -> str | None:
     """Nothing; the report lists the text under the cause."""
     note(cause, excerpt(text))

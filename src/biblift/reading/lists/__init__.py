@@ -50,15 +50,16 @@ def list_in(
         from biblift.reading.lists.ris import ris_entries
 
         return _values(file, ris_entries(file, stream))
-    if table := table_in(stream, lambda table: any(map(sources.knows_row, table.sample))):
+    if table := table_in(stream, lambda table: sources.headings(table.columns, table.sample)):
+        table.columns = sources.headings(table.columns, table.sample)
         return _values(file, table.records(file, stream))
     table = table_in(stream)
-    if table is None or (len(table.columns) < 2 and not _dois_in(table)):
+    if table is None or (len(table.columns) < 2 and not _has_dois(table)):
         return None
     if not found:
         return iter([unreadable(file, f"is {_unknown(table)}", table.line)])
     # The first line of any other text is not quoted: a folder may hold files with secrets.
-    lists_works = _dois_in(table) or "title" in map(str.lower, table.columns)
+    lists_works = _has_dois(table) or "title" in map(str.lower, table.columns)
     if lists_works or _TABLE_NAME.search(file):
         return iter([PassedOver(file, _unknown(table) if lists_works else "a table").suspected()])
     return None
@@ -83,16 +84,14 @@ def _values(file: str, entries: Entries) -> Iterator[Value | Problem | PassedOve
             yield PassedOver(file, "a list without entries")
 
 
-def _dois_in(table: Table) -> str | None:
-    """The first column that has DOIs."""
-    cells = (cell for row in table.sample for cell in row.items())
-    return next((column for column, text in cells if _DOI.fullmatch(str(text))), None)
+def _has_dois(table: Table) -> bool:
+    return any(_DOI.fullmatch(cell) for row in table.sample for cell in row)
 
 
 def _unknown(table: Table) -> str:
     names = [f'"{short(each, 40)}"' for each in table.columns if each and "@" not in each]
     listed = ", ".join(names[:_NAMED_COLUMNS]) + ", …" * (len(names) > _NAMED_COLUMNS)
     way_in = "--mapping adds a source"
-    if _dois_in(table):
+    if _has_dois(table):
         way_in += ', and "biblift fetch crossref --doi-file FILE" gets the records of its DOIs'
     return f"a table that no mapping knows, with the columns {listed}; {way_in}"

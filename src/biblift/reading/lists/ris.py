@@ -14,7 +14,7 @@ from biblift.reading.text import text_lines
 
 _TAGS = {a + b: a + b for a in ascii_uppercase for b in ascii_uppercase + digits}
 # With one space or an indent, a wrapped line such as "UK - a survey" would pass for a tag.
-_STRICT = re.compile(r"\ufeff?([A-Z][A-Z0-9])  -(?:\s|$)").match
+_STRICT = re.compile(r"\ufeff?([A-Z][A-Z0-9])[ \xa0]{2}[-–—](?:\s|$)").match
 _LOOSE = re.compile(r"\ufeff?[ \t]*([A-Z][A-Z0-9])[ \t\xa0]+-(?:\s|$)").match
 
 

@@ -29,8 +29,8 @@ class Table:
     line: int
     """That of its heading."""
     columns: list[str]
-    sample: list[dict[str, Any]] = field(default_factory=list)
-    """Its first records."""
+    sample: list[list[str]] = field(default_factory=list)
+    """Its first rows."""
     is_ragged: bool = False
     """It was saved without the empty cells at the end of its rows."""
 
@@ -111,13 +111,13 @@ class Table:
 
 
 def table_in(
-    stream: Stream, fits: Callable[[Table], bool] | None = None, delimiters: str = DELIMITERS
+    stream: Stream, fits: Callable[[Table], object] | None = None, delimiters: str = DELIMITERS
 ) -> Table | None:
     """The layout that `fits` a text, which may have a title or notes above its heading.
 
     With nothing to fit, it is the one in which the first rows are as wide as the heading.
     """
-    if b"\0" in stream.head:
+    if b"\0" in (stream.head.partition(b"\n")[0] if fits else stream.head):
         return None
     start = stream.peek(limits.RECORD_BYTES // 64)
     for line, text in enumerate(islice(text_lines([start]), _MOST_LINES_ABOVE), 1):
@@ -127,11 +127,9 @@ def table_in(
             if not 0 < len(table.columns) <= limits.COLUMNS:
                 continue
             first = islice(table.split([start]), _SAMPLE_ROWS)
-            rows = [row for _, row, _ in first if isinstance(row, list) and any(row)]
-            padding = [""] * len(table.columns)
-            table.sample = [dict(zip(table.columns, x + padding, strict=False)) for x in rows]
-            table.is_ragged = sum(len(row) < len(padding) for row in rows[:-1]) * 4 > len(rows)
-            if fits(table) if fits else _is_even(table, rows):
+            table.sample = rows = [row for _, row, _ in first if isinstance(row, list) and any(row)]
+            table.is_ragged = sum(len(x) < len(table.columns) for x in rows[:-1]) * 4 > len(rows)
+            if (fits or _is_even)(table):
                 return table
     return None
 
@@ -147,7 +145,7 @@ def _columns(heading: str, delimiter: str) -> list[str]:
     return columns
 
 
-def _is_even(table: Table, rows: list[list[str]]) -> bool:
-    width = len(table.columns)
+def _is_even(table: Table) -> bool:
+    width, rows = len(table.columns), table.sample
     even = sum(len(row) >= width and not any(row[width:]) for row in rows)
     return even * 2 > len(rows) and (width > 1 or table.line == 1)
