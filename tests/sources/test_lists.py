@@ -207,7 +207,7 @@ def test_a_table_that_was_saved_again(works):
         "DOI": "10.5555/a\0",
     }
     shouting = {key.upper(): cell for key, cell in (SCOPUS | changed).items()}
-    [work] = works(table(shouting).replace("\n", "\r") + "\n")
+    [work] = works(table(shouting).replace("\n", "\r") + " \n")
     assert (work["year"], work["volume"], work["authors"]) == ("2020", "30", "A.B. Ruiz Paz")
 
 
@@ -267,6 +267,7 @@ def test_a_list_among_the_inputs_is_read_and_not_overwritten(folder):
     files = {
         "extended.bib": (folder / "ours.bib").read_text() + entry(),
         "dblp.bib": "@article{DBLP:journals/x/Li20,\n  title        = {Ferns}\n}\n",
+        "linked.bib": "@article{DBLP:journals/x/Li21,\n  title = {Old},\n  bibsource = {biblift}}",
         "README.md": "Please cite:\n" + entry(title="Quoted"),
         "extended.bib.bak": entry(title="Old"),
         "strings.bib": '@string{a = "b"}',

@@ -179,10 +179,11 @@ class Scanner:
             if not may_enter or self.path_to_records() is None:
                 raise cursor.fault(error) from error
             end = None
-        text, start, line = cursor.text, cursor.position, cursor.line
         if end is None:
             yield from self.inside(self.path_to_records() or (), depth)
-        elif text[start] == ord("[") and may_enter and text.find(b"{", start, end) > 0:
+            return
+        text, start, line = cursor.text, cursor.position, cursor.line
+        if text[start] == ord("[") and may_enter and text.find(b"{", start, end) > 0:
             yield from self.inside((), depth)
         elif (depth or text[start] == ord("[")) and _EMPTY.fullmatch(text, start, end):
             # A batch answer has null in the place of what was not found.

@@ -46,6 +46,8 @@ def as_bibtex(entry: Entry) -> str:
         "url": entry.url.translate(_IN_VERBATIM),
         "doi": entry.doi.translate(_IN_VERBATIM),
         "isbn": tex(entry.isbns[0]) if entry.isbns and not entry.is_part else "",
+        # With dblp's key and layout, nothing else would tell the entry from dblp's own.
+        "bibsource": "biblift" if entry.key.startswith("DBLP:") else "",
     }
     lines = [f"  {name:<12} = {{{value}}}" for name, value in fields.items() if value]
     return f"@{kind}{{{entry.key},\n" + ",\n".join(lines) + "\n}\n\n"

@@ -13,7 +13,6 @@ _LAYOUTS = {
     rb"TY  - \w+\r?\nID  - ": rb"(?m)^TY  - .*\n(?:ID  - (\S*))?",
     rb'\[\r?\n\{"id":"': rb'(?m)^\s*\{(?:"id":"([^"]*))?',
 }
-_DBLP_KEY = b"DBLP:"
 
 
 def is_own_list(stream: Stream, sources: Collection[str]) -> bool:
@@ -22,11 +21,11 @@ def is_own_list(stream: Stream, sources: Collection[str]) -> bool:
     entry = next((each for start, each in _LAYOUTS.items() if re.match(start, head)), None)
     if entry is None:
         return head.startswith(_TABLE)
-    keys = re.findall(entry, stream.peek(limits.PIECE_BYTES).removeprefix(b"\xef\xbb\xbf"))
-    if len(stream.peek(limits.PIECE_BYTES)) == limits.PIECE_BYTES:
-        keys.pop()
-    ours = tuple(f"{name}/".encode() for name in ("doi", *sources))
+    text = stream.peek(limits.PIECE_BYTES).removeprefix(b"\xef\xbb\xbf")
+    # The last entry of a long list's start may be cut.
+    keys = re.findall(entry, text)[: -1 if len(text) > limits.PIECE_BYTES // 2 else None]
+    ours = ["doi/", *(f"{name}/" for name in sources)]
     # dblp's own BibTeX has the same layout, and its keys are ours under --link-dblp.
-    if head.startswith(b"@") and not any(key.startswith(ours) for key in keys):
-        return False
-    return all(key.startswith((*ours, _DBLP_KEY)) for key in keys)
+    if not head.startswith(b"@") or b"= {biblift}" in text:
+        ours.append("DBLP:")
+    return all(key.startswith(tuple(map(str.encode, ours))) for key in keys)
