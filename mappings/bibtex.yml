@@ -65,6 +65,7 @@ fields:
     else (fn:arxiv($(eprint)) if ($(archive) else "arxiv") == "arxiv")
     else fn:arxivIn([$(link), $(journalName), $(remark), $(howpublished)])
     else fn:arxiv($(volume)) if $(inArxiv))
+  typeName: $(ENTRYTYPE)
   # Web of Science and Scopus say in `type` what an @article is.
   listedKind:
     - when: $(ENTRYTYPE) == "article" and $(type) matches '(?i)^\W*conference paper' and not $(number)

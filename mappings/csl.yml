@@ -123,6 +123,7 @@ mappings:
       lift:identifier:
         - arxiv:$(anyArxivId)
         - fn:identifiersIn(["pmid:$(PMID)", "pmcid:$(PMCID)", $(id), $(URL), $(note)])
+      lift:medium: fn:lookup("media", $(type))
       dblp:title: $(heading)
       schema:genre: fn:head(fn:lookup("genres", [$(type), fn:slug($(genre))]))
       dblp:yearOfPublication: fn:year($(date))~xsd:gYear

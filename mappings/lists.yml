@@ -29,7 +29,8 @@ shared:
   listedWork:
     needs: [pub, key, doi, kind, heading, published, container]
     takes: [madeUp, arxivId, anyArxivId, identifiers, link, genreWord, pageRange, shortName, series,
-            event, volumeName, issueName, issns, isbns, publisherName, degree, editionName, reportName]
+            event, volumeName, issueName, issns, isbns, publisherName, degree, editionName, reportName,
+            typeName]
     fields:
       isArticle: $(kind) == dblp:Article
       isPart: $(kind) in [dblp:Inproceedings, dblp:Incollection, dblp:Reference]
@@ -48,6 +49,7 @@ shared:
       lift:identifier:
         - arxiv:$(anyArxivId)
         - fn:identifiersIn($(identifiers))
+      lift:medium: fn:lookup("media", $(typeName))
       dblp:title: $(heading)
       schema:genre: fn:head(fn:lookup("genres", fn:slug($(genreWord))))
       dblp:yearOfPublication: fn:year($(published))~xsd:gYear

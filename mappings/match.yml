@@ -21,10 +21,13 @@ match:
       recurring title: -4.5
       shared creators: 3.2
       further creators: -0.8
+      many shared creators: 1.0
       no shared creator: -3.1
       same year: 0.7
       a year apart: -3.5
       years apart: -7.0
+      online first: -1.0
+      same address or ISBN: 3.0
       same journal: -0.0
       other journal: -3.1
       same venue: 0.1
@@ -40,8 +43,9 @@ match:
       # In a larger block, a work is compared only with so many neighbours in the order of titles.
       block: 30
       neighbours: 4
-      # Scores join no more records than this.
+      # Among more records than this that differ, a join takes the score `plain`.
       cluster: 50
+      plain: 5
       # A pair must beat by so much any other that it rules out, as with a second DOI.
       lead: 2
 

@@ -128,6 +128,7 @@ mappings:
       lift:ownerName: $(ownerName)
       # A cut version would not replace the one from when the work was public.
       lift:creatorsCut: true if $(namesNobody) and $(ownerName) and not $(isHidden)
+      lift:medium: fn:lookup("media", fn:slug($(type)))
       dblp:title: fn:title($(heading), fn:head($(title.subtitle.value)))
         if fn:slug($(title.subtitle.value)) != fn:slug($(venue)) else $(heading)
       schema:genre: fn:lookup("genres", fn:slug($(type)))

@@ -52,6 +52,7 @@ fields:
   link: fn:split($(UR[*]), '\n|; (?=http)')
   ownDoi: fn:head(fn:doi($(DO[0]) else $(DI[0])) else fn:doiIn([$(link), $(L3[*]), $(L2[*]), $(M3[*])]))
   otherDoi: $(ownDoi) if not fn:arxiv($(ownDoi))
+  typeName: $(form)
   listedKind: fn:kind("risKinds", $(form))
   isBook: $(listedKind) in [dblp:Book, lift:Thesis]
   secondary: fn:label(fn:head($(T2[0]) else $(JF[0]) else $(BT[0]) else ($(C3[0]) if $(form) == "CONF")

@@ -80,6 +80,32 @@ biblift:
       poster: poster
       news: news
       news-item: news
+    # The lift:medium of a work, by its type in CSL, Zotero, RIS, BibTeX or ORCID.
+    media:
+      speech: talk
+      presentation: talk
+      SLIDE: talk
+      lecture-speech: talk
+      conference-presentation: talk
+      conference-poster: talk
+      broadcast: broadcast
+      podcast: broadcast
+      radioBroadcast: broadcast
+      tvBroadcast: broadcast
+      motion_picture: film
+      film: film
+      videoRecording: film
+      MPCT: film
+      VIDEO: film
+      video: film
+      movie: film
+      song: recording
+      audioRecording: recording
+      SOUND: recording
+      audio: recording
+      interview: interview
+      patent: patent
+      PAT: patent
     # Preprint servers and data repositories, by DOI prefix. Where journals share the prefix, the
     # key is the form of the DOI, with # for a digit.
     repositories:

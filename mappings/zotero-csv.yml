@@ -21,6 +21,7 @@ fields:
   arxivId: fn:arxiv($(ownDoi)) else $(anyArxivId)
     if not $(ownDoi) and $(Item Type) in ["preprint", "manuscript", "report"]
   doi: ($(ownDoi) else "10.48550/arxiv.$(arxivId)") if not $(isPrivate)
+  typeName: $(Item Type)
   kind: dblp:Informal if $(arxivId) else fn:kind("zoteroKinds", $(Item Type))
   heading: fn:title($(Title))
   # A spreadsheet rewrites the date, but not the year.

@@ -101,6 +101,7 @@ mappings:
       lift:identifier:
         - arxiv:$(arxivId)
         - fn:identifiersIn([$(extra), $(url), "PMID:$(PMID)", "PMCID:$(PMCID)"])
+      lift:medium: fn:lookup("media", $(itemType))
       dblp:title: $(heading)
       schema:genre: fn:head(fn:lookup("genres", fn:slug($(forms))))
       dblp:yearOfPublication: fn:year($(when))~xsd:gYear

@@ -3,16 +3,24 @@
 The labelled sets have few books, chapters and columns, and no pair that lacks a year. So the
 logistic regression starts from `PRIORS`, which say what a librarian would expect of each feature,
 and a weight leaves its prior only as far as the labels push it.
+
+Each set of works is then exported with the weights that the other sets give. Preprints have one
+set, so their pairs are cross-validated in folds.
 """
 
 import csv
+import tempfile
+from itertools import compress
+from pathlib import Path
 from zlib import crc32
 
 import numpy as np
+import yaml
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from benchmarks.identity import SETS
+from benchmarks.identity import SETS, scored
+from biblift.matching.weights import Weights
 from biblift.merging.versions import version_of
 from biblift.merging.works import merge
 from biblift.model.works import Origin
@@ -38,10 +46,13 @@ PRIORS = {
         "recurring title": -3,
         "shared creators": 3,
         "further creators": -1,
+        "many shared creators": 1,
         "no shared creator": -4,
         "same year": 1,
         "a year apart": -3,
         "years apart": -8,
+        "online first": -1,
+        "same address or ISBN": 3,
         "same journal": 1,
         "other journal": -3,
         "same venue": 1,
@@ -70,6 +81,8 @@ PRIORS = {
     },
 }
 STIFFNESS = 2.0
+LENIENCE = 0.5
+"""Evidence against may weaken by no more than this: some labels call an erratum a duplicate."""
 FOLDS = 5
 
 
@@ -121,34 +134,57 @@ def preprint_pairs(name, tools):
     return found
 
 
-def fitted(features, right, priors):
+def fitted(kind, pairs):
+    """The weights by name, rounded as in match.yml."""
+    names, priors = list(PRIORS[kind]), np.array(list(PRIORS[kind].values()), float)
+    features = np.array([[each.get(name, 0) for name in names] for each, _, _ in pairs], float)
+    right = np.array([label for _, label, _ in pairs])
+
     def loss(weights):
         scores, away = features @ weights, weights - priors
         value = np.logaddexp(0, scores).sum() - scores[right].sum() + STIFFNESS * away @ away / 2
         return value, features.T @ (expit(scores) - right) + STIFFNESS * away
 
-    return minimize(loss, priors, jac=True).x
+    bounds = [(None, prior + LENIENCE if prior < 0 else None) for prior in priors]
+    weights = minimize(loss, priors, jac=True, bounds=bounds).x
+    return dict(zip(names, weights.round(1).tolist(), strict=True))
 
 
-def fit(kind, pairs, threshold):
-    names, priors = list(PRIORS[kind]), np.array(list(PRIORS[kind].values()), float)
-    features = np.array([[each.get(name, 0) for name in names] for each, _, _ in pairs], float)
-    right = np.array([label for _, label, _ in pairs])
-    folds = np.array([crc32(group.encode()) % FOLDS for _, _, group in pairs])
-    said = np.zeros(len(pairs), bool)
+def by_sets(pairs, folder):
+    for name in pairs:
+        others = [pair for each in pairs if each != name for pair in pairs[each]]
+        numbers = {"works": {"weights": fitted("works", others)}}
+        (file := folder / "weights.yml").write_text(
+            yaml.safe_dump({"version": 1, "match": numbers})
+        )
+        score, _ = scored(name, folder, "--match", "works", "--mapping", file)
+        print(f"# {name}, fitted without it: F1 {score['f1']:.3f} ({score['precision']:.3f})")
+
+
+def by_folds(kind, pairs, threshold):
+    said = []
     for fold in range(FOLDS):
-        weights = fitted(features[folds != fold], right[folds != fold], priors)
-        said[folds == fold] = features[folds == fold] @ weights >= threshold
-    found = (said & right).sum()
-    print(f"# {kind}: {len(pairs)} candidate pairs; cross-validated ", end="")
-    print(f"precision {found / said.sum():.3f}, recall {found / right.sum():.3f}")
-    for name, weight in zip(names, fitted(features, right, priors), strict=True):
-        print(f"      {name}: {weight:.1f}")
+        held = [crc32(group.encode()) % FOLDS == fold for _, _, group in pairs]
+        weights = Weights(fitted(kind, [x for x, out in zip(pairs, held, strict=True) if not out]))
+        said += [right for x, right, _ in compress(pairs, held) if weights.score(x) >= threshold]
+    precision, recall = sum(said) / len(said), sum(said) / sum(right for _, right, _ in pairs)
+    print(f"# {kind}, pairs in {FOLDS} folds: precision {precision:.3f}, recall {recall:.3f}")
 
 
-if __name__ == "__main__":
+def main():
     tools = Tools(setup_of(Options(match="works,preprints"), Target()))
     for kind, pairs_of in (("works", work_pairs), ("preprints", preprint_pairs)):
         sets = sorted(path.name for path in SETS.glob(f"{kind}-*"))
-        pairs = [pair for name in sets for pair in pairs_of(name, tools).values()]
-        fit(kind, pairs, tools.weights[kind].same)
+        pairs = {name: list(pairs_of(name, tools).values()) for name in sets}
+        together = [pair for name in sets for pair in pairs[name]]
+        for name, weight in fitted(kind, together).items():
+            print(f"      {name}: {weight}")
+        if len(sets) > 1:
+            with tempfile.TemporaryDirectory() as scratch:
+                by_sets(pairs, Path(scratch))
+        else:
+            by_folds(kind, together, tools.weights[kind].same)
+
+
+if __name__ == "__main__":
+    main()

@@ -9,6 +9,7 @@ from biblift.merging.versions import LONGEST_SHOWN, MOST_SHOWN, newest, shown
 from biblift.model.people import Creator
 from biblift.model.rows import WorkKey
 from biblift.model.works import Conflict, Facts, Note, Version, Work
+from biblift.ontology import ARTICLE, INFORMAL, PARTS, WHOLES
 from biblift.rdf.terms import Description
 from biblift.spelling import comparable
 
@@ -16,6 +17,9 @@ NOTICE = "lift:notice"
 
 _CUT = "lift:creatorsCut"
 _CITES = "lift:cites"
+_OF_PUBLICATION = frozenset(
+    {"rdf:type", "lift:container", "lift:volume", "dblp:pagination", "dblp:yearOfPublication"}
+)
 
 
 def preferred(versions: list[Version], policy: Policy) -> list[Version]:
@@ -127,15 +131,38 @@ def _spare_cites(versions: list[Version]) -> tuple[str, ...]:
 
 def winners(key: str, versions: list[Version], policy: Policy) -> list[Version]:
     """The versions whose values of one property the work takes."""
-    having = [each for each in policy.ordered(versions, key) if key in each.facts]
+    having = _stating(key, versions, policy)
     if key in policy.union:
         return having
     if basis := policy.depends.get(key):
-        stated = [
-            each.facts[basis] for each in policy.ordered(versions, basis) if basis in each.facts
-        ]
+        stated = [each.facts[basis] for each in _stating(basis, versions, policy)]
         having = [each for each in having if each.facts.get(basis) in (None, *stated[:1])]
     return having[:1]
+
+
+def _stating(key: str, versions: list[Version], policy: Policy) -> list[Version]:
+    """The versions that have a property, the preferred first."""
+    having = [each for each in policy.ordered(versions, key) if key in each.facts]
+    if len(having) > 1 and key in _OF_PUBLICATION and any(map(_is_informal, having)):
+        having.sort(key=lambda each: _is_outdated(each, versions))
+    return having
+
+
+def _is_informal(version: Version) -> bool:
+    return INFORMAL in version.facts.get("rdf:type", ())
+
+
+def _is_outdated(version: Version, versions: list[Version]) -> bool:
+    """Whether it describes a preprint of what another record knows as published.
+
+    A repository's DOI is the preprint's own, though a reference manager may call it an article.
+    """
+    is_deposit = "lift:doi" in version.facts and "lift:repository" in version.facts
+    return _is_informal(version) and not is_deposit and any(map(_is_published, versions))
+
+
+def _is_published(version: Version) -> bool:
+    return any(kind in (ARTICLE, *PARTS, *WHOLES) for kind in version.facts.get("rdf:type", ()))
 
 
 def creator_lists(versions: list[Version], policy: Policy) -> list[Version]:

@@ -82,9 +82,13 @@ def _possible(preprint: Profile, published: Profile) -> bool:
     return (
         not preprint.words.isdisjoint(published.words)
         and preprint.shared_names(published) > 0
-        and set(preprint.sketch.venues).isdisjoint(published.sketch.venues)
+        and _hosts(preprint.sketch).isdisjoint(_hosts(published.sketch))
         and not told_apart(preprint.sketch.title, published.sketch.title)
     )
+
+
+def _hosts(sketch: Sketch) -> set[str]:
+    return {*sketch.venues, sketch.repository} - {""}
 
 
 def features(preprint: Profile, published: Profile) -> Features:

@@ -1,35 +1,44 @@
 """Whether two works are one, by title, creators, year, venue and pages."""
 
 from collections.abc import Iterator
+from math import log
 
 from rapidfuzz.distance import Indel
 
 from biblift.matching.weights import Features, Weights
 from biblift.model.rows import Row
-from biblift.ontology import ARTICLE, BOOK, DATA, EDITORSHIP, INFORMAL, PROCEEDINGS, THESIS
+from biblift.ontology import ARTICLE, DATA, INFORMAL, WHOLES
+from biblift.resolving.works.places import (
+    number_in,
+    online_first,
+    other_issue,
+    page_range,
+    same_journal,
+    same_number,
+    same_pages,
+    same_venue,
+    years_between,
+)
 from biblift.resolving.works.sketches import (
     PREPRINT,
     Profile,
     Sketch,
-    number_in,
-    one_venue,
-    page_range,
     pairs,
     plain_title,
     short_name,
+    words_of,
 )
 from biblift.resolving.works.titles import one_is_presentation, told_apart
+from biblift.resolving.works.vocabulary import vocabulary
 
 _SAME_TITLE = "="
 """Starts the key of a block whose works have one title."""
 _TITLE_END = 24
 _SHORT_TITLE = 4
 _UNLIKE_TITLES = 0.6
-_FORMS = {
-    **dict.fromkeys((BOOK, EDITORSHIP, PROCEEDINGS, THESIS), "whole"),
-    DATA: "data",
-    PREPRINT: "preprint",
-}
+_TITLE_START = 4
+_MANY_CREATORS = 5
+_FORMS = {**dict.fromkeys(WHOLES, "whole"), DATA: "data", PREPRINT: "preprint"}
 
 
 class Blocked(Row):
@@ -41,19 +50,30 @@ class Blocked(Row):
 
 
 def blocks(sketch: Sketch) -> list[Blocked]:
-    """Two records of one work have the title, one end of it, the place or a creator in common."""
     title = plain_title(sketch.title)
+    return [Blocked(key, sketch, title) for key in block_keys(sketch, title)]
+
+
+def block_keys(sketch: Sketch, title: str) -> set[str]:
+    """Two records of one work share the title or an end of it, or a creator and the place.
+
+    No key has the year, which a citation may lack or take from the first day online.
+    """
     if not (letters := title.replace(" ", "")):
-        return []
+        return set()
     keys = {_SAME_TITLE + letters}
     if len(letters) >= _TITLE_END:
         keys |= {f"<{letters[:_TITLE_END]}", f">{letters[-_TITLE_END:]}"}
-    if (pages := page_range(sketch.pages)) and sketch.volume:
-        keys.add(f"#{number_in(sketch.volume)} {pages[0]} {sketch.year}")
-    if names := list(map(short_name, sketch.names)):
-        # The least name is the same in whatever order a source lists them.
-        keys.update(f"@{name} {sketch.year}" for name in (names[0], min(names)))
-    return [Blocked(key, sketch, title) for key in keys]
+    if sketch.names:
+        # The last in the alphabet is the same in whatever order a source lists them.
+        names = list(map(short_name, sketch.names))
+        small = vocabulary().small
+        start = next((word for word in title.split(maxsplit=3) if word not in small), "")
+        keys.update([f"@{name} {start[:_TITLE_START]}" for name in (names[0], max(names))])
+    if sketch.volume and (pages := page_range(sketch.pages)):
+        family = short_name(sketch.names[0]).partition(" ")[2] if sketch.names else sketch.year
+        keys.add(f"#{number_in(sketch.volume)} {pages[0]} {family}")
+    return keys
 
 
 def has_doi(key: str) -> bool:
@@ -117,38 +137,11 @@ def _recurs(profiles: list[Profile]) -> bool:
     for profile in profiles:
         each = profile.sketch
         seen = first.setdefault((*each.venues[:1], *profile.names[:1]), each)
-        if _years(seen, each) or _agree(seen.volume, each.volume) is False:
+        if same_number(seen.volume, each.volume) is False or (
+            years_between(seen, each) and not online_first(seen, each)
+        ):
             return True
     return False
-
-
-def _years(one: Sketch, other: Sketch) -> int:
-    return abs(one.year - other.year) if one.year and other.year else 0
-
-
-def _agree(one: str, other: str) -> bool | None:
-    numbers = number_in(one), number_in(other)
-    return numbers[0] == numbers[1] if all(numbers) else None
-
-
-def _same_pages(one: Sketch, other: Sketch) -> bool | None:
-    """None where they tell nothing: ranges overlap, or an article number meets pages from 1."""
-    pages, others = page_range(one.pages), page_range(other.pages)
-    if not pages or not others:
-        return None
-    if pages[0] == others[0]:
-        return pages[0] > 1 or pages == others or None
-    if pages[-1] == others[-1] and min(len(pages), len(others)) > 2:
-        return True
-    if min(pages[-1], others[-1]) - max(pages[0], others[0]) > 1 and min(pages[0], others[0]) > 1:
-        return None
-    return False if min(pages[0], others[0]) > 1 or min(len(pages), len(others)) > 1 else None
-
-
-def _same_venue(one: Sketch, other: Sketch) -> bool | None:
-    if not one.venues or not other.venues:
-        return None
-    return any(one_venue(name, each) for name in one.venues for each in other.venues)
 
 
 def features(one: Profile, other: Profile, *, recurring: bool = False) -> Features:
@@ -169,15 +162,20 @@ def features(one: Profile, other: Profile, *, recurring: bool = False) -> Featur
         found["shared creators"] = shared / min(len(a.names), len(b.names))
         found["further creators"] = 1 - shared / max(len(a.names), len(b.names))
         found["no shared creator"] = not shared
-    if a.year and b.year:
-        found[("same year", "a year apart", "years apart")[min(_years(a, b), 2)]] = 1
-    volume, issue = _agree(a.volume, b.volume), _agree(a.issue, b.issue)
+        found["many shared creators"] = log(min(shared or 1, _MANY_CREATORS), _MANY_CREATORS)
+    if (a.address and a.address == b.address) or not set(a.isbns).isdisjoint(b.isbns):
+        found["same address or ISBN"] = not (a.venues and b.venues)
+    volume, issue = same_number(a.volume, b.volume), same_number(a.issue, b.issue)
     short = min(len(one.words), len(other.words)) < _SHORT_TITLE
+    if a.year and b.year:
+        years = ("same year", "a year apart", "years apart")[min(years_between(a, b), 2)]
+        found["online first" if not recurring and online_first(a, b) else years] = 1
     # A column tends to fill the same pages of each issue.
     column = found["other issue of a column"] = (recurring or short) and False in (volume, issue)
-    pages = None if column else _same_pages(a, b)
-    venue = "journal" if a.kind == b.kind == ARTICLE else "venue"
-    for name, same in ((venue, _same_venue(a, b)), ("volume", volume), ("pages", pages)):
+    pages = None if column else same_pages(a, b)
+    journals = a.kind == b.kind == ARTICLE
+    venue = ("journal", same_journal(a, b)) if journals else ("venue", same_venue(a, b))
+    for name, same in (venue, ("volume", volume), ("pages", pages)):
         if same is not None:
             found[f"{'same' if same else 'other'} {name}"] = 1
     if pages:
@@ -214,14 +212,11 @@ def obstacle(one: Sketch, other: Sketch) -> str | None:
         # Sources often take a conference for a journal, so the kinds alone do not tell.
         if one.kind not in _FORMS and not _one_place(one, other):
             return "they appeared in different kinds of venue"
-    if _FORMS.get(one.kind) == _FORMS.get(other.kind) == "whole" and _years(one, other) > 1:
-        return "they are editions of different years"
-    pages = _same_pages(one, other)
+    if reason := _other_publication(one, other):
+        return reason
+    pages = same_pages(one, other)
     # An erratum or a meeting's abstract often has the article's title, and nothing to mark it.
-    if pages is False and False in (
-        _agree(one.volume, other.volume),
-        _agree(one.issue, other.issue),
-    ):
+    if pages is False and other_issue(one, other):
         return "they are on other pages of another issue"
     if one.title.lower() == other.title.lower():
         return None
@@ -230,7 +225,26 @@ def obstacle(one: Sketch, other: Sketch) -> str | None:
     return told_apart(one.title, other.title, reworded=reworded)
 
 
+def _other_publication(one: Sketch, other: Sketch) -> str | None:
+    if same_number(one.edition, other.edition) is False:
+        return "they are different editions"
+    if one.number and other.number:
+        # One source says "TR-7", another "7".
+        short, long = sorted(("".join(words_of(x.number)) for x in (one, other)), key=len)
+        if not long.endswith(short):
+            return "they have different numbers"
+    if one.kind in WHOLES and other.kind in WHOLES:
+        if years_between(one, other) > 1:
+            return "they are editions of different years"
+        if same_number(one.volume, other.volume) is False:
+            return "they are different volumes"
+    return None
+
+
 def _one_place(one: Sketch, other: Sketch) -> bool:
-    if (pages := _same_pages(one, other)) is not None:
+    if (pages := same_pages(one, other)) is not None:
         return pages
-    return one.year == other.year and _same_venue(one, other) is not False
+    if years_between(one, other):
+        return False
+    # A conference and a journal that are not known to be one are two.
+    return bool(same_venue(one, other)) if one.venues and other.venues else True

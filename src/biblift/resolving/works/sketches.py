@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from biblift.matching.edges import Side
 from biblift.matching.verdicts import Member
 from biblift.model.rows import Value, WorkKey
-from biblift.model.works import Work
-from biblift.ontology import INFORMAL, kind_of
+from biblift.model.works import Facts, Work
+from biblift.ontology import INFORMAL, MASTERS_THESIS, THESIS, kind_of
 from biblift.rdf.terms import text_of
+from biblift.resolving.works.vocabulary import vocabulary
 from biblift.spelling import fold
 
 T = TypeVar("T")
@@ -22,18 +23,18 @@ PREPRINT = "preprint"
 _MOST_NAMES = 20
 _LONGEST_TITLE = 300
 _NAME_STEM = 5
-_VENUE_KEYS = ("lift:container", "lift:containerShort", "lift:event", "lift:repository")
+_VENUE_KEYS = ("lift:container", "lift:containerShort", "lift:event")
 _WORD = re.compile(r"[^\W_]+")
 _ASCII_WORDS = re.sub(rb"[^a-z0-9]", b" ", bytes(range(256)).lower())
 _DIGITS = re.compile(r"[0-9]{1,9}")
-_ASIDE = re.compile(r"\([^()]*\)|\[[^][]*\]")
+_NAMED = re.compile(r"[^\W\d_]{2}")
+_AROUND_ADDRESS = re.compile(r"^https?://(?:www\.)?|/?(?:[?&]utm_.*|#[^/!]*)?$")
+_UNSPACED = re.compile("[\u3040-\u9fff\uac00-\ud7af]")
+"""A sign of Chinese, Japanese or Korean."""
 _SHORTEST_TITLE = 12
 _REMARKS = re.compile(r"\. ?\[.*|(?>[ .]*+(?:\([^()]*+\)|\[[^][]*+\]))++\W*$")
-_PAGES = re.compile(r"\D*([0-9]{1,9})(?:[^-0-9]?-\D?([0-9]{1,9}))?")
+_NOTES = re.compile(r"\. ?\[.*|(?>[ .]*+\[[^][]*+\])++\W*$")
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
-_SMALL_WORDS = frozenset(
-    {"a", "an", "and", "at", "by", "de", "for", "from", "in", "of", "on", "the", "to", "with"}
-)
 
 
 class Sketch(Value, frozen=True, order=True, omit_defaults=True):
@@ -53,10 +54,21 @@ class Sketch(Value, frozen=True, order=True, omit_defaults=True):
     identifiers: tuple[str, ...] = ()
     precedence: tuple[int, int, str] = (0, 0, "")
     """The least in a cluster gives it its key."""
+    repository: str = ""
+    form: str = ""
+    """A narrower kind: a report, a web page or a thesis, or a medium such as a film."""
+    genre: str = ""
+    edition: str = ""
+    number: str = ""
+    """Of a report."""
+    isbns: tuple[str, ...] = ()
+    address: str = ""
+    """Of its web page, without the scheme."""
 
     def side(self) -> Side:
         issue = f"({self.issue})" if self.issue else ""
-        place = (*self.venues[:1], self.volume + issue, self.pages, str(self.year or ""))
+        venue = self.venues[0] if self.venues else self.repository
+        place = (venue, self.volume + issue, self.pages, str(self.year or ""))
         lines = (self.title, ", ".join(self.names), ", ".join(filter(None, place)))
         return Side(self.key, self.key, tuple(filter(None, lines)), (self.key,))
 
@@ -72,15 +84,38 @@ def sketch_of(work: Work, named: tuple[Member, ...] = ()) -> Sketch:
     return Sketch(
         work.key,
         kind_to_compare(work),
-        text_of(facts["dblp:title"][0])[:_LONGEST_TITLE] if "dblp:title" in facts else "",
+        _text(facts, "dblp:title")[:_LONGEST_TITLE],
         tuple([each.name for each in work.creators[:_MOST_NAMES]]),
         int(year[0]) if year else 0,
-        tuple([facts[key] for key in _VENUE_KEYS if key in facts]),
+        tuple([facts[key] for key in _VENUE_KEYS if key in facts and _NAMED.search(facts[key])]),
         facts.get("lift:volume", ""),
         facts.get("lift:issue", ""),
-        text_of(facts["dblp:pagination"][0]) if "dblp:pagination" in facts else "",
+        _text(facts, "dblp:pagination"),
         named,
+        repository=facts.get("lift:repository", ""),
     )
+
+
+def particulars(work: Work) -> dict[str, Any]:
+    """The further fields of a sketch, which tell works of one title apart."""
+    facts, kind = work.facts, kind_of(work)
+    page = facts.get("lift:landingPage", "")
+    # A database's page of its own record is no address of the work.
+    is_own = page and f"<{page}>" not in facts.get("prov:wasDerivedFrom", ())
+    is_narrower = kind.form != kind.term or kind.form in (THESIS, MASTERS_THESIS)
+    medium = facts.get("lift:medium", "") if kind.term == INFORMAL else ""
+    return {
+        "form": kind.form if is_narrower else medium,
+        "genre": _text(facts, "schema:genre"),
+        "edition": _text(facts, "schema:bookEdition"),
+        "number": _text(facts, "schema:reportNumber"),
+        "isbns": tuple(facts.get("lift:isbn", ())),
+        "address": _AROUND_ADDRESS.sub("", page[:_LONGEST_TITLE]) if is_own else "",
+    }
+
+
+def _text(facts: Facts, key: str) -> str:
+    return text_of(facts[key][0]) if key in facts else ""
 
 
 def words_of(text: str) -> list[str]:
@@ -100,8 +135,15 @@ def plain_title(title: str) -> str:
     return " ".join(words_of(title.replace("&", " and ")))
 
 
+def without_notes(title: str) -> str:
+    """A title without what a database has added to it in square brackets."""
+    return title[:_SHORTEST_TITLE] + _NOTES.sub("", title[_SHORTEST_TITLE:])
+
+
 def _name_words(name: str) -> list[str]:
     words = words_of(name)
+    if _UNSPACED.match(name):  # Sources split and turn such a name, or write it whole.
+        return ["".join(sorted(_UNSPACED.findall(name)))]
     return words[:-1] if len(words) > 1 and words[-1] in _SUFFIXES else words or [name]
 
 
@@ -160,51 +202,12 @@ def _among(names: list[str], sketch: Sketch) -> int:
 
 @lru_cache(256)
 def _telling_words(title: str) -> frozenset[str]:
-    """They are cut, so that their endings may differ."""
-    return frozenset([word[:6].rstrip("s") for word in title.split() if word not in _SMALL_WORDS])
-
-
-@lru_cache(4096)
-def number_in(text: str) -> int:
-    """Of a volume or issue; 0 if it has none."""
-    found = _DIGITS.search(text)
-    return int(found[0]) if found else 0
-
-
-@lru_cache(4096)
-def page_range(pages: str) -> range:
-    """Empty if no page is known.
-
-    >>> page_range("742-8; discussion 748-9"), page_range("S10-S11"), page_range("e4375")
-    (range(742, 749), range(10, 12), range(4375, 4376))
-    """
-    if not (found := _PAGES.match(pages)):
-        return range(0)
-    first, last = found[1], found[2] or found[1]
-    return range(int(first), max(int(first), int(first[: -len(last)] + last)) + 1)
-
-
-@lru_cache(4096)
-def one_venue(name: str, other: str) -> bool:
-    """Whether one name may be the other, shortened or abbreviated.
-
-    >>> one_venue("J Am Soc Nephrol", "Journal of the American Society of Nephrology")
-    True
-    >>> one_venue("VLDB", "Very Large Data Bases"), one_venue("Chest", "Thorax")
-    (True, False)
-    """
-    short, long = sorted((_venue_words(name), _venue_words(other)), key=len)
-    if len(short) == 1 and len(short[0]) > 2 and short[0] in "".join(word[0] for word in long):
-        return True
-    rest = iter(long)
-    return bool(short) and all(
-        any(each.startswith(word) or word.startswith(each) for each in rest) for word in short
-    )
-
-
-def _venue_words(name: str) -> list[str]:
-    words = words_of(_ASIDE.sub(" ", name))
-    return [word for word in words if word not in _SMALL_WORDS and not word[0].isdigit()]
+    """They are cut, so that their endings may differ. Without spaces, two signs count as one."""
+    small = vocabulary().small
+    words = [word for word in title.split() if word not in small]
+    if not title.isascii() and _UNSPACED.search(title):
+        return frozenset([word[n : n + 2] for word in words for n in range(len(word) - 1 or 1)])
+    return frozenset([word[:6].rstrip("s") for word in words])
 
 
 def pairs(block: Sequence[T], largest: float, neighbours: float) -> Iterator[tuple[T, T]]:

@@ -1,6 +1,9 @@
 """Which records are of one work, beyond those that have one key. This comes before the merge."""
 
 from collections.abc import Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 from biblift.matching.edges import Fate, Ground, decided
@@ -9,11 +12,13 @@ from biblift.model.rows import Row, WorkKey
 from biblift.model.works import Version, Work
 from biblift.resolving.works import stated
 from biblift.resolving.works.clustering import Pair, decide
-from biblift.resolving.works.comparing import Blocked, blocks, candidates, has_doi
+from biblift.resolving.works.comparing import Blocked, block_keys, blocks, candidates, has_doi
+from biblift.resolving.works.sketches import Sketch, plain_title
 from biblift.resolving.works.stated import Identified
 from biblift.running.stages import Stages
 from biblift.running.task import Task
 from biblift.tables.components import connected
+from biblift.tables.key_filter import KeyFilter
 from biblift.tables.table import Partition, Slice, Table, by_key
 
 
@@ -21,6 +26,12 @@ class Move(Row):
     """The work of this key joins another."""
 
     into: WorkKey
+
+
+class Registered(Row):
+    """A work with a DOI. It enters only the blocks in which there is one without."""
+
+    sketch: Sketch
 
 
 class Records(NamedTuple):
@@ -47,11 +58,15 @@ def same_works(run: Stages, versions: Table[Version]) -> Records:
         run.discard(versions)
         versions = split.table(Version)
     sketched = run.book(run.over("Sketching works", _sketch, versions))
-    rows = sketched.table(Identified), sketched.table(Blocked)
+    blocked, registered = sketched.table(Blocked), sketched.table(Registered)
+    if registered and (wanted := run.key_filter("Listing works without a DOI", blocked)):
+        step = partial(_block_registered, wanted=wanted)
+        blocked += run.over("Blocking works with a DOI", step, registered).table(Blocked)
+    rows = sketched.table(Identified), blocked
     pairs = run.book(run.over("Comparing works", _compare, *rows)).table(Pair)
     pairs += sketched.table(Pair)
     moves = run.book(run.over_all("Joining works", _cluster, pairs)).table(Move)
-    run.discard(*rows, pairs)
+    run.discard(*rows, registered, pairs)
     if moves:
         versions += run.over("Moving records", _move, versions, moves).table(Version)
     return Records(versions, moves)
@@ -82,8 +97,19 @@ def _sketch(task: Task, partition: Partition) -> None:
             if matching or named or stated.identifiers_of(work):
                 sketch = stated.full_sketch(work, named, verdicts, task.tools.policy)
                 rows += stated.stated_rows(sketch)
-                rows += blocks(sketch) if matching else ()
+                if matching:
+                    rows += [Registered(work.key, sketch)] if has_doi(work.key) else blocks(sketch)
         task.emit(rows)
+
+
+def _block_registered(task: Task, partition: Partition, wanted: Path) -> None:
+    def blocked(sketch: Sketch) -> Iterator[Blocked]:
+        title = plain_title(sketch.title)
+        return (Blocked(key, sketch, title) for key in keys.passing(block_keys(sketch, title)))
+
+    with closing(KeyFilter(wanted)) as keys:
+        for part in partition.slices():
+            task.emit(each for row in part.rows(Registered) for each in blocked(row.sketch))
 
 
 def _alone(task: Task, versions: list[Version]) -> Work:

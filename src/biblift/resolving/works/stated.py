@@ -12,7 +12,7 @@ from biblift.model.works import Version, Work
 from biblift.resolving.works.clustering import Pair
 from biblift.resolving.works.comparing import has_doi
 from biblift.resolving.works.schemes import scheme_of, schemes
-from biblift.resolving.works.sketches import Sketch, pairs, sketch_of
+from biblift.resolving.works.sketches import Sketch, pairs, particulars, sketch_of
 
 _LARGEST_BLOCK = 20
 _NEIGHBOURS = 3
@@ -58,7 +58,8 @@ def full_sketch(
         precedence = (0, max(places, default=0), "")
     else:
         precedence = (1, *policy.rank(work.records[0].partition("/")[0]))
-    return replace(sketch_of(work, named), identifiers=identifiers_of(work), precedence=precedence)
+    further = particulars(work) | {"identifiers": identifiers_of(work), "precedence": precedence}
+    return replace(sketch_of(work, named), **further)
 
 
 def stated_rows(sketch: Sketch) -> Iterator[Row]:
