@@ -74,31 +74,33 @@ match:
 
   # Fitted by benchmarks/fit/references.py; docs/references.md explains the features.
   references:
-    same: 0.4
+    same: 0.0
     doubt: -3  # explain shows the candidates from this score on
     limits:
       largest block: 50
       lead: 1  # over the second candidate
     weights:
-      title: 0.8
+      title: 0.5
       title differs a little: -0.5
       main title only: -1.0
-      no title: -1.7
+      no title: -0.5
+      no title, and another venue: -4.5
+      another title: -6.0
       short title: -0.5
       title runs on: -2.5
       first author: 0.5
       no author in common: -2.5
       work without authors: -0.5
-      same year: 0.7
+      same year: 0.6
       a year apart: -0.5
-      years apart: -1.7
+      years apart: -1.5
       same volume: 0.5
-      volume not named: -2.6
-      same first page: 1.2
-      other pages: -1.1
+      volume not named: -2.5
+      same first page: 1.3
+      other pages: -2.0
       share of the venue's words: 2.6
       journal against conference: -0.5
-      only one is a preprint: -1.6
+      only one is a preprint: -1.5
 
   # Not fitted; docs/institutions.md explains the features.
   institutions:

@@ -144,10 +144,10 @@ mappings:
     po:
       lift:referenceOf: $(pub)~iri
       lift:position: $(#)
-      lift:title: fn:label($(title))
-      lift:name: fn:label($(authors[0].name))
+      lift:title: $(title)
+      lift:name: $(authors[0].name)
       lift:year: fn:year($(year))
-      lift:container: fn:label($(venue))
+      lift:container: $(venue)
 
   authors:
     use: creators

@@ -99,15 +99,16 @@ shared:
         po:
           lift:referenceOf: $(pub)~iri
           lift:position: $(#)
-          lift:text: fn:label($(unstructured))
-          lift:name: fn:label($(author))
+          # biblift itself cleans the few references that it shows.
+          lift:text: $(unstructured)
+          lift:name: $(author)
           lift:year: fn:year($(year))
-          lift:volume: fn:label($(volume))
-          lift:page: fn:label($(first-page))
+          lift:volume: $(volume)
+          lift:page: $(first-page)
           # Publishers put a paper's or a book's title in any of these three.
-          lift:title: fn:label($(article-title) else $(volume-title) else $(series-title))
-          lift:container: fn:label($(journal-title)
-            else ($(volume-title) else $(series-title)) if $(article-title))
+          lift:title: $(article-title) else $(volume-title) else $(series-title)
+          lift:container: $(journal-title)
+            else ($(volume-title) else $(series-title)) if $(article-title)
 
   crossrefExtras:
     extras: true

@@ -12,20 +12,30 @@ from benchmarks.fit.works_of import works_of
 from benchmarks.identity import SETS
 from biblift.matching.weights import Weights, load_weights
 from biblift.resolving.references import comparing as references
+from biblift.resolving.references import targets
 
-FOLDER = SETS / "references-crossref"
+REAL = "references-crossref"
+# The other set is artificial, and so only a test of the bundled weights.
+NAMES = (REAL, "references-styles")
 FOLDS = 5
-# Few works in the set merely resemble a cited one, so it underrates the signs of that.
-LEAST = {"title runs on": 2.5, "no author in common": 2.5, "main title only": 1}
+# Few works in the sets merely resemble a cited one, so they underrate the signs of that.
+LEAST = {
+    "title runs on": 2.5,
+    "no author in common": 2.5,
+    "main title only": 1,
+    "no title, and another venue": 4.5,
+    "another title": 6,
+    "other pages": 2,
+}
 LEAST_OTHERWISE = 0.5
 # A wrong link costs more than a missing one.
 CAUTION = 0.5
 
 
-def labelled_links():
+def labelled_links(folder):
     """By citing work, the works of the set that it cites."""
     links = defaultdict(set)
-    with open(FOLDER / "truth.tsv", encoding="utf-8") as table:
+    with open(folder / "truth.tsv", encoding="utf-8") as table:
         for row in csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE):
             links[row["record"]].update(filter(None, [row["cited"]]))
     return links
@@ -34,13 +44,13 @@ def labelled_links():
 def blocked_references(works, links):
     """Each reference of a labelled work, with the entries that share a block with it."""
     blocks = defaultdict(list)
-    for group in references.lookalikes(references.target_of(work, "urn:") for work in works):
-        entry = references.entry_of(group)
-        for block in references.blocks_of_entry(entry):
+    for group in targets.lookalikes(targets.target_of(work, "urn:") for work in works):
+        entry = targets.entry_of(group)
+        for block in targets.blocks_of_entry(entry):
             blocks[block].append(entry)
     for work in works:
         for reference in work.references if work.key in links else ():
-            own = references.blocks_of_reference(reference)
+            own = targets.blocks_of_reference(reference)
             entries = {id(each): each for block in own for each in blocks.get(block, ())}
             yield work.key, reference, list(entries.values())
 
@@ -90,18 +100,34 @@ def figures(found, links):
     return f"F1 {2 * right / (len(found) + len(true)):.3f}, precision {right / len(found):.3f}"
 
 
-if __name__ == "__main__":
-    links, bundled = labelled_links(), load_weights([])["references"]
-    cases = list(
-        blocked_references(works_of(sorted(FOLDER.glob("*.jsonl.gz")), "references"), links)
-    )
-    found = set()
-    for fold in range(FOLDS):
-        held_out = [case for case in cases if crc32(case[0].encode()) % FOLDS == fold]
-        others = [case for case in cases if crc32(case[0].encode()) % FOLDS != fold]
-        found |= found_links(held_out, fitted(others, links, bundled))
-    print(f"cross-validated: {figures(found, links)}")
-    print(f"bundled: {figures(found_links(cases, bundled), links)}")
-    weights = fitted(cases, links, bundled)
+def labelled_set(name):
+    links = labelled_links(SETS / name)
+    works = works_of(sorted((SETS / name).glob("*.jsonl.gz")), "references")
+    return list(blocked_references(works, links)), links
+
+
+def main():
+    bundled, sets = load_weights([])["references"], {name: labelled_set(name) for name in NAMES}
+    everything = [case for cases, _ in sets.values() for case in cases]
+    all_links = {citing: cited for _, links in sets.values() for citing, cited in links.items()}
+
+    def fold_of(case):
+        return crc32(case[0].encode()) % FOLDS
+
+    def fitted_without(is_held_out):
+        return fitted([case for case in everything if not is_held_out(case)], all_links, bundled)
+
+    by_fold = [fitted_without(lambda case, n=n: fold_of(case) == n) for n in range(FOLDS)]
+    for name, (cases, links) in sets.items():
+        unseen = fitted_without(lambda case, links=links: case[0] in links)
+        folded = {link for case in cases for link in found_links([case], by_fold[fold_of(case)])}
+        print(f"{name}, bundled: {figures(found_links(cases, bundled), links)}")
+        print(f"{name}, fitted without the set: {figures(found_links(cases, unseen), links)}")
+        print(f"{name}, by folds: {figures(folded, links)}")
+    weights = fitted(*sets[REAL], bundled)
     print(f"same: {weights.same}")
     print(*(f"{name}: {weight}" for name, weight in weights.weights.items()), sep="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -54,6 +54,65 @@ def test_a_lookalike_finds_none(reference):
     assert cited(article(), citing(reference)) == []
 
 
+@pytest.mark.parametrize(
+    "reference",
+    [
+        "(1) Tarnow, I.; Müller, J. J. Moss Res. 2020, 12, 45–67.",
+        "Tarnow, I. J. Moss Res. 2020, 12 (3), 45.",
+        "[7] I. Tarnow, J. Müller, J. Moss Res. 12 (2020) 45.",
+        "1 I. Tarnow and J. Müller, Journal of Moss Research 12, 045 (2020).",
+        "Tarnow I, Müller J. J Moss Res. 2020;12(3):45-67.",
+        "Tarnow I (2020) J Moss Res 12:45",
+        "I. Tarnow et al., JMR, vol. 12, no. 3, pp. 45-67, 2020.",
+        "I. Tarnow, <i>J. Moss Res.</i> <b>12</b>, 45&ndash;67 (2020)",
+        f"Tarnow, I.; {'Beta, B.; ' * 150} J. Moss Res. 2020, 12, 45.",
+        "Tarnow, I. J. Moss Res. 2021, 12, 45.",  # The work's year is that of its first day online.
+        {"journal-title": "J Moss Res", "volume": 12, "first-page": 45, "year": 2020},
+    ],
+    ids=lambda reference: str(reference)[:40],
+)
+def test_a_reference_without_a_title_finds_its_work(reference):
+    assert cited(article(), citing(reference)) == [work("moss")]
+
+
+def test_a_journal_may_have_no_volumes_or_number_them_by_year():
+    assert cited(article(volume=""), citing("Tarnow, I. J. Moss Res. 2020, 45.")) == [work("moss")]
+    by_year = citing("I. Tarnow, J. Moss Res. 2020, 45 (2020).")
+    assert cited(article(volume="2020"), by_year) == [work("moss")]
+
+
+@pytest.mark.parametrize(
+    "reference",
+    [
+        "Tarnow, I. Wall Lett. 2020, 12, 45.",
+        "Tarnow, I. J. Moss Res. 2020, 45, 12.",
+        "Tarnow, I. J. Moss Res. 2020, 12, 30–45.",
+        "Tarnow, I. J. Moss Res. 2020, 12(45), 7.",
+        "Tarnow, I. J. Moss Res. 2015, 12, 45.",
+        "Beta, B.; Gamma, G.; Delta, D.; Tarnow, I. J. Moss Res. 2020, 12, 45.",
+        "Tarnow, I. Lichens upon slate roofs near harbours. J. Moss Res. 2020, 12, 45.",
+    ],
+)
+def test_a_place_alone_does_not_make_a_link(reference):
+    assert cited(article(), citing(reference)) == []
+
+
+def test_two_works_of_one_author_on_one_page_are_not_guessed_between():
+    both = article(), article("fern", "Ferns in the shade of bridges")
+    assert cited(*both, citing("Tarnow, I. J. Moss Res. 2020, 12, 45.")) == []
+
+
+@pytest.mark.parametrize("field", ["unstructured", "article-title", "journal-title", "author"])
+def test_the_report_shows_a_reference_without_markup_and_private_data(field, tmp_path):
+    reference = FIELDS | {"unstructured": TEXT, "article-title": TITLE}
+    reference[field] += " <i>ilka@moss.example</i> https://moss.example/?token=s3cret"
+    report = tmp_path / "report.json"
+    Exported([article(), citing(reference)], match="references", report=report)
+    written = report.read_text()
+    assert "moss.example" in written
+    assert not any(each in written for each in ("ilka@", "s3cret", "<i>"))
+
+
 def test_nothing_is_matched_without_the_flag():
     assert cited(article(), citing(TEXT), match="") == []
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import msgpack
 
 from biblift.files.database import open_read_only, open_scratch
-from biblift.resolving.references.comparing import Entry, Target, blocks_of_entry, entry_of
+from biblift.resolving.references.targets import Entry, Target, blocks_of_entry, entry_of
 from biblift.tables.key_filter import KeyFilter, write_key_filter
 
 _BATCH = 1024

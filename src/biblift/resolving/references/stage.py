@@ -15,8 +15,9 @@ from biblift.model.rows import Row, WorkKey
 from biblift.model.works import Reference, Work
 from biblift.resolving.references import citations, comparing
 from biblift.resolving.references.citations import Citable, Citation, CitedWork
-from biblift.resolving.references.comparing import Bibliography, Target
 from biblift.resolving.references.index import Index, write_index
+from biblift.resolving.references.targets import Target, blocks_of_reference, lookalikes, target_of
+from biblift.resolving.references.texts import cleaned, written_out
 from biblift.running.stages import Results, Stages
 from biblift.running.task import Task
 from biblift.spelling import comparable
@@ -24,6 +25,14 @@ from biblift.tables.table import Partition, Slice, Table
 from biblift.tables.workfolder import draft_of
 
 _KIND = "references"
+
+
+class Bibliography(Row):
+    """The references without a DOI of the work whose key this has."""
+
+    references: tuple[Reference, ...]
+    named: dict[int, list[Member]]
+    """By the user's verdicts, and by their places."""
 
 
 class MatchedWorks(Row):
@@ -45,7 +54,7 @@ def give_rows(task: Task, works: list[Work]) -> None:
     task.emit(citations.citables(works, base))
     task.emit(citations.citations(works))
     if matching:
-        task.emit([comparing.target_of(work, base) for work in works])
+        task.emit([target_of(work, base) for work in works])
     for work in works if matching or verdicts else ():
         if work.references:
             named = _named_references(work, verdicts, task.tally.matched) if verdicts else {}
@@ -61,7 +70,7 @@ def _citing_or_cited(named: Named) -> str:
 def _named_references(work: Work, verdicts: Verdicts, matched: set[str]) -> dict[int, list[Member]]:
     """By their places. A verdict means the references of its very words, else the one with them."""
     members = [each for name in work.names for each in verdicts.members.get(f"in {name}", ())]
-    texts = [comparable(comparing.written_out(each)) for each in work.references] if members else []
+    texts = [comparable(written_out(cleaned(each))) for each in work.references] if members else []
     named: dict[int, list[Member]] = {}
     for member in set(members):
         words = comparable(str(verdicts.named(member).signer))
@@ -98,7 +107,7 @@ def _resolve_citations(task: Task, partition: Partition) -> None:
 def _index(task: Task, targets: Table[Target]) -> None:
     largest = task.tools.weights[_KIND].limits["largest block"]
     parts = Partition([targets]).slices()
-    groups = (group for part in parts for group in comparing.lookalikes(part.rows(Target)))
+    groups = (group for part in parts for group in lookalikes(part.rows(Target)))
     with draft_of(task.path("index")) as index, draft_of(task.path("filter")) as filter_:
         write_index(index, filter_, groups, largest)
 
@@ -125,7 +134,7 @@ def _decisions(
     weights = task.tools.weights[_KIND]
     for place, reference in enumerate(row.references):
         decisions = []
-        entries = index.entries(comparing.blocks_of_reference(reference))
+        entries = index.entries(blocks_of_reference(reference))
         if entries and (ranking := comparing.ranked(reference, row.key, entries, weights)):
             a = _side_of_reference(row.key, reference)
             edges = [
@@ -148,7 +157,7 @@ def _decisions(
 
 
 def _side_of_reference(citing: WorkKey, reference: Reference) -> Side:
-    text = comparing.written_out(reference)
+    text = written_out(cleaned(reference))
     name = f"{citing}#{text.replace('#', ' ')}"
     return Side(citing, name, (text, "a reference in this work:"), (citing,), 1)
 
