@@ -40,7 +40,7 @@ class Dblp:
 
     def linked(self, **options):
         self.requests = 0
-        return Exported(WORKS, link_dblp=self.url, **options)
+        return Exported(WORKS, link_dblp=self.url, **{"match": ()} | options)
 
 
 @pytest.fixture(scope="module")
@@ -118,7 +118,7 @@ DAMAGE = {
     "cut off": lambda path: os.truncate(path, 5000),
     "overwritten": lambda path: path.write_bytes(path.read_bytes()[:-8192] + b"\xff" * 8192),
     "a table is gone": altered("DROP TABLE statement"),
-    "an older format": altered("PRAGMA user_version = 1; ALTER TABLE asked RENAME doi TO key"),
+    "an older format": altered("PRAGMA user_version = 1; ALTER TABLE asked RENAME key TO doi"),
 }
 
 

@@ -160,14 +160,14 @@ def test_a_failing_endpoint_fails_the_run(answer, message):
         scripted_server(lambda _: answer) as url,
         pytest.raises(biblift.ServiceError, match=message),
     ):
-        Exported([article("a"), article("b")], link_dblp=url)
+        Exported([article("a"), article("b")], link_dblp=url, match=())
 
 
 def test_an_endpoint_is_asked_in_batches():
     requests = []
     empty = Answer(200, b'{"results": {"bindings": []}}')
     with scripted_server(lambda request: requests.append(request) or empty) as url:
-        Exported([article(f"n{number}") for number in range(250)], link_dblp=url)
+        Exported([article(f"n{number}") for number in range(250)], link_dblp=url, match=())
     assert len(requests) == 3
 
 
@@ -178,9 +178,9 @@ def test_an_endpoint_is_asked_only_about_new_dois_even_after_a_failure(monkeypat
     works = [article("a"), article("b")]
     with scripted_server(lambda _: answers.pop(0)) as url:
         with pytest.raises(biblift.ServiceError):
-            Exported(works, link_dblp=url)
+            Exported(works, link_dblp=url, match=())
         for refresh, left in [(False, 2), (False, 2), (True, 0)]:
-            Exported(works, link_dblp=url, refresh_dblp=refresh)
+            Exported(works, link_dblp=url, match=(), refresh_dblp=refresh)
             assert len(answers) == left
 
 
@@ -188,7 +188,7 @@ def test_a_throttle_is_waited_out(monkeypatch):
     monkeypatch.setattr("biblift.web.session.FIRST_PAUSE", 0)
     answers = [Answer(429, b"")] * 12 + [Answer(200, b'{"results": {"bindings": []}}')]
     with scripted_server(lambda _: answers.pop(0)) as url:
-        assert Exported([article("a")], link_dblp=url).report.exported == 1
+        assert Exported([article("a")], link_dblp=url, match=()).report.exported == 1
 
 
 def test_an_endpoint_that_stops_answering_is_waited_for_at_its_pace(monkeypatch):
@@ -198,7 +198,7 @@ def test_an_endpoint_that_stops_answering_is_waited_for_at_its_pace(monkeypatch)
     empty, times = Answer(200, b'{"results": {"bindings": []}}'), []
     answers = [empty, *[None] * 12, empty]
     with scripted_server(lambda request: times.append(request.time) or answers.pop(0)) as url:
-        assert Exported([article("a"), article("b")], link_dblp=url).report.exported == 2
+        assert Exported([article("a"), article("b")], link_dblp=url, match=()).report.exported == 2
     assert min(later - earlier for earlier, later in pairwise(times)) >= 0.02
 
 

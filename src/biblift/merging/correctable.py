@@ -26,7 +26,10 @@ _KINDS = {
         *("lift:Proceedings", "lift:Thesis", "lift:MastersThesis", "lift:Report", "lift:WebPage"),
     )
 }
-_SOURCE_ID = re.compile(r"https?://(?:www\.)?([a-z0-9]+)\.\S*/([^/\s]+)|([a-z][\w-]*)[:/](\S+)")
+_SOURCE_ID = re.compile(
+    r"https?://(dblp)\.org/rec/([\w/-]+)(?:\.html)?|"  # Its keys have slashes.
+    r"https?://(?:www\.)?([a-z0-9]+)\.\S*/([^/\s]+)|([a-z][\w-]*)[:/](\S+)"
+)
 _LIKE_ORCID = re.compile(r"\borcid\b|^\d{4}-?\d{4}-?\d{4}", re.IGNORECASE)
 _VENUE_NAMES = (VENUE, "dblp:publishedInJournal", "dblp:publishedInBook")
 

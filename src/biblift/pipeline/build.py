@@ -6,10 +6,12 @@ from typing import NamedTuple
 from biblift.identities.memory import read_memory, recall
 from biblift.identities.naming import Names
 from biblift.identities.people import name_people
+from biblift.merging.dblp.index import DblpFiles
 from biblift.pipeline.run import Run
 from biblift.pipeline.stages.describe import describe_entities, describe_works, withdraw
 from biblift.pipeline.stages.map import read_and_map
-from biblift.pipeline.stages.merge import harvest_dblp, merge
+from biblift.pipeline.stages.merge import merge
+from biblift.resolving.dblp.stage import find_in_dblp
 from biblift.resolving.resolve import Resolved, resolve
 from biblift.resolving.works.stage import Records, same_works
 
@@ -18,7 +20,7 @@ class Built(NamedTuple):
     parts: list[Path]
     """The graph's text, validated and in order."""
     records: Records
-    dblp: Path | None
+    dblp: DblpFiles | None
     resolved: Resolved
     names: Names
 
@@ -27,7 +29,7 @@ def build(run: Run) -> Built:
     """read -> map -> merge -> resolve -> name -> describe -> validate -> write"""
     memory = read_memory(run)
     records = same_works(run, read_and_map(run))
-    dblp = harvest_dblp(run, records.versions)
+    dblp = find_in_dblp(run, records)
     admitted = merge(run, records, dblp)
     while True:
         recalled = recall(run, admitted, memory)

@@ -18,6 +18,7 @@ from biblift.tables.table import Partition, Table
 
 _RELATIONS = {
     "works": "{} and {} are one work",
+    "links to dblp": "{} is dblp's record {}",
     "preprints": "{} is a preprint of {}",
     "versions": "{} is a version of {}",
     "references": "the reference {} means {}",

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from biblift.iris import doi_term
 from biblift.mapping.functions.identifiers import orcid, ror
 from biblift.merging.creators import enrich, tidy
-from biblift.merging.dblp.index import PLACE_NAMES, DblpIndex
+from biblift.merging.dblp.index import PLACE_NAMES, DblpIndex, doi_of
 from biblift.model.institutions import Affiliation
 from biblift.model.people import Creator
 from biblift.model.venues import Venue, VenueKey
@@ -54,9 +55,11 @@ def adopt_facts(work: Work, index: DblpIndex) -> None:
         }
         if not records:
             work.notes.append(("dblp has several records with the DOI, and none has the title", ""))
-    if not records:
-        return
-    term, record = next(iter(records.items()))
+    if records:
+        adopt_record(work, *next(iter(records.items())), index)
+
+
+def adopt_record(work: Work, term: str, record: Node, index: DblpIndex) -> None:
     work.dblp = DblpRecord(term, {key: record[key] for key in _VENUE + _PLACE if key in record})
     work.skipped = None
     facts = work.facts = work.facts.copy()
@@ -71,7 +74,17 @@ def adopt_facts(work: Work, index: DblpIndex) -> None:
         work.stated["dblp:primaryDocumentPage"] = record["dblp:primaryDocumentPage"][:1]
     if any(key in record for key in _VENUE):
         work.stated |= {key: record.get(key, []) for key in _VENUE}
+    _adopt_doi(work, record, work.stated)
     _adopt_creators(work, record, index)
+
+
+def _adopt_doi(work: Work, record: Node, stated: Node) -> None:
+    """Where only one of the two has a DOI."""
+    ours, theirs = work.facts.get("lift:doi"), record.get("dblp:doi")
+    if theirs and not ours:
+        stated["dblp:doi"] = sorted({doi_term(doi_of(each)) for each in theirs})
+    elif ours and not theirs and "owl:sameAs" in stated:
+        stated["owl:sameAs"] = list(dict.fromkeys([*stated["owl:sameAs"], doi_term(ours)]))
 
 
 def _adopt_kind(work: Work, record: Node) -> None:

@@ -8,11 +8,11 @@ from pathlib import Path
 from pyoxigraph import Literal, Quad, RdfFormat, parse
 
 from biblift.errors import DataError
+from biblift.merging.dblp.cache import IndexBuilder
 from biblift.merging.dblp.index import (
     FURTHER_LINKS,
     KEYS_BY_IRI,
     PLACE_NAMES,
-    IndexBuilder,
     Statement,
     doi_of,
 )
@@ -20,10 +20,13 @@ from biblift.rdf.terms import literal, term_of, text_of, typed
 from biblift.reading.rdf import blocks_of_lines, quads
 from biblift.reading.streams import UnreadableError
 
-_DOI = text_of(term_of("dblp:doi"))
+_DOI, _TITLE = (text_of(term_of(key)) for key in ("dblp:doi", "dblp:title"))
 _RECORDS_AT_ONCE = 10_000
-_DOI_MARKS = re.compile(re.escape(f"{_DOI}>".encode())), re.compile(rb"\\(?:u00|U000000)[2-7].*")
-"""The property, and an escaped ASCII character that may hide it. One pattern for both is slower."""
+_MARKS = (
+    *(re.compile(re.escape(f"{iri}>".encode())) for iri in (_DOI, _TITLE)),
+    re.compile(rb"\\(?:u00|U000000)[2-7].*"),
+)
+"""The properties, and an escaped ASCII character that may hide one. One pattern is slower."""
 _PLAIN_LINES = re.compile(
     rb"(?>(?><[^>]*+>|_:[^ ]++) <.*+(?:(?<=\.)|(?<=\.\r))(?:\n|\Z)|#.*+\n?|\r?\n)*+"
 )
@@ -33,6 +36,7 @@ _RUNS = re.compile(r"(([^ \n]*+).*+\n?(?>\2 .*+\n?)*+)")
 
 def harvest_dump(path: Path, builder: IndexBuilder) -> None:
     for _ in builder.rounds():
+        builder.expect()
         # A nightly job's new works are mostly newer than the file, and then it is not read.
         if builder.has_list() and not builder.lists_wanted():
             continue
@@ -46,16 +50,16 @@ def harvest_dump(path: Path, builder: IndexBuilder) -> None:
 def _sift_lines(path: Path, builder: IndexBuilder) -> None:
     """N-Triples as dblp writes them. Only the lines that matter are parsed."""
 
-    def doi_lines() -> Iterator[Quad]:
+    def finding_lines() -> Iterator[Quad]:
         for block in blocks_of_lines(path):
             if not _PLAIN_LINES.fullmatch(block) or b"<<(" in block:
                 raise UnreadableError("is not plain N-Triples")
-            lines = [
+            lines = {
                 block[block.rfind(b"\n", 0, at) + 1 : block.find(b"\n", at) + 1 or None]
-                for mark in _DOI_MARKS
+                for mark in _MARKS
                 for at in map(re.Match.start, mark.finditer(block))
-            ]
-            yield from parse(b"".join(lines), RdfFormat.N_TRIPLES)
+            }
+            yield from parse(b"\n".join(lines), RdfFormat.N_TRIPLES)
 
     def about_pending() -> Iterator[Statement]:
         for block in blocks_of_lines(path):
@@ -66,7 +70,7 @@ def _sift_lines(path: Path, builder: IndexBuilder) -> None:
                 lines = "".join(run for subject, (run, _) in pairs if subject in pending)
                 yield from _kept(parse(lines, RdfFormat.N_TRIPLES))
 
-    if _find_records(path, doi_lines(), builder):
+    if _find_records(path, finding_lines(), builder):
         builder.add(about_pending())
         _add_neighbours(builder, about_pending)
 
@@ -95,15 +99,23 @@ def _parse_whole(path: Path, builder: IndexBuilder) -> None:
 
 
 def _find_records(path: Path, statements: Iterable[Quad], builder: IndexBuilder) -> bool:
-    """List the file's DOIs, and make the wanted records pending; false if there are none."""
-    with_doi = (quad for quad in statements if quad.predicate.value == _DOI)
-    records = ((_subject(quad), doi_of(_term(quad.object))) for quad in with_doi)
+    """List the file's DOIs and titles, and make the wanted records pending; false if none is."""
+
+    def clues() -> Iterator[tuple[str, str]]:
+        for quad in statements:
+            iri = quad.predicate.value
+            if iri in (_DOI, _TITLE) and (record := _subject(quad))[0] == "<":
+                term = _term(quad.object)
+                for clue in [doi_of(term)] if iri == _DOI else builder.clues(text_of(term)):
+                    yield record, clue
+
     builder.clear_list()
-    while some := list(islice(records, _RECORDS_AT_ONCE)):
-        builder.offer(some)
-        builder.list_dois(doi for _, doi in some)
+    remaining = clues()
+    while some := list(islice(remaining, _RECORDS_AT_ONCE)):
+        builder.list_clues(some)
     if not builder.has_list():
-        raise DataError(f"{path}: holds no dblp:doi statement, so nothing can be linked to it")
+        raise DataError(f"{path}: holds no dblp:doi or dblp:title, so nothing can be linked to it")
+    builder.take_hits()
     return builder.seek_records()
 
 

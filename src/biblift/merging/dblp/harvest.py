@@ -9,16 +9,25 @@ from pathlib import Path
 from biblift.errors import ServiceError, UsageError
 from biblift.files.database import open_cache
 from biblift.files.scratch import scratch_folder
+from biblift.merging.dblp.cache import FORMAT_VERSION, SCHEMA, IndexBuilder
 from biblift.merging.dblp.dump import harvest_dump
-from biblift.merging.dblp.index import FORMAT_VERSION, SCHEMA, IndexBuilder
+from biblift.merging.dblp.search import Clues, Search
 
 
 def is_endpoint(place: str) -> bool:
     return place.lower().startswith(("http://", "https://"))
 
 
-def harvest(place: str, dois: Iterable[str], index: Path, *, refresh: bool = False) -> str | None:
-    """Keep in `index` what dblp, at `place`, says of the works with these DOIs.
+def harvest(
+    place: str,
+    dois: Iterable[str],
+    searches: Iterable[tuple[str, Search | str]],
+    clues: Clues,
+    index: Path,
+    *,
+    refresh: bool = False,
+) -> str | None:
+    """Keep in `index` what dblp, at `place`, says of the works of these DOIs and searches.
 
     If old answers of an endpoint could not be renewed, this gives the cause.
     """
@@ -30,7 +39,7 @@ def harvest(place: str, dois: Iterable[str], index: Path, *, refresh: bool = Fal
             # A cache that is in use by another run, or out of reach, only costs time.
             scratch = stack.enter_context(scratch_folder(index.parent))
             memory = stack.enter_context(open_cache(scratch / "dblp.sqlite", *form))
-        builder = IndexBuilder(memory, dois)
+        builder = IndexBuilder(memory, dois, searches, clues)
         if is_endpoint(place):
             from biblift.merging.dblp.endpoint import harvest_endpoint
 

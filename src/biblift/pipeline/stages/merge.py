@@ -1,62 +1,37 @@
 """Merge: the versions of each key become a work, which is admitted, skipped or rejected."""
 
-from collections.abc import Iterator
 from contextlib import closing, nullcontext
 from functools import partial
-from pathlib import Path
 
 from biblift.describing.publication import describe
 from biblift.identities import memory
 from biblift.merging.corrections import Correction
-from biblift.merging.dblp.harvest import harvest
-from biblift.merging.dblp.index import DblpIndex
-from biblift.model.works import Version, Work
+from biblift.merging.dblp.index import DblpFiles, DblpIndex
+from biblift.model.works import Work
 from biblift.pipeline.rejects import reject_work
 from biblift.pipeline.run import Run
 from biblift.rdf.terms import term_of
 from biblift.resolving.resolve import Admitted, give_rows, unlinked
 from biblift.resolving.works.stage import Records, versions_by_work
 from biblift.running.task import Task
-from biblift.tables.table import Partition, Table
-from biblift.tables.workfolder import draft_of
+from biblift.tables.table import Partition
 
 _TITLE = term_of("dblp:title")
 
 
-def harvest_dblp(run: Run, versions: Table[Version]) -> Path | None:
-    """An index of what dblp says of the works, under --link-dblp."""
-    if not (run.setup.link_dblp and versions):
-        return None
-    asked = run.book(run.over_each("Asking dblp", _harvest, [versions]))
-    return next(iter(asked.files("dblp")), None)
-
-
-def _harvest(task: Task, versions: Table[Version]) -> None:
-    def dois() -> Iterator[str]:
-        return (each.key for each in versions if "lift:doi" in each.facts)
-
-    if next(dois(), None):
-        with draft_of(task.path("dblp")) as draft:
-            place, refresh = task.setup.link_dblp or "", task.setup.refresh_dblp
-            outage = harvest(place, dois(), draft, refresh=refresh)
-        if outage:
-            cause = "dblp could not be asked again, so its earlier answers were used"
-            task.tally.remark("warning", cause, ("", outage, ""))
-
-
-def merge(run: Run, records: Records, dblp: Path | None) -> Admitted:
-    merged = run.book(run.over("Merging", partial(_merge, dblp_file=dblp), *records))
+def merge(run: Run, records: Records, dblp: DblpFiles | None) -> Admitted:
+    merged = run.book(run.over("Merging", partial(_merge, dblp_files=dblp), *records))
     run.discard(*records)
     return Admitted(merged.table(Work), merged)
 
 
-def _merge(task: Task, partition: Partition, dblp_file: Path | None) -> None:
+def _merge(task: Task, partition: Partition, dblp_files: DblpFiles | None) -> None:
     def watch(_: Work, cause: object) -> None:
         if isinstance(cause, Correction):
             task.tally.matched.add(cause.unmatched)
 
     work_of = task.tools.merger.work_of
-    with closing(DblpIndex(dblp_file)) if dblp_file else nullcontext() as dblp:
+    with closing(DblpIndex(dblp_files)) if dblp_files else nullcontext() as dblp:
         for part in partition.slices():
             works = (work_of(each, dblp, watch) for each in versions_by_work(part).values())
             admit(task, [work for work in works if _admissible(task, work)])

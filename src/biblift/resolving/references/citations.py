@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from biblift.iris import work_term
+from biblift.merging.dblp.index import doi_of
 from biblift.model.rows import Row, WorkKey
 from biblift.model.works import Work
 
@@ -31,6 +32,8 @@ def citables(works: Iterable[Work], base: str) -> Iterator[Citable]:
         term = work_term(base, work)
         if "lift:doi" in work.facts:
             yield Citable(work.key, term)
+        for doi in work.stated.get("dblp:doi", ()) if work.stated else ():
+            yield Citable(doi_of(doi), term)
         for key in work.former_keys:
             yield Citable(key, term)
         for alias in work.facts.get("lift:alias", ()):
