@@ -121,6 +121,11 @@ match:
       other name in ROR: 1
       nothing but the name in ROR: 2
       acronym in ROR: -0.2
+      inactive in ROR: -0.8
+      town in ROR: 1
+      word order as in ROR: 0.2
+      further word of the name in ROR: 1.5  # each, where the name goes on over a comma
+      other word order and town: -4
       most used: 0.1
 
   # Two clusters of signatures whose names can be one person's; docs/people.md explains the features.

@@ -1,11 +1,14 @@
 """Institutions: as records state them, as `--match institutions` infers them, and ROR's dump."""
 
+import gzip
 import json
+import lzma
 import zipfile
 
 import pyoxigraph
 import pytest
 
+from biblift.errors import UsageError
 from biblift.rdf.terms import PREFIXES
 from tests.invented import BASE, Exported, assert_closed, author, crossref, openalex, work
 from tests.support import SHARED, needs_shared, run, write_lines
@@ -119,11 +122,97 @@ def test_the_order_of_records_changes_nothing():
         ("Institute of Physics, Prague", "Institute of Physics, Belgrade"),
         ("University of Miami", "Miami University"),
         ("University of South Australia", "University of South Africa"),
+        ("National University of Singapore", "National University of Ireland"),
+        ("University of Chicago Chicago Illinois USA", "University of Illinois, Chicago, USA"),
+        ("Harlow University, St. Anne, USA", "University of Harlow, Seaton, USA"),
+        ("National Moss, Fern, and Reed Institute", "Orvan Rock, Soil, and Reed Institute"),
+        ("Istituto Italiano di Tecnologia (IIT), Genova", "IIT, Genova, India"),
+        ("UCL, Belgium", "University College London"),
+        ("Mossland University", "Mossland University Medical Center"),
+        ("Dept. of Law, University of California", "Dept. of Art, University of California"),
+        ("Federal University of São, Paulo", "Federal University of São Carlos"),
     ],
 )
 def test_lookalikes_stay_apart(texts):
     one, other = matched(*texts)
     assert one != other
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("CHU de Valmont, France", "Centre Hospitalier Universitaire Valmont"),
+        ("Universitätsklinikum Moosbach", "Moosbach University Hospital"),
+        ("Max Delbrück Center", "Max Delbrueck Centre"),
+        ("Harlow University, Seaton", "University of Harlow, Seaton"),
+        ("Harlow University, Seaton", "University of Harlow"),
+        ("ETH Zürich", "Department of Biology, ETH Zurich"),
+        ("Yale University", "Department of Surgery, Yale School of Medicine"),
+        ("Istituto Italiano di Tecnologia (IIT)", "Italian Institute of Technology, Genoa"),
+        ("IIT Kanpur", "Indian Institute of Technology (IIT), Kanpur, India"),
+        ("Mossland University", "School of Botany Mossland University West Wallton OH USA"),
+        ("Mossland University", "Mossland University 4 Department of Botany, , Wallton"),
+        ("Mossland University of Art", "Mossland University of Art Mossland Germany"),
+        ("University of Mossland", "University of Mossland Tarnow School of Medicine"),
+        ("University of Mossland", "Dept. of Soil, Air and Water Sciences University of Mossland"),
+        ("Università di Muschio", "Istituto di Fisica dell'Università di Muschio"),
+        ("UCSD", "University of California, San Diego School of Medicine"),
+    ],
+)
+def test_forms_of_one_name_meet(texts):
+    one, other = matched(*texts)
+    assert len(one) == 1
+    assert one == other
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Mossland University of Posts and Telecommunications Research Center", None),
+        ("National Moss, Fern, and Lichen Institute", None),
+        ("Mossland Polytechnic Institute", None),
+        ("Boston Consulting Group", None),
+        ("Wallton, Chile and Mossland University, Peru", ["Mossland University"]),
+        ("Mossland University, University Park, PA", ["Mossland University"]),
+        ("Academy for Advanced Moss, Mossland University", ["Mossland University"]),
+        ("Instituto Musgo (CSIC), Spain", ["Instituto Musgo", "CSIC"]),
+        ("Independent Researcher; Mossland University", ["Mossland University"]),
+    ],
+)
+def test_a_name_is_read_whole(text, names):
+    graph, [found] = exported(text, match="institutions")
+    whole = text.removesuffix(" Research Center")
+    assert [graph[each]["dblp:primaryInstitutionName"][0] for each in found] == (names or [whole])
+
+
+NOWHERE = [
+    "Independent Researcher",
+    "Freelance writer, London, UK",
+    "Unaffiliated",
+    "Department of Physics",
+    "Dept. of Bryology, Faculty of Science",
+    "School of Medicine",
+    "Germany",
+]
+
+
+@pytest.mark.parametrize("text", NOWHERE)
+def test_what_is_no_institution_stays_an_affiliation(text):
+    graph = Exported([paper(0, text)], match="institutions", strict=True)
+    assert not graph.of_type("Institution")
+    [organisation] = graph.signed(work(0), "schema:affiliation")
+    assert graph[organisation]["schema:name"] == [text]
+
+
+def test_a_correction_places_a_bare_department(tmp_path):
+    file = corrections(tmp_path, {"same": [NOWHERE[3], MOSSLAND], "kind": "institutions"})
+    assert matched(NOWHERE[3], corrections=file) == [[MOSSLAND]]
+
+
+def test_a_campus_is_told_by_the_name_that_ror_has():
+    stated = ("University of Orvania", MOSSLAND), ("University of Orvania–Southport", OTHER)
+    texts = "Dept. of Botany, University of Orvania, Southport, USA", "Univ. of Orvania, Northfield"
+    assert matched(*stated, *texts)[2:] == [[OTHER], [MOSSLAND]]
 
 
 def test_an_acronym_is_its_name():
@@ -239,6 +328,52 @@ def test_rors_dump_describes_the_parents_that_no_work_names(tmp_path):
     graph = Exported([paper(0, (None, MOSSLAND))], ror_data=dump(tmp_path, *units), strict=True)
     assert graph[OTHER]["schema:parentOrganization"] == [top]
     assert graph[top]["dblp:primaryInstitutionName"] == ["Society"]
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, lzma.compress])
+def test_rors_dump_may_be_compressed(tmp_path, compress):
+    file = tmp_path / "ror.json.z"
+    file.write_bytes(compress(json.dumps([organisation(MOSSLAND, "RU")]).encode()))
+    graph, found = exported("Mossland University", ror_data=file, match="institutions")
+    assert found == [[MOSSLAND]]
+    assert country_of(graph, MOSSLAND) == ["Russia"]
+    file.write_bytes(file.read_bytes()[:-20])
+    with pytest.raises(UsageError, match="cut off"):
+        exported("Mossland University", ror_data=file, match="institutions")
+
+
+def succeeded(ror, successor, status="withdrawn"):
+    names = [{"value": f"Moss College {ror[-9:]}", "types": ["ror_display"]}]
+    link = {"type": "successor", "id": successor}
+    return organisation(ror, "DE", status=status, names=names, relationships=[link])
+
+
+@pytest.mark.parametrize("match", ["works", "institutions"])
+def test_a_withdrawn_record_leads_to_its_successor(tmp_path, match):
+    first, closed, circular = (f"https://ror.org/0{n}abcde12" for n in (6, 7, 8))
+    chain = succeeded(first, OTHER), succeeded(OTHER, MOSSLAND), organisation(MOSSLAND, "DE")
+    others = succeeded(closed, MOSSLAND, "inactive"), succeeded(circular, circular)
+    stated = [(None, each) for each in (first, closed, circular)]
+    file = dump(tmp_path, *chain, *others)
+    graph, found = exported(*stated, "Moss College 06abcde12", ror_data=file, match=match)
+    assert found == [[MOSSLAND], [closed], [circular], [MOSSLAND]]
+    assert graph[MOSSLAND]["dblp:primaryInstitutionName"] == ["Mossland University"]
+
+
+def test_an_active_record_goes_before_an_inactive_namesake(tmp_path):
+    file = dump(
+        tmp_path, organisation(MOSSLAND, "DE", status="inactive"), organisation(OTHER, "DE")
+    )
+    assert matched("Mossland University", SPELLINGS[0], ror_data=file) == [[OTHER]] * 2
+
+
+def test_the_town_tells_namesakes_in_ror_apart(tmp_path):
+    place = {"geonames_details": {"name": "Seaton", "country_code": "DE"}}
+    file = dump(
+        tmp_path, organisation(MOSSLAND, "DE"), organisation(OTHER, "DE", locations=[place])
+    )
+    found = matched(SPELLINGS[0], "Mossland University, Seaton, Germany", ror_data=file)
+    assert found == [[MOSSLAND], [OTHER]]
 
 
 def test_the_country_tells_namesakes_in_ror_apart(tmp_path):

@@ -8,6 +8,7 @@ from biblift.model.institutions import Institution, InstitutionLinks
 from biblift.model.people import Creator
 from biblift.rdf.terms import Node, literal, term_of
 from biblift.resolving.institutions.stated import ROR, name_slug, ror_term
+from biblift.resolving.institutions.vocabulary import vocabulary
 
 _ORGANISATION = [term_of("schema:Organization")]
 _INSTITUTION = [term_of("dblp:Institution")]
@@ -96,9 +97,11 @@ def _location(code: str | None, state: str | None, city: str | None, base: str) 
 def _country_name(code: str) -> str:
     """A code that ISO 3166 lacks stands for itself.
 
-    >>> _country_name("DE"), _country_name("KR"), _country_name("ZZ")
-    ('Germany', 'South Korea', 'ZZ')
+    >>> _country_name("DE"), _country_name("KR"), _country_name("RU"), _country_name("ZZ")
+    ('Germany', 'South Korea', 'Russia', 'ZZ')
     """
+    if usual := vocabulary().country_names.get(code):
+        return usual
     import pycountry  # Slow to load, and many inputs name no country.
 
     country = pycountry.countries.get(alpha_2=code)

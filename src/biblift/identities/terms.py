@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from biblift.iris import slug
 from biblift.merging.venues import wording
 from biblift.rdf.terms import Node, term_of, text_of
-from biblift.resolving.institutions.affiliations import vocabulary
+from biblift.resolving.institutions.vocabulary import vocabulary
 from biblift.spelling import compatible
 
 _OF_A_NAME = re.compile(

@@ -1,314 +1,206 @@
 """Reading an affiliation: which parts of its text name institutions, and where those are."""
 
-import re
-from collections.abc import Iterator, Sequence
-from enum import IntEnum
-from functools import cache, cached_property, lru_cache
-from itertools import dropwhile
+from functools import lru_cache
 from typing import NamedTuple
 
-from biblift.files import MAPPINGS
-from biblift.reading.yaml_file import load_yaml
-from biblift.spelling import fold
+from biblift.resolving.institutions.parts import Part, parts_of
+from biblift.resolving.institutions.vocabulary import Kind, Words, vocabulary
 
-_LONGEST_TEXT = 1000
-_NOISE = re.compile(r"#(?:TAB|[RN])#|(?:[Ee]-?mail:? ?)?(?<!\S)\S+@\S+|https?://\S+")
-_FOOTNOTE = re.compile(r"^[\W\d_]*(?:[a-z] ?(?=[A-Z][a-z]{2}))?(?:(?:From|and) )?")
-_BREAK = re.compile(r"[,;:()\[\]|/，；]| [-–—]+ |(?<=[a-z]{7})\. ")
-_GLUED = re.compile(r"(?<=[a-z]{4})(?=[A-Z][a-z]{2})")
-_DIGIT = re.compile(r"\d")
-_AND = re.compile(r" (?:and|&) ")
-_WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
-
-
-_Token = tuple[str, tuple[str, ...]]
-"""What stands between spaces, and its words."""
-
-
-class Kind(IntEnum):
-    ADDRESS = 0
-    UNIT = 1
-    PLAIN = 2
-    """A town, or a name without a telling word, such as a company's."""
-    LESSER = 3
-    HOSPITAL = 4
-    WHOLE = 5
+_MOST_PARTS = 4
+"""Of one name with commas."""
 
 
 class Name(NamedTuple):
     """A part of a text that names an institution, perhaps with more words around the name."""
 
     text: str
-    words: tuple[str, ...]
+    words: Words
     country: str | None
-    places: tuple[str, ...]
+    places: Words
     """The words of the address that follows."""
-    after_unit: bool
-    """Whether a department stood right before it, so that its first words may be that one's."""
-
-
-class _Part(NamedTuple):
-    text: str
-    words: tuple[str, ...]
-    kind: Kind
-    country: str | None = None
     after_unit: bool = False
+    """Whether a department stood right before it, so that its first words may be that one's."""
+    open_end: bool = False
+    """Whether its last words may be those of a department or an address that followed."""
+    wider: tuple[str, ...] = ()
+    """Its words with those of the next parts, as ROR may have them: a campus, or a list."""
+    vague: bool = False
+    """Whether it is an institution only if ROR knows it, as "School of Medicine" is."""
 
 
-class Vocabulary:
-    """mappings/institution-words.yml"""
-
-    def __init__(self) -> None:
-        table = load_yaml(MAPPINGS / "institution-words.yml")
-
-        def listed(name: str) -> frozenset[str]:
-            return frozenset(table[name].split())
-
-        self.whole, self.hospital, self.lesser = map(listed, ("whole", "hospital", "lesser"))
-        self.unit, self.legal, self.streets = map(listed, ("unit", "legal forms", "streets"))
-        self.heads = self.whole | self.hospital | self.lesser
-        self.units = self.unit | self.lesser
-        self.subjects, self.qualifiers = listed("subjects"), listed("qualifiers")
-        self.generic = self.qualifiers | self.subjects | self.heads | self.unit | self.legal
-        self._ignored, self._ordered = listed("ignored"), listed("order matters")
-        self._same = {
-            each: str(w) for w, others in table["same"].items() for each in others.split()
-        }
-        self._acronyms = {str(short): str(full) for short, full in table["acronyms"].items()}
-        self._meaning = lru_cache(1 << 14)(self._meaning_of)
-        self.campuses = {self.key(self.words(each)) for each in table["campuses"].split(",")}
-        self._other_countries = table["countries"]
-
-    @cached_property
-    def countries(self) -> dict[tuple[str, ...], str]:
-        import pycountry  # Slow to load, and most runs do not match institutions.
-
-        names = [
-            (getattr(country, field, ""), country.alpha_2)
-            for country in pycountry.countries
-            for field in ("name", "common_name")
-        ]
-        names += [
-            (n, str(code)) for code, own in self._other_countries.items() for n in own.split(",")
-        ]
-        # In an address, Georgia is more often the state.
-        return {self.words(n): code for n, code in names if n not in ("", "Georgia")}
-
-    def _meaning_of(self, written: str) -> tuple[str, ...]:
-        if full := self._acronyms.get(written if len(written) < 5 else written.upper()):
-            return self.words(full)
-        word = fold(written)
-        return () if word in self._ignored else (self._same.get(word, word),)
-
-    def words(self, text: str) -> tuple[str, ...]:
-        meaning = self._meaning
-        return tuple([word for written in _WORD.findall(text) for word in meaning(written)])
-
-    def key(self, words: Sequence[str]) -> str:
-        """The same for "Univ. of Tartu" and "Tartu University"."""
-        if len(words) == 2 and not self._ordered.isdisjoint(words):
-            return " ".join(words)
-        return " ".join(sorted(set(words) - self.legal))
-
-    def is_generic(self, words: Sequence[str]) -> bool:
-        return self.generic.issuperset(words)
-
-    def needs_place(self, words: Sequence[str]) -> bool:
-        return self.is_generic(words) or self.key(words) in self.campuses
-
-    def kind(self, words: Sequence[str]) -> Kind:
-        if words[-1] in self.streets:
-            return Kind.ADDRESS
-        if not self.whole.isdisjoint(words) or (words[-1] in self.legal and len(words) > 1):
-            return Kind.WHOLE
-        if words[0] in self.unit or words[-1] in self.unit:
-            return Kind.UNIT
-        if not self.hospital.isdisjoint(words):
-            return Kind.HOSPITAL
-        if not self.streets.isdisjoint(words):
-            return Kind.ADDRESS
-        if not self.lesser.isdisjoint(words):
-            return Kind.WHOLE if _is_college_of_technology(words) else Kind.LESSER
-        if not all(map(str.isalpha, words)):
-            return Kind.ADDRESS
-        return Kind.UNIT if self.is_generic(words) else Kind.PLAIN
+class Reading(NamedTuple):
+    names: list[Name]
+    is_nowhere: bool = False
+    """Whether the text plainly names no institution. Others without a name stand for themselves."""
 
 
-def _is_college_of_technology(words: Sequence[str]) -> bool:
-    return "institute technology" in " ".join(words[1:])
-
-
-vocabulary = cache(Vocabulary)
-
-
-def names_in(text: str, country: str | None = None) -> list[Name]:
+def read(text: str, country: str | None = None) -> Reading:
     """The institutions that an affiliation names. `country` is for those without an address.
 
-    >>> [(name.text, name.country) for name in names_in("2Dept. of Moss, Univ. of Tartu, Estonia")]
+    >>> [(x.text, x.country) for x in read("2Dept. of Moss, Univ. of Tartu, Estonia").names]
     [('Univ. of Tartu', 'EE')]
-    >>> [name.text for name in names_in("Mossland University and Wall Inc., Berlin")]
+    >>> [name.text for name in read("Mossland University and Wall Inc., Berlin").names]
     ['Mossland University', 'Wall Inc']
+    >>> read("Department of Physics").is_nowhere
+    True
     """
-    parts = list(_parts(text))
-    names = [_located(parts, place) for place in _chosen(parts)]
-    if country:
-        names = [name._replace(country=name.country or country) for name in names]
-    return list({name.words: name for name in names}.values())
+    parts = parts_of(text, country)
+    if not parts:
+        return Reading([], is_nowhere=True)
+    unattached = _is_nobody(parts[0])
+    chosen = _chosen(parts, unattached=unattached)
+    names = [_located(parts, place, country) for place in chosen or [0]]
+    if not chosen:
+        names = [names[0]._replace(vague=True)]
+    elif len(names) > 1:
+        names = list({name.words: name for name in names}.values())
+    is_vague = all(name.vague for name in names)
+    return Reading(names, is_vague and (unattached or all(map(_is_bare, parts))))
 
 
-def _parts(text: str) -> Iterator[_Part]:
+def _is_nobody(part: Part) -> bool:
+    """As "Independent Researcher" and "Freelance" are."""
     known = vocabulary()
-    previous = None
-    for piece in _pieces(_NOISE.sub(" ", text[:_LONGEST_TEXT])):
-        words = known.words(piece)
-        if not words:
-            continue
-        if previous and len(words) <= 2 and known.legal.issuperset(words) and piece != "CO":
-            previous = previous._replace(kind=Kind.WHOLE)
-            continue
-        if previous:
-            yield previous
-        if country := known.countries.get(tuple(filter(str.isalpha, words))):
-            previous = _Part(piece, words, Kind.ADDRESS, country)
-        else:
-            previous = _trimmed(piece, words)
-    if previous:
-        yield previous
-
-
-def _pieces(text: str) -> Iterator[str]:
-    """The text between punctuation marks, cut also between two names that "and" joins."""
-    for piece in _BREAK.split(text):
-        piece = _FOOTNOTE.sub("", piece, 1).rstrip(" .*†‡")
-        if len(piece) > 30:
-            piece = _GLUED.sub(" ", piece)
-        start = 0
-        for joint in _AND.finditer(piece):
-            if _are_two_names(piece[start : joint.start()], piece[joint.end() :]):
-                yield piece[start : joint.start()]
-                start = joint.end()
-        yield piece[start:]
-
-
-def _are_two_names(one: str, other: str) -> bool:
-    """Not so in "Institute of Food and Health Research" or "X Institute and State University"."""
-    known = vocabulary()
-    left = known.words(one)
-    if len(one) > 2 and one.isalpha() and one.isupper() and other.startswith("Univ"):
-        return True
-    if not _is_name(left) or not _is_name(right := known.words(other)):
+    if known.nobody.isdisjoint(part.words) or not known.heads.isdisjoint(part.words):
         return False
-    left_is_complete = known.kind(left) > Kind.LESSER or left[-1] in known.heads
-    return left_is_complete and right[0] not in known.subjects | known.qualifiers
+    return known.is_generic([word for word in part.words if word not in known.nobody])
 
 
-def _is_name(words: tuple[str, ...]) -> bool:
+def _is_bare(part: Part) -> bool:
     known = vocabulary()
-    return bool(words) and known.kind(words) >= Kind.LESSER and not known.is_generic(words)
+    if part.kind == Kind.ADDRESS:
+        town = tuple(filter(str.isalpha, part.words))
+        has_postcode = any(word.isdigit() and len(word) > 3 for word in part.words)
+        return town in known.countries or (has_postcode and len(town) <= 1)
+    unknown = sum(not known.is_generic([word]) for word in part.words)
+    if part.kind == Kind.UNIT:
+        return unknown <= (not known.departments.isdisjoint(part.words))
+    return not unknown and part.words[0] in known.lesser
 
 
-def _trimmed(text: str, words: tuple[str, ...]) -> _Part:
-    """A part without the department or the country that no comma sets off from the name."""
-    known = vocabulary()
-    if len(words) < 3 or known.heads.isdisjoint(words):
-        return _Part(text, words, known.kind(words))
-    tokens, country = _without_country([(token, known.words(token)) for token in text.split()])
-    tokens = _without_postcode(tokens)
-    rest = _without_leading_unit(tokens)
-    name = _without_trailing_unit(rest)
-    words = _words_of(name)
-    text = " ".join(token for token, _ in name)
-    return _Part(text, words, known.kind(words), country, after_unit=rest is not tokens)
-
-
-def _without_country(tokens: list[_Token]) -> tuple[list[_Token], str | None]:
-    known = vocabulary()
-    for length in (2, 1):
-        before = tokens[-length - 1][1] if len(tokens) > length else ()
-        # As in "University of Ghana" and "University of South Australia".
-        belongs = not before or before[-1] in known.qualifiers
-        if not belongs and (country := known.countries.get(_words_of(tokens[-length:]))):
-            return tokens[:-length], country
-    return tokens, None
-
-
-def _without_postcode(tokens: list[_Token]) -> list[_Token]:
-    for place, (token, _) in enumerate(tokens):
-        if len(token) > 2 and _DIGIT.search(token) and _is_name(_words_of(tokens[:place])):
-            return tokens[:place]
-    return tokens
-
-
-def _without_leading_unit(tokens: list[_Token]) -> list[_Token]:
-    """As in "School of Physics Mossland University"."""
-    known, first = vocabulary(), tokens[0][1]
-    if known.units.isdisjoint(first):
-        return tokens
-    of_unit = known.units | known.subjects
-    rest = list(dropwhile(lambda token: of_unit.issuperset(token[1]), tokens))
-    words = _words_of(rest)
-    if len(tokens) - len(rest) < 2:
-        return tokens  # As in "Instituto Politécnico de Mossland".
-    above = known.whole if known.unit.isdisjoint(first) else known.heads
-    return rest if _is_name(words) and not above.isdisjoint(words) else tokens
-
-
-def _without_trailing_unit(tokens: list[_Token]) -> list[_Token]:
-    """As in "Mossland University School of Law" and "University of Mossland School of Law"."""
-    known = vocabulary()
-    for place in range(2, len(tokens)):
-        if known.units.isdisjoint(tokens[place][1]) or not tokens[place - 1][1]:
-            continue
-        name, rest = _words_of(tokens[:place]), _words_of(tokens[place:])
-        ends = name[-1] in known.whole or (name[0] in known.whole and name[-1] not in known.generic)
-        if ends and not known.is_generic(name) and known.whole.isdisjoint(rest):
-            return tokens[:place]
-    return tokens
-
-
-def _words_of(tokens: list[_Token]) -> tuple[str, ...]:
-    return tuple([word for _, words in tokens for word in words])
-
-
-def _chosen(parts: list[_Part]) -> list[int]:
+def _chosen(parts: list[Part], *, unattached: bool) -> list[int]:
     """Every whole institution; else the hospitals; else the likeliest of the other parts."""
     known = vocabulary()
-    for kind in (Kind.WHOLE, Kind.HOSPITAL, Kind.LESSER):
-        found = [place for place, part in enumerate(parts) if part.kind == kind]
-        if proper := [place for place in found if not known.is_generic(parts[place].words)]:
-            return proper[-1:] if kind == Kind.LESSER else proper
-        if found and kind == Kind.WHOLE:
-            return found[:1]
-    plain = [place for place, part in enumerate(parts) if part.kind == Kind.PLAIN]
-    lesser = [place for place, part in enumerate(parts) if part.kind >= Kind.LESSER]
-    for place in plain:
-        is_acronym = parts[place].text.isupper() and len(parts[place].text) > 2
-        # A part near the end is a town.
-        if place == 0 or is_acronym or (not lesser and place < len(parts) - 3):
-            return [place]
-    return lesser[-1:]
+    named = [place for place, part in enumerate(parts) if part.kind >= Kind.LESSER]
+    for kind in sorted({parts[place].kind for place in named}, reverse=True):
+        found = [place for place in named if parts[place].kind == kind]
+        proper = [place for place in found if _is_proper(parts[place].words)]
+        if kind == Kind.WHOLE:
+            return _with_institute(parts, _without_their_units(parts, proper) or found[:1])
+        if proper and kind == Kind.LESSER:
+            # "Mossland Space Centre" is above "Institute of Lichens", wherever it stands.
+            return ([x for x in proper if parts[x].words[0] not in known.heads] or proper)[-1:]
+        if proper:
+            return _with_institute(parts, proper[:1]) if kind == Kind.LISTED else proper
+    for place, part in enumerate(parts):
+        if part.kind == Kind.PLAIN and not unattached:
+            # A part near the end is a town.
+            is_early = place == 0 or (not named and place < len(parts) - 3)
+            if is_early or _has_acronym(part):
+                return [place]
+    return named[-1:]
 
 
-def _located(parts: list[_Part], place: int) -> Name:
+def _is_proper(words: Words) -> bool:
     known = vocabulary()
-    text, words, _, _, after_unit = parts[place]
-    country = _country_of(parts[place:])
-    address = [
-        part
-        for part in parts[place + 1 :]
-        if part.kind in (Kind.PLAIN, Kind.ADDRESS) and part.words not in known.countries
+    return not known.is_generic(words) or known.is_listed(words)
+
+
+def _has_acronym(part: Part) -> bool:
+    first = part.text.split()[0]
+    return len(first) > 2 and first.isupper() and (first == part.text or not part.text.isupper())
+
+
+def _without_their_units(parts: list[Part], places: list[int]) -> list[int]:
+    """Beside a university, "Sahlgrenska Academy" and "University Centre for Ferns" are its own."""
+    if len(places) < 2:
+        return places
+    known = vocabulary()
+
+    def is_unit(words: Words) -> bool:
+        if "university" in words:
+            return words[0] == "university" and len(words) > 1 and words[1] in known.units
+        return "academy" in words and (words[0] == "academy" or words[-1] == "academy")
+
+    return [place for place in places if not is_unit(parts[place].words)] or places
+
+
+def _with_institute(parts: list[Part], places: list[int]) -> list[int]:
+    """In "Mossland Institute of Zoology, Chinese Academy of Sciences" both count."""
+    known = vocabulary()
+    if any(known.key(parts[place].words) not in known.umbrellas for place in places):
+        return places
+    institutes = [
+        place
+        for place, part in enumerate(parts[: places[0]])
+        if part.kind == Kind.LESSER and "institute" in part.words and _is_proper(part.words)
     ]
-    if known.needs_place(words):
-        towns = (each for each in address if known.streets.isdisjoint(each.words))
-        for town in towns:
-            if name := " ".join(each for each in town.text.split() if not _DIGIT.search(each)):
-                text, words = f"{text}, {name}", words + known.words(name)
+    return [*institutes[-1:], *places]
+
+
+def _located(parts: list[Part], place: int, country: str | None) -> Name:
+    known, part = vocabulary(), parts[place]
+    text, words, vague = part.text, part.words, False
+    following = parts[place + 1 :]
+    address = [x for x in following if x.kind in (Kind.PLAIN, Kind.ADDRESS) and not x.country]
+    country = _country_of(parts[place:]) or country
+    is_abroad = part.home and country and part.home != country and part.kind == Kind.LESSER
+    if is_abroad or known.needs_place(words):
+        town = _campus(following[0]) if following and known.key(words) in known.campuses else None
+        town = town or next(filter(None, map(_town, address)), None)
+        if town := town or (country if is_abroad else None):
+            text, words = f"{text}, {town}", words + known.words(town)
+        else:
+            vague = not country
+    places = tuple(sorted({word for each in address for word in _place_words(each.words)}))
+    cuts = part.after_unit, part.open_end
+    return Name(text, words, country, places, *cuts, _wider(parts, place), vague)
+
+
+@lru_cache(1 << 12)
+def _place_words(words: Words) -> Words:
+    known = vocabulary()
+    return tuple(
+        x for x in words if x.isalpha() and x not in known.generic and x not in known.streets
+    )
+
+
+def _town(part: Part) -> str | None:
+    if not vocabulary().streets.isdisjoint(part.words):
+        return None
+    return " ".join(x for x in part.text.split() if not any(map(str.isdigit, x)))
+
+
+def _campus(part: Part) -> str | None:
+    """The town in "San Diego School of Medicine"."""
+    known = vocabulary()
+    if part.kind != Kind.LESSER:
+        return None
+    written = part.text.split()
+    stop = next((n for n in (1, 2) if known.is_generic(known.words(" ".join(written[n:])))), 0)
+    return None if known.is_generic(part.words[:stop]) else " ".join(written[:stop])
+
+
+def _wider(parts: list[Part], place: int) -> tuple[str, ...]:
+    """The runs of parts around a name that could be one name."""
+    known, first = vocabulary(), place
+    while first and place - first < _MOST_PARTS - 1:
+        if parts[first - 1].words[0] in known.departments:
+            break
+        first -= 1
+    runs = []
+    for start in range(first, place + 1):
+        words: Words = ()
+        for stop, part in enumerate(parts[start : start + _MOST_PARTS], start):
+            if stop > place + 1 and part.kind == Kind.ADDRESS:
                 break
-    places = {word for part in address for word in part.words if word.isalpha()} - known.generic
-    return Name(" ".join(text.split()), words, country, tuple(sorted(places)), after_unit)
+            words += part.all_words
+            if stop >= place and words != parts[place].words:
+                runs.append(" ".join(words))
+    return tuple(runs)
 
 
-def _country_of(parts: list[_Part]) -> str | None:
+def _country_of(parts: list[Part]) -> str | None:
     """The last before the next institution: "St Lucia, Australia" is in Australia."""
     country = None
     for part in parts:

@@ -11,10 +11,11 @@ from biblift.matching.best import best
 from biblift.matching.edges import CORRECTED, Decision, Edge, Fate, Ground, Side, decided
 from biblift.model.institutions import Institution
 from biblift.rdf.terms import text_of
-from biblift.resolving.institutions import register
-from biblift.resolving.institutions.affiliations import Name, names_in
+from biblift.resolving.institutions import scoring
+from biblift.resolving.institutions.affiliations import Name, Reading, read
 from biblift.resolving.institutions.answers import Answers
-from biblift.resolving.institutions.register import Bearer, Candidate
+from biblift.resolving.institutions.register import Bearer
+from biblift.resolving.institutions.scoring import Candidate
 from biblift.resolving.institutions.stated import (
     ROR,
     AffiliationText,
@@ -43,6 +44,8 @@ class Placement(NamedTuple):
     institutions: list[Institution]
     """None, if the text stands for itself."""
     decisions: list[Decision]
+    is_nowhere: bool = False
+    """Whether it is no institution, not even one of its own."""
 
 
 class Directory:
@@ -54,8 +57,7 @@ class Directory:
         self._by_exact_name = Lookup(resolved.by_exact_name, ExactName)
         self._by_words = Lookup(resolved.by_words, list[Bearer])
         self._exact: dict[str, ExactName] = {}
-        self._bearers: dict[str, list[Bearer]] = {}
-        self._spans: dict[Name, dict[str, tuple[int, int]]] = {}
+        self._rankings: dict[Name, list[Candidate]] = {}
         # Finding what thousands of entries mean takes longer than a task's own work.
         key = _KIND, resolved.by_term, resolved.by_exact_name, resolved.by_words
         if key not in task.tools.memo:
@@ -64,9 +66,9 @@ class Directory:
         self.answers = task.tools.memo[key]
 
     def _leads_to(self, text: str) -> tuple[str, ...]:
-        names = names_in(text) if self._matching else []
-        self.prepare([text], names)
-        placement = self.placement(AffiliationText(text, None, []), names)
+        reading = read(text) if self._matching else Reading([])
+        self.prepare([text], reading.names)
+        placement = self.placement(AffiliationText(text, None, []), reading)
         return tuple(each.term for each in placement.institutions)
 
     def _answer_on(self, ours: list[str], theirs: str) -> bool | None:
@@ -75,12 +77,15 @@ class Directory:
     def prepare(self, texts: list[str], names: list[Name]) -> None:
         """Look up at once what the next texts, and the names in them, may lead to."""
         self._exact = self._by_exact_name.among(list(map(name_slug, texts)))
-        self._spans = {name: register.spans_of(name) for name in set(names)}
-        self._bearers = self._by_words.among(list(set().union(*self._spans.values())))
+        distinct = set(names)
+        bearers = self._by_words.among(list(set().union(*map(scoring.blocks_of, distinct))))
+        self._rankings = {name: scoring.ranked(name, bearers, self._weights) for name in distinct}
 
-    def placement(self, text: AffiliationText, names: list[Name]) -> Placement:
+    def placement(self, text: AffiliationText, reading: Reading) -> Placement:
         own = text_term(self._base, text.key)
-        found = self._placement(text, own, names)
+        found = self._placement(text, own, reading.names)
+        if reading.is_nowhere and not found.institutions and not self.answers.entries_on([own]):
+            return found._replace(is_nowhere=True)
         for each in found.decisions if self.answers else ():
             if self._answer_on([own], each.edge.b.item):
                 each.edge = replace(each.edge, ground=Ground.CORRECTION, cause="correction")
@@ -107,9 +112,7 @@ class Directory:
         """A name that is no other institution's is one of its own."""
         weights, term = self._weights, text_term(self._base, name.text)
         institution = Institution(term, (name.text,), name.country)
-        ranking = []
-        if term not in self.answers.parted:
-            ranking = register.ranked(name, self._spans[name], self._bearers, weights)
+        ranking = [] if term in self.answers.parted else self._rankings[name]
         if len(ranking) == 1 and ranking[0].bearer.term == own == term:
             found.institutions.append(institution)
             return
@@ -123,6 +126,8 @@ class Directory:
                 decisions[0] = decided(_KIND, edge, Fate.APART, CORRECTED)
             else:
                 institution = replace(institution, term=edge.b.item)
+        elif name.vague:
+            return
         elif term != own:
             b = _side_of(term, name.text, name.country)
             edge = Edge(a, b, Ground.SIMILARITY, "a name in the text", noun="affiliations")

@@ -11,7 +11,7 @@ from biblift.model.institutions import Affiliation, Institution, InstitutionLink
 from biblift.model.rows import Alias, Basis, Holder, Row
 from biblift.model.works import Work
 from biblift.resolving.institutions import register, stated
-from biblift.resolving.institutions.affiliations import Name, names_in
+from biblift.resolving.institutions.affiliations import Reading, read
 from biblift.resolving.institutions.directory import Directory, Resolved
 from biblift.resolving.institutions.register import Bearers, Spelling
 from biblift.resolving.institutions.ror_data import ror_claims
@@ -38,7 +38,7 @@ class _Reading(Row):
     """A text with the names in it."""
 
     text: AffiliationText
-    names: list[Name]
+    reading: Reading
 
 
 def give_rows(task: Task, works: list[Work]) -> None:
@@ -54,14 +54,14 @@ def resolve(run: Stages, rows: Results, holders: Path | None) -> Resolved:
     resolved.by_exact_name = run.look_up("Indexing exact names", _by_name, joined.table(ExactName))
     readings = Table(_Reading)
     if _KIND in run.setup.match:
-        read = run.over("Reading affiliations", _read, texts)
-        readings, spellings = read.table(_Reading), read.table(Spelling) + joined.table(Spelling)
+        done = run.over("Reading affiliations", _read, texts)
+        readings, spellings = done.table(_Reading), done.table(Spelling) + joined.table(Spelling)
         step = partial(_register, holders=holders)
         registered = run.defer(run.over("Registering names", step, spellings))
         resolved.by_words = run.look_up("Indexing all names", _by_words, registered.table(Bearers))
         known += registered.table(InstitutionClaim)
     resolved.by_term = run.look_up("Indexing institutions", _by_term, known)
-    if resolved.by_term or run.tools.corrections.verdicts(_KIND):
+    if readings or resolved.by_term or run.tools.corrections.verdicts(_KIND):
         place = partial(_place, resolved=resolved)
         placed = run.defer(run.over("Placing affiliations", place, readings or texts))
         resolved.tables = [placed.table(Placed)]
@@ -95,9 +95,9 @@ def _texts(part: Slice) -> list[AffiliationText]:
 
 def _read(task: Task, partition: Partition) -> None:
     for part in partition.slices():
-        readings = [_Reading(x.key, x, names_in(x.key, x.country)) for x in _texts(part)]
+        readings = [_Reading(x.key, x, read(x.key, x.country)) for x in _texts(part)]
         task.emit(readings)
-        task.emit(register.spellings_of(name for each in readings for name in each.names))
+        task.emit(register.spellings_of(name for x in readings for name in x.reading.names))
 
 
 def _register(task: Task, partition: Partition, holders: Path | None) -> None:
@@ -124,7 +124,7 @@ def _by_term(task: Task, claims: Table[InstitutionClaim]) -> Entries:
         ):
             yield claim.key, claim.institution
             for alias in claim.aliases:
-                yield f"<{alias}>", Institution(claim.key)
+                yield f"<{alias}>", Institution(claim.institution.term)
 
 
 def _by_name(task: Task, names: Table[ExactName]) -> Entries:
@@ -137,23 +137,23 @@ def _by_name(task: Task, names: Table[ExactName]) -> Entries:
 def _place(task: Task, partition: Partition, resolved: Resolved) -> None:
     with closing(Directory(resolved, task)) as directory:
         for part in partition.slices():
-            readings = part.rows(_Reading) or [_Reading(x.key, x, []) for x in _texts(part)]
-            names = [name for each in readings for name in each.names]
+            readings = part.rows(_Reading) or [
+                _Reading(x.key, x, Reading([])) for x in _texts(part)
+            ]
+            names = [name for each in readings for name in each.reading.names]
             directory.prepare([each.key for each in readings], names)
             rows: list[Row] = []
             for each in readings:
-                rows += _placed(task, directory, each.text, each.names)
+                rows += _placed(task, directory, each.text, each.reading)
             task.emit(rows)
 
 
-def _placed(
-    task: Task, directory: Directory, text: AffiliationText, names: list[Name]
-) -> list[Row]:
+def _placed(task: Task, directory: Directory, text: AffiliationText, reading: Reading) -> list[Row]:
     own, moved = text_term(task.setup.base, text.key), directory.answers.moved
-    institutions, decisions = directory.placement(text, names)
+    institutions, decisions, is_nowhere = directory.placement(text, reading)
     named = tuple({each.term: each for each in institutions}.values())
     rows: list[Row] = [*decisions, *(Usage(each.term, text.works) for each in named)]
-    if named:
+    if named or is_nowhere:
         rows += [Placed(work, text.key, text.country, named) for work in set(text.works)]
     for term in [each.term for each in named] or [own]:
         # A text that names two institutions offers both, and so is the alias of neither.
@@ -176,7 +176,7 @@ class Linker:
         for each in {a for work in works for c in work.creators for a in c.affiliations}:
             own = stated.own_term(base, each)
             found = None if each.ror else placed.get((each.name, each.country))
-            found = found or (as_stated(each, own),)
+            found = (as_stated(each, own),) if found is None else found
             if answers:
                 terms = [own, *(institution.term for institution in found)]
                 self._task.tally.matched.update(answers.entries_on(terms))
@@ -202,7 +202,7 @@ class Linker:
         answers = self._directory.answers
         if institution.parents:
             known = self._directory.by_term.among(institution.parents)
-            parents = {p for p in institution.parents if p.startswith(ROR)}
+            parents = {p for p in institution.parents if p.startswith(ROR) and p not in known}
             parents |= {each.term for each in known.values()}
             parents = {answers.moved.get(each, each) for each in parents}
             institution = replace(institution, parents=tuple(sorted(parents - {institution.term})))

@@ -11,7 +11,7 @@ from biblift.model.institutions import Affiliation, Institution
 from biblift.model.rows import Row, WorkKey
 from biblift.model.works import Work
 from biblift.rdf.terms import encode_path, text_of
-from biblift.resolving.institutions.affiliations import vocabulary
+from biblift.resolving.institutions.vocabulary import vocabulary
 
 ROR = "<https://ror.org/"
 _MOST_NAMES = 20
@@ -26,6 +26,9 @@ class InstitutionClaim(Row, omit_defaults=True):
     aliases: tuple[str, ...] = ()
     official: bool = False
     acronyms: tuple[str, ...] = ()
+    inactive: bool = False
+    withdrawn_names: tuple[str, ...] = ()
+    """If ROR withdrew the key's record. The institution is then its successor."""
 
 
 class AffiliationText(Row):
@@ -41,6 +44,7 @@ class ExactName(Row):
     term: str
     country: str | None
     primary: bool
+    active: bool = True
 
 
 class Placed(Row):
@@ -49,7 +53,7 @@ class Placed(Row):
     text: str
     country: str | None
     institutions: tuple[Institution, ...]
-    """As far as the text describes them."""
+    """As far as the text describes them. There are none in "Independent Researcher"."""
 
 
 def ror_term(ror: str) -> str:
@@ -110,18 +114,20 @@ def one_claim(claims: list[InstitutionClaim]) -> InstitutionClaim:
 
 
 def only_bearer(bearers: list[ExactName]) -> ExactName | None:
-    """The one institution that has a name. Primary names go before other names."""
-    rivals = [each for each in bearers if each.primary] or bearers
+    """The one institution that has a name. Active ones go first, and then primary names."""
+    first = max((each.active, each.primary) for each in bearers)
+    rivals = [each for each in bearers if (each.active, each.primary) == first]
     return rivals[0] if len({each.term for each in rivals}) == 1 else None
 
 
 def exact_names(claim: InstitutionClaim) -> Iterator[ExactName]:
     """Not "Department of Physics", whatever ROR id a record puts beside it."""
     institution, known = claim.institution, vocabulary()
-    for place, name in enumerate(institution.names):
+    active = not claim.inactive and not claim.withdrawn_names
+    for place, name in enumerate(claim.withdrawn_names or institution.names):
         words = known.words(name)
         if known.unit.isdisjoint(words) or not known.is_generic(words):
-            yield ExactName(slug(name), claim.key, institution.country, place == 0)
+            yield ExactName(slug(name), institution.term, institution.country, place == 0, active)
 
 
 def as_in_dblp(institution: Institution, dblp: str, *, keep_ours: bool) -> Institution:
