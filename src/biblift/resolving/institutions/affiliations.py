@@ -82,6 +82,8 @@ def _chosen(parts: list[Part], *, unattached: bool) -> list[int]:
     """Every whole institution; else the hospitals; else the likeliest of the other parts."""
     known = vocabulary()
     named = [place for place, part in enumerate(parts) if part.kind >= Kind.LESSER]
+    if len(named) == 1 and parts[named[0]].kind is Kind.WHOLE:
+        return named
     for kind in sorted({parts[place].kind for place in named}, reverse=True):
         found = [place for place in named if parts[place].kind == kind]
         proper = [place for place in found if _is_proper(parts[place].words)]

@@ -4,6 +4,7 @@ import html
 import re
 from functools import lru_cache
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from biblift.resolving.institutions.vocabulary import Kind, Words, vocabulary
@@ -13,7 +14,7 @@ _NOISE = re.compile(r"#(?:TAB|[RN])#|</?\w+>|(?:[Ee]-?mail:? ?)?(?<!\S)\S+@\S+|h
 _HAS_NOISE = re.compile(r"[#<@&]|://")
 _FOOTNOTE = re.compile(r"^[\W\d_]*(?:[a-z] ?(?=[A-Z][a-z]{2}))?(?:(?:From|and) )?")
 _BREAK = re.compile(r"[,;:()\[\]|/，；\n]| [-–—]+ | [–—]|\.(?<=[a-z]{7}\.) ")
-_GLUED = re.compile(r"(?<=[a-z]{4})(?=[A-Z][a-z]{2}|[A-Z]{2}\b|\d{3})")
+_GLUED = re.compile(r"[A-Z\d](?<=[a-z]{4}.)(?=[a-z]{2}|[A-Z]\b|\d{2})")
 _DIGIT = re.compile(r"\d")
 _STATE = re.compile(r"[A-Z]{2}")
 _AND = re.compile(r" (?:and|&|et|und) ")
@@ -21,6 +22,7 @@ _ENDS_LIST = re.compile(r" ?(?:and|&) ")
 
 _Token = tuple[str, Words]
 """What stands between spaces, and its words."""
+_WRITTEN, _WORDS = itemgetter(0), itemgetter(1)
 
 
 class Part(NamedTuple):
@@ -47,18 +49,18 @@ def parts_of(text: str, country: str | None = None) -> list[Part]:
     parts: list[Part] = []
     for piece in _BREAK.split(text):
         found = _read(piece)
-        if parts and found and _goes_on(parts, piece, found[0]):
+        if parts and found and found[0].kind is Kind.WHOLE and _goes_on(parts, piece, found[0]):
             found = _read(f"Department of {piece}")
         for part in found:
-            if not parts:
-                parts.append(part)
-            elif len(part.words) <= 2 and known.legal.issuperset(part.words) and part.text != "CO":
-                parts[-1] = parts[-1]._replace(kind=Kind.WHOLE)
-            elif part.kind >= Kind.UNIT and _ENDS_LIST.match(piece):
-                _end_list(parts, part)
-            elif _abbreviates(parts[-1].text, part):
-                parts[-1] = part
-            elif not _abbreviates(part.text, parts[-1]):
+            # Most parts just follow the one before them.
+            if parts and (
+                part.words[-1] in known.legal
+                or part.text.isupper()
+                or parts[-1].text.isupper()
+                or _ENDS_LIST.match(piece)
+            ):
+                _attach(parts, part, piece)
+            else:
                 parts.append(part)
     if any(part.home for part in parts):
         named = {country, *(part.country for part in parts)} - {None}
@@ -66,10 +68,22 @@ def parts_of(text: str, country: str | None = None) -> list[Part]:
     return parts
 
 
+def _attach(parts: list[Part], part: Part, piece: str) -> None:
+    """A legal form, the end of a list, or a name's own acronym is no part by itself."""
+    if len(part.words) <= 2 and vocabulary().legal.issuperset(part.words) and part.text != "CO":
+        parts[-1] = parts[-1]._replace(kind=Kind.WHOLE)
+    elif part.kind >= Kind.UNIT and _ENDS_LIST.match(piece):
+        _end_list(parts, part)
+    elif _abbreviates(parts[-1].text, part):
+        parts[-1] = part
+    elif not _abbreviates(part.text, parts[-1]):
+        parts.append(part)
+
+
 def _goes_on(parts: list[Part], piece: str, part: Part) -> bool:
     """As a department does in "Dept. of Soil, Air and Water Sciences University of Mossland"."""
     known = vocabulary()
-    if part.kind != Kind.WHOLE or part.after_unit or not (joint := _AND.search(piece)):
+    if part.after_unit or not (joint := _AND.search(piece)):
         return False
     last = next((each for each in reversed(parts) if not _is_list_item(each)), parts[0])
     is_listing = known.heads.isdisjoint(known.words(piece[: joint.start()]))
@@ -123,7 +137,7 @@ def _read(piece: str) -> tuple[Part, ...]:
     """The text between two punctuation marks, cut also between two names that "and" joins."""
     piece = _FOOTNOTE.sub("", piece, 1).rstrip(' .*†‡"')
     if len(piece) > 30:
-        piece = _GLUED.sub(" ", piece)
+        piece = _GLUED.sub(r" \g<0>", piece)
     texts, start = [], 0
     for joint in _AND.finditer(piece):
         if _are_two_names(piece[start : joint.start()], piece[joint.end() :]):
@@ -168,11 +182,11 @@ def _token(written: str) -> _Token:
 
 
 def _words_of(tokens: list[_Token]) -> Words:
-    return tuple([word for _, words in tokens for word in words])
+    return sum(map(_WORDS, tokens), ())
 
 
 def _text_of(tokens: list[_Token]) -> str:
-    return " ".join([written for written, _ in tokens])
+    return " ".join(map(_WRITTEN, tokens))
 
 
 def _part(text: str) -> Part | None:
@@ -186,12 +200,15 @@ def _part(text: str) -> Part | None:
     if len(tokens) < 2 or known.heads.isdisjoint(everything) or known.is_listed(everything):
         home = known.home_of(text) if kind >= Kind.LESSER else None
         return Part(_text_of(tokens), everything, kind, everything, home=home)
-    tokens, country = _without_country(tokens)
-    tokens = _without_initials(_without_address(tokens))
-    rest = _without_leading_unit(tokens)
-    name = _without_trailing_unit(rest)
+    if everything[-1] in known.ends_of_countries:
+        tokens, country = _without_country(tokens)
+    if _DIGIT.search(text) or len(set(everything)) < len(everything):
+        tokens = _without_address(tokens)
+    tokens = _without_initials(tokens)
+    rest = tokens if everything[0] in known.whole else _without_leading_unit(tokens)
+    name = rest if known.units.isdisjoint(everything[1:]) else _without_trailing_unit(rest)
     words, text = _words_of(name), _text_of(name)
-    kind = known.kind(words)
+    kind = kind if words == everything else known.kind(words)
     if kind in (Kind.UNIT, Kind.LESSER) and (university := _university_of(words)):
         return Part(university, known.words(university), Kind.LISTED, everything, country)
     cuts = rest is not tokens, name is not rest or bool(country)
@@ -237,12 +254,10 @@ def _without_address(tokens: list[_Token]) -> list[_Token]:
 
 def _without_initials(tokens: list[_Token]) -> list[_Token]:
     """As in "Mossland Fern Institute MFI"."""
+    if not tokens[0][0].isupper() and not tokens[-1][0].isupper():
+        return tokens
     for (acronym, _), rest in ((tokens[0], tokens[1:]), (tokens[-1], tokens[:-1])):
-        if (
-            acronym.isupper()
-            and _are_initials(acronym, _text_of(rest))
-            and _is_name(_words_of(rest))
-        ):
+        if _are_initials(acronym, _text_of(rest)) and _is_name(_words_of(rest)):
             return rest
     return tokens
 

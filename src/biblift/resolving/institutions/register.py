@@ -104,10 +104,12 @@ def register(
 
 def _by_word_order(spellings: list[Spelling]) -> dict[bool | None, list[Spelling]]:
     """Two groups if "University of X" and "X University" have no town in common; else one."""
+    if len(spellings) == 1:
+        return {None: spellings}
     groups: dict[bool | None, list[Spelling]] = {}
     for each in spellings:
         groups.setdefault(is_head_first(each.phrase.partition(" ")[0]), []).append(each)
-    if len(groups) > 1 and not vocabulary().is_listed(spellings[0].phrase.split()):
+    if len(groups) > 1 and not vocabulary().is_listed(tuple(spellings[0].phrase.split())):
         one, other = ({word for x in group for word in x.places} for group in groups.values())
         rors, other_rors = ({x.ror for x in group if x.ror} for group in groups.values())
         if one and other and one.isdisjoint(other) and rors.isdisjoint(other_rors):
@@ -167,6 +169,8 @@ def _by_preference(texts: list[Spelling]) -> list[str]:
 
 
 def _places(texts: list[Spelling], country: str | None) -> tuple[str, ...]:
+    if len(texts) == 1 and texts[0].country in (None, country):
+        return texts[0].places[:_MOST_PLACES]
     uses = Counter(
         word for each in texts if each.country in (None, country) for word in each.places
     )

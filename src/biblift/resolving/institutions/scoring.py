@@ -29,7 +29,7 @@ def blocks_of(name: Name) -> list[str]:
 
 @lru_cache(1 << 13)
 def _block_of(phrase: str) -> str:
-    return vocabulary().key(phrase.split())
+    return vocabulary().key(tuple(phrase.split()))
 
 
 @lru_cache(1 << 13)
@@ -44,8 +44,8 @@ def _spans(words: Words) -> dict[str, tuple[int, int]]:
     for head in heads[:3]:
         for start in range(max(0, head - 4), head + 1):
             for stop in range(max(head + 1, start + 2), min(len(words), start + _MOST_WORDS) + 1):
-                if not known.needs_place(words[start:stop]):
-                    spans.setdefault(known.key(words[start:stop]), (start, stop))
+                if not known.needs_place(run := words[start:stop]):
+                    spans.setdefault(known.key(run), (start, stop))
     return spans
 
 
@@ -99,17 +99,17 @@ def _of_whole_name(name: Name, phrase: str, bearer: Bearer) -> dict[str, float]:
         features["nothing but the name in ROR"] = 1
     if phrase == bearer.phrase:
         features["word order as in ROR"] = 1
-    if not set(name.places).isdisjoint(bearer.places):
+    if name.places and not set(name.places).isdisjoint(bearer.places):
         features["same town"] = 1
-    if town := set(bearer.town) - vocabulary().generic:
+    if bearer.town and (town := set(bearer.town) - vocabulary().generic):
         features["town in ROR"] = len(town.intersection(name.places)) / len(town)
     return features
 
 
-def _of_span(name: Name, start: int, stop: int, bearer: Bearer, is_whole: bool) -> Features:
+def _of_span(name: Name, start: int, stop: int, bearer: Bearer, is_whole: bool) -> dict[str, float]:
     known, before, after = vocabulary(), name.words[:start], name.words[stop:]
     features: dict[str, float] = {}
-    if bearer.head_first not in (None, is_head_first(name.words[start])):
+    if bearer.head_first is not None and bearer.head_first != is_head_first(name.words[start]):
         features["other word order and town"] = 1
     if not before and not after:
         return features | _of_whole_name(name, " ".join(name.words), bearer)

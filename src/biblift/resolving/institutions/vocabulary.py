@@ -54,6 +54,12 @@ class Vocabulary:
         }
         self._spelt = self.generic | self.streets | self.nobody | self._same.keys()
         self._meaning = lru_cache(1 << 14)(self._meaning_of)
+        self.key = lru_cache(1 << 14)(self._key_of)
+        """The same for the words of "Univ. of Tartu" and "Tartu University"."""
+        self._is_generic_word = lru_cache(1 << 14)(
+            lambda x: x in self.generic or self.is_subject(x)
+        )
+        self._home = lru_cache(1 << 14)(self._home_of)
         self._acronyms = {str(short): str(full) for short, full in table["acronyms"].items()}
         self._homes: dict[str, str] = {}
         self._other_keys: dict[str, str] = {}
@@ -80,9 +86,9 @@ class Vocabulary:
                 self._acronyms[short], self._homes[short] = name, home
         for _, names in entries:
             spellings = list(map(self.words, names))
-            key = self.key(spellings[0])
+            key = self._key_of(spellings[0])
             self._listed[key] = max(Kind.LISTED, *map(self._kind_by_words, spellings))
-            self._other_keys |= {self.key(each): key for each in spellings[1:]}
+            self._other_keys |= {self._key_of(each): key for each in spellings[1:]}
 
     @cached_property
     def countries(self) -> dict[Words, str]:
@@ -99,8 +105,12 @@ class Vocabulary:
         # In an address, Georgia is more often the state.
         return {self.words(n): code for n, code in names if n not in ("", "Georgia")}
 
+    @cached_property
+    def ends_of_countries(self) -> set[str]:
+        return {words[-1] for words in self.countries}
+
     def without_elision(self, written: str) -> str:
-        return self._elided.sub("", written)
+        return written if written.isalpha() else self._elided.sub("", written)
 
     def _meaning_of(self, written: str) -> Words:
         if full := self._acronyms.get(_as_acronym(written)):
@@ -130,11 +140,15 @@ class Vocabulary:
 
     def home_of(self, text: str) -> str | None:
         """The country of the institution whose acronym the text has."""
-        homes = map(self._homes.get, map(_as_acronym, _WORD.findall(text)))
+        homes = map(self._home, text.split())
         return next(filter(None, homes), None)
 
-    def key(self, words: Sequence[str]) -> str:
-        """The same for "Univ. of Tartu" and "Tartu University"."""
+    def _home_of(self, written: str) -> str | None:
+        return next(
+            filter(None, map(self._homes.get, map(_as_acronym, _WORD.findall(written)))), None
+        )
+
+    def _key_of(self, words: Words) -> str:
         if len(words) == 2 and not self._ordered.isdisjoint(words):
             key = " ".join(words)
         else:
@@ -145,17 +159,16 @@ class Vocabulary:
         return word in self.subjects or word.endswith(self._endings)
 
     def is_generic(self, words: Sequence[str]) -> bool:
-        generic, endings = self.generic, self._endings
-        return all(word in generic or word.endswith(endings) for word in words)
+        return all(map(self._is_generic_word, words))
 
     def has_own_body(self, words: Words) -> bool:
         phrase = " ".join(words)
         return any(each in phrase for each in self._own_bodies)
 
-    def is_listed(self, words: Sequence[str]) -> bool:
+    def is_listed(self, words: Words) -> bool:
         return self.key(words) in self._listed
 
-    def needs_place(self, words: Sequence[str]) -> bool:
+    def needs_place(self, words: Words) -> bool:
         key = self.key(words)
         return key in self.campuses or (key not in self._listed and self.is_generic(words))
 
