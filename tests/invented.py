@@ -89,9 +89,13 @@ def person(number):
 
 
 class Exported(dict):
-    """Subject -> key -> the values as plain text, in the order of the output."""
+    """Subject -> key -> the values as plain text, in the order of the output.
+
+    Invented records are all alike, so they are matched only if a test asks for it.
+    """
 
     def __init__(self, inputs, **options):
+        options.setdefault("match", "none")
         with tempfile.TemporaryDirectory() as folder:
             output = Path(folder, "graph.nt")
             self.report = biblift.export(inputs, output, options=biblift.Options(**options))

@@ -26,7 +26,7 @@ _PROLOGUE = f"""
 
 
 def graph_of(inputs, **options):
-    return biblift.to_graph(inputs, options=biblift.Options(**options))
+    return biblift.to_graph(inputs, options=biblift.Options(match="none", **options))
 
 
 def has(graph, pattern):

@@ -115,7 +115,7 @@ def test_a_fetch_that_stopped_goes_on(tmp_path):
 def test_a_report_has_every_released_key_with_its_meaning(tmp_path):
     graph, file = tmp_path / "graph.nt", tmp_path / "report.json"
     flags = ["--link-dblp", WRITTEN / "dblp.ttl", "--report", file, "-o", graph]
-    assert run("export", RECORDS.name, *flags, cwd=MADE).returncode == 0
+    assert run("export", RECORDS.name, *flags, "--match", "none", cwd=MADE).returncode == 0
     then, now = (json.loads(each.read_text()) for each in (MADE / "report.json", file))
 
     assert then.keys() <= now.keys()

@@ -34,7 +34,7 @@ class Graph(Exported):
         corrections = folder / "answers.yml"
         corrections.write_text(json.dumps(answers), encoding="utf-8")
         options |= {"corrections": corrections, "report": folder / "report.json"}
-        super().__init__(records, match=match.replace("none", ""), identities=identities, **options)
+        super().__init__(records, match=match, identities=identities, **options)
         self.json = self.report.to_json()
         self.aliases, self.things = {}, {}
         for subject, node in list(self.items()):

@@ -28,7 +28,7 @@ def triples(data, extension):
 def test_every_format_holds_the_same_graph_plain_compressed_and_in_shards(tmp_path, extension):
     inputs = [EXAMPLES, AWKWARD]
     options = biblift.Options(extras=True)
-    expected = triples(Exported(inputs, extras=True).bytes, ".nt")
+    expected = triples(Exported(inputs, extras=True, match="all").bytes, ".nt")
     report = biblift.export(inputs, tmp_path / f"graph{extension}", options=options)
     data = (tmp_path / f"graph{extension}").read_bytes()
     assert triples(data, extension) == expected

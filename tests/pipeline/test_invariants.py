@@ -109,7 +109,8 @@ def test_the_whole_output_conforms_under_plain_pyshacl(records):
 def test_gzip_output_has_no_time_and_does_not_depend_on_the_jobs(tmp_path):
     records = [crossref(f"n{number}", author("Ada Alpha")) for number in range(1500)]
     for jobs in (1, 2):
-        biblift.export(records, tmp_path / f"{jobs}.nt.gz", options=biblift.Options(jobs=jobs))
+        options = biblift.Options(jobs=jobs, match="none")
+        biblift.export(records, tmp_path / f"{jobs}.nt.gz", options=options)
     packed = (tmp_path / "1.nt.gz").read_bytes()
     assert packed == (tmp_path / "2.nt.gz").read_bytes()
     assert packed[4:8] == bytes(4)

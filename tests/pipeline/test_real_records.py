@@ -70,7 +70,7 @@ def test_a_thousand_records_conform_under_plain_pyshacl(sources):
     shapes = rdflib.Graph()
     for file in SHAPES.glob("*.ttl"):
         shapes.parse(file)
-    exported = Exported(sample)
+    exported = Exported(sample, match="all")
     data = rdflib.Graph().parse(data=exported.bytes, format="nt")
     conforms, _, text = pyshacl.validate(data, shacl_graph=shapes, allow_warnings=True)
     assert conforms, text

@@ -9,6 +9,7 @@ import yaml
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+import biblift
 from biblift.matching.edges import Fate, Ground
 from biblift.matching.verdicts import Member
 from biblift.matching.weights import load_weights
@@ -152,8 +153,15 @@ def test_matching_joins_copies_and_no_others(name):
     assert len(papers(graph)) == (1 if name in COPIES else 2)
 
 
-def test_nothing_is_matched_without_the_flag():
-    assert len(papers(Exported([article("a"), item("x")]))) == 2
+def test_matching_is_the_default_and_none_turns_it_off(tmp_path):
+    records = [article("a"), item("x")]
+    assert biblift.export(records, tmp_path / "graph.nt").exported == 1
+    write_lines(tmp_path / "works.jsonl", records)
+    assert "1 exported" in run("export", "works.jsonl", cwd=tmp_path).stderr
+    assert "2 exported" in run("export", "works.jsonl", "--match", "none", cwd=tmp_path).stderr
+    (tmp_path / "biblift.toml").write_text('match = "none"')
+    assert "2 exported" in run("export", "works.jsonl", cwd=tmp_path).stderr
+    assert run("export", "works.jsonl", "--match", "none,works", cwd=tmp_path).returncode == 2
 
 
 def test_a_column_stays_one_work_for_each_issue():

@@ -14,7 +14,8 @@ def server(library):  # noqa: F811
 
 @pytest.fixture(scope="session")
 def curated(tmp_path_factory):
-    with serving(*write_inputs(tmp_path_factory.mktemp("curated")), "--jobs", 1) as running:
+    inputs = write_inputs(tmp_path_factory.mktemp("curated"))
+    with serving(*inputs, "--jobs", 1, "--match", "none") as running:
         yield running
 
 

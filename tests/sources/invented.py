@@ -211,6 +211,7 @@ class Exported:
     """The graph of some records, with properties and classes by their local names."""
 
     def __init__(self, records, folder, **options):
+        options.setdefault("match", "none")  # These tests are about what a record states.
         output = folder / "graph.nt"
         self.report = biblift.export(records, output, options=biblift.Options(**options))
         self.nodes = {}

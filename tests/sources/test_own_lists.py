@@ -72,7 +72,10 @@ def test_real_items_have_their_years_and_venues():
 @needs_shared
 def test_real_works_are_all_read_and_a_whole_one_has_its_authors():
     files = sorted(ANSWERS.glob("orcid-work*.json"))
-    assert "202 records read: 195 exported, 7 merged" in run("export", *files).stderr
+    assert (
+        "202 records read: 195 exported, 7 merged"
+        in run("export", *files, "--match", "none").stderr
+    )
     pattern = "[] a :Article; :publishedIn ?a; :numberOfCreators ?b"
     assert rows(files[:2], pattern) == [("Ancient TL", "4"), ("Ancient TL", "6")]
 

@@ -50,7 +50,9 @@ def test_only_records_without_a_title_are_rejected(name, titles, tmp_path):
     titled = [
         record for record in records if any(title and title.strip() for title in titles(record))
     ]
-    report = biblift.export(titled, tmp_path / "graph.nt", options=biblift.Options(extras=True))
+    report = biblift.export(
+        titled, tmp_path / "graph.nt", options=biblift.Options(extras=True, match="none")
+    )
     assert len(titled) > 0.95 * len(records)
     assert report.rejected == 0, report.summary()
     assert report.exported + report.merged + report.skipped == len(titled)

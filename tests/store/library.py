@@ -100,7 +100,7 @@ def library(tmp_path_factory):
     folder = tmp_path_factory.mktemp("library")
     (folder / "script.ttl").write_text(_HOSTILE, encoding="utf-8")
     inputs = write_lines(folder / "works.jsonl", records()), folder / "script.ttl"
-    done = run("load", *inputs, "--store", folder / "store", "--extras")
+    done = run("load", *inputs, "--store", folder / "store", "--extras", "--match", "none")
     assert done.returncode == 0, done.stderr
     return folder / "store"
 

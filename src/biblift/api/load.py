@@ -64,7 +64,8 @@ def load(
 
 def are_default(options: Options) -> bool:
     """Whether the options say nothing about the graph that is built."""
-    given = replace(options, corrections=options.corrections or None)
+    match = "all" if list(options.match) == ["all"] else options.match
+    given = replace(options, corrections=options.corrections or None, match=match)
     return given == Options(jobs=options.jobs, progress=options.progress)
 
 

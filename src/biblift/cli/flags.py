@@ -44,8 +44,9 @@ _FLAGS = (
     click.option(
         "--match",
         multiple=True,
+        default=("all",),
         metavar="KINDS",
-        help=f"Also join by similarity: all, or some of {','.join(KINDS)}.",
+        help=f"What to join by similarity: all, none, or some of {','.join(KINDS)}.",
     ),
     click.option(
         "--identities", type=Path, metavar="FILE", help="Remember here which IRIs were published."

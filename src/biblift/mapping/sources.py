@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -40,10 +40,13 @@ class Sources:
         documents = [read_mapping(file) for file in dict.fromkeys(map(Path, user_mappings))]
         self._additions = [each for each in documents if not each.header.source]
         make = partial(Source, base=base, extras=extras, references=references)
-        bundled = {
-            header.source: make(header, partial(self._load, file), bundled=True)
-            for file, header in bundled_headers()
-        }
+        if self._additions:
+            bundled = {
+                header.source: make(header, partial(self._load, file), bundled=True)
+                for file, header in bundled_headers()
+            }
+        else:
+            bundled = _as_bundled(base, extras, references)
         own: dict[str | None, Source] = {}
         for document in documents:
             check_for_export(document)
@@ -191,6 +194,16 @@ class Sources:
                 if name not in known:
                     hint = did_you_mean(name, known)
                     raise UsageError(f'{addition.name}: no source has a table "{name}"{hint}')
+
+
+@lru_cache(8)
+def _as_bundled(base: str, extras: bool, references: bool) -> dict[str | None, Source]:
+    """Compiling takes longer than a small run, so a program that makes many does it once."""
+    make = partial(Source, bundled=True, base=base, extras=extras, references=references)
+    return {
+        header.source: make(header, partial(read_mapping, file))
+        for file, header in bundled_headers()
+    }
 
 
 def _diagnosis(test: Test, value: dict[str, Any]) -> str:

@@ -20,6 +20,7 @@ def fingerprint(
     ignore: Sequence[Path],
     *,
     rdf: bool,
+    report: bool,
 ) -> str:
     """A digest of the options, and of the size and time of every file that the run depends on."""
     digest = sha256(repr((setup.base, setup.extras, setup.link_dblp, setup.target, rdf)).encode())
@@ -33,6 +34,7 @@ def fingerprint(
                 setup.refresh_dblp,
                 bool(setup.identities),
                 setup.publishes,
+                report,
                 setup.dataset,
             )
         ).encode()

@@ -32,8 +32,8 @@ class Options:
     keep_iris: bool = False
     refresh_dblp: bool = False
     extras: bool = False
-    match: str | Sequence[str] = ()
-    """Either "all", or some of `KINDS`: as a list, or joined by commas."""
+    match: str | Sequence[str] = "all"
+    """Either "all", "none", or some of `KINDS`: as a list, or joined by commas."""
     identities: FilePath | None = None
     update_identities: bool = True
     """Whether a run that publishes also writes that file."""

@@ -73,7 +73,7 @@ class Report:
             return ""
         return (
             f"{counted(by_name, 'signature')} known by name only, {counted(without_doi, 'work')} "
-            "without a DOI; --match all looks for the same people and works"
+            "without a DOI; --match all, the default, looks for the same people and works"
         )
 
     def _table(self, name: str) -> dict[str, int]:

@@ -1,9 +1,10 @@
 """A run's decisions as people read them: counted, as cards to review, and in sentences."""
 
 from collections.abc import Container, Iterator
-from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from biblift.iris import doi_term
@@ -14,7 +15,9 @@ from biblift.model.works import Work
 from biblift.resolving.works.comparing import has_doi
 from biblift.resolving.works.sketches import sketch_of
 from biblift.running.stages import Stages
+from biblift.running.task import Task
 from biblift.tables.table import Partition, Table
+from biblift.tables.workfolder import new_file
 
 _RELATIONS = {
     "works": "{} and {} are one work",
@@ -30,14 +33,13 @@ _SHOWN_PAPERS = 3
 _SHOWN_NAMES = 6
 
 
-@dataclass
-class Review:
-    doubts: list[Decision] = field(default_factory=list)
-    joins: list[Decision] = field(default_factory=list)
+class Review(Struct):
+    doubts: list[Decision] = []
+    joins: list[Decision] = []
     """Only if a report is written: there are about as many as works."""
-    captions: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    captions: dict[str, tuple[str, ...]] = {}
     """Title, creators and venue of the works on the cards."""
-    weights: dict[str, Weights] = field(default_factory=dict)
+    weights: dict[str, Weights] = {}
 
     def doubts_json(self) -> list[dict[str, Any]]:
         """Those on which the most papers depend come first."""
@@ -121,8 +123,16 @@ def _rank(decision: Decision) -> tuple[object, ...]:
 
 def review_of(run: Stages, works: Table[Work], usages: Table[Usage], *, joins: bool) -> Review:
     """Count the decisions into the run's tally, and keep those that the user can answer."""
-    review, tally = Review(weights=run.tools.weights), run.tally
-    for each in distinct(run.decisions):
+    step = partial(_review, works=works, usages=usages, joins=joins)
+    files = run.book(run.over_all("Reviewing decisions", step, run.decisions)).files("review")
+    return msgpack.decode(files[0].read_bytes(), type=Review) if files else Review()
+
+
+def _review(
+    task: Task, decisions: Table[Decision], works: Table[Work], usages: Table[Usage], joins: bool
+) -> None:
+    review, tally = Review(weights=task.tools.weights), task.tally
+    for each in distinct(decisions):
         edge = each.edge
         is_open = edge.ground is not Ground.CORRECTION and edge.a.name != edge.b.name
         if each.fate is Fate.JOINED:
@@ -139,7 +149,8 @@ def review_of(run: Stages, works: Table[Work], usages: Table[Usage], *, joins: b
     keys = {key for each in listed for side in (each.edge.a, each.edge.b) for key in _shown(side)}
     for part in Partition([works]).slices() if keys else ():
         review.captions |= {work.key: _caption(work) for work in part.among(Work, keys)}
-    return review
+    with new_file(task.path("review")) as file:
+        file.write(msgpack.encode(review))
 
 
 def _add_papers(decisions: list[Decision], usages: Table[Usage]) -> None:

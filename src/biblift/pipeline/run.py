@@ -125,7 +125,7 @@ def started(
     """A run with its folder and its workers. Faults in the rules show before anything is read."""
     tools_of(setup)
     parent = Path(options.work_dir) if options.work_dir else None
-    marks = partial(fingerprint, inputs, setup, outputs, rdf=rdf)
+    marks = partial(fingerprint, inputs, setup, outputs, rdf=rdf, report=bool(options.report))
     with ExitStack() as files, ExitStack() as workers:
         remembers = setup.publishes and options.update_identities
         next_identities = None

@@ -56,7 +56,9 @@ def setup_of(options: Options, target: Target) -> Setup:
 def _kinds(asked: str | Sequence[str]) -> frozenset[str]:
     text = asked if isinstance(asked, str) else ",".join(asked)
     kinds = frozenset(text.lower().replace(",", " ").split())
-    if unknown := min(kinds - {"all", *KINDS}, default=None):
-        hint = did_you_mean(unknown, KINDS) or f"; it takes all, or some of {','.join(KINDS)}"
+    if unknown := min(kinds - {"all", "none", *KINDS}, default=None):
+        hint = did_you_mean(unknown, KINDS) or f"; it takes all, none, or some of {','.join(KINDS)}"
         raise UsageError(f'--match does not know "{unknown}"{hint}')
-    return frozenset(KINDS) if "all" in kinds else kinds
+    if "none" in kinds and len(kinds) > 1:
+        raise UsageError("--match takes none alone")
+    return frozenset(KINDS) if "all" in kinds else kinds - {"none"}

@@ -89,6 +89,10 @@ class WorksPage(Page[Resource]):
     def whole(self) -> int:
         return sum(self.sizes.values())
 
+    @property
+    def has_any(self) -> bool:
+        return self.whole > 0
+
     @cached_property
     def years(self) -> dict[int, int]:
         """From the newest to the oldest."""

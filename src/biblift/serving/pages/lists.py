@@ -34,6 +34,11 @@ class Page(Generic[T]):
         return self.rows.read(self.offset, self.offset + self.size)
 
     @property
+    def has_any(self) -> bool:
+        """Whether the list has anything before a filter narrows it."""
+        return self.total > 0
+
+    @property
     def total(self) -> int:
         return self.rows.total
 
