@@ -1,6 +1,7 @@
 """`--link-dblp` on an invented dump in N-Triples, beside the release.
 
-The second run has the same works. The third has one more, which the dump lacks.
+The second run has the same works. The third has one more, which the dump lacks. Without matching,
+only the dump's DOIs are read, and none of its titles.
 
 Usage: python -m benchmarks.linking [TRIPLES [PYTHON_OF_THE_RELEASE]]
 """
@@ -59,16 +60,18 @@ def main(triples=3_000_000, release=None):
         export = ["-m", "biblift", "export", works, "--link-dblp", dump, "--jobs", 1, "-o", graph]
         print("| Run | CPU seconds | Times as fast |\n|---|---|---|")
         seconds = []
-        for title, python in [
-            ("the release", [release or released_python(), "-I"]),
-            ("first run", [sys.executable]),
-            ("second run", [sys.executable]),
-            (WITH_NEW_DOI, [sys.executable]),
+        ours = [sys.executable, *export, "--match"]
+        for title, command in [
+            ("the release", [release or released_python(), "-I", *export]),
+            ("first run, without matching works", [*ours, "preprints"]),
+            ("first run", [*ours, "works", "--refresh-dblp"]),
+            ("second run", [*ours, "works"]),
+            (WITH_NEW_DOI, [*ours, "works"]),
         ]:
             if title == WITH_NEW_DOI:
                 with works.open("a") as stream:
                     stream.write("\n" + json.dumps({"DOI": "10.5555/new", **common}))
-            seconds.append(cost([*python, *export], env={**os.environ, "BIBLIFT_CACHE": name}).cpu)
+            seconds.append(cost(command, env={**os.environ, "BIBLIFT_CACHE": name}).cpu)
             assert graph.read_text().count(f"{TYPE} <{SCHEMA}AuthorSignature>") == 3 * len(numbers)
             print(f"| {title} | {seconds[-1]:.1f} | {seconds[0] / seconds[-1]:.1f} |", flush=True)
 

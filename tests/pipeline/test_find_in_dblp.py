@@ -130,6 +130,13 @@ def test_another_work_is_not_taken(dump, ours, record):
     assert taken(linked([ours], dump(record))) == []
 
 
+def test_a_conference_is_known_by_dblps_name_for_it(dump):
+    paper = theirs().replace("dblp:Article", "dblp:Inproceedings").replace("J. Ex.", "STOC")
+    venue = "Proceedings of the 49th Annual ACM SIGACT Symposium on Theory of Computing"
+    ours = typed(type="paper-conference", **{"container-title": venue})
+    assert taken(linked([ours], dump(paper))) == [X]
+
+
 def test_without_matching_only_dois_link(holding):
     place = holding(theirs(), theirs("Y", "Ferns", "b"))
     assert taken(linked([typed(), crossref("b")], place, match=())) == [Y]

@@ -19,7 +19,7 @@ _RECORD_LASTS = 30 * 86_400
 
 FORMAT_VERSION = 3
 SCHEMA = """
-    CREATE TABLE source (stamp TEXT);
+    CREATE TABLE source (stamp TEXT, has_titles INTEGER);
     CREATE TABLE listed (clue INTEGER);
     CREATE TABLE asked (key TEXT PRIMARY KEY, time REAL) WITHOUT ROWID;
     CREATE TABLE found (key TEXT, record TEXT, PRIMARY KEY (key, record)) WITHOUT ROWID;
@@ -78,7 +78,7 @@ class IndexBuilder:
         if refresh or stamp not in self._column("SELECT stamp FROM source"):
             for table in ("source", "listed", "asked", "found", "statement"):
                 self._database.execute(f"DELETE FROM {table}")
-            self._database.execute("INSERT INTO source VALUES (?)", (stamp,))
+            self._database.execute("INSERT INTO source VALUES (?, false)", (stamp,))
 
     def rounds(self, size: int = -1, sort: str = "true") -> Iterator[None]:
         """Yields once for each round of `size` new keys of a sort; -1 takes them all in one."""
@@ -160,8 +160,18 @@ class IndexBuilder:
         self._database.execute("DELETE FROM listed")
         self._database.execute("DELETE FROM hit")
 
+    def end_list(self) -> bool:
+        """Note what the list covers; false if it is empty."""
+        self._database.execute("UPDATE source SET has_titles = ?", (self.wants_titles(),))
+        return self.has_list()
+
     def has_list(self) -> bool:
-        return any(self._column("SELECT 1 FROM listed LIMIT 1"))
+        """Whether the file is listed, and with its titles if they are wanted."""
+        query = f"SELECT 1 FROM source, listed WHERE has_titles >= {self.wants_titles():d} LIMIT 1"
+        return any(self._column(query))
+
+    def wants_titles(self) -> bool:
+        return any(self.wanted(f"NOT {DOIS}"))
 
     def lists_wanted(self) -> bool:
         """Whether the file has something for one of the wanted keys."""

@@ -22,11 +22,8 @@ from biblift.reading.streams import UnreadableError
 
 _DOI, _TITLE = (text_of(term_of(key)) for key in ("dblp:doi", "dblp:title"))
 _RECORDS_AT_ONCE = 10_000
-_MARKS = (
-    *(re.compile(re.escape(f"{iri}>".encode())) for iri in (_DOI, _TITLE)),
-    re.compile(rb"\\(?:u00|U000000)[2-7].*"),
-)
-"""The properties, and an escaped ASCII character that may hide one. One pattern is slower."""
+_ESCAPE = re.compile(rb"\\(?:u00|U000000)[2-7].*")
+"""An escaped ASCII character may hide a property."""
 _PLAIN_LINES = re.compile(
     rb"(?>(?><[^>]*+>|_:[^ ]++) <.*+(?:(?<=\.)|(?<=\.\r))(?:\n|\Z)|#.*+\n?|\r?\n)*+"
 )
@@ -49,6 +46,8 @@ def harvest_dump(path: Path, builder: IndexBuilder) -> None:
 
 def _sift_lines(path: Path, builder: IndexBuilder) -> None:
     """N-Triples as dblp writes them. Only the lines that matter are parsed."""
+    # One pattern for all is slower.
+    marks = [_ESCAPE, *(re.compile(re.escape(f"{iri}>".encode())) for iri in _finders(builder))]
 
     def finding_lines() -> Iterator[Quad]:
         for block in blocks_of_lines(path):
@@ -56,7 +55,7 @@ def _sift_lines(path: Path, builder: IndexBuilder) -> None:
                 raise UnreadableError("is not plain N-Triples")
             lines = {
                 block[block.rfind(b"\n", 0, at) + 1 : block.find(b"\n", at) + 1 or None]
-                for mark in _MARKS
+                for mark in marks
                 for at in map(re.Match.start, mark.finditer(block))
             }
             yield from parse(b"\n".join(lines), RdfFormat.N_TRIPLES)
@@ -98,23 +97,32 @@ def _parse_whole(path: Path, builder: IndexBuilder) -> None:
         _add_neighbours(builder, about_pending)
 
 
+def _finders(builder: IndexBuilder) -> tuple[str, ...]:
+    """The properties by which the round's records are found."""
+    return (_DOI, _TITLE) if builder.wants_titles() else (_DOI,)
+
+
 def _find_records(path: Path, statements: Iterable[Quad], builder: IndexBuilder) -> bool:
     """List the file's DOIs and titles, and make the wanted records pending; false if none is."""
 
     def clues() -> Iterator[tuple[str, str]]:
+        finders = _finders(builder)
         for quad in statements:
             iri = quad.predicate.value
-            if iri in (_DOI, _TITLE) and (record := _subject(quad))[0] == "<":
-                term = _term(quad.object)
-                for clue in [doi_of(term)] if iri == _DOI else builder.clues(text_of(term)):
-                    yield record, clue
+            if iri in finders and (record := _subject(quad))[0] == "<":
+                value = quad.object
+                if iri == _DOI:
+                    yield record, doi_of(_term(value))
+                elif isinstance(value, Literal):
+                    for clue in builder.clues(value.value):
+                        yield record, clue
 
     builder.clear_list()
     remaining = clues()
     while some := list(islice(remaining, _RECORDS_AT_ONCE)):
         builder.list_clues(some)
-    if not builder.has_list():
-        raise DataError(f"{path}: holds no dblp:doi or dblp:title, so nothing can be linked to it")
+    if not builder.end_list():
+        raise DataError(f"{path}: holds no dblp:doi statement, so nothing can be linked to it")
     builder.take_hits()
     return builder.seek_records()
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from biblift.matching.best import best
 from biblift.matching.edges import Decision, Edge, Fate, Ground, Side, decided
+from biblift.matching.verdicts import Member
 from biblift.matching.weights import Weights
 from biblift.merging.dblp.adoption import adopt_record
 from biblift.merging.dblp.index import DblpIndex, doi_of
@@ -42,6 +43,14 @@ class Record(NamedTuple):
 def clues(title: str) -> set[str]:
     """The blocks of a title alone, since a dump has a record's other fields on other lines."""
     return block_keys(_BLANK, plain_title(title))
+
+
+def sketch_for_dblp(work: Work, named: tuple[Member, ...]) -> Sketch:
+    """With the name that dblp's conventions give its venue, as "STOC"."""
+    sketch, stream = sketch_of(work, named), work.venue.stream
+    if sketch.venues and stream and stream.name:
+        return replace(sketch, venues=(*sketch.venues, stream.name))
+    return sketch
 
 
 def record_of(term: str, index: DblpIndex) -> Record | None:

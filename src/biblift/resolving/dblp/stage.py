@@ -16,8 +16,16 @@ from biblift.merging.dblp.index import DblpFiles, DblpIndex, link_entry
 from biblift.merging.dblp.search import Search
 from biblift.model.rows import Row
 from biblift.model.works import Version, Work
-from biblift.resolving.dblp.comparing import KIND, Record, clues, compared, edge_to, record_of
-from biblift.resolving.works.sketches import Sketch, sketch_of
+from biblift.resolving.dblp.comparing import (
+    KIND,
+    Record,
+    clues,
+    compared,
+    edge_to,
+    record_of,
+    sketch_for_dblp,
+)
+from biblift.resolving.works.sketches import Sketch
 from biblift.resolving.works.stage import Records, versions_by_work
 from biblift.running.stages import Entries, Stages
 from biblift.running.task import Task
@@ -77,7 +85,9 @@ def _sketch(task: Task, partition: Partition) -> None:
             work = work_of(versions, None, lambda *_: None)
             named = verdicts.naming(work.names, task.tally.matched)
             if not work.skipped and (named or KIND in task.setup.match):
-                rows.append(_Sought(work.key, sketch_of(work, named), _chosen(task, work, named)))
+                rows.append(
+                    _Sought(work.key, sketch_for_dblp(work, named), _chosen(task, work, named))
+                )
         task.emit(rows)
 
 
