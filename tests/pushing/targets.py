@@ -1,6 +1,7 @@
 """A graph on a real server, as a test sees it: directly, and through a proxy that can misbehave."""
 
 import re
+from collections import defaultdict
 from contextlib import contextmanager
 from urllib.parse import parse_qsl
 from uuid import uuid4
@@ -33,6 +34,20 @@ def graph_of(inputs, folder, **options):
     path.unlink(missing_ok=True)
     biblift.export(inputs, path, options=biblift.Options(**options))
     return content(path)
+
+
+def with_held_back(export, before, works):
+    """The export, and as they were `before`, these works and what they need that it lacks."""
+    described, old = {triple.split()[0] for triple in export}, defaultdict(set)
+    for triple in before:
+        old[triple.split()[0]].add(triple)
+    graph, waiting = set(export), list(works)
+    while waiting:
+        if (term := waiting.pop()) not in described:
+            described.add(term)
+            graph |= old[term]
+            waiting += [each.split()[2] for each in old[term] if "/cites> " not in each]
+    return graph
 
 
 def changes_data(request):
@@ -101,7 +116,11 @@ class Target:
 
     def held(self):
         """Every triple in the graph, read without any of the code under test."""
-        query = f"SELECT ?s ?p ?o {{ {self.within('?s ?p ?o')} }}"
+        where = f"WHERE {{ {self.within('?s ?p ?o')} }}"
+        if not self.is_virtuoso:
+            form = {"query": f"CONSTRUCT {{ ?s ?p ?o }} {where}"}
+            return triples(self._ask(self._paths[0], form, "application/n-triples").content)
+        query = f"SELECT ?s ?p ?o {where}"
         rows = []
         while page := self.select(f"{query} LIMIT {_PAGE} OFFSET {len(rows)}"):
             rows += page
@@ -114,9 +133,9 @@ class Target:
         query = "SELECT ?s {{ GRAPH <urn:biblift:staging:{}> {{ ?s ?p ?o }} }} LIMIT 1"
         return [name for name in self._staging if self.select(query.format(name))]
 
-    def _ask(self, path, form):
+    def _ask(self, path, form, media_type="application/sparql-results+json"):
         login = httpx.DigestAuth(*VIRTUOSO_LOGIN) if self.is_virtuoso else None
-        accept = {"accept": "application/sparql-results+json"}
+        accept = {"accept": media_type}
         return self._client.post(path, data=form, headers=accept, auth=login).raise_for_status()
 
     def _answer(self, request):

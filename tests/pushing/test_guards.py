@@ -8,8 +8,12 @@ import pytest
 
 from biblift import DataError, Options, UsageError
 from tests.pushing.corpus import work, works
-from tests.pushing.targets import content, graph_of
+from tests.pushing.targets import content, graph_of, with_held_back
 from tests.support import write_lines
+
+
+def terms(*numbers):
+    return [f"<https://example.org/biblift/rec/doi/10.5555/w{number}>" for number in numbers]
 
 
 @pytest.fixture
@@ -45,13 +49,15 @@ FAILED_DOWNLOADS = [
 def test_a_failed_download_in_a_folder_deletes_nothing(oxigraph, before, tmp_path, name):
     (folder := tmp_path / "records").mkdir()
     write_lines(folder / "a.jsonl", works(8))
+    expected, rest = before, graph_of(works(8), tmp_path)
     for damaged in FAILED_DOWNLOADS:
         (folder / name).write_bytes(damaged)
         with suppress(DataError):
             assert oxigraph.push(folder).held_back, damaged
+            expected = with_held_back(rest, before, terms(8, 9))
         with pytest.raises(DataError):
             oxigraph.push(folder, replace=True)
-    assert oxigraph.held() == before
+        assert oxigraph.held() == expected, damaged
 
 
 def test_a_suspect_file_holds_deletions_back_only_if_it_may_have_held_works(oxigraph, tmp_path):
@@ -68,9 +74,10 @@ def test_a_suspect_file_holds_deletions_back_only_if_it_may_have_held_works(oxig
     (folder / "README").write_text("Our records.")
     assert push(9, 0).deleted
     push(9, 1)
+    expected = with_held_back(graph_of(works(9), tmp_path), oxigraph.held(), terms(50))
     for _ in range(2):
         pushed = push(9, 0)
-        assert not pushed.deleted
+        assert oxigraph.held() == expected
         assert "b was passed over (" in pushed.messages[-1]
     assert oxigraph.push(folder, allow_deletes=True).deleted
     assert push(8, 0).deleted
@@ -96,14 +103,15 @@ def test_the_work_of_a_damaged_line_stays(oxigraph, before, tmp_path, damaged):
     assert (
         "1 work that may be missing stayed; mend the input, or add --allow-deletes" in done.stderr
     )
-    assert oxigraph.held() > before
+    export = graph_of(path, tmp_path)
+    assert oxigraph.held() == with_held_back(export, before, terms(9))
 
     assert oxigraph.push(path).held_back
     assert not oxigraph.updates
     with pytest.raises(DataError, match="nothing was changed"):
         oxigraph.push(path, replace=True)
     oxigraph.push(path, allow_deletes=True)
-    assert not any("doi/10.5555/w9>" in triple.split()[0] for triple in oxigraph.held())
+    assert oxigraph.held() == export
 
 
 @pytest.mark.parametrize("linked", [False, True])
@@ -121,8 +129,11 @@ def test_a_pushed_work_that_is_now_rejected_stays(oxigraph, tmp_path, linked):
     pushed = oxigraph.push([*works(9), {**work(9), "title": []}], options=options)
     assert "now rejected, so 1 work" in pushed.messages[-1]
     assert pushed.messages[-1].endswith("DROP ALL ; # é.")
-    assert oxigraph.held() >= before
-    assert oxigraph.push(works(9), options=options).deleted
+    export = graph_of(works(9), tmp_path, link_dblp=options.link_dblp)
+    held = ["<https://dblp.org/rec/journals/x/Y9>"] if linked else terms(9)
+    assert oxigraph.held() == with_held_back(export, before, held) > export
+    oxigraph.push(works(9), options=options)
+    assert oxigraph.held() == export
 
 
 def lines_of(records):
@@ -162,15 +173,69 @@ def test_only_works_that_may_be_missing_are_held_back(oxigraph, tmp_path, damage
     pushed = target.push(path, options=Options(corrections=drop))
     after, expected = target.held(), graph_of(path, tmp_path, corrections=drop)
     assert titled(after) == [*range(7), *held]
-    assert expected <= after <= expected | before
+    assert after == with_held_back(expected, before, terms(*held))
     assert pushed.held_back == len(after - expected)
-    # They stay whole, with their people, and nothing else does.
-    alone = graph_of([work(number) for number in held], tmp_path)
-    assert {triple for triple in alone if "/cites> " not in triple} <= after
-    assert {each.split()[0] for each in after - expected} <= {each.split()[0] for each in alone}
 
     target.push(records[:7])
     assert target.held() == graph_of(records[:7], tmp_path)
+
+
+def values(triples, name):
+    """The subject and value of each triple with this property."""
+    parts = (triple.split(" ", 2) for triple in triples)
+    return [(subject, value) for subject, key, value in parts if key.endswith(f"#{name}>")]
+
+
+@pytest.mark.parametrize("remembers", [False, True])
+def test_the_people_of_a_held_back_work_stay_described(oxigraph, tmp_path, remembers):
+    """Work 0 gives its authors their IRIs and one her full name, and 1 has a journal of its own."""
+    records = [each | {"author": work(0)["author"]} for each in works(5)]
+    for record, given in zip(records, ["Zelda M.", *["Zelda"] * 4], strict=True):
+        record["author"] = [{"given": given, "family": "Quillfeather"}, *record["author"]]
+    records[1] |= {"container-title": ["Fern Letters"], "ISSN": ["2049-3630"]}
+    options = {"identities": tmp_path / "identities.tsv"} if remembers else {}
+    oxigraph.push(records, options=Options(**options))
+    assert len(values(oxigraph.held(), "comment")) == 4
+
+    for rejected in ([0], [0, 1], [1, 2], []):
+        before = oxigraph.held()
+        damaged = [
+            each | {"title": []} if n in rejected else each for n, each in enumerate(records)
+        ]
+        oxigraph.push(damaged, options=Options(**options))
+        after, export = oxigraph.held(), graph_of(damaged, tmp_path, **options)
+        assert after == with_held_back(export, before, terms(*rejected))
+        assert titled(after) == [*range(5)]
+        for link in ("authoredBy", "signatureCreator", "publishedInStream"):
+            assert {value for _, value in values(after, link)} <= dict(
+                values(after, "label")
+            ).keys()
+        for name in ("comment", "label", "primaryCreatorName", "signatureCreator"):
+            assert len(values(after, name)) == len(dict(values(after, name)))
+    assert after == export
+
+
+@pytest.mark.parametrize("has_ids", [False, True])
+def test_works_that_matching_joins_need_no_flag(oxigraph, tmp_path, has_ids):
+    plants = ["ferns", "mosses", "lichens", "orchids", "sedges", "willows", "algae", "cycads"]
+    titles = [f"Seasonal growth of {plant} in shaded alpine valleys" for plant in plants]
+    originals = [work(n) | {"title": [title]} for n, title in enumerate(titles)]
+    copies = tmp_path / "copies.bib"
+    with copies.open("w", encoding="utf-8") as file:
+        for n, record in enumerate(originals):
+            authors = " and ".join("{family}, {given}".format(**each) for each in record["author"])
+            file.write(
+                f"@article{{w{n}, title={{{titles[n]}}}, author={{{authors}}}, year={2000 + n},"
+                f" journal={{Journal of Examples}}, pages={{{record['page']}}}"
+                f"{f', pmid={n + 100}' * has_ids}}}\n"
+            )
+    both = [copies, write_lines(tmp_path / "originals.jsonl", originals)]
+    oxigraph.push(both, options=Options(match="none"))
+    assert len(values(oxigraph.held(), "title")) == 16
+    for inputs in (both, copies, both):
+        oxigraph.push(inputs)
+        assert len(values(oxigraph.held(), "title")) == 8
+        assert oxigraph.held() == graph_of(inputs, tmp_path)
 
 
 def test_a_work_that_gains_a_doi_and_is_rejected_stays(oxigraph):
@@ -201,7 +266,7 @@ def test_many_works_go_only_with_a_flag(oxigraph, tmp_path, total, going, stops)
 def test_new_works_do_not_make_up_for_those_that_go(oxigraph):
     oxigraph.push(works(20))
     with pytest.raises(UsageError, match="6 of the 20 works"):
-        oxigraph.push(works(100)[6:])
+        oxigraph.push(works(70)[6:])
 
 
 @pytest.mark.parametrize(

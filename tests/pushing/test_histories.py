@@ -12,13 +12,14 @@ import pytest
 
 from biblift import DataError, Options, ServiceError, UsageError
 from tests.pushing.corpus import work, works
-from tests.pushing.targets import changes_data, graph_of
+from tests.pushing.targets import changes_data, graph_of, with_held_back
 from tests.pushing.test_recovery import interrupted_push, pass_on
 from tests.servers import needs_virtuoso
 
 BASE = "https://example.org/biblift/"
 NOTES = [
     '<urn:test:note> "read it"',
+    '<http://www.w3.org/2000/01/rdf-schema#comment> "good"',
     '<http://www.w3.org/2000/01/rdf-schema#label> "Farne"@de',
     "<http://www.w3.org/2002/07/owl#sameAs> <http://www.wikidata.org/entity/Q1>",
 ]
@@ -96,9 +97,8 @@ class History:
         assert more <= before
         assert subjects.isdisjoint(triple.split()[0] for triple in expected)
         assert subjects.isdisjoint(f"<{BASE}rec/doi/{doi}>" for doi in self.dropped)
-        for doi in damaged:
-            own = tuple(f"<{BASE}rec/doi/{doi}{end}" for end in ">#")
-            assert {each for each in before - self.theirs if each.startswith(own)} <= more
+        terms = [f"<{BASE}rec/doi/{doi}>" for doi in damaged]
+        assert with_held_back(expected, before - self.theirs, terms) <= expected | more
 
     def keep_a_copy_of_the_state(self):
         shutil.rmtree(self.folder / "copy", ignore_errors=True)

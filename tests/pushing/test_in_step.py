@@ -7,24 +7,30 @@ import pytest
 
 import biblift
 from tests.pushing.corpus import work, works
-from tests.pushing.targets import content, exported, triples_in
+from tests.pushing.targets import content, graph_of, triples_in
 from tests.servers import needs_virtuoso
 from tests.support import write_lines
 
 FOREIGN = '<https://example.org/biblift/rec/doi/10.5555/w2> <urn:test:note> "ours, not yours"'
 
 
-def test_200_000_triples_arrive_exactly(target, tmp_path):
-    records = write_lines(tmp_path / "works.jsonl", works(3600))
+@pytest.mark.parametrize(
+    ("target", "count", "size"),
+    [("oxigraph", 3600, 200_000), pytest.param("virtuoso", 900, 50_000, marks=needs_virtuoso)],
+    indirect=["target"],
+)
+def test_a_large_graph_arrives_exactly(target, tmp_path, count, size):
+    """It takes several uploads, and several of the pages in which that server is read."""
+    records = write_lines(tmp_path / "works.jsonl", works(count))
     target.to = target.to.replace(target.proxy, target.server)
-    done = target.command(records)
+    done = target.command(records, "--match", "none")
     assert done.returncode == 0, done.stderr
-    expected = exported(records)
-    assert len(expected) >= 200_000
+    expected = graph_of(records, tmp_path, match="none", jobs=1)
+    assert len(expected) >= size
     assert any('\\"quoted\\"' in triple for triple in expected)
     assert any("漢字 and 😀" in triple for triple in expected)
     assert target.held() == expected
-    assert "Nothing to send" in target.command(records).stderr
+    assert "Nothing to send" in target.command(tmp_path / "expected.nt").stderr
 
 
 def test_only_the_difference_is_sent(target, tmp_path):
@@ -33,14 +39,14 @@ def test_only_the_difference_is_sent(target, tmp_path):
     records[1]["author"].append(shared_author)
     records[2]["author"] += [shared_author, own_author]
     records[3]["author"].append(shared_author)
-    before = exported(write_lines(tmp_path / "before.jsonl", records))
+    before = graph_of(records, tmp_path)
     target.push(records)
     target.update(f"INSERT DATA {{ {target.within(FOREIGN)} }}")
 
     records[0]["title"] = ["A “new” title"]
     records[1]["author"].pop()
     del records[2]
-    after = exported(write_lines(tmp_path / "after.jsonl", records))
+    after = graph_of(records, tmp_path)
     pushed = target.push(records)
 
     held = target.held()

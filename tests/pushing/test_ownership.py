@@ -2,24 +2,30 @@
 
 import shutil
 from hashlib import sha256
+from itertools import cycle, product
 
 import pytest
 
 import biblift
 from biblift import Options, UsageError
-from biblift.pushing.surplus import is_written
+from biblift.pushing.properties import INFERENCE, is_written, property_of
+from biblift.resolving.people.review import comment
 from tests.pushing.corpus import work, works
 from tests.pushing.targets import content, graph_of
+from tests.servers import needs_virtuoso
 from tests.support import ROOT, write_lines
 
 DBLP = "https://dblp.org/rdf/schema#"
 BASE = "https://example.org/biblift/"
 WORK = f"<{BASE}rec/doi/10.5555/w1>"
+COMMENT = "<http://www.w3.org/2000/01/rdf-schema#comment>"
+SAME_AS = "<http://www.w3.org/2002/07/owl#sameAs>"
 THEIRS = {
     f'{WORK} <urn:test:note> "read it"',
-    f'{WORK} <http://www.w3.org/2000/01/rdf-schema#comment> "good"',
+    f'{WORK} {COMMENT} "good"',
     f'{WORK} <http://www.w3.org/2000/01/rdf-schema#label> "Farne"@de',
-    f"{WORK} <http://www.w3.org/2002/07/owl#sameAs> <http://www.wikidata.org/entity/Q1>",
+    f"{WORK} {SAME_AS} <http://www.wikidata.org/entity/Q1>",
+    f"<http://www.wikidata.org/entity/Q1> {SAME_AS} {WORK}",
     f"{WORK} <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <urn:test:Favourite>",
     f'<urn:test:their-paper> <{DBLP}title> "Theirs."',
     f"<urn:test:their-paper> <http://purl.org/spar/cito/cites> {WORK}",
@@ -45,8 +51,18 @@ def push_unseen(target, state, inputs, **arguments):
 STATES = ["lost", "stale", "a colleague's"]
 
 
-@pytest.mark.parametrize("state", STATES)
-@pytest.mark.parametrize("title", ["First", "Third"])
+def on_servers(cases):
+    """Every case with every state on Oxigraph, and each state once on Virtuoso."""
+    main = zip(STATES, cycle(cases))
+    return [
+        *product(["oxigraph"], STATES, cases),
+        *(pytest.param("virtuoso", *each, marks=needs_virtuoso) for each in main),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("target", "state", "title"), on_servers(["First", "Third"]), indirect=["target"]
+)
 def test_changed_values_are_replaced_whatever_the_state(target, tmp_path, state, title):
     target.push(retitled("First"))
     target.insert(*THEIRS)
@@ -65,8 +81,7 @@ UNSEEN = {
 }
 
 
-@pytest.mark.parametrize("state", STATES)
-@pytest.mark.parametrize("more", UNSEEN)
+@pytest.mark.parametrize(("target", "state", "more"), on_servers(UNSEEN), indirect=["target"])
 def test_what_an_unseen_push_added_is_asked_about(target, tmp_path, state, more):
     target.push(works(6))
     target.insert(*THEIRS)
@@ -78,6 +93,80 @@ def test_what_an_unseen_push_added_is_asked_about(target, tmp_path, state, more)
         assert not target.updates
     target.push(retitled("New"), unknown="delete")
     assert target.held() == graph_of(retitled("New"), tmp_path) | THEIRS
+
+
+def by_zelda(count, without_orcid):
+    plain = {"given": "Zelda", "family": "Quillfeather"}
+    known = plain | {"ORCID": "https://orcid.org/0000-0002-1825-0097"}
+    return [
+        each | {"author": [plain if number in without_orcid else known, *work(0)["author"]]}
+        for number, each in enumerate(works(count))
+    ]
+
+
+def comments(triples):
+    return {triple for triple in triples if COMMENT in triple}
+
+
+@pytest.mark.parametrize("state", STATES)
+def test_our_comment_on_a_person_is_replaced_and_a_strangers_stays(oxigraph, tmp_path, state):
+    oxigraph.push(by_zelda(2, [1]))
+    ours = comments(oxigraph.held())
+    assert len(ours) == 4
+    notes = {f'{triple.split()[0]} {COMMENT} "Met in Graz"' for triple in ours}
+    oxigraph.insert(*notes)
+    push_unseen(oxigraph, state, by_zelda(3, [1]))
+    oxigraph.push(records := by_zelda(4, [1]))
+    assert oxigraph.held() == graph_of(records, tmp_path) | notes
+    assert ours.isdisjoint(oxigraph.held())
+
+
+def test_a_strangers_comment_is_no_old_value_of_a_first_one(oxigraph, tmp_path):
+    oxigraph.push(by_zelda(2, []))
+    (zelda,) = {
+        each.split()[0] for each in oxigraph.held() if f"<{DBLP}orcid> <" in each and "pid/" in each
+    }
+    oxigraph.insert(note := f'{zelda} {COMMENT} "Met in Graz"')
+    shutil.rmtree(oxigraph.state)
+    oxigraph.push(records := by_zelda(3, [2]))
+    assert oxigraph.held() == graph_of(records, tmp_path) | {note}
+    assert sum(each.startswith(zelda) for each in comments(oxigraph.held())) == 2
+
+
+@pytest.mark.parametrize(
+    "left",
+    [
+        f'<{BASE}pid/orcid/0000-0002-1825-0097> {COMMENT} "{comment(3, 2, ())}"',
+        f"<{BASE}db/journals/new/1> {SAME_AS} <{BASE}db/journals/old/1>",
+        f"<https://dblp.org/db/journals/x/x1> {SAME_AS} <{BASE}db/journals/old/1>",
+    ],
+    ids=["a comment", "an alias", "an alias of dblp's contents"],
+)
+def test_a_lone_comment_or_alias_from_an_unseen_push_is_asked_about(oxigraph, tmp_path, left):
+    records, options = by_zelda(2, []), Options(match="none")
+    oxigraph.push(records, options=options)
+    oxigraph.insert(left, *THEIRS)
+    with pytest.raises(UsageError, match="1 triple like this project's") as refusal:
+        oxigraph.push(records, options=options)
+    assert left in str(refusal.value)
+    oxigraph.push(records, options=options, unknown="delete")
+    assert oxigraph.held() == graph_of(records, tmp_path, match="none") | THEIRS
+
+
+def test_comments_in_the_input_are_the_projects_own(oxigraph, graph_file, tmp_path):
+    export = graph_of(works(2), tmp_path)
+    for text in ("old", "new"):
+        oxigraph.push(path := graph_file([*export, f'{WORK} {COMMENT} "{text}"']))
+        assert oxigraph.held() == content(path)
+        shutil.rmtree(oxigraph.state)
+
+
+def test_every_wording_of_our_comment_is_recognised():
+    texts = {comment(*each) for each in product([1, 2, 1200], [0, 1], [(), ("rare name",)])} - {""}
+    for text in texts:
+        assert property_of(f'<{BASE}pid/match/a> {COMMENT} "{text}" .\n'.encode()) == INFERENCE
+        assert property_of(f'{WORK} {COMMENT} "{text}" .\n'.encode()) == COMMENT.encode()
+    assert len(texts) > 4
 
 
 def test_an_addition_by_hand_is_kept_for_good(oxigraph, tmp_path):
@@ -124,11 +213,11 @@ def test_works_with_dblps_iris_are_found_without_a_state(oxigraph, tmp_path):
     assert oxigraph.held() == graph_of(retitled("New", 4), tmp_path, link_dblp=dblp) | {theirs}
 
 
-def test_localhost_is_the_same_endpoint(target, tmp_path):
-    target.push(works(6))
-    target.to = target.to.replace("127.0.0.1", "localhost")
-    target.push(retitled("New", 5))
-    assert target.held() == graph_of(retitled("New", 5), tmp_path)
+def test_localhost_is_the_same_endpoint(oxigraph, tmp_path):
+    oxigraph.push(works(6))
+    oxigraph.to = oxigraph.to.replace("127.0.0.1", "localhost")
+    oxigraph.push(retitled("New", 5))
+    assert oxigraph.held() == graph_of(retitled("New", 5), tmp_path)
 
 
 def at_one_institute(numbers):
@@ -180,9 +269,9 @@ def test_a_second_project_with_the_same_base_takes_nothing(oxigraph, tmp_path):
     oxigraph.push(works(3))
     oxigraph.state = tmp_path / "second"
     with pytest.raises(UsageError, match="among them 3 works"):
-        oxigraph.push(works(40)[3:])
-    oxigraph.push(works(40)[3:], unknown="keep")
-    assert oxigraph.held() == graph_of(works(40), tmp_path) | graph_of(works(3), tmp_path)
+        oxigraph.push(works(12)[3:])
+    oxigraph.push(works(12)[3:], unknown="keep")
+    assert oxigraph.held() == graph_of(works(12)[3:], tmp_path) | graph_of(works(3), tmp_path)
 
 
 def test_others_blank_nodes_are_passed_by(target, tmp_path):

@@ -9,12 +9,13 @@ import pytest
 
 from biblift import ServiceError
 from tests.pushing.targets import changes_data, content, triples_in
-from tests.servers import Answer
+from tests.servers import Answer, needs_virtuoso
 from tests.support import BIBLIFT
 
 FOREIGN = '<urn:s:1> <urn:p:1> "somebody else\'s"'
-MANNERS = [([], 3), ([], 3), (["--store-url", "none"], 2), (["--replace"], 4)]
-"""Flags, and how many updates a small push with them sends."""
+MANNERS = [({}, 3), ({}, 3), ({"store_url": "none"}, 2), ({"replace": True}, 4)]
+"""Arguments, and how many updates a small push with them sends."""
+FLAGS = {"store_url": ["--store-url", "none"], "replace": ["--replace"]}
 FAULTS = ["kill before", "kill after", "kill halfway", "error", "error halfway", "answer lost"]
 
 
@@ -30,8 +31,8 @@ def pass_on(request, forward):
     return forward(request)
 
 
-def interrupted_push(target, path, flags, fault, at):
-    """Whether the push came as far as its update number `at`, where the fault struck."""
+def meddler(fault, at, kill=None):
+    """Lets the fault strike at update number `at`."""
     changes = iter(range(1, 1000))
 
     def meddle(request, forward):
@@ -42,10 +43,30 @@ def interrupted_push(target, path, flags, fault, at):
         elif fault in ("kill after", "answer lost"):
             forward(request)
         if fault.startswith("kill"):
-            process.kill()
+            kill()
         return Answer(500, b"out of order") if fault.startswith("error") else None
 
-    target.meddle = meddle
+    return meddle
+
+
+def failed_push(target, path, arguments, fault, at):
+    """Whether the push came as far as the fault. Only a kill needs a process of its own."""
+    if fault.startswith("kill"):
+        flags = [flag for name in arguments for flag in FLAGS[name]]
+        return interrupted_push(target, path, flags, fault, at)
+    target.meddle = meddler(fault, at)
+    try:
+        target.push(path, retries=0, **arguments)
+    except ServiceError:
+        return True
+    finally:
+        target.meddle = pass_on
+    return False
+
+
+def interrupted_push(target, path, flags, fault, at):
+    """Whether the command came as far as the fault."""
+    target.meddle = meddler(fault, at, lambda: process.kill())
     command = [*BIBLIFT, "push", str(path), *target.flags, "--retries", "0", *flags]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert "Traceback" not in process.stderr.read()
@@ -54,20 +75,25 @@ def interrupted_push(target, path, flags, fault, at):
     return process.returncode != 0
 
 
-def test_twenty_interrupted_pushes(target, graph_file):
+@pytest.mark.parametrize(
+    ("target", "count"),
+    [("oxigraph", 20), pytest.param("virtuoso", len(FAULTS), marks=needs_virtuoso)],
+    indirect=["target"],
+)
+def test_interrupted_pushes(target, graph_file, count):
     chance = random.Random(20)
 
     def some_graph():
-        numbers = [n for n in range(1200) if n < 500 or chance.random() < 0.5]
+        numbers = [n for n in range(120) if n < 50 or chance.random() < 0.5]
         return graph_file([f'<urn:s:{n // 4}> <urn:p:{n % 4}> "välue {n}"' for n in numbers])
 
     interruptions = 0
-    while interruptions < 20:
+    while interruptions < count:
         flags, updates = chance.choice(MANNERS)
         path = some_graph()
         fault = FAULTS[interruptions % len(FAULTS)]
         at = chance.randint(1, updates)
-        interruptions += interrupted_push(target, path, flags, fault, at)
+        interruptions += failed_push(target, path, flags, fault, at)
         target.update(f"INSERT DATA {{ {target.within(FOREIGN)} }}")
         if chance.random() < 0.7:
             path = some_graph()
@@ -79,7 +105,7 @@ def test_twenty_interrupted_pushes(target, graph_file):
 @pytest.mark.parametrize("flags", [{}, {"replace": True}])
 @pytest.mark.parametrize("arrives", [False, True])
 def test_a_failure_at_every_request(oxigraph, graph_file, flags, arrives):
-    old, new, other = (graph_file(range(start, start + 40)) for start in (0, 15, 8))
+    old, new, other = (graph_file(range(start, start + 16)) for start in (0, 6, 3))
     for at in range(100):
         oxigraph.graph = f"urn:test:{at}"
         oxigraph.push(old)

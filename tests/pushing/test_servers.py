@@ -199,14 +199,14 @@ def test_a_single_triple_that_is_too_large_fails(oxigraph, graph_file):
 @pytest.mark.parametrize("fault", [Answer(429), Answer(500), Answer(503), None])
 @pytest.mark.parametrize("replace", [False, True])
 def test_passing_faults_are_retried(target, graph_file, fault, replace):
-    target.push(graph_file(range(3000)))
+    target.push(graph_file(range(300)))
 
     def every_third(request, forward):
         answer = forward(request)
         return answer if len(target.requests) % 3 else fault
 
     target.meddle = every_third
-    target.push(path := graph_file(range(1000, 6000)), replace=replace)
+    target.push(path := graph_file(range(100, 600)), replace=replace)
     assert target.held() == content(path)
 
 

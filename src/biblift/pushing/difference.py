@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from zlib import crc32
 
+from biblift.pushing.properties import property_of
 from biblift.pushing.remote import RemoteGraph
 from biblift.pushing.state import Fate, State
 from biblift.pushing.surplus import Claim, Surplus
@@ -174,8 +175,8 @@ def compare(
 
 
 def _slot(line: Line) -> bytes:
-    """Its subject and predicate."""
-    return line[: line.index(b" ", line.index(b" ") + 1)]
+    """Its subject and property."""
+    return line[: line.index(b" ") + 1] + property_of(line)
 
 
 def _subject(line: Line) -> bytes:

@@ -21,6 +21,7 @@ from biblift.errors import ServiceError, UsageError
 from biblift.files.database import open_ledger
 from biblift.files.scratch import try_lock
 from biblift.pushing.bases import bases_in, minted_under
+from biblift.pushing.properties import property_of
 from biblift.pushing.triples import Line, terms_of
 from biblift.reading.streams import zstd
 from biblift.web.addresses import shown
@@ -78,9 +79,9 @@ class State:
         return int(self._fact("size", 0))
 
     @property
-    def predicates(self) -> set[bytes]:
+    def properties(self) -> set[bytes]:
         """Those of all the triples that may be ours."""
-        return {line.split(b" ", 2)[1] for _, lines in self.history() for line in lines}
+        return {property_of(line) for _, lines in self.history() for line in lines}
 
     @property
     def harmless_files(self) -> set[str]:

@@ -5,7 +5,6 @@ in a place where we have a new one, or if the user says so. A triple that biblif
 and that the state does not know, is asked about. All others are left alone.
 """
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 from enum import IntEnum, auto
 from itertools import groupby
@@ -14,32 +13,11 @@ from pathlib import Path
 
 from biblift.files.database import open_scratch
 from biblift.pushing.bases import base_of, minted_under
+from biblift.pushing.properties import Likeness
 from biblift.pushing.triples import Line, terms_of
 from biblift.pushing.works import Work, work_of
-from biblift.rdf.terms import PREFIXES, term_of
+from biblift.rdf.terms import term_of
 
-
-def _terms(keys: str) -> set[bytes]:
-    return {term_of(key).encode() for key in keys.split()}
-
-
-_COMMON = _terms(
-    "rdf:type rdfs:label owl:sameAs dct:isVersionOf dct:license schema:about schema:abstract"
-    " schema:affiliation schema:conditionsOfAccess schema:familyName schema:funder"
-    " schema:bookEdition schema:genre schema:reportNumber"
-    " schema:inLanguage schema:interactionStatistic schema:isAccessibleForFree schema:keywords"
-    " schema:name schema:parentOrganization schema:roleName schema:url schema:userInteractionCount"
-)
-"""Properties that biblift writes, and that anybody else may use too."""
-_PARTICULAR = (
-    f"<{PREFIXES['dblp']}".encode(),
-    *_terms(
-        "cito:cites datacite:hasIdentifier datacite:usesIdentifierScheme litre:hasLiteralValue"
-        " prov:wasDerivedFrom"
-    ),
-)
-_CLASSES = tuple(f"<{namespace}".encode() for namespace in PREFIXES.values())
-_SAME = re.compile(rb"<https?://(?:(?:dx\.)?doi|dblp|orcid|ror)\.org/")
 _TYPE, _SAME_AS, _CITES, _IDENTIFIER = (
     term_of(key).encode()
     for key in ("rdf:type", "owl:sameAs", "cito:cites", "datacite:hasIdentifier")
@@ -70,11 +48,6 @@ class Claim(IntEnum):
     """Not in the state, and about a subject of ours."""
     ELSEWHERE = auto()
     """Not in the state, and about another subject."""
-
-
-def is_written(predicate: bytes) -> bool:
-    """Whether the bundled mappings can give this property."""
-    return predicate in _COMMON or predicate.startswith(_PARTICULAR)
 
 
 class Surplus:
@@ -132,24 +105,11 @@ class Surplus:
         it has missed a push. A graph that `has_base` tells its subjects from others' by it.
         """
         self._leave_other_projects_alone()
-
-        def is_like_ours(line: Line) -> bool:
-            _, predicate, value = terms_of(line)
-            if predicate == _TYPE:
-                return value.startswith(_CLASSES)
-            if predicate == _SAME_AS:
-                return bool(self.is_minted(value) or _SAME.match(value))
-            return not re.search(rb'"@[\w-]+$', value)
-
-        def is_sign_of_a_push(line: Line, predicate: bytes) -> bool:
-            is_usual = predicate in in_use or predicate.startswith(_PARTICULAR)
-            return bool(self.is_minted(line)) and is_usual and is_like_ours(line)
-
-        self._table.create_function("is_like_ours", 1, is_like_ours)
-        self._table.create_function("is_sign_of_a_push", 2, is_sign_of_a_push)
-        self._table.create_function("in_use", 1, in_use.__contains__)
+        likeness = Likeness(in_use, self.is_minted)
+        for test in (likeness.has_our_property, likeness.is_like_ours, likeness.is_sign_of_a_push):
+            self._table.create_function(test.__name__, 1, test)
         strange = _among([Claim.BESIDE, Claim.ELSEWHERE])
-        self._set(Claim.UNKNOWN, f"{strange} AND is_sign_of_a_push(line, predicate)")
+        self._set(Claim.UNKNOWN, f"{strange} AND is_sign_of_a_push(line)")
         if in_step and not self.count(Claim.UNKNOWN):
             self.change(Claim.BESIDE, Claim.THEIRS)
         elif has_base:
@@ -162,7 +122,7 @@ class Surplus:
             self._reach((term for (term,) in starts), f"claim != {Claim.THEIRS}")
             self._set(Claim.UNKNOWN, f"{strange} AND subject IN reached AND is_like_ours(line)")
         else:
-            self._set(Claim.UNKNOWN, f"{strange} AND in_use(predicate)")
+            self._set(Claim.UNKNOWN, f"{strange} AND has_our_property(line)")
 
     def _leave_other_projects_alone(self) -> None:
         """What a work under another base leads to, such as an institution, is not ours alone."""

@@ -12,10 +12,11 @@ from uuid import NAMESPACE_URL, uuid5
 from biblift.errors import DataError, ServiceError, UsageError, counted
 from biblift.pushing.damage import Omissions, perhaps_missing
 from biblift.pushing.difference import Difference, compare
+from biblift.pushing.properties import is_written, property_of
 from biblift.pushing.remote import RemoteGraph
 from biblift.pushing.sending import Progress, Sender
 from biblift.pushing.state import State
-from biblift.pushing.surplus import Claim, Surplus, is_written
+from biblift.pushing.surplus import Claim, Surplus
 from biblift.pushing.triples import Counts, Spool, all_batches, batches_of
 from biblift.pushing.works import Work, guard, listing, without_successor, work_terms
 
@@ -95,7 +96,7 @@ class _Push:
         in_use: set[bytes] = set()
         if sender.counts:
             lines = (line for path in files for lines in batches_of(path) for line in lines)
-            in_use = self._state.predicates | {line.split(b" ", 2)[1] for line in lines}
+            in_use = self._state.properties.union(map(property_of, lines))
         there = sender.read(term for term in sender.counts if term in in_use or is_written(term))
         self._options.progress("Comparing", 0, None)
         compare(files, there, sender.graph, self._state, difference)
