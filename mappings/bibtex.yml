@@ -120,7 +120,8 @@ fields:
     else fn:familyFirst($(writers)) if $(source) == "Scopus" else $(writers)
   orcids: $(orcid-numbers)
   # Web of Science has an address to a line, and the corresponding author's once more.
-  owned: fn:replace($(affiliation), '[^\n]*\((?:Corresponding|Reprint) Author\)(?s:.*?)\.\s*(?:\n|$)')
+  owned: fn:replace($(affiliation),
+    '(?m)^[^\n(]*\((?:Corresponding|Reprint) Author\)(?s:.{0,999}?)\.\}?\s*$')
   addresses: fn:texText(fn:split($(owned), '\.\}?\s*(?:\n|$)') if $(fromWos)
     else fn:split($(affiliations) else $(affiliation), ';'))
 
@@ -129,9 +130,11 @@ fields:
   ownKey: fn:label($(ID)) if $(ID) matches '^(DBLP|WOS|ISI):'
   madeUp: not ($(doi) or $(ownKey))
   firstAuthor: fn:namePart(fn:head($(names)), "family")
+  # What two databases say of one DOI is merged, while a later export replaces an earlier one.
+  inDatabase: fn:concat(fn:slug($(source)), "/", $(doi)) if $(source) == "Scopus"
   key:
     - {when: $(isLetter), then: skipped}
-    - {when: not $(madeUp), then: $(doi) else $(ownKey)}
+    - {when: not $(madeUp), then: $(ownKey) else $(inDatabase) else $(doi)}
     - when: $(ID) matches '[^\W\d_]' and not $(ID) matches '(?i)^(item|ref|id|rn|key)[-_]?[0-9]+$'
       then: fn:join("/", [fn:label($(ID)), $(opening)])
     - else: fn:slug(fn:join(" ", [fn:year($(when)) else "undated",

@@ -101,9 +101,11 @@ fields:
   ownKey: fn:label($(AN[0]) if $(fromWos) else $(ID[0]) if $(ID[0]) starts with "DBLP:")
   madeUp: not ($(doi) or $(ownKey))
   firstAuthor: fn:namePart(fn:head($(names)), "family")
+  # What two databases say of one DOI is merged, while a later export replaces an earlier one.
+  inDatabase: fn:concat(fn:slug(fn:extract($(DB[0]), '^[^<]+')), "/", $(doi))
   key:
     - {when: $(isLetter), then: skipped}
-    - {when: not $(madeUp), then: $(doi) else $(ownKey)}
+    - {when: not $(madeUp), then: $(ownKey) else $(inDatabase) else $(doi)}
     - when: $(ID[0]) matches '[^\W\d_]' and not $(ID[0]) matches '(?i)^(item|ref|id|rn|key)[-_]?[0-9]+$'
       then: fn:join("/", [fn:label($(ID[0])), $(opening)])
     - else: fn:slug(fn:join(" ", [fn:year($(published)) else "undated",

@@ -11,16 +11,16 @@ biblift:
       match: {Authors: '^[^,;]+ (-?[^\W\d_]\.)+($|[,;] )|^\[No author'}
       lacks: [Journal, Venue, Conference, Publication, Publication Title, Type]
       priority: 9
-  type: $(Document Type)
+  type: $(form)
   # Scopus's own entry for a volume of proceedings.
-  skip: [Conference Review, Conference review]
+  skip: [conference-review]
   include: [tables.yml, shared.yml, lists.yml]
   tables:
     # Any other type is that of an article in a journal.
     scopusKinds:
-      conference paper: dblp:Inproceedings
+      conference-paper: dblp:Inproceedings
       book: dblp:Book
-      book chapter: dblp:Incollection
+      book-chapter: dblp:Incollection
       report: lift:Report
       preprint: dblp:Informal
 
@@ -29,7 +29,8 @@ fields:
   heading: fn:title($(Title))
   published: fn:date(fn:numeral($(Year)))
   sourceTitle: fn:label(fn:replace($(Source title), ' \(including subseries .*'))
-  listedKind: fn:lookup("scopusKinds", fn:lowerCase($(Document Type)))
+  form: fn:slug($(Document Type))
+  listedKind: fn:lookup("scopusKinds", $(form))
   # A conference paper in a journal's issue is an article.
   kind: (dblp:Article if $(listedKind) == dblp:Inproceedings and $(Issue) and not $(Conference name))
     else $(listedKind) else dblp:Article if $(sourceTitle) or $(Document Type)
@@ -61,7 +62,7 @@ fields:
   ownKey: fn:label($(EID))
   madeUp: not ($(doi) or $(ownKey))
   firstAuthor: fn:namePart(fn:head($(names)), "family")
-  key: $(doi) else $(ownKey) else fn:slug(fn:join(" ", [fn:year($(published)) else "undated",
+  key: $(ownKey) else $(doi) else fn:slug(fn:join(" ", [fn:year($(published)) else "undated",
     $(firstAuthor), fn:extract($(heading), '^.{1,120}')]))
   pub: fn:iri("urn:biblift:scopus:", $(key) else "unknown")
 

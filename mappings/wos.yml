@@ -18,7 +18,7 @@ fields:
   published: fn:date("$(day) $(when)" if $(day) matches '^[A-Za-z]' and $(when) matches '^....$')
     else $(when)
   container: fn:label($(SO) else $(Source Title))
-  form: $(PT) else $(Publication Type)
+  form: grel:toUpperCase(fn:slug($(PT) else $(Publication Type)))
   genreWord: fn:split($(DT) else $(Document Type), '; ')
   event: fn:label($(CT) else $(Conference Title))
   kind:
@@ -41,17 +41,19 @@ fields:
   pmid: fn:numeral($(PM) else $(Pubmed Id))
   identifiers: '"pmid:$(pmid)"'
 
-  people: $(AF) else $(Author Full Names) else $(AU) else $(Authors)
+  people: fn:cleanText($(AF) else $(Author Full Names) else $(AU) else $(Authors))
   groups: fn:split($(CA) else $(Group Authors), '; ')
   names: fn:all(fn:dottedInitials(fn:split($(people), ';')) if $(people) != "[Anonymous]",
     "{$(groups)}")
   # Semicolons also part the names in the brackets before an address.
-  addresses: fn:split($(C1) else $(Addresses), '; (?![^\[\]]*\])')
+  places: $(C1) else $(Addresses)
+  addresses: fn:split($(places), '; (?![^\[\]]{0,20000}\])') if $(places) matches '\]'
+    else fn:split($(places), '; ')
 
   ownKey: fn:label($(UT) else $(['UT (Unique WOS ID)']))
   madeUp: not ($(doi) or $(ownKey))
   firstAuthor: fn:namePart(fn:head($(names)), "family")
-  key: $(doi) else $(ownKey) else fn:slug(fn:join(" ", [fn:year($(when)) else "undated",
+  key: $(ownKey) else $(doi) else fn:slug(fn:join(" ", [fn:year($(when)) else "undated",
     $(firstAuthor), fn:extract($(heading), '^.{1,120}')]))
   pub: fn:iri("urn:biblift:wos:", $(key) else "unknown")
   orcids: $(OI) else $(ORCIDs)

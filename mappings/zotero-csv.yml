@@ -5,13 +5,16 @@ biblift:
   format: table
   recognise:
     - {has: [Item Type, Title, Publication Title], priority: 9}
-  type: $(Item Type)
-  skip: [annotation, attachment, note, email, instantMessage, letter]
+  type: $(privateType)
+  skip: [annotation, attachment, note, email, instantmessage, letter]
   include: [tables.yml, shared.yml, lists.yml]
 
 fields:
   # These are the user's own business: the report and dblp learn neither their DOIs nor their titles.
-  isPrivate: $(Item Type) in ["annotation", "attachment", "note", "email", "instantMessage", "letter"]
+  privateType: fn:extract(fn:replace(fn:slug($(Item Type)), '-'),
+    '^(?:annotation|attachment|note|email|instantmessage|letter)$')
+  isPrivate: fn:present($(privateType))
+  form: fn:speltAs("zoteroKinds", $(Item Type))
   container: fn:label($(Publication Title))
   link: $(Url)
   # Extra has its lines run together.
@@ -19,10 +22,10 @@ fields:
   ownDoi: fn:head(fn:doi($(DOI)) else fn:doiIn([$(remarks), $(link)]))
   anyArxivId: fn:head(fn:arxivIn([$(Number), $(link), $(remarks), $(container)]))
   arxivId: fn:arxiv($(ownDoi)) else $(anyArxivId)
-    if not $(ownDoi) and $(Item Type) in ["preprint", "manuscript", "report"]
+    if not $(ownDoi) and $(form) in ["preprint", "manuscript", "report"]
   doi: ($(ownDoi) else "10.48550/arxiv.$(arxivId)") if not $(isPrivate)
-  typeName: $(Item Type)
-  kind: dblp:Informal if $(arxivId) else fn:kind("zoteroKinds", $(Item Type))
+  typeName: $(form)
+  kind: dblp:Informal if $(arxivId) else fn:kind("zoteroKinds", $(form))
   heading: fn:title($(Title))
   # A spreadsheet rewrites the date, but not the year.
   day: fn:date($(Date))
@@ -42,7 +45,7 @@ fields:
   issns: $(ISSN)
   isbns: $(ISBN)
   identifiers: fn:all($(remarks), $(link))
-  names: fn:split($(Author), '; ')
+  names: fn:split(fn:cleanText($(Author)), '; ')
 
   madeUp: not ($(doi) or $(Key))
   firstAuthor: fn:namePart(fn:head($(names)), "family")
@@ -56,7 +59,7 @@ mappings:
   authors: {use: listedCreators, for: $(names)}
   editors:
     use: listedCreators
-    for: fn:split($(Editor), '; ')
+    for: fn:split(fn:cleanText($(Editor)), '; ')
     condition: $(kind) != dblp:Article
     with: {role: editor, relation: lift:editorOf}
   extras:

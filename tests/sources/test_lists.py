@@ -199,6 +199,12 @@ def test_affiliations_references_and_genre_are_kept_and_nothing_private(graph, t
         assert ("Secret" in output, "bo@" in output) == (False, False)
 
 
+def test_the_exports_of_two_databases_add_up(works):
+    scopus = ris("TI Moss", "DO 10.5555/a", "DB Scopus", "T2 Ferns", "VL 3")
+    [work] = works(scopus + ris("TI Moss", "DO 10.5555/a", "AN WOS:1", "T2 Ferns", "SP 7"))
+    assert (work["volume"], work["pages"]) == ("3", "7")
+
+
 def test_a_table_that_was_saved_again(works):
     changed = {
         "Year": "2,020",
@@ -212,7 +218,7 @@ def test_a_table_that_was_saved_again(works):
 
 
 def test_correspondence_is_skipped_unnamed(folder):
-    zotero = {"Key": "A", "Item Type": "letter", "Title": "Secret", "Publication Title": ""}
+    zotero = {"Key": "A", "Item Type": "Letter ", "Title": "Secret", "Publication Title": ""}
     letters = {
         "a.bib": "@letter{secret, title = {Secret}}@misc{b, title = {Secret}, type = {E-mail}}",
         "a.ris": ris("TI Secret", "DO 10.5555/secret", kind="PCOMM"),

@@ -28,7 +28,7 @@ _NAME = re.compile(rb'[\s,]*+("(?>[^"\\]++|\\.)*+")\s*+:\s*+')
 # record separators, the end-of-file mark of DOS).
 _GAP = re.compile(rb"(?>[\s,\x1a\x1e]++|\xef\xbb\xbf)*+")
 _AFTER_VALUE = re.compile(rb"[ \t\r,\x1a\x1e]*+(?:(\n|\Z)|[{\[]|\xef\xbb\xbf)")
-_WHOLE_LINE = re.compile(rb"\n[ \t\x1e]*(?:\{.*\}|\[.*\])\s*?(?:\Z|\n(?!\s*[,\]}]))")
+_WHOLE_LINE = re.compile(rb"\n[ \t\x1e\xef\xbb\xbf]*(?:\{.*\}|\[.*\])\s*?(?:\Z|\n(?!\s*[,\]}]))")
 _OPENS_DOCUMENT = re.compile(rb'\[[ \t\r]*\n|\{\s*\n"|[{\[].*\n[ \t]+"')
 _KEPT_OF_TOO_LARGE = 1000
 
@@ -155,6 +155,7 @@ class Scanner:
         with suppress(MalformedError):
             while not self.cursor.complete and text.startswith(b"{", at := _after_gap(text, end)):
                 end = value_end(text, at, stop, complete=False)
+                self.in_lines = b"\n" in text[end : end + 3] and text[end - 2] != ord("\n")
         return [self._block(end)] if end > start else []
 
     def value(self, depth: int = 0) -> Found:

@@ -134,7 +134,7 @@ def explain(text: bytes, start: int, error: MalformedError) -> str:
         cause = "ends in the middle of a value"
     else:
         column = len(decode(text[text.rfind(b"\n", 0, at) + 1 : at]).lstrip("\ufeff")) + 1
-        cause = f"fails at column {column}, before `{short(decode(text[at : at + 30]))}`"
+        cause = f"fails at column {column}, before `{short(decode(text[at : at + 200])[:30])}`"
         cause += f": {error.cause}"
     doi = _legible_doi(sample) if is_whole_line or "full-width" in cause else None
     return f"is not valid JSON: it {cause}" + (f"; fetch {doi} again" if doi else "")

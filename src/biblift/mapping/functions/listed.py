@@ -4,6 +4,7 @@ A *listed name* is "Family, Given, Suffix", as in RIS. That of a group is in bra
 """
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -263,6 +264,19 @@ def numeral(text: str) -> str:
     if re.fullmatch(r"[1-9][0-9]{0,2}(?:[,.\s][0-9]{3})+", text):
         return re.sub(r"\D", "", text)
     return text.removesuffix(".0") if text[:-2].isdigit() else text
+
+
+@function
+def spelt_as(table: Mapping[str, str], text: str) -> str:
+    """The key of the named table that differs from the text only in case, spaces or stops.
+
+    >>> spelt_as({"bookSection": "a"}, "Book Section"), spelt_as({}, "Film")
+    ('bookSection', 'Film')
+    """
+    if text in table:
+        return text
+    bare = slug(text).replace("-", "")
+    return next((key for key in table if key.lower() == bare), text)
 
 
 @function
