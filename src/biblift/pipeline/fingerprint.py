@@ -20,7 +20,6 @@ def fingerprint(
     ignore: Sequence[Path],
     *,
     rdf: bool,
-    report: bool,
 ) -> str:
     """A digest of the options, and of the size and time of every file that the run depends on."""
     digest = sha256(repr((setup.base, setup.extras, setup.link_dblp, setup.target, rdf)).encode())
@@ -34,7 +33,7 @@ def fingerprint(
                 setup.refresh_dblp,
                 bool(setup.identities),
                 setup.publishes,
-                report,
+                setup.reports,
                 setup.dataset,
             )
         ).encode()

@@ -56,7 +56,7 @@ class Report:
         ]
         if joins := sum(self._table("joins").values()):
             totals.append(counted(joins, "join"))
-        if doubts := len(self._review.doubts):
+        if doubts := sum(self._review.counts.values()):
             totals.append(counted(doubts, "doubtful pair"))
         if totals:
             lines.append(f"{', '.join(totals)}; --report FILE.html lists them")

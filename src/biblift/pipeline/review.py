@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from functools import partial
+from heapq import nsmallest
 from typing import Any
 
 from msgspec import Struct, msgpack
@@ -29,12 +30,16 @@ _RELATIONS = {
     "venues": "{} and {} are one venue",
     "institutions": "{} names {}",
 }
+_MOST_UNREPORTED = 5000
+"""Of the doubts that are kept in memory if no report is written."""
 _SHOWN_PAPERS = 3
 _SHOWN_NAMES = 6
 
 
 class Review(Struct):
     doubts: list[Decision] = []
+    counts: dict[str, int] = {}
+    """Of all doubts, by kind."""
     joins: list[Decision] = []
     """Only if a report is written: there are about as many as works."""
     captions: dict[str, tuple[str, ...]] = {}
@@ -43,7 +48,8 @@ class Review(Struct):
 
     def doubts_json(self) -> list[dict[str, Any]]:
         """Those on which the most papers depend come first."""
-        return self._by_kind(sorted(self.doubts, key=_importance))
+        groups = self._by_kind(sorted(self.doubts, key=_importance))
+        return [each | {"count": self.counts[each["kind"]]} for each in groups]
 
     def joins_json(self) -> list[dict[str, Any]]:
         """The least certain come first."""
@@ -121,29 +127,35 @@ def _rank(decision: Decision) -> tuple[object, ...]:
     return decision.fate, decision.edge.turn, decision.edge, decision.reason
 
 
-def review_of(run: Stages, works: Table[Work], usages: Table[Usage], *, joins: bool) -> Review:
+def review_of(run: Stages, works: Table[Work], usages: Table[Usage]) -> Review:
     """Count the decisions into the run's tally, and keep those that the user can answer."""
-    step = partial(_review, works=works, usages=usages, joins=joins)
+    step = partial(_review, works=works, usages=usages)
     files = run.book(run.over_all("Reviewing decisions", step, run.decisions)).files("review")
     return msgpack.decode(files[0].read_bytes(), type=Review) if files else Review()
 
 
 def _review(
-    task: Task, decisions: Table[Decision], works: Table[Work], usages: Table[Usage], joins: bool
+    task: Task, decisions: Table[Decision], works: Table[Work], usages: Table[Usage]
 ) -> None:
     review, tally = Review(weights=task.tools.weights), task.tally
+    reports = task.setup.reports
     for each in distinct(decisions):
         edge = each.edge
         is_open = edge.ground is not Ground.CORRECTION and edge.a.name != edge.b.name
         if each.fate is Fate.JOINED:
             tally.count("joins", f"{edge.noun or each.kind} by {edge.cause}")
-            review.joins += [each] if joins and is_open else ()
+            review.joins += [each] if reports and is_open else ()
             continue
         if each.fate is Fate.DOUBTFUL and is_open:
             review.doubts.append(each)
+            review.counts[each.kind] = review.counts.get(each.kind, 0) + 1
+            if not reports and len(review.doubts) > 2 * _MOST_UNREPORTED:
+                review.doubts = nsmallest(_MOST_UNREPORTED, review.doubts, key=_importance)
         if edge.ground is not Ground.SIMILARITY and each.reason != CORRECTED:
             cause = f"{edge.noun or each.kind} stay apart despite their {edge.cause}"
             tally.remark("note", cause, (edge.a.name, sentence(each), ""))
+    if not reports:
+        review.doubts = nsmallest(_MOST_UNREPORTED, review.doubts, key=_importance)
     listed = review.doubts + review.joins
     _add_papers(listed, usages)
     keys = {key for each in listed for side in (each.edge.a, each.edge.b) for key in _shown(side)}

@@ -109,7 +109,7 @@ class Run(Stages):
         for results in self.deferred:
             self.book(results)
         usages = admitted.rows.table(Usage) + self.deferred_rows(Usage)
-        self.review = review_of(self, admitted.works, usages, joins=bool(self._options.report))
+        self.review = review_of(self, admitted.works, usages)
         self.discard(admitted.works, self.decisions)
 
     def published(self) -> None:
@@ -125,7 +125,7 @@ def started(
     """A run with its folder and its workers. Faults in the rules show before anything is read."""
     tools_of(setup)
     parent = Path(options.work_dir) if options.work_dir else None
-    marks = partial(fingerprint, inputs, setup, outputs, rdf=rdf, report=bool(options.report))
+    marks = partial(fingerprint, inputs, setup, outputs, rdf=rdf)
     with ExitStack() as files, ExitStack() as workers:
         remembers = setup.publishes and options.update_identities
         next_identities = None

@@ -47,6 +47,7 @@ def setup_of(options: Options, target: Target) -> Setup:
         match=_kinds(options.match),
         identities=path(options.identities) if options.identities else None,
         ror_data=path(options.ror_data) if options.ror_data else None,
+        reports=bool(options.report),
         keep_iris=options.keep_iris,
         refresh_dblp=options.refresh_dblp,
         dataset=checked_dataset(options.dataset or {}),

@@ -10,7 +10,7 @@ from typing import Any
 
 from biblift.errors import ServiceError, UsageError
 from biblift.running.setup import Setup
-from biblift.running.task import Outcome, Step, run_task
+from biblift.running.task import Outcome, Step, recorded, run_task
 from biblift.workers import in_order
 
 Call = tuple[Step, str, object]
@@ -44,7 +44,11 @@ def process_pool(setup: Setup, jobs: int) -> Iterator[Executor]:
     def run(calls: Iterable[Call]) -> Iterator[Outcome]:
         try:
             futures = (pool.submit(_run_in_worker, *call) for call in calls)
-            yield from in_order(futures, _TASKS_PER_WORKER * jobs + 1)
+            for name, resumed in in_order(futures, _TASKS_PER_WORKER * jobs + 1):
+                if not (outcome := recorded(setup, name)):
+                    raise ServiceError(f"{setup.folder}: intermediate files were removed")
+                outcome.resumed = resumed
+                yield outcome
         except BrokenExecutor:
             raise ServiceError(
                 "a worker process was killed, perhaps for lack of memory; try fewer --jobs"
@@ -90,8 +94,9 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _run_in_worker(step: Step, name: str, share: object) -> Outcome:
-    return run_task(_worker_setup[0], step, name, share)
+def _run_in_worker(step: Step, name: str, share: object) -> tuple[str, bool]:
+    """The outcome goes by file: the pool hangs if a worker is killed during a long reply."""
+    return name, run_task(_worker_setup[0], step, name, share).resumed
 
 
 @contextmanager

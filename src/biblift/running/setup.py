@@ -52,6 +52,8 @@ class Setup:
     dataset: dict[str, str] = field(default_factory=dict)
     publishes: bool = True
     """Whether the graph's IRIs go out, so that the identities file must remember them."""
+    reports: bool = False
+    """Whether a report is written, which needs every join, doubt and conflict in memory."""
     bundled_shapes: bool = True
     keep_findings: bool = False
     functions: dict[str, Callable[..., Any]] = field(default_factory=registry.user_functions)

@@ -7,8 +7,6 @@ from biblift.validation.findings import Finding
 
 MOST_EXAMPLES = 200
 OTHER_CAUSES = "other causes"
-_COMPLETE = ("conflict",)
-"""The kinds of which every remark is kept, since each may want a correction."""
 
 Example = tuple[str, ...]
 EXAMPLE_KEYS = ("about", "detail", "place", "outcome")
@@ -42,8 +40,11 @@ class Tally(Struct):
     def number(self, table: str, row: str) -> int:
         return self.counts.get(table, {}).get(row, 0)
 
-    def remark(self, kind: str, cause: str, example: Example, number: int = 1) -> None:
-        self._add(kind, cause, number, [example])
+    def remark(
+        self, kind: str, cause: str, example: Example, number: int = 1, *, complete: bool = False
+    ) -> None:
+        """Only some examples of a cause are kept, unless they are to be `complete`."""
+        self._add(kind, cause, number, [example], complete)
 
     def pass_over(self, file: PassedOver) -> None:
         doubt = "perhaps a failed download" if file.suspect else ""
@@ -51,11 +52,13 @@ class Tally(Struct):
         if file.suspect:
             self.suspect.add(file.reason)
 
-    def _add(self, kind: str, cause: str, number: int, examples: list[Example]) -> None:
+    def _add(
+        self, kind: str, cause: str, number: int, examples: list[Example], complete: bool
+    ) -> None:
         groups = self.remarks.setdefault(kind, {})
         if cause not in groups and len(groups) >= MOST_EXAMPLES:
             cause = OTHER_CAUSES
-        group = groups.get(cause) or groups.setdefault(cause, Group(is_complete=kind in _COMPLETE))
+        group = groups.get(cause) or groups.setdefault(cause, Group(is_complete=complete))
         group.count += number
         group.examples += examples
         if len(group.examples) > 2 * MOST_EXAMPLES and not group.is_complete:
@@ -67,7 +70,7 @@ class Tally(Struct):
                 self.count(table, row, number)
         for kind, groups in other.remarks.items():
             for cause, group in groups.items():
-                self._add(kind, cause, group.count, group.examples)
+                self._add(kind, cause, group.count, group.examples, group.is_complete)
         self.matched |= other.matched
         self.suspect |= other.suspect
         self.findings += other.findings

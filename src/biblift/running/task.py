@@ -71,18 +71,23 @@ Step = Callable[[Task, Any], None]
 
 def run_task(setup: Setup, step: Step, name: str, share: object) -> Outcome:
     """Do a step on its share of the input, unless an earlier run has done so."""
-    record = setup.folder / f"{name}.done"
-    try:
-        outcome = msgpack.decode(record.read_bytes(), type=Outcome)
+    if outcome := recorded(setup, name):
         outcome.resumed = True
-    except (FileNotFoundError, DecodeError):
-        task = Task(setup, name)
-        with _rare_collections():
-            step(task, share)
-            outcome = task.outcome()
-        with new_file(record) as file:
-            file.write(msgpack.encode(outcome))
+        return outcome
+    task = Task(setup, name)
+    with _rare_collections():
+        step(task, share)
+        outcome = task.outcome()
+    with new_file(setup.folder / f"{name}.done") as file:
+        file.write(msgpack.encode(outcome))
     return outcome
+
+
+def recorded(setup: Setup, name: str) -> Outcome | None:
+    try:
+        return msgpack.decode((setup.folder / f"{name}.done").read_bytes(), type=Outcome)
+    except (FileNotFoundError, DecodeError):
+        return None
 
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000

@@ -132,7 +132,7 @@ def _account_for(task: Task, work: Work, made: Described, findings: list[Finding
         tally.remark("note", cause, (work.key, detail[:200], str(work.origins[0])))
     for each in work.conflicts:
         example = work.key, each.detail, str(work.origins[0]), each.outcome
-        tally.remark("conflict", each.about, example)
+        tally.remark("conflict", each.about, example, complete=task.setup.reports)
     return _Profile(made.year or "none", node["rdf:type"][-1], tuple(node))
 
 
