@@ -151,6 +151,8 @@ match:
       middle initial: 0.88
       initial: -1.72
       initials only: 1.5
+      other spelling: -1
+      nickname: -2.5
       short form: -3.87
       one letter: -1.91
       order of names: -3.5

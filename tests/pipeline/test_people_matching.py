@@ -6,7 +6,8 @@ from collections import defaultdict
 
 import pytest
 
-from biblift.resolving.people.names import likeness, parse
+from biblift.resolving.people.likeness import likeness
+from biblift.resolving.people.names import parse
 from biblift.resolving.people.scoring import Scorer
 from tests.invented import (
     BASE,

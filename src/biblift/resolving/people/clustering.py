@@ -15,7 +15,8 @@ from biblift.matching.clusters import Clusters
 from biblift.matching.edges import Decision, Fate, decided
 from biblift.matching.weights import Weights
 from biblift.resolving.people import review
-from biblift.resolving.people.names import Name, likeness
+from biblift.resolving.people.likeness import likeness
+from biblift.resolving.people.names import Name
 from biblift.resolving.people.persons import Cluster
 from biblift.resolving.people.profiles import Profile, broken_limit
 from biblift.resolving.people.scoring import Comparison, Scorer, forbidden

@@ -129,7 +129,7 @@ class Profile:
 def _fullest(names: set[Name]) -> list[Name]:
     if len(names) == 1:
         return list(names)
-    return sorted(names, key=lambda name: (-len("".join(name.words)), name))[:_MOST_NAMES]
+    return sorted(names, key=lambda x: (not x.characters, -len("".join(x.words)), x))[:_MOST_NAMES]
 
 
 def broken_limit(one: set[Mark], other: set[Mark]) -> str | None:

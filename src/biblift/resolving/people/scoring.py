@@ -6,7 +6,8 @@ from math import log, log1p, sqrt
 from typing import NamedTuple
 
 from biblift.matching.weights import Weights
-from biblift.resolving.people.names import Likeness, Name, likeness
+from biblift.resolving.people.likeness import Likeness, likeness
+from biblift.resolving.people.names import Name
 from biblift.resolving.people.profiles import Evidence, Profile, broken_limit
 from biblift.resolving.people.signers import RARITY, TELLING_NAME
 

@@ -144,8 +144,8 @@ def _filed(text: str) -> tuple[str, NameTokens, tuple[str, ...]]:
     family = name.words[-1]
     full = min(max(name.rarity - _COMMONEST_NAME, 1), RAREST)
     short = max(rarities("family").get(family, RAREST) - _COMMONEST_FAMILY, 1)
-    tokens = NameTokens(token(name.first + family, full), token(name.block, short))
-    return name.block, tokens, other_blocks(name, text)
+    tokens = NameTokens(token(name.first + name.block, full), token(name.block, short))
+    return name.block, tokens, other_blocks(name)
 
 
 def _paper_of(work: Work, authors: list[NameTokens]) -> bytes:

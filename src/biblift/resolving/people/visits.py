@@ -12,10 +12,12 @@ from biblift.matching.edges import Decision, Edge, Fate, decided
 from biblift.model.rows import Row
 from biblift.resolving.people import review
 from biblift.resolving.people.clustering import MOST_BUCKETS, grounds
-from biblift.resolving.people.names import likeness, parse
+from biblift.resolving.people.likeness import likeness
+from biblift.resolving.people.names import parse
 from biblift.resolving.people.persons import Cluster
 from biblift.resolving.people.profiles import Profile, broken_limit
 from biblift.resolving.people.scoring import Scorer, forbidden
+from biblift.resolving.people.variants import formal_names
 
 _MOST_VISITS = 12
 
@@ -65,13 +67,14 @@ def proposals(
     by_word: dict[str, list[int]] = {}
     for number, profile in enumerate(profiles):
         name = profile.names[0]
-        for word in {name.first[:1], name.first, *name.words[:-1]}:
+        for word in {name.first[:1], name.first, *name.words[:-1], *formal_names(name.first)}:
             by_word.setdefault(word, []).append(number)
     involved: dict[str, Cluster] = {}
     for visitor in visitors:
         profile = Profile(visitor.signers)
         name = profile.names[0]
         words = {name.first[:1], name.first, *name.words, "".join(name.words[1:])}
+        words |= formal_names(name.first)
         numbers = sorted({number for word in words for number in by_word.get(word, ())[: 4 * most]})
         numbers = [each for each in numbers if likeness(name, profiles[each].names[0])][:most]
         found = [(scorer.compare(profile, profiles[each], bearers), each) for each in numbers]
