@@ -131,7 +131,7 @@ match:
   # Two clusters of signatures whose names can be one person's; docs/people.md explains the features.
   # `python -m benchmarks.fit.people` fits the weights.
   people:
-    same: 0.4
+    same: 0
     doubt: -1
     limits:
       largest block: 24  # clusters that are compared pair by pair
@@ -139,35 +139,46 @@ match:
       largest circle: 400  # co-authors that are kept of one name
       lead: 1  # over someone else, for a join with an identified person
       undecided: 0.2  # a lone signature this close to "same" with two people stays in its bucket
+      shortest own list: 10  # papers, from which a name on nearly all of them is the owner's
+      prolific namesake: 25  # papers; a second person with so many shows that a list has no owner
     weights:
-      any pair: -4.88
-      rare name: 0.64
+      any pair: -2.71
+      rare name: 0.35
+      rare name on many papers: 0.1
       nobody else has the name: 1.6
-      others have the name: 0.56
-      papers of the larger: 0.39
-      papers of the smaller: -0.46
+      others have the name: -0.47
+      teams with the name: 0.72
+      lasting teams with the name: -0.61
+      one team has most papers: 1.04
+      owner of the list: 5
+      papers of the larger: -0.3
+      papers of the smaller: -1.03
       hyphen or space: 1.5
-      middle name: -0.48
-      middle initial: 0.88
-      initial: -1.72
-      initials only: 1.5
       other spelling: -1
-      nickname: -2.5
-      short form: -3.87
-      one letter: -1.91
+      middle name: -0.96
+      middle initial: 0.55
+      initial: -1.05
+      initials only: 1.43
+      no given name in either: -0.7
+      nickname: -1.57
+      short form: -3.16
+      one letter: -2.16
       order of names: -3.5
       part of the name: -2
-      co-authors: 3.22
-      share of co-authors: 3.48
-      rare co-authors: 0.18
-      co-authors with small circles: 3.43
-      no shared co-author: 0.29
-      co-authors' co-authors: 4.58
-      title words: 5.21
-      venues: 2.06
-      affiliations: 6.04
-      other affiliations: -1.31
-      years apart: 0.13
+      co-authors: 3.34
+      share of co-authors: 0.9
+      rare co-authors: 0.15
+      co-authors with small circles: 3
+      no shared co-author: 0.03
+      no co-authors: 0.77
+      co-authors' co-authors: 1.87
+      title words: 5.6
+      title words of many papers: 0.5
+      venues: 1.36
+      venue words: 1.73
+      affiliations: 4.7
+      other affiliations: -2.6
+      years apart: 0.14
       decades apart: -1.5
       self-citation: 6
       shared references: 1.5

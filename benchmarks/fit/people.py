@@ -99,10 +99,14 @@ def fold_of(block):
     return crc32(block.encode()) % 2
 
 
-def clustered(labelled, scorer_of):
+def clustered(labelled, scorer_of, works=0):
     """The node of each signature. `scorer_of` gives the scorer for a block."""
     decided = {
-        key: [each for each in Block(rows, scorer_of(key)).clusters(key) if not each.is_undecided]
+        key: [
+            each
+            for each in Block(rows, scorer_of(key), works).clusters(key)
+            if not each.is_undecided
+        ]
         for key, rows in labelled.blocks.items()
     }
     everyone = [each for found in decided.values() for each in found]

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from biblift.describing.entities import MOST_VALUES, Described, Editor
 from biblift.describing.institutions import affiliate
+from biblift.describing.person_names import chosen_name
 from biblift.describing.statements import label, number
 from biblift.iris import name_term
 from biblift.model.people import (
@@ -21,9 +22,7 @@ from biblift.model.people import (
 from biblift.model.works import Links, Work
 from biblift.ontology import ontology, with_wider
 from biblift.rdf.terms import Description, Node, encode_path, literal
-from biblift.resolving.people.names import parse
 from biblift.resolving.people.stated import creator_kind
-from biblift.spelling import compatible, fold
 
 _CLASSES = ("dblp:Group", "dblp:Person", "dblp:AmbiguousCreator")
 
@@ -33,6 +32,7 @@ def sign(made: Described, work: Work, links: Links, stem: str, year: str | None,
     keys, fragment, signature_types = _role(work.edited)
     publication = [made.subject]
     terms, names = [], []
+    when = int(year) if year and len(year) < 6 and year.isdecimal() else 0
     for ordinal, (creator, signed) in enumerate(
         zip(work.creators, links.signatures, strict=True), 1
     ):
@@ -41,6 +41,8 @@ def sign(made: Described, work: Work, links: Links, stem: str, year: str | None,
         names.append(name)
         types[term] = kinds[signed.kind]
         mention = CreatorMention(term, signed.kind, creator.name, signed.orcids)
+        if signed.orcids or creator.ids:
+            mention.year = when
         made.creators.append(mention)
         description[name] = signature = {
             "rdf:type": signature_types,
@@ -49,12 +51,12 @@ def sign(made: Described, work: Work, links: Links, stem: str, year: str | None,
             "dblp:signatureCreator": [term],
             "dblp:signaturePublication": publication,
         }
-        if creator.orcid:
+        if creator.orcid and not signed.detached:
             signature["dblp:signatureOrcid"] = [f"<https://orcid.org/{encode_path(creator.orcid)}>"]
         if creator.affiliations:
             affiliate(made, signature, creator, links.institutions, base)
             if signed.inference or creator_kind(creator) is CreatorKind.PERSON:
-                mention.affiliations = _employments(creator, year)
+                mention.affiliations = _employments(creator, when)
         if signed.inference or signed.name or creator.dblp or signed.in_dblp is not None:
             made.creators += _annotate(mention, creator, signed, base)
         if creator.statements:
@@ -93,7 +95,7 @@ def _annotate(
     """Add what dblp, the user and matching say, and give a mention of each bucket concerned."""
     if signed.name or creator.dblp:
         authority = Authority.DBLP if creator.dblp else Authority.RECORD
-        mention.spellings = (Spelling(authority, creator.name, 1),)
+        mention.spellings = (Spelling(authority, creator.name, 1, mention.year, mention.year),)
         if signed.name:
             mention.spellings += (Spelling(Authority.USER, signed.name, 1),)
     if signed.in_dblp is not None:
@@ -118,8 +120,7 @@ def _role(edited: bool) -> tuple[tuple[str, ...], str, list[str]]:
     return with_wider("dblp:authoredBy"), "#a", ontology().types_of("dblp:AuthorSignature")
 
 
-def _employments(creator: Creator, year: str | None) -> tuple[Employment, ...]:
-    when = int(year) if year and len(year) < 6 and year.isdecimal() else 0
+def _employments(creator: Creator, when: int) -> tuple[Employment, ...]:
     named = [each.name for each in creator.affiliations if each.name != each.ror]
     names = list(dict.fromkeys(named))[:MOST_VALUES]
     return tuple([Employment(-when, place, name) for place, name in enumerate(names)])
@@ -147,15 +148,15 @@ def _one_creator(mentions: list[CreatorMention]) -> CreatorMention:
     first = mentions[0]
     if not first.spellings and mentions.count(first) == len(mentions):
         return replace(first, uses=first.uses * len(mentions))
-    uses: dict[tuple[Authority, str], int] = {}
-    for mention in mentions:
-        for each in mention.spellings or [Spelling(Authority.RECORD, mention.name, mention.uses)]:
-            uses[each.authority, each.name] = uses.get((each.authority, each.name), 0) + each.uses
+    used: dict[tuple[Authority, str], list[Spelling]] = {}
+    for x in mentions:
+        for each in x.spellings or [Spelling(Authority.RECORD, x.name, x.uses, x.year, x.year)]:
+            used.setdefault((each.authority, each.name), []).append(each)
     latest: dict[str, Employment] = {}
     for affiliation in sorted([each for mention in mentions for each in mention.affiliations]):
         latest.setdefault(affiliation.name, affiliation)
     # Which spellings stay does not depend on their counts, so those that stay are counted exactly.
-    spellings = tuple([Spelling(*each, uses[each]) for each in sorted(uses)[:MOST_VALUES]])
+    spellings = tuple([_one_spelling(used[each]) for each in sorted(used)[:MOST_VALUES]])
     return CreatorMention(
         first.key,
         min([each.kind for each in mentions]),
@@ -170,6 +171,14 @@ def _one_creator(mentions: list[CreatorMention]) -> CreatorMention:
     )
 
 
+def _one_spelling(uses: list[Spelling]) -> Spelling:
+    first = uses[0]
+    if len(uses) == 1:
+        return first
+    since, until = min([x.since for x in uses if x.since], default=0), max([x.until for x in uses])
+    return Spelling(first.authority, first.name, sum([each.uses for each in uses]), since, until)
+
+
 def _united(values: list[tuple[str, ...]]) -> tuple[str, ...]:
     return tuple(sorted(set().union(*values))[:MOST_VALUES]) if any(values) else ()
 
@@ -179,38 +188,8 @@ def is_signed(mention: CreatorMention) -> bool:
     return bool(mention.uses) or any(each.uses for each in mention.spellings)
 
 
-def usual_name(spellings: Sequence[Spelling]) -> str:
-    """The name that a person mostly uses, written in full.
-
-    A spelling has its own uses, and those of the spellings that lack its first name, its accents or
-    its small letters. So "A. Alpha" and "ADA ALPHA" count for "Ada Alpha".
-    """
-    best = min([each.authority for each in spellings])
-    uses = {each.name: each.uses for each in spellings if each.authority is best}
-    if len(uses) == 1:
-        return next(iter(uses))
-
-    def votes(name: str) -> int:
-        return sum([count for other, count in uses.items() if _stands_for(other, name)])
-
-    return min(uses, key=lambda name: (name.isupper(), -votes(name), -uses[name], _brevity(name)))
-
-
-def _stands_for(short: str, full: str) -> bool:
-    if short == full or (short.isupper() and short == full.upper()):
-        return True
-    if short.isascii() and not full.isascii() and fold(short) == fold(full):
-        return True
-    return parse(short).abbreviated and not parse(full).abbreviated and compatible(short, full)
-
-
-def _brevity(name: str) -> tuple[int, int, bool, str]:
-    words = name.replace(".", " ").replace("-", " ").split()
-    return -sum(len(word) for word in words if len(word) > 1), -len(words), name.isascii(), name
-
-
 def describe_creator(mention: CreatorMention) -> Node:
-    name = usual_name(mention.spellings) if mention.spellings else mention.name
+    name = chosen_name(mention.spellings) if mention.spellings else mention.name
     names = [literal(name)]
     node = {"rdf:type": creator_types()[mention.kind], "rdfs:label": names}
     if len(mention.spellings) > 1:

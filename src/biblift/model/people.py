@@ -52,7 +52,7 @@ class Signature(Struct, array_like=True, omit_defaults=True, gc=False):
     corrected: bool = False
     """Whether a correction has joined the creator."""
     detached: bool = False
-    """Whether a correction has taken it from the person of its identifiers."""
+    """Whether its identifiers are someone else's, by a correction or by their other signatures."""
 
 
 class Inference(Value, frozen=True, omit_defaults=True):
@@ -84,6 +84,9 @@ class Spelling(Value, frozen=True):
     authority: Authority
     name: str
     uses: int
+    since: int = 0
+    until: int = 0
+    """The first and last year of its use with an identifier; 0 if there is none."""
 
 
 class CreatorMention(Row, omit_defaults=True):
@@ -101,3 +104,5 @@ class CreatorMention(Row, omit_defaults=True):
     """Whom dblp takes its signatures for, if it keeps our term; "" for one that dblp lacks."""
     candidates: tuple[str, ...] = ()
     """Of a bucket: the people who may be behind it."""
+    year: int = 0
+    """Of the one signature that this stands for, if that has an identifier."""

@@ -15,7 +15,8 @@ from biblift.matching.clusters import Clusters
 from biblift.matching.edges import Decision, Fate, decided
 from biblift.matching.weights import Weights
 from biblift.resolving.people import review
-from biblift.resolving.people.likeness import likeness
+from biblift.resolving.people.crowds import Crowd
+from biblift.resolving.people.likeness import are_strangers, likeness
 from biblift.resolving.people.names import Name
 from biblift.resolving.people.persons import Cluster
 from biblift.resolving.people.profiles import Profile, broken_limit
@@ -35,30 +36,35 @@ _GROUND = 0.5
 
 
 class Block:
-    def __init__(self, signers: list[Signer], scorer: Scorer) -> None:
+    def __init__(self, signers: list[Signer], scorer: Scorer, works: int = 0) -> None:
+        """`works` is how many the whole input has."""
         self.profiles = dict(enumerate(_anchored(signers)))
         self._scorer, self._weights = scorer, scorer.weights
         self._decisions: list[tuple[int, Decision]] = []
         """Each with one of the profiles that it is about."""
-        self.bearers: dict[Name, int] = {}
-        """How many signatures each name has."""
+        self.crowd = Crowd(self.profiles.values(), works)
         self._clusters = Clusters[int]()
         self._current = self._clusters.head
         self._compared: dict[tuple[int, int, int], Comparison | None] = {}
         self._last: list[Pair] = []
+        self._possible: list[Pair] = []
+        """In a small block, all pairs whose names allow a join."""
         self._rivals = set(self.profiles)
         """The clusters whose names may be another's."""
         self._marked: dict[str, list[int]] = {}
         """The clusters with hard limits, by their given name and by its initial."""
         for number, profile in self.profiles.items():
             name = profile.names[0]
-            self.bearers[name] = self.bearers.get(name, 0) + len(profile.signers)
             for key in {name.first, name.first[:1]} if profile.marks else ():
                 self._marked.setdefault(key, []).append(number)
 
     def clusters(self, key: str) -> list[Cluster]:
         """The people of the block. A lone signature that fits several of them stays undecided."""
         self._cluster()
+        if not self._rivals and len(self.profiles) < 3:
+            return [Cluster(key, each.signers) for each in self.profiles.values()]
+        if len(self._rivals) > 1:
+            self._join_the_owner()
         profiles, weights = self.profiles, self._weights
         rivals: dict[int, list[int]] = {}
         for one, other, found in self._decide_on_the_rest() if len(profiles) > 1 else ():
@@ -92,9 +98,8 @@ class Block:
 
     def _decide_on_the_rest(self) -> list[tuple[int, int, Comparison]]:
         """The last candidates that stay apart. Each cluster gets a decision on the likeliest."""
-        pairs = {_pair(self._current(one), self._current(other)) for one, other in self._last}
         compared = [
-            (*self._larger_first(*x), self._compare(*x)) for x in sorted(pairs) if x[0] != x[1]
+            (*self._larger_first(*x), self._compare(*x)) for x in self._standing(self._last)
         ]
         weights, seen = self._weights, set[int]()
         for large, small, found in sorted(compared, key=lambda x: -x[2].score if x[2] else inf):
@@ -111,7 +116,8 @@ class Block:
 
     def _cluster(self) -> None:
         if len(self.profiles) <= self._weights.limits["largest block"]:
-            self._rivals = {number for pair in self._all_pairs() for number in pair}
+            self._possible = self._all_pairs()
+            self._rivals = {number for pair in self._possible for number in pair}
         for margin in _MARGINS if self._rivals else ():
             first = margin == _MARGINS[0]
             self._last = self._candidates(1 if first else int(self._weights.limits["candidates"]))
@@ -120,6 +126,20 @@ class Block:
                 self._forget_outdated()
             if len(self._rivals) == 1 or not (joined or margin):
                 break
+
+    def _join_the_owner(self) -> None:
+        """In a person's own list, the rest of the name's signatures are likely the owner's too."""
+        self.crowd.find_owner(self.profiles.values(), self._weights.limits)
+        if not (owner := self.crowd.owner):
+            return
+        number = next(number for number, each in self.profiles.items() if each is owner)
+        self._compared.clear()
+        while True:
+            pairs = [_pair(number, other) for other in self.profiles if other != number]
+            if not self._join_all(pairs, self._weights.same):
+                break
+            self._compared.clear()
+        self._last += pairs
 
     def _larger_first(self, one: int, other: int) -> Pair:
         smaller = len(self.profiles[one].signers) < len(self.profiles[other].signers)
@@ -130,7 +150,7 @@ class Block:
         ours, theirs = self.profiles[one], self.profiles[other]
         key = one, other, len(ours.signers) + len(theirs.signers)
         if key not in self._compared:
-            self._compared[key] = self._scorer.compare(ours, theirs, self.bearers)
+            self._compared[key] = self._scorer.compare(ours, theirs, self.crowd)
         return self._compared[key]
 
     def _forget_outdated(self) -> None:
@@ -186,19 +206,27 @@ class Block:
         self._rivals.discard(gone)
 
     def _alike(self, pair: Pair) -> object:
-        return likeness(self.profiles[pair[0]].names[0], self.profiles[pair[1]].names[0])
+        a, b = self.profiles[pair[0]].names[0], self.profiles[pair[1]].names[0]
+        return not are_strangers(a, b) and likeness(a, b)
+
+    def _standing(self, pairs: list[Pair]) -> list[Pair]:
+        """What joins have left of some pairs."""
+        if not self._decisions:
+            return sorted(set(pairs))
+        now = {_pair(self._current(one), self._current(other)) for one, other in pairs}
+        return sorted([pair for pair in now if pair[0] != pair[1]])
 
     def _all_pairs(self) -> list[Pair]:
         named = [(number, self.profiles[number].names[0]) for number in sorted(self._rivals)]
         return [
             (one, other)
             for (one, a), (other, b) in combinations(named, 2)
-            if a is b or likeness(a, b)
+            if a is b or (not are_strangers(a, b) and likeness(a, b))
         ]
 
     def _candidates(self, most: int) -> list[Pair]:
         if len(self._rivals) <= (self._weights.limits["largest block"] if most > 1 else 3):
-            return self._all_pairs()
+            return self._standing(self._possible) if self._possible else self._all_pairs()
         profiles = {number: self.profiles[number] for number in sorted(self._rivals)}
         abbreviated = any(each.names[0].abbreviated for each in profiles.values())
         holders: dict[Hashable, list[int]] = {}

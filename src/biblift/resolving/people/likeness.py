@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from biblift.resolving.people.frequencies import rarities
 from biblift.resolving.people.names import INITIAL_RARITY, Name
-from biblift.resolving.people.variants import are_pinyin, formal_names, sound_alike
+from biblift.resolving.people.variants import are_pinyin, formal_names, sound, sound_alike
 
 _SYLLABLE = 3
 _LONG_NAME = 7
@@ -59,6 +59,19 @@ def likeness(one: Name, other: Name) -> Likeness | None:
     return None
 
 
+def are_strangers(one: Name, other: Name) -> bool:
+    """A quick no for most pairs of a block: two given names that start differently."""
+    a, b = one.first, other.first
+    return (
+        a[:2] != b[:2]
+        and len(a) > 1 < len(b)
+        and one.words[0] not in other.words
+        and other.words[0] not in one.words
+        and sound(a) != sound(b)
+        and formal_names(a).isdisjoint(formal_names(b))
+    )
+
+
 def _contradict(one: str, other: str) -> bool:
     return one != other and bool(one and other)
 
@@ -87,11 +100,12 @@ def _by_given_names(one: Name, other: Name, rarity: int) -> Likeness | None:
     if are_pinyin(short, long):
         return None
     given = rarities("given")
-    # Chris is short for Christopher, but Yan is not for Yang, nor Wei for Weiming.
+    # Chris is short for Christopher, but Jae is not for Jaehyun.
     rest = long.removeprefix(short)
-    if rest != long and min(len(short), len(rest)) >= _SYLLABLE and rest not in given:
+    is_compound = len(short) == _SYLLABLE and rest in given
+    if rest != long and min(len(short), len(rest)) >= _SYLLABLE and not is_compound:
         return Likeness("short form", rarity)
-    # Likewise Marainne is a slip, but Yanping and Yanling are two names.
+    # Likewise Marainne is a slip, but Daniela and Daniele are two names.
     rare = max(one.rarity, other.rarity) >= _RARE_NAME and not (short in given and long in given)
     if rare and len(long) >= _LONG_NAME and OSA.distance(short, long) == 1:
         return Likeness("one letter", rarity)
@@ -108,7 +122,11 @@ def _middle(name: Name) -> tuple[str, ...]:
 
 def _middle_rarity(name: Name) -> int:
     middle = _middle(name)
-    return (INITIAL_RARITY if len(middle[0]) == 1 else 2 * INITIAL_RARITY) if middle else 0
+    if not middle:
+        return 0
+    if name.abbreviated:
+        return INITIAL_RARITY // 2  # often the second syllable of a given name
+    return INITIAL_RARITY if len(middle[0]) == 1 else 2 * INITIAL_RARITY
 
 
 def _reordered(one: Name, other: Name) -> bool:

@@ -19,6 +19,7 @@ from biblift.resolving.people.overruling import overruled
 from biblift.resolving.people.persons import Attribution, Cluster
 from biblift.resolving.people.scoring import Scorer
 from biblift.resolving.people.signers import Circle, Signer
+from biblift.resolving.people.strangers import detach_strangers
 from biblift.resolving.people.visits import Absorbed, Proposal, Visit, Visited
 from biblift.running.stages import Entries, Results, Stages
 from biblift.running.task import Task
@@ -34,6 +35,12 @@ class _Anchored(Row):
     """A signature, under its anchor."""
 
     signer: Signer
+
+
+class _Counted(Row):
+    """How many works one slice has."""
+
+    works: int
 
 
 class _Answered(Row):
@@ -60,6 +67,7 @@ def list_signers(
             else:
                 others += _finished(task, Cluster(signer.key, [signer], is_undecided=True))
     task.emit(loose)
+    others.append(_Counted("", len(works)))
     task.emit(others)
     anchored = (each.signer for each in others if isinstance(each, _Anchored))
     task.emit(map(Visited, {key for each in (*loose, *anchored) for key in each.other_blocks}))
@@ -71,18 +79,20 @@ def attribute(run: Stages, listed: Results, answers: Answers) -> Table[Attributi
     run.discard(listed.table(_Anchored))
     stages = [listed, gathered]
     if blocks := listed.table(Signer) + gathered.table(Signer):
-        stages += _match(run, blocks, listed.table(Visited) + gathered.table(Visited))
+        works = sum(each.works for each in listed.table(_Counted))
+        stages += _match(run, blocks, listed.table(Visited) + gathered.table(Visited), works)
     named = sum((each.table(_Answered) for each in stages), Table(_Answered))
     step = partial(_overrule, answers=answers)
     stages.append(run.defer(run.over_all("Applying answers", step, named)))
     return sum((each.table(Attribution) for each in stages), Table(Attribution))
 
 
-def _match(run: Stages, blocks: Table[Signer], wanted: Table[Visited]) -> list[Results]:
+def _match(run: Stages, blocks: Table[Signer], wanted: Table[Visited], works: int) -> list[Results]:
     surveyed = run.over("Listing co-authors", _survey, blocks, wanted)
     circles, visited = surveyed.table(Circle), surveyed.table(Visited)
     file = run.look_up("Indexing co-authors", _index_circles, circles)
-    step = partial(_cluster, circles=file, visited=run.key_filter("Listing other names", visited))
+    hosts = run.key_filter("Listing other names", visited)
+    step = partial(_cluster, circles=file, visited=hosts, works=works)
     found = run.defer(run.over("Matching people", step, blocks))
     run.discard(blocks, wanted, circles, visited)
     clusters, guests = found.table(Cluster), found.table(Visit)
@@ -102,15 +112,20 @@ def _gather(task: Task, partition: Partition) -> None:
             if _KIND not in task.setup.match:
                 rows += _finished(task, Cluster(anchor, signers.in_order(own)))
                 continue
-            if len(own) > 1:
-                blocks = Counter([each.key for each in own])
-                block = min(blocks, key=lambda each: (-blocks[each], each))
-                for signer in (each for each in own if each.key != block):
-                    rows.append(Visited(signer.key))
-                    signer.other_blocks += (signer.key,)
-                    signer.key = block
+            if len({each.name for each in own}) > 1:
+                detach_strangers(own, task.setup.base)
+                rows += _into_one_block([each for each in own if not each.doubt])
             rows += own
         task.emit(rows)
+
+
+def _into_one_block(signers: list[Signer]) -> Iterator[Visited]:
+    blocks = Counter([each.key for each in signers])
+    block = min(blocks, key=lambda each: (-blocks[each], each))
+    for signer in (each for each in signers if each.key != block):
+        yield Visited(signer.key)
+        signer.other_blocks += (signer.key,)
+        signer.key = block
 
 
 def _survey(task: Task, partition: Partition) -> None:
@@ -140,7 +155,9 @@ def _scorer(task: Task, circles: Path | None) -> Iterator[Scorer]:
         yield Scorer(task.tools.weights[_KIND], circle_of)
 
 
-def _cluster(task: Task, partition: Partition, circles: Path | None, visited: Path | None) -> None:
+def _cluster(
+    task: Task, partition: Partition, circles: Path | None, visited: Path | None, works: int
+) -> None:
     """A cluster that neither visits nor is visited is a whole person, and is finished at once."""
     with _scorer(task, circles) as scorer, closing(KeyFilter(visited)) as hosts:
         for part in partition.slices():
@@ -148,7 +165,9 @@ def _cluster(task: Task, partition: Partition, circles: Path | None, visited: Pa
             hosting = set(hosts.passing(blocks))
             for key, block in blocks.items():
                 is_alone = len(block) == 1
-                found = [Cluster(key, block)] if is_alone else Block(block, scorer).clusters(key)
+                found = (
+                    [Cluster(key, block)] if is_alone else Block(block, scorer, works).clusters(key)
+                )
                 for cluster in found:
                     others = visits.blocks_to_visit(cluster)
                     others = others and hosts.passing(others)
@@ -186,9 +205,13 @@ def _finish(task: Task, partition: Partition) -> None:
 
 
 def _finished(task: Task, cluster: Cluster) -> list[Row]:
+    is_answered = False
     for signer in cluster.signers:
-        if signer.handles:
-            return [_Answered(cluster.key, cluster)]
+        is_answered = is_answered or bool(signer.handles)
+        if signer.doubt:
+            cluster.decisions += (signer.doubt,)
+    if is_answered:
+        return [_Answered(cluster.key, cluster)]
     return [*persons.attributions(cluster, task.setup.base), *cluster.decisions]
 
 

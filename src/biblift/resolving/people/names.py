@@ -28,6 +28,7 @@ class Name(Struct, frozen=True, gc=False, order=True, cache_hash=True):
     """The first given name, joined if it has hyphens; empty if there is none."""
     block: str
     rarity: int
+    family_rarity: int
     suffix: str = ""
     abbreviated: bool = False
     """Whether no given name is written out."""
@@ -46,8 +47,8 @@ def parse(text: str) -> Name:
     if _PLAIN.fullmatch(text) and text.rpartition(" ")[2] not in table.suffixes:
         plain = text.lower().replace(".", " ").split()
         first, family = plain[0], plain[-1]
-        short = len(first) == 1 and all(len(word) == 1 for word in plain[1:-1])
-        return Name(tuple(plain), first, _block(first, family), _rarity(first, family), "", short)
+        short = len(first) == 1 and len("".join(plain)) == len(family) + len(plain) - 1
+        return Name(tuple(plain), first, *_filing(first, family), "", short)
     latin, characters = (text, "") if variants.is_latin(text) else variants.romanised(text)
     latin = table.long_initial.sub(lambda initial: f"{initial[0][0]}.", latin)
     parts = _ASIDE.sub(" ", latin).replace(".", " ").replace(",", " ").replace(" -", "-").split()
@@ -64,8 +65,7 @@ def parse(text: str) -> Name:
     # In South India an initial may come last, as in "Anand Kumar M".
     family = words[-2] if len(words) > 2 and len(words[-1]) == 1 < len(words[-2]) else words[-1]
     short = all(len(word) == 1 for word in words[:-1])
-    block, rarity = _block(first, family), _rarity(first, family)
-    return Name(words, first, block, rarity, suffix, short, characters)
+    return Name(words, first, *_filing(first, family), suffix, short, characters)
 
 
 def _groups(parts: list[str], *, is_shouted: bool) -> list[list[str]]:
@@ -84,9 +84,11 @@ def _block(given: str, family: str) -> str:
     return f"{given[:1]} {sound(family)}"
 
 
-def _rarity(first: str, family: str) -> int:
+def _filing(first: str, family: str) -> tuple[str, int, int]:
+    """A name's block, its rarity and that of its family name."""
     given = rarities("given").get(first, RAREST) if len(first) > 1 else INITIAL_RARITY * len(first)
-    return given + rarities("family").get(family, RAREST)
+    rarity = rarities("family").get(family, RAREST)
+    return f"{first[:1]} {sound(family)}", given + rarity, rarity
 
 
 def other_blocks(name: Name) -> tuple[str, ...]:
@@ -99,7 +101,10 @@ def other_blocks(name: Name) -> tuple[str, ...]:
     if len(words) < 2:
         return ()
     first, *middle, family = words
-    blocks = [_block(formal, family) for formal in formal_names(first) if formal[0] != first[0]]
+    blocks = []
+    for formal in formal_names(first):
+        if formal[0] != first[0]:
+            blocks.append(_block(formal, family))
     # Of two orders, the less usual one visits.
     if len(first) > 1 and (_familial(first), first) > (_familial(family), family):
         blocks += (_block(words[1], first), _block(family, first))

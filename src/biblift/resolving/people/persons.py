@@ -6,7 +6,7 @@ from biblift.matching.edges import Decision
 from biblift.model.people import CreatorKind, Inference, Signature
 from biblift.model.rows import Row, WorkKey
 from biblift.resolving.people.review import comment
-from biblift.resolving.people.signers import Signer
+from biblift.resolving.people.signers import Signer, earliest_first
 from biblift.resolving.people.terms import inferred_term, preference
 
 _PERSON = CreatorKind.PERSON
@@ -71,9 +71,5 @@ def _inference(
 
 def fresh_term(signers: list[Signer], base: str) -> str:
     """Named after the earliest signature, so that later papers leave it as it is."""
-    first = signers[0] if len(signers) == 1 else min(signers, key=_age)
+    first = signers[0] if len(signers) == 1 else min(signers, key=earliest_first)
     return inferred_term(base, first.work, first.ordinal, first.name)
-
-
-def _age(signer: Signer) -> tuple[bool, int, WorkKey, int]:
-    return not signer.year, signer.year, signer.work, signer.ordinal

@@ -67,6 +67,8 @@ class Evidence:
         self.words = _words(paper.words)
         self.venues = Bag({paper.venue: 1} if paper.venue else {})
         self.affiliations = _words(_places(signer.affiliations))
+        self.venue_words = _words(paper.venue_words)
+        self.placed = int(bool(signer.affiliations))
         self.papers = {crc32(signer.work.encode())}
         self.cited = set(paper.cited)
         self.first_year, self.last_year = signer.year or _NO_YEAR, signer.year
@@ -77,6 +79,8 @@ class Evidence:
         self.words.add(other.words)
         self.venues.add(other.venues)
         self.affiliations.add(other.affiliations)
+        self.venue_words.add(other.venue_words)
+        self.placed += other.placed
         self.papers |= other.papers
         self.cited |= other.cited
         self.first_year = min(self.first_year, other.first_year)
@@ -94,6 +98,8 @@ class Profile:
         self.grounds: set[str] = set()
         """The features on which its joins rest."""
         self._evidence: Evidence | None = None
+        self._absorbed: list[Evidence] = []
+        """To be added to it, if the profile is compared again."""
         names = set()
         for signer in signers:
             self.works.add(signer.work)
@@ -111,11 +117,13 @@ class Profile:
             self._evidence = Evidence(self.signers[0])
             for signer in self.signers[1:]:
                 self._evidence.add(Evidence(signer))
+        while self._absorbed:
+            self._evidence.add(self._absorbed.pop())
         return self._evidence
 
     def absorb(self, other: "Profile") -> None:
         if self._evidence:
-            self._evidence.add(other.evidence)
+            self._absorbed.append(other.evidence)
         other._evidence = None
         self.signers += other.signers
         self.works |= other.works

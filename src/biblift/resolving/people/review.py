@@ -18,7 +18,10 @@ _GROUNDS = {
     "affiliations": "affiliations",
     "shared references": "references",
     "venues": "venues",
+    "venue words": "venues",
     "title words": "title words",
+    "title words of many papers": "title words",
+    "owner of the list": "the name on nearly all papers",
     "rare name": "a rare name",
 }
 """The features that speak for a join, the strongest first, as a reader would call them."""
@@ -76,7 +79,7 @@ def edge(
     """It ends at the two closest signatures, so undoing another join leaves them together."""
     theirs = smaller[0]
     ours = larger[0] if len(larger) == 1 else _closest(larger, theirs)
-    sides = _side(ours, larger), _side(theirs, smaller)
+    sides = side(ours, larger), side(theirs, smaller)
     evidence = weights.evidence(found.features)
     return Edge(*sides, Ground.SIMILARITY, cause(grounds), found.score, evidence)
 
@@ -92,7 +95,7 @@ def _closest(signers: list[Signer], other: Signer) -> Signer:
     return max(signers[:: -(-len(signers) // _MOST_TRIED)], key=shared)
 
 
-def _side(end: Signer, signers: list[Signer]) -> Side:
+def side(end: Signer, signers: list[Signer]) -> Side:
     """Named by its identifier, else by the signature at the edge's end."""
     name, lines, links = _signature(end), (end.name, *end.affiliations[:1]), tuple[str, ...]()
     if end.stated.orcids:

@@ -1,13 +1,13 @@
 """The features of two clusters of signatures, whose weighted sum says if they are one person."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from math import log, log1p, sqrt
 from typing import NamedTuple
 
 from biblift.matching.weights import Weights
+from biblift.resolving.people.crowds import Crowd
 from biblift.resolving.people.likeness import Likeness, likeness
-from biblift.resolving.people.names import Name
 from biblift.resolving.people.profiles import Evidence, Profile, broken_limit
 from biblift.resolving.people.signers import RARITY, TELLING_NAME
 
@@ -32,15 +32,13 @@ class Scorer:
         self.weights = weights
         self._circle_of = circle_of
 
-    def compare(
-        self, one: Profile, other: Profile, bearers: Mapping[Name, int]
-    ) -> Comparison | None:
+    def compare(self, one: Profile, other: Profile, crowd: Crowd) -> Comparison | None:
         """None if names or a hard limit forbid a join. `bearers` counts each name's signatures."""
         if not (alike := names_alike(one, other)) or forbidden(one, other):
             return None
         if len(one.signers) > len(other.signers):
             one, other = other, one
-        features = _of_names(one, other, alike, bearers)
+        features = _of_names(one, other, alike, crowd)
         ours, theirs = one.evidence, other.evidence
         abbreviated = one.names[0].abbreviated or other.names[0].abbreviated
         _add_coauthors(features, ours, theirs, abbreviated)
@@ -88,21 +86,27 @@ def forbidden(one: Profile, other: Profile) -> str | None:
     return broken_limit(one.marks, other.marks) if one.works.isdisjoint(other.works) else "paper"
 
 
-def _of_names(
-    one: Profile, other: Profile, alike: Likeness, bearers: Mapping[Name, int]
-) -> dict[str, float]:
-    small, large = len(one.signers), len(other.signers)
-    features = {"any pair": 1.0, "rare name": min(alike.rarity, _RAREST_NAME) - _USUAL_NAME}
+def _of_names(one: Profile, other: Profile, alike: Likeness, crowd: Crowd) -> dict[str, float]:
+    """`one` is the smaller."""
+    small, large, a, b = len(one.signers), len(other.signers), one.names[0], other.names[0]
+    rarity = min(alike.rarity, _RAREST_NAME) - _USUAL_NAME
+    features = {"any pair": 1.0, "rare name": rarity, **crowd.features(a, b)}
+    if crowd.owner in (one, other):
+        features["owner of the list"] = min(large / crowd.works, 1)
     if alike.difference:
         features[alike.difference] = 1.0
-    everyone = max(bearers.get(one.names[0], 0), bearers.get(other.names[0], 0))
+    if a.abbreviated and b.abbreviated:
+        features["no given name in either"] = 1.0
+    everyone = max(crowd.bearers.get(a, 0), crowd.bearers.get(b, 0))
     if everyone <= small + large:
-        features["nobody else has the name"] = 1.0
+        features["nobody else has the name"] = sqrt(2 / (small + large))
     else:
         features["others have the name"] = log(everyone / (small + large))
     if large > 1:
         features["papers of the larger"] = log(large)
+    if small > 1:
         features["papers of the smaller"] = log(small)
+        features["rare name on many papers"] = log(small) * rarity
     return features
 
 
@@ -119,19 +123,28 @@ def _add_coauthors(
     if shared := one.weights.keys() & other.weights.keys():
         features["co-authors"] = sqrt(one.cosine(other))
         features["share of co-authors"] = len(shared) / fewer
-        features["rare co-authors"] = log1p(sum([each & RARITY for each in shared]))
-    elif fewer:
+        chance = log(len(one.weights) * len(other.weights), 4)
+        surprise = sum([max((each & RARITY) - chance, 0) for each in shared])
+        features["rare co-authors"] = log1p(surprise)
+    elif not fewer:
+        features["no co-authors"] = 1.0
+    else:
         features["no shared co-author"] = log1p(fewer)
 
 
 def _add_papers(features: dict[str, float], ours: Evidence, theirs: Evidence) -> None:
     if words := ours.words.cosine(theirs.words):
         features["title words"] = sqrt(words)
+        features["title words of many papers"] = sqrt(words) * log(len(ours.papers))
+    if words := ours.venue_words.cosine(theirs.venue_words):
+        features["venue words"] = sqrt(words) / (1 + log(len(theirs.papers)) / 2)
     if venues := ours.venues.cosine(theirs.venues):
         features["venues"] = sqrt(venues)
     if ours.affiliations.square and theirs.affiliations.square:
         alike = ours.affiliations.cosine(theirs.affiliations)
-        features["affiliations"], features["other affiliations"] = alike, 1 - sqrt(alike)
+        # People move, so a few affiliations say little against a long career.
+        known = sqrt(ours.placed * theirs.placed / len(ours.papers) / len(theirs.papers))
+        features["affiliations"], features["other affiliations"] = alike, (1 - sqrt(alike)) * known
     if not (ours.cited.isdisjoint(theirs.papers) and theirs.cited.isdisjoint(ours.papers)):
         features["self-citation"] = 1.0
     if ours.cited and (references := len(ours.cited & theirs.cited)):

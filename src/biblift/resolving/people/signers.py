@@ -12,6 +12,7 @@ from zlib import crc32
 
 from msgspec import Struct, msgpack
 
+from biblift.matching.edges import Decision
 from biblift.model.people import Creator, CreatorKind, Mark, Signature
 from biblift.model.rows import Row, Value, WorkKey
 from biblift.model.works import Work
@@ -33,6 +34,7 @@ _MOST_TOKENS = 40
 _COMMONEST_NAME = 9
 _COMMONEST_FAMILY = 5
 _MOST_AFFILIATIONS = 3
+_CLAMPED = {rarity: min(max(rarity, 1), RAREST) for rarity in range(-RAREST, 2 * RAREST)}
 
 
 class Paper(Struct, array_like=True, gc=False):
@@ -42,6 +44,7 @@ class Paper(Struct, array_like=True, gc=False):
     """The authors again, by initial and family name."""
     words: list[int]
     cited: list[int]
+    venue_words: list[int]
 
 
 class NameTokens(Value, frozen=True):
@@ -69,6 +72,8 @@ class Signer(Row, omit_defaults=True):
     identity: "Identity | None" = None
     handles: tuple[str, ...] = ()
     """By which corrections name it."""
+    doubt: Decision | None = None
+    """Why an identifier that the record gives it is not believed."""
 
     @property
     def place(self) -> str:
@@ -137,14 +142,20 @@ def in_order(signers: list[Signer]) -> list[Signer]:
     return sorted(signers, key=attrgetter("work", "ordinal"))
 
 
+def earliest_first(signer: Signer) -> tuple[bool, int, WorkKey, int]:
+    return not signer.year, signer.year, signer.work, signer.ordinal
+
+
 @lru_cache(maxsize=1 << 15)
 def _filed(text: str) -> tuple[str, NameTokens, tuple[str, ...]]:
     """A name's block, its tokens and its other blocks."""
     name = parse(text)
-    family = name.words[-1]
-    full = min(max(name.rarity - _COMMONEST_NAME, 1), RAREST)
-    short = max(rarities("family").get(family, RAREST) - _COMMONEST_FAMILY, 1)
-    tokens = NameTokens(token(name.first + name.block, full), token(name.block, short))
+    full, short = name.rarity - _COMMONEST_NAME, name.family_rarity - _COMMONEST_FAMILY
+    hashed = crc32(name.block.encode())
+    tokens = NameTokens(
+        crc32(name.first.encode(), hashed) & ~RARITY | _CLAMPED[full],
+        hashed & ~RARITY | _CLAMPED[short],
+    )
     return name.block, tokens, other_blocks(name)
 
 
@@ -152,16 +163,23 @@ def _paper_of(work: Work, authors: list[NameTokens]) -> bytes:
     facts, stream = work.facts, work.venue.stream
     title = text_of(facts["dblp:title"][0]) if "dblp:title" in facts else ""
     # A repository takes papers of all fields, so it tells nothing.
-    venue = stream.keys[0] if stream and stream.keys and stream.kind != "Repository" else ""
+    is_telling = stream and stream.keys and stream.kind != "Repository"
+    venue, venue_words = _venue(stream.keys[0], stream.title) if stream and is_telling else (0, [])
     return _encode(
         Paper(
-            token(venue) if venue else 0,
+            venue,
             _some([each.full for each in authors]),
             _some([each.initialled for each in authors]),
             word_tokens(title, "title"),
             _some(list(map(crc32, map(str.encode, facts.get("lift:cites", ()))))),
+            venue_words,
         )
     )
+
+
+@lru_cache(maxsize=1 << 12)
+def _venue(key: str, title: str | None) -> tuple[int, list[int]]:
+    return token(key), word_tokens(title or "", "title")
 
 
 def _some(tokens: list[int]) -> list[int]:
@@ -187,8 +205,7 @@ def _stem(word: str) -> str:
 
 def word_tokens(text: str, kind: str) -> list[int]:
     """Without stop words. `kind` is that of the table of rarities."""
-    tokens = set(map(_tokeniser(kind), _WORD.findall(fold(text))))
-    return _some([each for each in tokens if each & RARITY > STOP_WORD])
+    return _some(list(filter(None, set(map(_tokeniser(kind), _WORD.findall(fold(text)))))))
 
 
 @cache
@@ -198,7 +215,8 @@ def _tokeniser(kind: str) -> Callable[[str], int]:
     @lru_cache(maxsize=1 << 15)
     def token_of(word: str) -> int:
         stem = _stem(word)
-        return token(stem, known.get(stem, RAREST))
+        rarity = known.get(stem, RAREST)
+        return token(stem, rarity) if rarity > STOP_WORD else 0
 
     return token_of
 

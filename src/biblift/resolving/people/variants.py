@@ -14,6 +14,7 @@ _LATIN_WORD = re.compile("[A-Za-z]{2}")
 _LONE_LETTER = re.compile(r"\b[\u0370-\u052f]\b")
 _SHORTEST_RESPELT = 4
 _SHORTEST_STEM = 4
+_NONE = frozenset[str]()
 
 
 class Words:
@@ -86,6 +87,7 @@ def sound_alike(one: str, other: str) -> bool:
     return one == other or (sound(one) == sound(other) and not are_pinyin(one, other))
 
 
+@lru_cache(maxsize=1 << 12)
 def are_pinyin(*names: str) -> bool:
     """Whether each has one or two syllables of pinyin."""
     syllables = words().syllables
@@ -101,4 +103,4 @@ def formal_names(given: str) -> frozenset[str]:
     >>> formal_names("bill")
     frozenset({'william'})
     """
-    return words().formal.get(given, frozenset())
+    return words().formal.get(given, _NONE)

@@ -4,7 +4,6 @@ A cluster whose name could stand in another block visits that block. Visits give
 are granted best first while the hard limits hold for all that they join.
 """
 
-from collections import Counter
 from collections.abc import Iterator
 
 from biblift.matching.clusters import Clusters
@@ -12,8 +11,8 @@ from biblift.matching.edges import Decision, Edge, Fate, decided
 from biblift.model.rows import Row
 from biblift.resolving.people import review
 from biblift.resolving.people.clustering import MOST_BUCKETS, grounds
+from biblift.resolving.people.crowds import Crowd
 from biblift.resolving.people.likeness import likeness
-from biblift.resolving.people.names import parse
 from biblift.resolving.people.persons import Cluster
 from biblift.resolving.people.profiles import Profile, broken_limit
 from biblift.resolving.people.scoring import Scorer, forbidden
@@ -48,11 +47,8 @@ class Absorbed(Row):
 
 
 def blocks_to_visit(cluster: Cluster) -> list[str]:
-    blocks: set[str] = set()
-    for signer in cluster.signers:
-        blocks.update(signer.other_blocks)
-    blocks.discard(cluster.key)
-    return sorted(blocks)[:_MOST_VISITS] if blocks else []
+    blocks = [block for signer in cluster.signers for block in signer.other_blocks]
+    return blocks and sorted({*blocks} - {cluster.key})[:_MOST_VISITS]
 
 
 def proposals(
@@ -63,7 +59,7 @@ def proposals(
     most = int(weights.limits["candidates"])
     hosts = sorted(residents, key=lambda each: (-len(each.signers), each.id))
     profiles = [Profile(each.signers) for each in hosts]
-    bearers = Counter([parse(each.name) for host in hosts for each in host.signers])
+    crowd = Crowd(profiles)
     by_word: dict[str, list[int]] = {}
     for number, profile in enumerate(profiles):
         name = profile.names[0]
@@ -77,7 +73,7 @@ def proposals(
         words |= formal_names(name.first)
         numbers = sorted({number for word in words for number in by_word.get(word, ())[: 4 * most]})
         numbers = [each for each in numbers if likeness(name, profiles[each].names[0])][:most]
-        found = [(scorer.compare(profile, profiles[each], bearers), each) for each in numbers]
+        found = [(scorer.compare(profile, profiles[each], crowd), each) for each in numbers]
         passed = [(each, n) for each, n in found if each and each.score >= weights.same]
         if not passed:
             continue
