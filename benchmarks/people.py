@@ -14,7 +14,7 @@ from benchmarks.measuring import Figure, cost, real_lines
 from tests.invented import author, crossref
 from tests.support import BIBLIFT, write_lines
 
-_SOURCES = ("crossref", "openalex", "datacite")
+SOURCES = ("crossref", "openalex", "datacite")
 _IDENTIFIERS = {"ORCID", "orcid", "raw_orcid", "nameIdentifiers"}
 _SIGNATURE = "https://dblp.org/rdf/schema#signature"
 
@@ -53,7 +53,7 @@ def _signatures(graph):
 
 
 def hidden_orcids(folder):
-    lines = [line for source in _SOURCES for line in real_lines(source)]
+    lines = [line for source in SOURCES for line in real_lines(source)]
     (folder / "known.jsonl").write_bytes(b"".join(lines))
     known = _signatures(_export("known.jsonl", folder)[0])
     write_lines(folder / "hidden.jsonl", [json.loads(line, object_hook=_hidden) for line in lines])

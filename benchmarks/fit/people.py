@@ -1,32 +1,46 @@
 """Fits the weights of people: `python -m benchmarks.fit.people`.
 
 The labelled sets are clustered with the current weights, and a logistic regression is fitted on the
-pairs of clusters that were compared. Since the weights decide which pairs arise, this is repeated.
-For a check, weights that are fitted on half of the blocks cluster the other half.
+decisions: each join, and each cluster's likeliest rivals that stayed apart. Since the weights
+decide which pairs arise, this is repeated. For a check, each set is clustered with weights that
+are fitted on the others.
 """
 
 import csv
+from collections import Counter
 from dataclasses import replace
-from zlib import crc32
 
 import numpy as np
 
 from benchmarks.fit.works_of import works_of
 from benchmarks.identity import SETS
-from benchmarks.people import b_cubed
+from benchmarks.people import SOURCES, b_cubed
 from biblift.matching.weights import load_weights
 from biblift.resolving.people import signers, visits
 from biblift.resolving.people.clustering import Block
 from biblift.resolving.people.scoring import Scorer
 from biblift.resolving.resolve import unlinked
 from biblift.tables.table import by_key
+from tests.support import SHARED
 
-SHARES = {"dblp-hard": 1, "dblp-faculty": 0.5, "arnetminer": 1, "crossref": 3}
-"""What a pair of each set counts for: the small sets would drown otherwise."""
+HIDDEN_ORCIDS = "hidden ORCIDs"
+SHARES = {
+    "acl": 1,
+    "pubmed": 1.5,
+    "pubmed-initials": 0.7,
+    "arnetminer": 1,
+    "crossref": 0.3,
+    "dblp-hard": 1.2,
+    "dblp-faculty": 1,
+    HIDDEN_ORCIDS: 1,
+}
+"""What each set counts for, whatever its size."""
 SET_BY_HAND = {
-    "initials only",
-    "nobody else has the name",
+    "owner of the list",
     "hyphen or space",
+    "other spelling",
+    "nickname",
+    "one letter",
     "order of names",
     "part of the name",
     "decades apart",
@@ -36,20 +50,16 @@ SET_BY_HAND = {
     "two ids of one source",
 }
 """The labelled sets have too few of these."""
+_PAIRS_OF_A_SET = 3000
+_RIVALS = 2
 
 
 class Labelled:
     """The blocks of a set that have labels."""
 
     def __init__(self, name, most_coauthors):
-        self.name, folder = name, SETS / f"people-{name}"
-        works = works_of([folder / "records.jsonl.gz"])
-        keys = {each.split("/")[1]: work.key for work in works for each in work.records}
-        with (folder / "truth.tsv").open() as lines:
-            self.truth = {
-                (keys.get(row["record"], row["record"]), int(row["position"])): row["person"]
-                for row in csv.DictReader(lines, delimiter="\t")
-            }
+        self.name = name
+        works, self.truth = _without_orcids() if name == HIDDEN_ORCIDS else _with_labels(name)
         blocks = by_key(
             row
             for work in works
@@ -66,49 +76,69 @@ class Labelled:
         return self.truth.get((signer.work, signer.ordinal))
 
 
-class Recorder(Scorer):
-    """Keeps each comparison of two labelled clusters."""
-
-    OPEN = (-8.0, 8.0)
-
-    def __init__(self, weights, labelled):
-        super().__init__(weights, lambda token: labelled.circles.get(token, []))
-        self.pairs, self._labelled = [], labelled
-
-    def compare(self, one, other, bearers):
-        found = super().compare(one, other, bearers)
-        if (
-            found
-            and abs(found.score) < 7
-            and (ours := self._person(one))
-            and (theirs := self._person(other))
-        ):
-            stake = (
-                min(len(one.signers), len(other.signers), 30) ** 0.7 * SHARES[self._labelled.name]
-            )
-            self.pairs.append((found.features, ours == theirs, stake, fold_of(one.signers[0].key)))
-        return found
-
-    def _person(self, profile):
-        sample = profile.signers[:: len(profile.signers) // 9 + 1]
-        labels = [self._labelled.label(each) for each in sample]
-        return max(labels, key=labels.count)
+def _with_labels(name):
+    folder = SETS / f"people-{name}"
+    works = works_of([folder / "records.jsonl.gz"])
+    keys = {each.split("/")[1]: work.key for work in works for each in work.records}
+    with (folder / "truth.tsv").open() as lines:
+        return works, {
+            (keys.get(row["record"], row["record"]), int(row["position"])): row["person"]
+            for row in csv.DictReader(lines, delimiter="\t")
+        }
 
 
-def fold_of(block):
-    return crc32(block.encode()) % 2
+def _without_orcids():
+    """Real records of all fields. Their ORCIDs are the labels."""
+    works, truth = works_of([SHARED / f"data/records/{each}.jsonl.gz" for each in SOURCES]), {}
+    for work in works:
+        for ordinal, creator in enumerate(work.creators, 1):
+            if creator.orcid:
+                truth[work.key, ordinal] = creator.orcid
+            creator.orcid, creator.ids = None, ()
+    return works, truth
 
 
-def clustered(labelled, scorer_of, works=0):
-    """The node of each signature. `scorer_of` gives the scorer for a block."""
-    decided = {
-        key: [
-            each
-            for each in Block(rows, scorer_of(key), works).clusters(key)
-            if not each.is_undecided
-        ]
-        for key, rows in labelled.blocks.items()
-    }
+class Recorded(Block):
+    """Adds its decisions on labelled clusters to `pairs`."""
+
+    def __init__(self, rows, scorer, labelled, pairs):
+        super().__init__(rows, scorer)
+        self._labelled, self._pairs = labelled, pairs
+
+    def _join(self, pair, found):
+        self._note(*pair, found)
+        super()._join(pair, found)
+
+    def _decide_on_the_rest(self):
+        rest, noted = super()._decide_on_the_rest(), Counter()
+        for large, small, found in sorted(rest, key=lambda each: -each[2].score):
+            noted[small] += 1
+            if noted[small] <= _RIVALS:
+                self._note(large, small, found)
+        return rest
+
+    def _note(self, one, other, found):
+        if not -5 < found.score < 7:
+            return
+        ours, theirs = (
+            Counter(filter(None, map(self._labelled.label, self.profiles[each].signers)))
+            for each in (one, other)
+        )
+        if (a := ours.total()) and (b := theirs.total()):
+            same = sum(count * theirs[person] for person, count in ours.items()) / a / b
+            # About what the decision can change in B-cubed.
+            self._pairs.append((found.features, same, min(2 * a * b / (a + b), 30) ** 0.8))
+
+
+def clustered(labelled, weights, pairs=None):
+    """The node of each signature. `pairs` gets the decisions, with all their features."""
+    scorer = Scorer(weights, lambda token: labelled.circles.get(token, []))
+    if pairs is not None:
+        scorer.OPEN = (-6.0, 6.0)
+    decided = {}
+    for key, rows in labelled.blocks.items():
+        block = Block(rows, scorer) if pairs is None else Recorded(rows, scorer, labelled, pairs)
+        decided[key] = [each for each in block.clusters(key) if not each.is_undecided]
     everyone = [each for found in decided.values() for each in found]
     visiting = (
         visits.Visit(key, each) for each in everyone for key in visits.blocks_to_visit(each)
@@ -116,9 +146,8 @@ def clustered(labelled, scorer_of, works=0):
     proposals = [
         row
         for key, guests in by_key(visiting).items()
-        for row in visits.proposals(
-            [each.cluster for each in guests], decided.get(key, []), scorer_of(key)
-        )
+        if key in decided
+        for row in visits.proposals([each.cluster for each in guests], decided[key], scorer)
     ]
     everyone += [cluster for cluster, _ in visits.granted(proposals)]
     nodes = {(row.work, row.ordinal): row.name for rows in labelled.blocks.values() for row in rows}
@@ -130,18 +159,20 @@ def clustered(labelled, scorer_of, works=0):
 def show(labelled, nodes):
     pairs = [(nodes.get(place, place), person) for place, person in labelled.truth.items()]
     figures = "F1 {:.4f}, precision {:.4f}, recall {:.4f}".format(*b_cubed(pairs))
-    at_person = sum(isinstance(node, int) for node, _ in pairs) / len(pairs)
-    print(f"  {labelled.name}: {figures}, {at_person:.1%} at a person", flush=True)
+    print(f"  {labelled.name}: {figures}", flush=True)
 
 
-def fitted(weights, pairs):
+def fitted(weights, pairs_by_set):
     """Newton's method, with a slight pull toward the current weights for rare features."""
     names = list(weights.weights)
+    pairs = [pair for own in pairs_by_set.values() for pair in own]
     values = np.array([[features.get(name, 0) for name in names] for features, *_ in pairs])
-    same, stakes = (np.array([pair[n] for pair in pairs], dtype=float) for n in (1, 2))
-    pull = np.array([1e9 if name in SET_BY_HAND else 2.0 for name in names])
+    same = np.array([pair[1] for pair in pairs])
+    stakes = {name: np.array([pair[2] for pair in own]) for name, own in pairs_by_set.items()}
+    stakes = np.concatenate([x / x.sum() * SHARES[n] * _PAIRS_OF_A_SET for n, x in stakes.items()])
+    pull = np.array([1e9 if name in SET_BY_HAND else 3.0 for name in names])
     start = now = np.array(list(weights.weights.values()))
-    for _ in range(8):
+    for _ in range(6):
         likely = 1 / (1 + np.exp(-values @ now))
         curvature = (values.T * (stakes * likely * (1 - likely))) @ values + np.diag(pull)
         slope = values.T @ (stakes * (same - likely)) - pull * (now - start)
@@ -149,30 +180,24 @@ def fitted(weights, pairs):
     return replace(weights, weights=dict(zip(names, now.round(2).tolist(), strict=True)))
 
 
-def recorded(sets, weights):
-    pairs = []
-    for labelled in sets:
-        recorder = Recorder(weights, labelled)
-        show(labelled, clustered(labelled, lambda _, recorder=recorder: recorder))
-        pairs += recorder.pairs
-    return pairs
-
-
 def cross_validate(sets, weights, pairs):
-    halves = [fitted(weights, [each for each in pairs if each[3] != fold]) for fold in (0, 1)]
+    """The two PubMed sets have the same papers, so they are left out together."""
     for labelled in sets:
-        scorers = [Recorder(each, labelled) for each in halves]
-        show(labelled, clustered(labelled, lambda key, scorers=scorers: scorers[fold_of(key)]))
+        left_out = labelled.name.removesuffix("-initials")
+        others = {name: own for name, own in pairs.items() if not name.startswith(left_out)}
+        show(labelled, clustered(labelled, fitted(weights, others)))
 
 
 def main():
     weights = load_weights([])["people"]
     sets = [Labelled(name, int(weights.limits["largest circle"])) for name in SHARES]
+    pairs = {name: [] for name in SHARES}
     for title in ("With the current weights", "After one fit"):
         print(title)
-        pairs = recorded(sets, weights)
+        for labelled in sets:
+            show(labelled, clustered(labelled, weights, pairs[labelled.name]))
         weights = fitted(weights, pairs)
-    print("Each half, with weights from the other")
+    print("Each set, with weights from the others")
     cross_validate(sets, weights, pairs)
     for name, weight in weights.weights.items():
         print(f"      {name}: {weight:g}")

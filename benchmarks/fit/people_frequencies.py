@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from math import log2
 from textwrap import wrap
 
-from benchmarks.fit.people import works_of
+from benchmarks.fit.works_of import works_of
 from benchmarks.identity import SETS
 from biblift.rdf.terms import text_of
 from biblift.resolving.people.frequencies import RAREST, TABLE
@@ -20,6 +20,8 @@ HEADING = """\
 # Made by `python -m benchmarks.fit.people_frequencies`.
 """
 _FEWEST = 4
+_COUNTED = ("arnetminer", "crossref", "dblp-faculty", "dblp-hard")
+"""The other sets stay unseen, to show how the table serves for new names."""
 
 
 def lines_of(kind, items):
@@ -33,7 +35,7 @@ def lines_of(kind, items):
 
 
 def main():
-    inputs = [[each] for each in sorted(SETS.glob("people-*/records.jsonl.gz"))]
+    inputs = [[SETS / f"people-{name}" / "records.jsonl.gz"] for name in _COUNTED]
     inputs.append([p for p in sorted(SHARED.glob("data/records/*.gz")) if "older" not in p.name])
     works = [work for files in inputs for work in works_of(files)]
     creators = [each for work in works for each in work.creators]

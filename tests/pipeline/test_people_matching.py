@@ -254,7 +254,7 @@ def test_an_answer_on_two_signatures_does_not_join_two_orcids(export):
     assert (e, f) == (person(1), person(2))
 
 
-NAMESAKES = {"Hui Li", "Qing Li", "Bin Wang"}
+NAMESAKES = {"Hui Li", "Qing Li", "Bin Wang", "Jing Yang"}
 
 
 def people_by_signature(graph):

@@ -28,6 +28,7 @@ class Likeness(NamedTuple):
 def likeness(one: Name, other: Name) -> Likeness | None:
     """How two names differ, or None if they cannot be one person's.
 
+    >>> from biblift.resolving.people.names import parse
     >>> def differ(one, other):
     ...     return (found := likeness(parse(one), parse(other))) and found.difference
     >>> differ("A. Alpha", "Ada Alpha"), differ("Ada Alpha", "Ada B. Alpha")

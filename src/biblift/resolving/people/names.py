@@ -95,7 +95,7 @@ def other_blocks(name: Name) -> tuple[str, ...]:
     """Where the person would be under another given name, family name or order.
 
     >>> [other_blocks(parse(each)) for each in ("Ada Lund Berg", "Wang Wei", "Bill Lund")]
-    [('a lund', 'b ada', 'l berg'), ('w wang',), ('w lund',)]
+    [('a lund', 'l berg'), ('w wang',), ('w lund',)]
     """
     words = name.words
     if len(words) < 2:

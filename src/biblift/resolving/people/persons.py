@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from biblift.matching.edges import Decision
 from biblift.model.people import CreatorKind, Inference, Signature
-from biblift.model.rows import Row, WorkKey
+from biblift.model.rows import Row
 from biblift.resolving.people.review import comment
 from biblift.resolving.people.signers import Signer, earliest_first
 from biblift.resolving.people.terms import inferred_term, preference
