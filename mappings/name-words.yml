@@ -68,6 +68,9 @@ pinyin:
     a ai an ang ao e ei en eng i ia ian iang iao ie in ing iong iu o ong ou u ua uai uan uang ue ui
     un uo
 
+# Letters that are read together.
+digraphs: {ου: ou, ού: ou, Ου: Ou}
+
 # Korean family names as their bearers write them, where the official romanisation differs.
 family characters: {김: Kim, 이: Lee, 박: Park, 최: Choi, 정: Jung, 강: Kang, 조: Cho, 윤: Yoon,
   임: Lim, 오: Oh, 신: Shin, 권: Kwon, 안: Ahn, 유: Yoo, 고: Ko, 문: Moon, 노: Noh}

@@ -22,8 +22,13 @@ def chosen_name(spellings: Sequence[Spelling]) -> str:
     while len(own) > 1 and usual.until:
         others = [each for each in own if each.until and _is_another_name(each, usual)]
         until = max([each.until for each in own if each not in others])
-        own = [x for x in others if x.until > until and x.since >= until - _YEARS_IN_PRESS]
-        usual = _usual(own) if own else usual
+        own = [each for each in others if each.since >= until - _YEARS_IN_PRESS]
+        if all(each.until <= until for each in own):
+            break
+        newer = _usual(own)
+        if parse(newer.name).abbreviated > parse(usual.name).abbreviated:
+            break
+        usual = newer
     return usual.name
 
 
@@ -35,10 +40,8 @@ def _is_another_name(spelling: Spelling, usual: Spelling) -> bool:
     if alike := likeness(name, known):
         is_longer = alike.difference == "part of the name" and len(name.words) > len(known.words)
         return is_longer and spelling.uses > 1
-    if spelling.uses > 1:
-        return not compatible(spelling.name, usual.name)
-    is_slip = OSA.distance(fold(spelling.name), fold(usual.name)) <= 1
-    return not (is_slip or name.abbreviated or compatible(spelling.name, usual.name))
+    is_slip = spelling.uses == 1 and OSA.distance(fold(spelling.name), fold(usual.name)) <= 1
+    return not (is_slip or compatible(spelling.name, usual.name))
 
 
 def _usual(spellings: list[Spelling]) -> Spelling:

@@ -29,6 +29,7 @@ class Words:
         self.respelt = re.compile("|".join(table["sounds"]))
         initials, finals = (table["pinyin"][part].split() for part in ("initials", "finals"))
         self.syllables = frozenset(map("".join, product(initials, finals)))
+        self.digraphs: dict[str, str] = table["digraphs"]
         self.family_characters: dict[str, str] = table["family characters"]
         self.formal: dict[str, frozenset[str]] = {}
         """By a given name: the formal names that it is a form of."""
@@ -54,6 +55,8 @@ def romanised(text: str) -> tuple[str, str]:
 
     parts = _SYLLABIC.findall(text)
     if not parts:
+        for letters, latin in words().digraphs.items():
+            text = text.replace(letters, latin)
         return anyascii(_LONE_LETTER.sub(lambda letter: anyascii(letter[0])[:1], text)), ""
     characters, rest = "".join(sorted("".join(parts))), _SYLLABIC.sub(" ", text)
     if _LATIN_WORD.search(rest):
