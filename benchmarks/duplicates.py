@@ -27,7 +27,7 @@ def figures(folder):
             f"{peer['f1']:.3f}, precision {peer['precision']:.3f}, {peer_seconds:.1f} CPU s"
         )
         yield Figure(f"F1 on `{name}`", score["f1"], detail, "")
-    detail = f"{ours:.1f} against {theirs:.1f} CPU s, whole commands on the four sets"
+    detail = f"{ours:.1f} against {theirs:.1f} CPU s, whole commands on all sets"
     yield Figure("Speed of `export --match works`, against bib-dedupe", theirs / ours, detail)
     yield editorials(folder)
 

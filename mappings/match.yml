@@ -10,42 +10,42 @@ match:
     same: 0
     doubt: -3
     weights:
-      any pair: -6.9
-      same title: 2.2
-      alike titles: 6.9
-      one title extends the other: 4.1
-      shared title words: 1.5
-      replaced title words: -1.9
-      short title: -3.2
+      any pair: -7.1
+      same title: 2.4
+      alike titles: 5.2
+      one title extends the other: 5.6
+      shared title words: 1.2
+      replaced title words: -2.5
+      short title: -2.2
       one is an abstract or a talk: -7.0
-      recurring title: -4.5
-      shared creators: 3.2
-      further creators: -0.8
-      many shared creators: 1.0
-      no shared creator: -3.1
-      same year: 0.7
-      a year apart: -3.5
-      years apart: -7.0
-      online first: -1.0
+      recurring title: -3.7
+      shared creators: 3.0
+      further creators: -1.1
+      many shared creators: 0.9
+      no shared creator: -3.5
+      same year: 0.4
+      a year apart: -2.7
+      years apart: -7.5
+      online first: -1.7
       same address or ISBN: 3.0
-      same journal: -0.0
-      other journal: -3.1
-      same venue: 0.1
-      other venue: -0.9
-      same volume: 0.5
+      same journal: 0.7
+      other journal: -3.3
+      same venue: 0.8
+      other venue: -2.5
+      same volume: 2.1
       other volume: -4.2
-      other issue: -1.6
-      other issue of a column: -4.6
-      same pages: 1.9
-      same range of pages: 3.2
-      other pages: -4.9
+      other issue: -2.5
+      other issue of a column: -5.5
+      same pages: 1.4
+      same range of pages: 1.6
+      other pages: -4.5
     limits:
       # In a larger block, a work is compared only with so many neighbours in the order of titles.
       block: 30
       neighbours: 4
       # Among more records than this that differ, a join takes the score `plain`.
       cluster: 50
-      plain: 5
+      plain: 3.5
       # A pair must beat by so much any other that it rules out, as with a second DOI.
       lead: 2
 

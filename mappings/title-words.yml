@@ -40,6 +40,16 @@ companion: >-
   appendice, supplemento, samenvatting, bijlage, bijlagen, sammanfattning, sammendrag, bilaga,
   bilag, vedlegg, tiivistelma, liite, streszczenie, aneks, резюме, приложение
 
+# A person writes many pieces under each of these titles, even in one year.
+generic: >-
+  editorial, introduction, preface, foreword, afterword, epilogue, conclusion, conclusions, reply,
+  letter to the editor, book review, book reviews, review, reviews, obituary, in memoriam, comment,
+  commentary, discussion, erratum, correction, news, untitled, vorwort, einleitung, einfuhrung,
+  nachwort, nachruf, rezension, avant propos, compte rendu, presentation, introduccion,
+  presentacion, prologo, resena, introducao, apresentacao, prefacio, introduzione, prefazione,
+  premessa, recensione, editoriale, inleiding, voorwoord, forord, inledning, wstep, предисловие,
+  введение
+
 # In brackets or before a colon, these mark a talk or its abstract.
 presentation: >-
   abstract, extended abstract, demo, demonstration, poster, slides, video, videotape, keynote,

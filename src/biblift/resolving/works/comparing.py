@@ -160,7 +160,9 @@ def features(one: Profile, other: Profile, *, recurring: bool = False) -> Featur
     if a.names and b.names:
         shared = one.shared_names(other)
         found["shared creators"] = shared / min(len(a.names), len(b.names))
-        found["further creators"] = 1 - shared / max(len(a.names), len(b.names))
+        # Citations and old deposits name only the first.
+        is_cut = min(len(a.names), len(b.names)) == 1 and one.names[0] == other.names[0]
+        found["further creators"] = 0 if is_cut else 1 - shared / max(len(a.names), len(b.names))
         found["no shared creator"] = not shared
         found["many shared creators"] = log(min(shared or 1, _MANY_CREATORS), _MANY_CREATORS)
     if (a.address and a.address == b.address) or not set(a.isbns).isdisjoint(b.isbns):
@@ -174,8 +176,10 @@ def features(one: Profile, other: Profile, *, recurring: bool = False) -> Featur
     column = found["other issue of a column"] = (recurring or short) and False in (volume, issue)
     pages = None if column else same_pages(a, b)
     journals = a.kind == b.kind == ARTICLE
-    venue = ("journal", same_journal(a, b)) if journals else ("venue", same_venue(a, b))
-    for name, same in (venue, ("volume", volume), ("pages", pages)):
+    noun, venue = ("journal", same_journal(a, b)) if journals else ("venue", same_venue(a, b))
+    if volume and pages:  # Then another name is a translation, or garbled.
+        venue = venue or None
+    for name, same in ((noun, venue), ("volume", volume), ("pages", pages)):
         if same is not None:
             found[f"{'same' if same else 'other'} {name}"] = 1
     if pages:

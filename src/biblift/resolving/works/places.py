@@ -18,7 +18,7 @@ _LONG_NAME = 4
 """A journal is known by so many words, whatever follows them."""
 _MOST_ISSUES = 53
 """A higher number counts on through the volumes, or is none of an issue."""
-_LONGEST_WAIT = 3
+LONGEST_WAIT = 3
 """In years, from a paper's first day online to its issue."""
 
 
@@ -87,11 +87,11 @@ def years_between(one: Sketch, other: Sketch) -> int:
 def online_first(one: Sketch, other: Sketch) -> bool:
     """Whether the earlier of two years may be that in which the paper came online."""
     early, late = (one, other) if one.year < other.year else (other, one)
-    if not 0 < years_between(one, other) <= _LONGEST_WAIT or not (late.volume or late.pages):
+    if not 0 < years_between(one, other) <= LONGEST_WAIT or not (late.volume or late.pages):
         return False
     if same_number(early.volume, late.volume) or same_pages(early, late):
         return not other_issue(early, late)
-    return not early.volume and page_range(early.pages).start <= 1
+    return bool(early.venues) and not early.volume and page_range(early.pages).start <= 1
 
 
 def same_journal(one: Sketch, other: Sketch) -> bool | None:

@@ -12,6 +12,7 @@ class Vocabulary(NamedTuple):
     """A pattern is for plain words with single spaces, unless it is for a title as written."""
 
     small: frozenset[str]
+    generic: frozenset[str]
     owner: frozenset[str]
     journal: frozenset[str]
     venue: frozenset[str]
@@ -41,6 +42,7 @@ def vocabulary() -> Vocabulary:
     before = "|".join(["[0-9]{1,2}", *numerals, *(word for word in spelt if len(word) > 1)])
     return Vocabulary(
         frozenset(_listed(table["small"])),
+        frozenset(_listed(table["generic"])),
         frozenset(_listed(table["owner"])),
         frozenset(_listed(table["journal"])),
         frozenset(_listed(table["venue"])),
