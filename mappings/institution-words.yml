@@ -38,6 +38,9 @@ same:
   library: libraries
   mathematics: math mathematik
   saint: st
+  researcher: >-
+    chercheur chercheuse investigador investigadora pesquisador pesquisadora ricercatore ricercatrice
+    forscher forscherin
   agricultural: agriculture agric
   foundation: fondazione fundacion fundacao fondation stiftung
   observatory: observatoire osservatorio observatorio
@@ -289,7 +292,7 @@ umbrellas: CNRS, Inserm, CSIC, NIH, Chinese Academy of Sciences, Russian Academy
 no institution: >-
   independent independant independiente independente indipendente freelance freelancer unaffiliated
   affiliation retired private employed consultant none unknown corresponding equal equally
-  contribution contributed deceased
+  contribution contributed deceased member independante unabhangiger unabhangige
 # As written, these begin a name, so what stands before them is something else.
 begins a name: université universite universidad universidade università universita universitas
 # Towns whose universities have numbers. Elsewhere a number is a footnote's or an address's.
@@ -302,6 +305,7 @@ towns: >-
   university heights, university city, college place, HSIN CHU
 legal forms: inc ltd llc gmbh corp corporation co ag plc limited company bv pty pvt
 streets: street road rd avenue ave box strasse str rue boulevard blvd drive building cedex suite
+endings of streets: strasse gasse straat gatan
 
 # What departments are named after.
 subjects: >-
@@ -320,10 +324,11 @@ endings of subjects: ology ologie ologia ological physics chemistry omics iatric
 
 # A name of only these words and those above needs its town to tell it from others.
 qualifiers: >-
-  technology medical national state general central free catholic autonomous federal dental
+  technology medical national state general free catholic autonomous federal dental
   veterinary agricultural cancer childrens first second third affiliated teaching
   sao san santa pontificia deemed be researcher scholar scientist author authors writer practice self
-  no as these this work north south east west northern southern eastern western new
+  senior no as these this work
+compass: north south east west northern southern eastern western central new
 
 # Names that many campuses share. The next part of the text tells which one is meant.
 campuses: >-

@@ -147,6 +147,7 @@ def _located(parts: list[Part], place: int, country: str | None) -> Name:
     address = [x for x in following if x.kind in (Kind.PLAIN, Kind.ADDRESS) and not x.country]
     country = _country_of(parts[place:]) or country
     is_abroad = part.home and country and part.home != country and part.kind == Kind.LESSER
+    is_abroad = is_abroad and len(text.split()) == 1
     if is_abroad or known.needs_place(words):
         town = _campus(following[0]) if following and known.key(words) in known.campuses else None
         town = town or next(filter(None, map(_town, address)), None)
@@ -168,7 +169,8 @@ def _place_words(words: Words) -> Words:
 
 
 def _town(part: Part) -> str | None:
-    if not vocabulary().streets.isdisjoint(part.words):
+    known = vocabulary()
+    if any(word in known.streets or word.endswith(known.street_endings) for word in part.words):
         return None
     return " ".join(x for x in part.text.split() if not any(map(str.isdigit, x)))
 
@@ -194,7 +196,9 @@ def _wider(parts: list[Part], place: int) -> tuple[str, ...]:
     for start in range(first, place + 1):
         words: Words = ()
         for stop, part in enumerate(parts[start : start + _MOST_PARTS], start):
-            if stop > place + 1 and part.kind == Kind.ADDRESS:
+            # A name does not go on to a state's code or a house number.
+            is_code = len(part.text) == 2 and part.text.isupper()
+            if stop > place + 1 and (is_code or part.kind == Kind.ADDRESS):
                 break
             words += part.all_words
             if stop >= place and words != parts[place].words:

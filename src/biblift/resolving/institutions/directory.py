@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from biblift.matching.best import best
-from biblift.matching.edges import CORRECTED, Decision, Edge, Fate, Ground, Side, decided
+from biblift.matching.edges import CORRECTED, Decision, Edge, Evidence, Fate, Ground, Side, decided
 from biblift.model.institutions import Institution
 from biblift.rdf.terms import text_of
 from biblift.resolving.institutions import scoring
@@ -57,6 +58,8 @@ class Directory:
         self._by_exact_name = Lookup(resolved.by_exact_name, ExactName)
         self._by_words = Lookup(resolved.by_words, list[Bearer])
         self._exact: dict[str, ExactName] = {}
+        self._evidence: dict[tuple[tuple[str, float], ...], Evidence] = {}
+        """By features, of which there are few combinations."""
         self._rankings: dict[Name, list[Candidate]] = {}
         # Finding what thousands of entries mean takes longer than a task's own work.
         key = _KIND, resolved.by_term, resolved.by_exact_name, resolved.by_words
@@ -163,10 +166,9 @@ class Directory:
 
     def _edge(self, a: Side, candidate: Candidate) -> Edge:
         score, _, bearer, features = candidate
-        b, evidence = (
-            _side_of(bearer.term, bearer.name, bearer.country),
-            self._weights.evidence(features),
-        )
+        b = _side_of(bearer.term, bearer.name, bearer.country)
+        if not (evidence := self._evidence.get(listed := tuple(features.items()))):
+            evidence = self._evidence[listed] = self._weights.evidence(features)
         return Edge(a, b, Ground.SIMILARITY, "a name in the text", score, evidence, "affiliations")
 
     def close(self) -> None:
@@ -178,6 +180,7 @@ def _side_of_text(text: AffiliationText) -> Side:
     return Side("", text.key, (text.key,), tuple(text.works), len(text.works))
 
 
+@lru_cache(1 << 12)
 def _side_of(term: str, name: str, country: str | None) -> Side:
     iri = text_of(term)
     lines = (name, country) if country else (name,)

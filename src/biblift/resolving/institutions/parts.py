@@ -57,7 +57,8 @@ def parts_of(text: str, country: str | None = None) -> list[Part]:
                 part.words[-1] in known.legal
                 or part.text.isupper()
                 or parts[-1].text.isupper()
-                or _ENDS_LIST.match(piece)
+                or " and " in piece
+                or " & " in piece
             ):
                 _attach(parts, part, piece)
             else:
@@ -74,6 +75,8 @@ def _attach(parts: list[Part], part: Part, piece: str) -> None:
         parts[-1] = parts[-1]._replace(kind=Kind.WHOLE)
     elif part.kind >= Kind.UNIT and _ENDS_LIST.match(piece):
         _end_list(parts, part)
+    elif _ends_short_list(parts[-1], part):
+        parts[-1] = _joined(f"{parts[-1].text}, {part.text}")
     elif _abbreviates(parts[-1].text, part):
         parts[-1] = part
     elif not _abbreviates(part.text, parts[-1]):
@@ -100,11 +103,25 @@ def _end_list(parts: list[Part], last: Part) -> None:
         if start and not has_head and parts[start - 1].kind != Kind.ADDRESS:
             start -= 1  # As in "Institute of Moss, Fern, and Lichen".
         if known.whole.isdisjoint(last.words) and len(parts) - start > 1:
-            text = f"{', '.join(part.text for part in parts[start:])}, and {last.text}"
-            words = known.words(text)
-            parts[start:] = [Part(text, words, known.kind(words), words)]
+            items = ", ".join(part.text for part in parts[start:])
+            parts[start:] = [_joined(f"{items}, and {last.text}")]
             return
     parts.append(last)
+
+
+def _ends_short_list(first: Part, last: Part) -> bool:
+    """As in "National Heart, Lung and Blood Institute" and "Institute of Moss, Fern and Reed"."""
+    known, written = vocabulary(), last.text.split()
+    if len(written) < 3 or not _AND.fullmatch(f" {written[1]} "):
+        return False
+    if last.kind is Kind.LESSER and last.words[-1] in known.lesser:
+        return first.kind is Kind.PLAIN and len(first.words) == 2
+    return first.kind is Kind.LESSER and first.words[0] in known.lesser and _is_list_item(last)
+
+
+def _joined(text: str) -> Part:
+    words = vocabulary().words(text)
+    return Part(text, words, vocabulary().kind(words), words)
 
 
 def _is_list_item(part: Part) -> bool:
@@ -228,7 +245,7 @@ def _without_country(tokens: list[_Token]) -> tuple[list[_Token], str | None]:
     for start in range(max(1, len(tokens) - 3), len(tokens)):
         before = tokens[start - 1][1]
         # The country belongs to "University of Ghana" and "University of South Australia".
-        if tokens[start][1] and before and before[-1] not in known.qualifiers:
+        if tokens[start][1] and before and before[-1] not in known.compass:
             country = known.countries.get(_words_of(tokens[start:]))
             if country and not known.is_generic(_words_of(tokens[:start])):
                 has_state = start > 2 and _STATE.fullmatch(tokens[start - 1][0])

@@ -27,7 +27,6 @@ def blocks_of(name: Name) -> list[str]:
     return [*_spans(name.words), *map(_block_of, name.wider)]
 
 
-@lru_cache(1 << 13)
 def _block_of(phrase: str) -> str:
     return vocabulary().key(tuple(phrase.split()))
 
@@ -44,7 +43,7 @@ def _spans(words: Words) -> dict[str, tuple[int, int]]:
     for head in heads[:3]:
         for start in range(max(0, head - 4), head + 1):
             for stop in range(max(head + 1, start + 2), min(len(words), start + _MOST_WORDS) + 1):
-                if not known.needs_place(run := words[start:stop]):
+                if stop - start < len(words) and not known.needs_place(run := words[start:stop]):
                     spans.setdefault(known.key(run), (start, stop))
     return spans
 
