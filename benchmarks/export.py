@@ -1,4 +1,4 @@
-"""An export of the real Crossref records, beside `orjson.loads`, the release and pySHACL."""
+"""An export of the real Crossref records, beside `orjson.loads` and pySHACL."""
 
 import filecmp
 import shlex
@@ -11,12 +11,11 @@ import orjson
 import pyoxigraph
 
 import biblift
-from benchmarks.environments import released_python
 from benchmarks.measuring import Figure, cost, median_ratio, real_lines
 from biblift.files import SHAPES
 from tests.support import BIBLIFT, EXAMPLES
 
-ROUNDS = 5
+ROUNDS = 3
 PEER_EVERY = 20
 """The peer gets every twentieth record; all of them would take it a quarter of an hour."""
 
@@ -26,46 +25,37 @@ _PEER = Path(__file__).with_name("peers") / "with_pyshacl.py"
 def figures(folder):
     lines = real_lines("crossref")
     (folder / "works.jsonl").write_bytes(b"".join(lines))
-    yield from _beside_the_release(lines, folder)
-    yield _matching(folder)
+    yield from _beside_the_floor(lines, folder)
     yield from _formats_and_jobs(lines, folder)
     yield _start_up(folder)
 
 
-def _command(folder, output, jobs=1, program=BIBLIFT):
+def _command(folder, output, jobs=1, match="none"):
     (folder / output).unlink(missing_ok=True)
-    return [*program, "export", "works.jsonl", "-o", output, "--jobs", str(jobs)]
+    return [*BIBLIFT, "export", "works.jsonl", "-o", output, "--jobs", str(jobs), "--match", match]
 
 
-def _export(folder, output, jobs=1, program=BIBLIFT):
-    return cost(_command(folder, output, jobs, program), cwd=folder)
+def _export(folder, output, jobs=1, match="none"):
+    return cost(_command(folder, output, jobs, match), cwd=folder)
 
 
-def _beside_the_release(lines, folder):
-    programs = {"ours.nt": BIBLIFT, "released.nt": [released_python(), "-I", "-m", "biblift"]}
-    seconds, floors = ({output: [] for output in programs} for _ in range(2))
+def _beside_the_floor(lines, folder):
+    names = {"all": "Export", "none": "Export with `--match none`"}
+    seconds, floors = ({match: [] for match in names} for _ in range(2))
     for turn in range(ROUNDS):
-        for output in sorted(programs, reverse=bool(turn % 2)):
+        for match in sorted(names, reverse=bool(turn % 2)):
             before = _floor(lines)
-            seconds[output].append(_export(folder, output, program=programs[output]).cpu)
-            floors[output].append((before + _floor(lines)) / 2)
-    for output, name in (("ours.nt", "Export"), ("released.nt", "The release's export")):
-        with (folder / output).open("rb") as triples:
+            seconds[match].append(_export(folder, f"{match}.nt", match=match).cpu)
+            floors[match].append((before + _floor(lines)) / 2)
+    for match, name in names.items():
+        with (folder / f"{match}.nt").open("rb") as triples:
             size = f"{len(lines):,} records, {sum(1 for _ in triples):,} triples"
-        spent, floor = seconds[output], floors[output]
+        spent, floor = seconds[match], floors[match]
         detail = f"{size}: {median(spent):.2f} against {median(floor):.3f} CPU s"
         yield Figure(f"{name}, against `orjson.loads`", median_ratio(spent, floor), detail)
-
-
-def _matching(folder):
-    def matched():
-        return cost([*_command(folder, "matched.nt"), "--match", "all"], cwd=folder).cpu
-
-    plain, matching = zip(
-        *((_export(folder, "ours.nt").cpu, matched()) for _ in range(ROUNDS)), strict=True
-    )
-    detail = f"{median(matching):.2f} against {median(plain):.2f} CPU s"
-    return Figure("`--match all`, against a plain export", median_ratio(matching, plain), detail)
+    matched, plain = seconds["all"], seconds["none"]
+    detail = f"{median(matched):.2f} against {median(plain):.2f} CPU s"
+    yield Figure("Export, against `--match none`", median_ratio(matched, plain), detail)
 
 
 def _formats_and_jobs(lines, folder):
@@ -114,7 +104,7 @@ def _triples(file):
 def _peer_speed(lines, folder):
     """The peer is handed the triples, so it pays for neither the JSON nor the mapping."""
     ours, theirs, spent = folder / "sample.nt", folder / "peer.nt", folder / "seconds"
-    report = biblift.export(map(orjson.loads, lines), ours)
+    report = biblift.export(map(orjson.loads, lines), ours, options=biblift.Options(match="none"))
     cost([sys.executable, _PEER, ours, SHAPES, theirs, spent])
     assert _triples(theirs) == _triples(ours)
     return report.triples / float(spent.read_text())

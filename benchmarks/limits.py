@@ -102,7 +102,7 @@ def array(folder):
                 count += 1
             rounds += 1
         file.write(b"]")
-    ended = capped(folder, "input", "--format", "ntriples")
+    ended = capped(folder, "input", "--format", "ntriples", "--match", "none")
     assert ended.status == 0, ended.message
     assert f"\n{count:,} records read" in ended.message
     name = f"Memory to export one JSON array of {(folder / 'input').stat().st_size / 1e9:.1f} GB"

@@ -33,7 +33,7 @@ def figures(folder):
     for records in SIZES:
         (folder / str(records)).mkdir()
         _write_copies(lines, records, folder / str(records) / "works.jsonl")
-    for label, flags in (("", []), (" with `--match all`", ["--match", "all"])):
+    for label, flags in (("", []), (" with `--match none`", ["--match", "none"])):
         small, (large, triples, disk) = _side_by_side(folder, flags)
         name = f"{SIZES[1]:,} records against {SIZES[0]:,}{label}"
         seconds = [each.cpu for each in small]

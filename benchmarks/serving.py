@@ -123,7 +123,8 @@ def growth(folder, sizes):
 def write_invented(size, graph):
     with graph.with_suffix(".jsonl").open("w") as records:
         records.writelines(json.dumps(_invented(number)) + "\n" for number in range(size))
-    triples = biblift.export(graph.with_suffix(".jsonl"), graph).triples
+    options = biblift.Options(match="none")
+    triples = biblift.export(graph.with_suffix(".jsonl"), graph, options=options).triples
     more = [f"<{INSTITUTE}> <https://schema.org/parentOrganization> <{UNIVERSITY}> .\n"]
     for number in range(0, size, 7):
         genre = "review" if number % 11 else "erratum"
