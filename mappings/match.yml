@@ -74,7 +74,7 @@ match:
 
   # Fitted by benchmarks/fit/references.py; docs/references.md explains the features.
   references:
-    same: 0.0
+    same: 0.1
     doubt: -3  # explain shows the candidates from this score on
     limits:
       largest block: 50
@@ -86,7 +86,7 @@ match:
       no title: -0.5
       no title, and another venue: -4.5
       another title: -6.0
-      short title: -0.5
+      short title: -0.7
       title runs on: -2.5
       first author: 0.5
       no author in common: -2.5
@@ -95,10 +95,10 @@ match:
       a year apart: -0.5
       years apart: -1.5
       same volume: 0.5
-      volume not named: -2.5
+      volume not named: -2.6
       same first page: 1.3
       other pages: -2.0
-      share of the venue's words: 2.6
+      share of the venue's words: 2.7
       journal against conference: -0.5
       only one is a preprint: -1.5
 

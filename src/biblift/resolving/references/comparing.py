@@ -44,14 +44,17 @@ def candidates(reference: Reference, entries: Iterable[Entry]) -> Iterator[tuple
     letters, signed = letters_of(text), bool(reference.text or reference.name)
     for entry in entries:
         # Most entries share only some common words, and a name rules them out at little cost.
-        named = not (signed and entry.families) or any(map(text.__contains__, entry.families))
-        if not (named or (entry.phrases and entry.phrases[0] in letters)):
+        named = any(map(text.__contains__, entry.families))
+        may_be = named or not (signed and entry.families)
+        if not (may_be or (entry.phrases and entry.phrases[0] in letters)):
             continue
         # A chapter's reference names the book too.
         if entry.kind == "whole" and (reference.page or _PART_OF.search(text)):
             continue
         title = _title_features(text, letters, entry)
-        if not (title or (named and _has_place(reference, text, entry))):
+        if not named and ("title runs on" in title or "main title only" in title):
+            continue
+        if not (title or (may_be and _has_place(reference, text, entry))):
             continue
         rest = _Rest(reference, text, entry)
         for target in decode_targets(entry.targets):
@@ -90,7 +93,7 @@ def _has_title(text: str, target: Target) -> bool:
 
 
 def _title_features(text: str, letters: str, entry: Entry) -> dict[str, float]:
-    title, own = entry.letters, entry.phrases
+    title, own = letters_of(entry.title), entry.phrases
     if not own:
         return {}
     likeness = _likeness(title, letters)

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from msgspec import msgpack
+from msgspec.json import encode as json
 
 from biblift.files.database import open_read_only, open_scratch
 from biblift.resolving.references.targets import Entry, Target, blocks_of_entry, entry_of
@@ -14,11 +15,14 @@ from biblift.tables.key_filter import KeyFilter, write_key_filter
 
 _BATCH = 1024
 _CACHED_BLOCKS = 2048
+_SPARSENESS = 4
+"""References ask for ten times as many blocks as there are, and each false hit costs a query."""
 _TABLES = """
 CREATE TABLE entry (number INTEGER PRIMARY KEY, value BLOB);
 CREATE TABLE block (key TEXT PRIMARY KEY, entries TEXT) WITHOUT ROWID;
 CREATE TABLE member (block, entry, works);
 """
+_MEMBERS = "INSERT INTO member SELECT value, ?, ? FROM json_each(?)"
 _SMALL_BLOCKS = """
 INSERT INTO block
 SELECT block, json_group_array(entry) FROM member GROUP BY block HAVING sum(works) <= ?
@@ -38,16 +42,12 @@ def write_index(path: Path, filter_: Path, groups: Iterable[list[Target]], large
         while batch := list(islice(numbered, _BATCH)):
             entries = [(number, encode(entry)) for number, entry, _ in batch]
             database.executemany("INSERT INTO entry VALUES (?, ?)", entries)
-            members = [
-                (block, number, works)
-                for number, entry, works in batch
-                for block in blocks_of_entry(entry)
-            ]
-            database.executemany("INSERT INTO member VALUES (?, ?, ?)", members)
+            members = [(x, works, json(blocks_of_entry(each)).decode()) for x, each, works in batch]
+            database.executemany(_MEMBERS, members)
         count = database.execute(_SMALL_BLOCKS, (largest,)).rowcount
         database.commit()
         blocks = (key for (key,) in database.execute("SELECT key FROM block"))
-        write_key_filter(filter_, blocks, count)
+        write_key_filter(filter_, blocks, count * _SPARSENESS)
 
 
 class Index:

@@ -13,7 +13,6 @@ from biblift.rdf.terms import text_of
 from biblift.resolving.references.texts import (
     Place,
     first_number,
-    letters_of,
     phrases_of,
     places_of,
     plain,
@@ -21,7 +20,8 @@ from biblift.resolving.references.texts import (
 
 WORD = re.compile(r"[^\W\d_]+")
 
-_BLOCK_LETTERS = 20
+_START, _END = 20, 32
+"""In letters. Many titles of a field end alike."""
 _MOST_NAMES = 6
 
 
@@ -47,8 +47,8 @@ class Entry(Struct, array_like=True, gc=False):
     """The targets that share title and place, and so are compared with a reference as one."""
 
     title: str
-    letters: str
     phrases: list[str]
+    """The first and the last of the title."""
     families: list[str]
     """The first of each target."""
     year: int
@@ -99,25 +99,33 @@ def lookalikes(targets: Iterable[Target]) -> Iterable[list[Target]]:
 
 def entry_of(group: list[Target]) -> Entry:
     one = group[0]
-    title = one.key, letters_of(one.key), phrases_of(one.key)
+    phrases = phrases_of(one.key)
+    del phrases[1:-1]
     families = [name for each in group for name in each.families[:1]]
-    return Entry(*title, families, one.year, one.volume, one.page, one.kind, Raw(_encode(group)))
+    return Entry(
+        one.key, phrases, families, one.year, one.volume, one.page, one.kind, Raw(_encode(group))
+    )
 
 
 def blocks_of_entry(entry: Entry) -> set[str]:
     """The start and the end of the title, the end of a main title, and the place in a volume."""
     blocks = set(map(" ".join, entry.places()))
-    for phrase in entry.phrases[:1] + entry.phrases[-1:]:
-        blocks.update((phrase[:_BLOCK_LETTERS], phrase[-_BLOCK_LETTERS:]))
+    for phrase in entry.phrases:
+        blocks.update((phrase[:_START], phrase[-_END:]))
     return blocks
 
 
 def blocks_of_reference(reference: Reference) -> list[str]:
     # A title in a field of its own may be that of the proceedings.
     title, text = reference.title, reference.text
-    text = plain(f"{title}.{text}" if title and text else title or text or "")
-    phrases = phrases_of(text) if text else ()
-    blocks = [each[:_BLOCK_LETTERS] for each in phrases]
-    blocks += [each[-_BLOCK_LETTERS:] for each in phrases if len(each) > _BLOCK_LETTERS]
-    blocks += map(" ".join, places_of(reference, text))
+    blocks: list[str] = []
+    if text := f"{title}.{text}" if title and text else title or text or "":
+        text = plain(text)
+        for phrase in phrases_of(text):
+            if len(phrase) > _START:
+                blocks += phrase[:_START], phrase[-_END:]
+            else:
+                blocks.append(phrase)
+    for place in places_of(reference, text):
+        blocks.append(" ".join(place))
     return blocks

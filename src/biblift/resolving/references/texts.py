@@ -6,7 +6,6 @@ that is shown is cleaned.
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from itertools import pairwise
 
 from msgspec.structs import astuple
@@ -36,6 +35,8 @@ _PLACE_NUMBER = re.compile(
 )
 _YEARS = frozenset(map(str, range(1800, 2100)))
 _LIST_NUMBER = len("[12]")
+_LONGEST_PLACE = 100
+"""It ends a reference, but for a link or a remark."""
 _MOST_NUMBERS = 5
 
 
@@ -65,7 +66,7 @@ def plain(text: str) -> str:
     >>> plain("Müller, “Moss &amp; <i>Fern</i>”, 1–9")
     'muller, "moss & fern", 1-9'
     """
-    if "<" in text or "&" in text:
+    if "<" in text or ("&" in text and ";" in text):
         text = without_markup(text)
     if len(text) > _LONGEST_TEXT:  # The middle is most likely a list of authors.
         text = f"{text[: _LONGEST_TEXT // 2]} {text[-_LONGEST_TEXT // 2 :]}"
@@ -98,6 +99,8 @@ def phrases_of(text: str) -> list[str]:
 
 
 def first_number(text: str | None) -> str:
+    if text and text.isdecimal():
+        return text.lstrip("0")
     return found[0] if text and (found := _NUMBER.search(text)) else ""
 
 
@@ -116,12 +119,11 @@ def places_of(reference: Reference, text: str) -> list[Place]:
         return [(first_number(reference.volume), first_number(reference.page), reference.year[:4])]
     if not reference.text:
         return []
-    return list(_places(_PLACE_NUMBER.findall(text, _LIST_NUMBER)[-_MOST_NUMBERS:]))
-
-
-def _places(numbers: list[str]) -> Iterator[Place]:
-    for at, year in enumerate(numbers):
+    start = max(_LIST_NUMBER, len(text) - _LONGEST_PLACE)
+    numbers = _PLACE_NUMBER.findall(text, start)[-_MOST_NUMBERS:]
+    places = []
+    for at, year in enumerate(numbers) if len(numbers) > 1 else ():
         if year in _YEARS:
-            others = numbers[:at] + numbers[at + 1 :]
-            for volume, page in pairwise(["", *others] if len(others) == 1 else others):
-                yield volume, page, year
+            others = numbers[:at] + numbers[at + 1 :] if len(numbers) > 2 else ["", numbers[1 - at]]
+            places += [(volume, page, year) for volume, page in pairwise(others)]
+    return places
