@@ -106,9 +106,12 @@ def test_interrupted_pushes(target, graph_file, count):
 @pytest.mark.parametrize("arrives", [False, True])
 def test_a_failure_at_every_request(oxigraph, graph_file, flags, arrives):
     old, new, other = (graph_file(range(start, start + 16)) for start in (0, 6, 3))
+    oxigraph.push(old)
+    first_state = oxigraph.state
     for at in range(100):
-        oxigraph.graph = f"urn:test:{at}"
-        oxigraph.push(old)
+        oxigraph.state = shutil.copytree(first_state, first_state.with_name(f"state-{at}"))
+        oxigraph.update("DROP ALL")
+        oxigraph.insert(*content(old))
 
         def fail(request, forward, at=at):
             if len(oxigraph.requests) <= at or arrives:

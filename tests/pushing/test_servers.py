@@ -6,7 +6,7 @@ import pytest
 
 from biblift import ServiceError, UsageError, push
 from tests.pushing.targets import changes_data, content, triples_in
-from tests.servers import Answer, free_port
+from tests.servers import Answer, free_port, needs_virtuoso
 
 LAYOUTS = {
     "Fuseki": {"/ds/update": "/update", "/ds/sparql": "/query", "/ds/data": "/store"},
@@ -196,7 +196,14 @@ def test_a_single_triple_that_is_too_large_fails(oxigraph, graph_file):
         oxigraph.push(graph_file([f'<urn:s> <urn:p> "{"x" * 1000}"']))
 
 
-@pytest.mark.parametrize("fault", [Answer(429), Answer(500), Answer(503), None])
+@pytest.mark.parametrize(
+    ("target", "fault"),
+    [
+        *(("oxigraph", fault) for fault in (Answer(429), Answer(500), Answer(503), None)),
+        pytest.param("virtuoso", None, marks=needs_virtuoso),
+    ],
+    indirect=["target"],
+)
 @pytest.mark.parametrize("replace", [False, True])
 def test_passing_faults_are_retried(target, graph_file, fault, replace):
     target.push(graph_file(range(300)))
