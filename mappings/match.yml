@@ -142,25 +142,25 @@ match:
       shortest own list: 10  # papers, from which a name on nearly all of them is the owner's
       prolific namesake: 25  # papers; a second person with so many shows that a list has no owner
     weights:
-      any pair: -2.71
-      rare name: 0.35
+      any pair: -2.8
+      rare name: 0.37
       rare name on many papers: 0.1
-      nobody else has the name: 1.6
+      nobody else has the name: 1
       others have the name: -0.47
       teams with the name: 0.72
       lasting teams with the name: -0.61
-      one team has most papers: 1.04
+      one team has most papers: 1.5
       owner of the list: 5
       papers of the larger: -0.3
       papers of the smaller: -1.03
       hyphen or space: 1.5
       other spelling: -1
-      middle name: -0.96
+      middle name: -1.7
       middle initial: 0.55
-      initial: -1.05
+      initial: -1.7
       initials only: 1.43
       no given name in either: -0.7
-      nickname: -1.57
+      nickname: -1.6
       short form: -3.16
       one letter: -2.16
       order of names: -3.5
@@ -174,10 +174,10 @@ match:
       co-authors' co-authors: 1.87
       title words: 5.6
       title words of many papers: 0.5
-      venues: 1.36
-      venue words: 1.73
-      affiliations: 4.7
-      other affiliations: -2.6
+      venues: 1.2
+      venue words: 1.2
+      affiliations: 5.8
+      other affiliations: -2.5
       years apart: 0.14
       decades apart: -1.5
       self-citation: 6
