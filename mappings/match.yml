@@ -142,8 +142,8 @@ match:
       shortest own list: 10  # papers, from which a name on nearly all of them is the owner's
       prolific namesake: 25  # papers; a second person with so many shows that a list has no owner
     weights:
-      any pair: -2.8
-      rare name: 0.37
+      any pair: -2.72
+      rare name: 0.35
       rare name on many papers: 0.1
       nobody else has the name: 1
       others have the name: -0.47
@@ -159,7 +159,7 @@ match:
       middle initial: 0.55
       initial: -1.7
       initials only: 1.43
-      no given name in either: -0.7
+      no given name in either: -0.5
       nickname: -1.6
       short form: -3.16
       one letter: -2.16
@@ -174,10 +174,10 @@ match:
       co-authors' co-authors: 1.87
       title words: 5.6
       title words of many papers: 0.5
-      venues: 1.2
+      venues: 1.3
       venue words: 1.2
-      affiliations: 5.8
-      other affiliations: -2.5
+      affiliations: 6.2
+      other affiliations: -2.6
       years apart: 0.14
       decades apart: -1.5
       self-citation: 6
