@@ -160,7 +160,7 @@ match:
       initial: -1.7
       initials only: 1.43
       no given name in either: -0.5
-      nickname: -1.6
+      nickname: -2.6
       short form: -3.16
       one letter: -2.16
       order of names: -3.5

@@ -30,7 +30,7 @@ sounds:
   aj: ai
   oj: oi
   ii: i
-  ie: e
+  iev: ev
   ou: u
   w: v
   ph: f

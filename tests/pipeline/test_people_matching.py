@@ -86,6 +86,7 @@ def test_spellings_join(export, one, other):
     ("one", "other"),
     [
         ("Yan Li", "Yang Li"),
+        ("S. van der Meer", "Sonja Meyer"),
         ("Yanping Li", "Yanling Li"),
         ("John A. Doe", "John B. Doe"),
         ("Bo Beta Jr.", "Bo Beta Sr."),
