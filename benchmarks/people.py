@@ -55,7 +55,7 @@ def _signatures(graph):
 def hidden_orcids(folder):
     lines = [line for source in SOURCES for line in real_lines(source)]
     (folder / "known.jsonl").write_bytes(b"".join(lines))
-    known = _signatures(_export("known.jsonl", folder)[0])
+    known = _signatures(_export("known.jsonl", folder, "--match", "none")[0])
     write_lines(folder / "hidden.jsonl", [json.loads(line, object_hook=_hidden) for line in lines])
     matched = _signatures(_export("hidden.jsonl", folder, "--match", "people")[0])
     assert not matched["Orcid"], "an ORCID was not hidden"
@@ -82,7 +82,7 @@ def _pairs(groups):
 
 def baselines(folder):
     for path in sorted(SETS.glob("people-*")):
-        score, _ = scored(path.name, folder)
+        score, _ = scored(path.name, folder, "--match", "none")
         detail = f"precision {score['precision']:.3f}, recall {score['recall']:.3f}"
         yield Figure(f"F1 on `{path.name}`, one person for each name", score["f1"], detail, "")
 
