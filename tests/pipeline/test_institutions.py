@@ -8,6 +8,7 @@ import zipfile
 import pyoxigraph
 import pytest
 
+import biblift
 from biblift.errors import UsageError
 from biblift.rdf.terms import PREFIXES
 from tests.invented import BASE, Exported, assert_closed, author, crossref, openalex, work
@@ -207,6 +208,16 @@ def test_what_is_no_institution_stays_an_affiliation(text):
     assert not graph.of_type("Institution")
     [organisation] = graph.signed(work(0), "schema:affiliation")
     assert graph[organisation]["schema:name"] == [text]
+
+
+@pytest.mark.parametrize("name", ["graph.ttl", "graph.jsonld"])
+def test_a_signature_without_an_institution_is_written_in_every_syntax(tmp_path, name):
+    papers = [paper(number, text) for number, text in enumerate(NOWHERE)]
+    for each in (name, "graph.nt"):
+        biblift.export(papers, tmp_path / each)
+    assert set(pyoxigraph.parse(path=tmp_path / name)) == set(
+        pyoxigraph.parse(path=tmp_path / "graph.nt")
+    )
 
 
 def test_a_correction_places_a_bare_department(tmp_path):

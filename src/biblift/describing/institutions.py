@@ -33,7 +33,8 @@ def affiliate(
             made.mentions.append(_organisation(term, None if name == ror else name))
         organisations.append(term)
     signature["schema:affiliation"] = _distinct(organisations)
-    signature["dblp:signatureInstitution"] = _distinct(named)
+    if named:
+        signature["dblp:signatureInstitution"] = _distinct(named)
 
 
 def _distinct(terms: list[str]) -> list[str]:

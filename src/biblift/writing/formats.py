@@ -122,8 +122,10 @@ class Turtle(Syntax):
                     objects = terms[0]
                     if objects[0] == '"' and objects[-1] == ">":
                         objects = short[objects]
-                else:
+                elif terms:
                     objects = ",\n        ".join(terms)
+                else:
+                    continue
                 parts += predicates[key], objects, " ;"
             parts[-1] = " .\n"
         return "".join(parts)

@@ -33,7 +33,7 @@ def likeness(one: Name, other: Name) -> Likeness | None:
     ...     return (found := likeness(parse(one), parse(other))) and found.difference
     >>> differ("A. Alpha", "Ada Alpha"), differ("Ada Alpha", "Ada B. Alpha")
     ('initial', 'middle name')
-    >>> differ("Chris Alpha", "Christopher Alpha"), differ("Alpha Ada", "Ada Alpha")
+    >>> differ("Ravi Alpha", "Ravishankar Alpha"), differ("Alpha Ada", "Ada Alpha")
     ('short form', 'order of names')
     """
     if _contradict(one.suffix, other.suffix) or _contradict(one.characters, other.characters):
