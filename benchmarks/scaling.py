@@ -3,8 +3,8 @@
 The inputs are real Crossref records under new identities.
 """
 
-import json
 import os
+import re
 import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +22,8 @@ from tests.support import BIBLIFT
 
 SIZES = (100_000, 1_000_000)
 
+_RUNS = {"": ["--jobs=2"], " with `--match none`": ["--jobs=1", "--match=none"]}
+
 # Every fourth copy keeps its people and venues, so that some of them grow very large.
 _KEEPS_NAMES = 4
 # Every twentieth record gets an author of one name: 50,000 of a million.
@@ -33,7 +35,7 @@ def figures(folder):
     for records in SIZES:
         (folder / str(records)).mkdir()
         _write_copies(lines, records, folder / str(records) / "works.jsonl")
-    for label, flags in (("", []), (" with `--match none`", ["--match", "none"])):
+    for label, flags in _RUNS.items():
         small, (large, triples, disk) = _side_by_side(folder, flags)
         name = f"{SIZES[1]:,} records against {SIZES[0]:,}{label}"
         seconds = [each.cpu for each in small]
@@ -65,7 +67,7 @@ def _export(records, parent, flags):
     folder = parent / str(records)
     for earlier in ("work", "shards"):
         shutil.rmtree(folder / earlier, ignore_errors=True)
-    flags = [*flags, "--format=ntriples", "--jobs=1", "--work-dir=work", "--report=r.json"]
+    flags = [*flags, "--format=ntriples", "--work-dir=work"]
     sizes, done = [0], threading.Event()
 
     def watch():
@@ -79,10 +81,12 @@ def _export(records, parent, flags):
     finally:
         done.set()
         watcher.join()
-    report = json.loads((folder / "r.json").read_text())
-    assert report["records"]["read"] == records
-    assert report["records"]["merged"] < records / 100
-    return spent, report["triples"], (max(sizes), _bytes_in(folder / "shards"))
+    # A report would hold every join in memory.
+    summary = re.search(rf"^{records:,} records read: .*; ([\d,]+) triples$", spent.message, re.M)
+    assert summary, spent.message
+    assert "merged" not in summary[0]
+    triples = int(summary[1].replace(",", ""))
+    return spent, triples, (max(sizes), _bytes_in(folder / "shards"))
 
 
 def _bytes_in(folder):
