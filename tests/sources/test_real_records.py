@@ -121,8 +121,8 @@ def test_agreement_with_dblp_meets_its_targets_and_is_what_the_docs_say():
 
 
 def test_docs_have_every_source_and_every_skipped_type():
-    page = (ROOT / "docs" / "sources.md").read_text().lower()
+    page = (ROOT / "docs" / "sources.md").read_text()
     sources = Sources([], base=BASE, extras=False)
     for name in sources.names:
         for word in (name, *sources[name].header.skip):
-            assert f"`{word.lower()}`" in page
+            assert f"`{word}`" in page
