@@ -121,3 +121,8 @@ def _given_names_agree(one: list[str], other: list[str]) -> bool:
 
 def _same_or_initial(one: str, other: str) -> bool:
     return one == other or (one[0] == other[0] and min(len(one), len(other)) == 1)
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A regular expression for one of the words."""
+    return f"(?:{'|'.join(map(re.escape, words))})"

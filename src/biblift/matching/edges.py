@@ -74,6 +74,11 @@ class Usage(Row):
     works: list[str]
 
 
+def side_of_work(key: str, item: str) -> Side:
+    """A work that is known here by its key alone. The review looks its caption up."""
+    return Side(item, key, (key,), (key,), 1)
+
+
 def decided(kind: str, edge: Edge, fate: Fate, reason: str = "") -> Decision:
     a, b = edge.a.name, edge.b.name
     return Decision(f"{a} {b}" if a < b else f"{b} {a}", kind, edge, fate, reason)

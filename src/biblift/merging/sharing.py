@@ -8,12 +8,11 @@ from rapidfuzz.fuzz import partial_ratio, token_set_ratio
 from biblift.iris import doi_term, slug
 from biblift.merging.policy import Policy
 from biblift.merging.versions import newest
-from biblift.model.works import Version
-from biblift.ontology import INPROCEEDINGS, WHOLES
-from biblift.rdf.terms import term_of, text_of
+from biblift.model.works import Version, first_text
+from biblift.ontology import PARTS, WHOLES
+from biblift.rdf.terms import text_of
 from biblift.spelling import fold, spelt_out
 
-_PARTS = (INPROCEEDINGS, term_of("dblp:Incollection"), term_of("dblp:Reference"))
 _ALIKE = 85
 """Per cent of the shorter title that the longer must have, as letters or as words."""
 _LONGEST_TITLE = 200
@@ -91,23 +90,19 @@ def _turn(outline: _Outline, version: Version, policy: Policy) -> tuple[object, 
 
 
 def _outline(version: Version) -> _Outline:
-    title, pages = (_text(version, key) for key in ("dblp:title", "dblp:pagination"))
+    title, pages = (first_text(version.facts, key) for key in ("dblp:title", "dblp:pagination"))
     names = " ".join(each.name for each in version.creators if not each.group)
     # Names in other scripts are left out, since another record may have them in Latin letters.
     words = re.findall(r"\b[a-z]{2,}\b", fold(f"{names} {spelt_out(names)}"))
     kind = version.facts.get("rdf:type", [""])[0]
     # An article has the pages from 1 until it gets its issue.
-    is_paged = re.fullmatch(r"[0-9]+(-[0-9]+)?", pages) and (kind in _PARTS or pages[:2] != "1-")
+    is_paged = re.fullmatch(r"[0-9]+(-[0-9]+)?", pages) and (kind in PARTS or pages[:2] != "1-")
     return _Outline(
         " ".join(re.findall(r"\w+", fold(title[:_LONGEST_TITLE]))),
         frozenset(words),
         tuple(pages.split("-")) if is_paged else (),
         kind,
     )
-
-
-def _text(version: Version, key: str) -> str:
-    return text_of(version.facts[key][0]) if key in version.facts else ""
 
 
 def _are_two(one: _Outline, other: _Outline) -> bool:
@@ -118,7 +113,7 @@ def _are_two(one: _Outline, other: _Outline) -> bool:
     other_names = bool(one.names and other.names) and one.names.isdisjoint(other.names)
     other_pages = bool(one.pages and other.pages) and one.pages[0] != other.pages[0]
     kinds = one.kind, other.kind
-    part_and_whole = any(x in WHOLES for x in kinds) and any(x in _PARTS for x in kinds)
+    part_and_whole = any(x in WHOLES for x in kinds) and any(x in PARTS for x in kinds)
     # A chapter's title can be within its book's, and a book's pages are a count.
     if part_and_whole:
         return other_title or (other_names and one.title != other.title)
@@ -137,7 +132,8 @@ def _take_doi_from(work: list[Version]) -> None:
     first = work[0]
     doi = first.key
     names = [each.name for each in first.creators[:1]]
-    own = slug(" ".join([_text(first, "dblp:title"), *names, _text(first, "dblp:pagination")]))
+    title, pages = (first_text(first.facts, key) for key in ("dblp:title", "dblp:pagination"))
+    own = slug(" ".join([title, *names, pages]))
     for version in work:
         if version.id == doi:
             version.id = f"{doi}/{own}"

@@ -8,7 +8,7 @@ from biblift.model.institutions import InstitutionLinks
 from biblift.model.people import Creator, Signature
 from biblift.model.rows import Row, Value, WorkKey
 from biblift.model.venues import Venue, VenueKey, VenueLinks
-from biblift.rdf.terms import Description, Node
+from biblift.rdf.terms import Description, Node, text_of
 
 Facts = dict[str, Any]
 """Key -> bare text (one string or a list) for `lift:` keys, and a list of terms for all others."""
@@ -168,3 +168,8 @@ class Links(Struct, gc=False):
     """The works of which it is a preprint or a version."""
     institutions: InstitutionLinks
     aliases: tuple[str, ...]
+
+
+def first_text(facts: Facts, key: str) -> str:
+    """The text of a key's first term, or none. Not for `lift:` keys, which have bare text."""
+    return text_of(terms[0]) if (terms := facts.get(key)) else ""

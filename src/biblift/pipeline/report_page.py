@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import orjson
 from jinja2 import Environment, StrictUndefined
 
-from biblift.iris import doi_term
+from biblift.pipeline.review import doi_link
 from biblift.reading.yaml_file import load_yaml, plain
 
 _PAGE = Path(__file__).with_name("page")
@@ -175,8 +175,7 @@ def _data(report: dict[str, Any], entries: list[Any]) -> str:
 
 
 def _link(case: dict[str, str]) -> str:
-    is_doi = case["about"].startswith("10.") and case["place"]
-    return doi_term(case["about"])[1:-1] if is_doi else ""
+    return doi_link(case["about"]) if case["place"] else ""
 
 
 def _bars(counts: dict[str, int], full: int = 0) -> list[Bar]:

@@ -76,9 +76,9 @@ class Review(Struct):
         lines, shown, links = side.lines, _shown(side), [*side.links]
         if side.concerns == (side.name,):  # It is a work itself.
             lines, shown = self.captions.get(side.name, lines) if side.papers else lines, ()
-            links += filter(None, [_link(side.name)])
+            links += filter(None, [doi_link(side.name)])
         papers = [
-            {"text": " – ".join(self.captions[key]), "link": _link(key)}
+            {"text": " – ".join(self.captions[key]), "link": doi_link(key)}
             for key in shown
             if key in self.captions
         ]
@@ -106,7 +106,7 @@ def _shown(side: Side) -> tuple[str, ...]:
     return side.concerns[: min(side.papers, _SHOWN_PAPERS)]
 
 
-def _link(key: str) -> str:
+def doi_link(key: str) -> str:
     return doi_term(key)[1:-1] if has_doi(key) else ""
 
 

@@ -45,6 +45,9 @@ _INITIALS_LAST = (
     r"(?!(?:[XWHLYSFDGM]U|[LQYJNX]I|[HYKGL]E|[HLKD]O|MA|NG|OH|VU|II|IV)$)"
     r"(?:[A-Z]{1,2}|[B-DF-HJ-NP-TV-XZ]{3}|(?:[A-Z]\.[ -]?){1,3})"
 )
+_CJK = r"\u3005\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003134f"
+_KANA = r"\u3041-\u30ff"
+_FAMILY_FIRST = f"[{_CJK}][{_CJK}{_KANA}]* [{_CJK}{_KANA}]+"
 _TURKISH_LOWER = str.maketrans("Iİ", "ıi")
 _AFFILIATION = r" ?\([^()]*\)$"
 _LINKING_WORDS = frozenset({"and", "&", "of", "for", "the", "on", "und", "für", "et", "pour"})
@@ -171,10 +174,7 @@ def is_family_first(name: str) -> bool:
     >>> is_family_first("山田 さくら"), is_family_first("ジョン スミス")
     (True, False)
     """
-    script = r"\u3005\u3400-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003134f"
-    kana = r"\u3041-\u30ff"
-    pattern = f"[{script}][{script}{kana}]* [{script}{kana}]+"
-    return name[-1:] > "\u3000" and re.fullmatch(pattern, name) is not None
+    return name[-1:] > "\u3000" and re.fullmatch(_FAMILY_FIRST, name) is not None
 
 
 def _is_personal(name: str) -> bool:

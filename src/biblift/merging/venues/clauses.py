@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from biblift.merging.venues import wording
-from biblift.merging.venues.publishers import BEFORE_ACRONYMS, any_of
+from biblift.merging.venues.publishers import BEFORE_ACRONYMS
+from biblift.spelling import any_of
 
 _MONTH = (
     r"(?:Jan(?:uary)?|Feb(?:ruary)?|March|April|May|June|July|Aug(?:ust)?|Sept?(?:ember)?"

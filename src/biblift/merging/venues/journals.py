@@ -2,8 +2,9 @@
 
 import re
 
-from biblift.merging.venues.publishers import JOINT_JOURNALS, LOWER_CASE, SECOND_TITLES, any_of
+from biblift.merging.venues.publishers import JOINT_JOURNALS, LOWER_CASE, SECOND_TITLES
 from biblift.merging.venues.tables import Tables, comparable_title
+from biblift.spelling import any_of
 
 _SMALL = {"a", "an", "and", "at", "by", "for", "from", "in", "its", "of", "on", "the", "their"}
 _SMALL |= {"to", "with"}

@@ -1,7 +1,5 @@
 """The lists of mappings/venue-publishers.yml, which explains them."""
 
-import re
-
 from biblift.files import MAPPINGS
 from biblift.reading.yaml_file import load_yaml
 
@@ -19,8 +17,3 @@ CATALOGUE_NUMBERS = _LISTS["catalogueNumbers"]
 JOINT_JOURNALS = _LISTS["jointJournals"]
 SECOND_TITLES = _LISTS["secondTitles"]
 LOWER_CASE = _LISTS["lowerCase"]
-
-
-def any_of(words: tuple[str, ...]) -> str:
-    """A regular expression for one of the words."""
-    return f"(?:{'|'.join(map(re.escape, words))})"

@@ -5,8 +5,9 @@ import re
 from biblift.merging.venues import wording
 from biblift.merging.venues.clauses import Clauses, acronym_before_workshop, clauses_of
 from biblift.merging.venues.known import KnownConferences
-from biblift.merging.venues.publishers import BEFORE_ACRONYMS, INTEREST_GROUPS, any_of
+from biblift.merging.venues.publishers import BEFORE_ACRONYMS, INTEREST_GROUPS
 from biblift.model.rows import Value
+from biblift.spelling import any_of
 
 _CLAUSE = re.compile(r", | - |: ")
 _ONE_WORD = re.compile(rf"(?:{any_of(BEFORE_ACRONYMS)} )?[^ ]*")

@@ -88,7 +88,7 @@ def _filing(first: str, family: str) -> tuple[str, int, int]:
     """A name's block, its rarity and that of its family name."""
     given = rarities("given").get(first, RAREST) if len(first) > 1 else INITIAL_RARITY * len(first)
     rarity = rarities("family").get(family, RAREST)
-    return f"{first[:1]} {sound(family)}", given + rarity, rarity
+    return _block(first, family), given + rarity, rarity
 
 
 def other_blocks(name: Name) -> tuple[str, ...]:

@@ -2,16 +2,15 @@
 
 from enum import IntEnum
 
-from biblift.matching.edges import Edge, Ground, Side
+from biblift.matching.edges import Edge, Ground, side_of_work
 from biblift.matching.verdicts import Member, answer_on
 from biblift.model.rows import Row, Value, WorkKey
 from biblift.model.works import Work
-from biblift.ontology import ARTICLE, INFORMAL, INPROCEEDINGS
-from biblift.rdf.terms import term_of
+from biblift.ontology import ARTICLE, INCOLLECTION, INFORMAL, INPROCEEDINGS
 from biblift.resolving.works.schemes import scheme_of
 from biblift.resolving.works.sketches import PREPRINT
 
-PUBLISHED = (ARTICLE, INPROCEEDINGS, term_of("dblp:Incollection"))
+PUBLISHED = (ARTICLE, INPROCEEDINGS, INCOLLECTION)
 _INFORMAL = (PREPRINT, INFORMAL)
 
 
@@ -107,7 +106,7 @@ def stated_link(claim: Claim, other: End) -> Link | None:
     fits = early.kind in _INFORMAL and late.kind not in _INFORMAL
     if early.key == late.key or not (fits or reason in (Reason.CORRECTION, Reason.VERSION)):
         return None
-    a, b = (Side(each.key, each.key, (each.key,), (each.key,), 1) for each in (early, late))
+    a, b = (side_of_work(each.key, each.key) for each in (early, late))
     ground, cause, noun = _WORDED[reason]
     scheme = scheme_of(claim.key) if reason is Reason.IDENTIFIER else None
     edge = Edge(a, b, ground, scheme.name if scheme else cause, noun=noun)

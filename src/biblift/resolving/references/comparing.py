@@ -15,9 +15,15 @@ from biblift.matching.weights import Features, Weights
 from biblift.model.rows import WorkKey
 from biblift.model.works import Reference
 from biblift.resolving.references.targets import WORD, Entry, Target, decode_targets
-from biblift.resolving.references.texts import letters_of, phrases_of, places_of, plain, written_out
+from biblift.resolving.references.texts import (
+    NUMBER,
+    letters_of,
+    phrases_of,
+    places_of,
+    plain,
+    written_out,
+)
 
-_NUMBER = re.compile(r"[1-9][0-9]*")
 _YEAR = re.compile(r"(?<![0-9])(?:1[89]|20)[0-9]{2}(?![0-9])")
 _PAGES = re.compile(r"[0-9] ?[-—]+ ?[0-9]")
 _PREPRINT = ("rxiv", " corr ", "preprint", "ssrn")
@@ -171,7 +177,7 @@ class _Rest:
 
 
 def _place_features(reference: Reference, text: str, entry: Entry) -> dict[str, float]:
-    numbers = set(_NUMBER.findall(text))
+    numbers = set(NUMBER.findall(text))
     features: dict[str, float] = {}
     if entry.year and (years := _YEAR.findall(text)):
         gap = min(abs(int(year) - entry.year) for year in years)

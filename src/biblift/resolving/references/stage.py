@@ -8,7 +8,7 @@ from typing import Any
 
 from biblift.iris import work_term
 from biblift.matching.best import answered, best
-from biblift.matching.edges import Decision, Edge, Fate, Ground, Side, decided
+from biblift.matching.edges import Decision, Edge, Fate, Ground, Side, decided, side_of_work
 from biblift.matching.verdicts import Member, Verdicts, answer_on
 from biblift.merging.corrections import Named
 from biblift.model.rows import Row, WorkKey
@@ -139,7 +139,7 @@ def _decisions(
             a = _side_of_reference(row.key, reference)
             edges = [
                 Edge(
-                    *(a, _side_of_work(each.target.work, each.target.term), Ground.SIMILARITY),
+                    *(a, side_of_work(each.target.work, each.target.term), Ground.SIMILARITY),
                     "author, volume and page" if "no title" in each.features else "title",
                     *(each.score, weights.evidence(each.features)),
                 )
@@ -149,7 +149,7 @@ def _decisions(
         if members := row.named.get(place):
             works = [by_verdict[each.verdict] for each in members if each.verdict in by_verdict]
             a = _side_of_reference(row.key, reference)
-            answers = {_side_of_work(x.key, x.term): answer_on(members, x.named) for x in works}
+            answers = {side_of_work(x.key, x.term): answer_on(members, x.named) for x in works}
             chosen = [Edge(a, b, Ground.CORRECTION, "correction") for b in answers if answers[b]]
             decisions += [decided(_KIND, edge, Fate.JOINED) for edge in sorted(chosen)]
             decisions = answered(decisions, {x.edge: answers.get(x.edge.b) for x in decisions}.get)
@@ -160,10 +160,6 @@ def _side_of_reference(citing: WorkKey, reference: Reference) -> Side:
     text = written_out(cleaned(reference))
     name = f"{citing}#{text.replace('#', ' ')}"
     return Side(citing, name, (text, "a reference in this work:"), (citing,), 1)
-
-
-def _side_of_work(key: WorkKey, term: str) -> Side:
-    return Side(term, key, (key,), (key,), 1)
 
 
 def cited_works(part: Slice) -> dict[str, dict[str, str]]:

@@ -7,9 +7,8 @@ from msgspec import Raw, Struct, msgpack
 
 from biblift.iris import work_term
 from biblift.model.rows import Row, WorkKey
-from biblift.model.works import Reference, Work
+from biblift.model.works import Reference, Work, first_text
 from biblift.ontology import ARTICLE, INFORMAL, WHOLES
-from biblift.rdf.terms import text_of
 from biblift.resolving.references.texts import (
     Place,
     first_number,
@@ -72,7 +71,7 @@ _encode = msgpack.Encoder().encode
 def target_of(work: Work, base: str) -> Target:
     get = work.facts.get
     title, year, pages = (
-        text_of(terms[0]) if (terms := get(key)) else ""
+        first_text(work.facts, key)
         for key in ("dblp:title", "dblp:yearOfPublication", "dblp:pagination")
     )
     names = plain("\n".join([each.name.rpartition(" ")[2] for each in work.creators[:_MOST_NAMES]]))

@@ -27,7 +27,7 @@ _MARKS_TO_SPACES = re.sub(rb"\W", b" ", bytes(range(256)))
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _SHORTEST_PHRASE = 8
 _PHRASE = re.compile(rf"\w{{{_SHORTEST_PHRASE},}}")
-_NUMBER = re.compile(r"[1-9][0-9]*")
+NUMBER = re.compile(r"[1-9][0-9]*")
 _PLACE_NUMBER = re.compile(
     r"([1-9][0-9]*)"
     r"(?: ?[-—−]+ ?[a-z]?[0-9]+"  # The end of a range,
@@ -101,7 +101,7 @@ def phrases_of(text: str) -> list[str]:
 def first_number(text: str | None) -> str:
     if text and text.isdecimal():
         return text.lstrip("0")
-    return found[0] if text and (found := _NUMBER.search(text)) else ""
+    return found[0] if text and (found := NUMBER.search(text)) else ""
 
 
 def places_of(reference: Reference, text: str) -> list[Place]:

@@ -9,9 +9,8 @@ from typing import Any, TypeVar
 from biblift.matching.edges import Side
 from biblift.matching.verdicts import Member
 from biblift.model.rows import Value, WorkKey
-from biblift.model.works import Facts, Work
+from biblift.model.works import Work, first_text
 from biblift.ontology import INFORMAL, MASTERS_THESIS, THESIS, kind_of
-from biblift.rdf.terms import text_of
 from biblift.resolving.works.vocabulary import vocabulary
 from biblift.spelling import fold
 
@@ -84,13 +83,13 @@ def sketch_of(work: Work, named: tuple[Member, ...] = ()) -> Sketch:
     return Sketch(
         work.key,
         kind_to_compare(work),
-        _text(facts, "dblp:title")[:_LONGEST_TITLE],
+        first_text(facts, "dblp:title")[:_LONGEST_TITLE],
         tuple([each.name for each in work.creators[:_MOST_NAMES]]),
         int(year[0]) if year else 0,
         tuple([facts[key] for key in _VENUE_KEYS if key in facts and _NAMED.search(facts[key])]),
         facts.get("lift:volume", ""),
         facts.get("lift:issue", ""),
-        _text(facts, "dblp:pagination"),
+        first_text(facts, "dblp:pagination"),
         named,
         repository=facts.get("lift:repository", ""),
     )
@@ -106,16 +105,12 @@ def particulars(work: Work) -> dict[str, Any]:
     medium = facts.get("lift:medium", "") if kind.term == INFORMAL else ""
     return {
         "form": kind.form if is_narrower else medium,
-        "genre": _text(facts, "schema:genre"),
-        "edition": _text(facts, "schema:bookEdition"),
-        "number": _text(facts, "schema:reportNumber"),
+        "genre": first_text(facts, "schema:genre"),
+        "edition": first_text(facts, "schema:bookEdition"),
+        "number": first_text(facts, "schema:reportNumber"),
         "isbns": tuple(facts.get("lift:isbn", ())),
         "address": _AROUND_ADDRESS.sub("", page[:_LONGEST_TITLE]) if is_own else "",
     }
-
-
-def _text(facts: Facts, key: str) -> str:
-    return text_of(facts[key][0]) if key in facts else ""
 
 
 def words_of(text: str) -> list[str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from biblift.files import MAPPINGS
 from biblift.reading.yaml_file import load_yaml
+from biblift.spelling import any_of
 
 
 class Vocabulary(NamedTuple):
@@ -69,4 +70,4 @@ def _listed(text: str) -> list[str]:
 
 
 def _any_of(text: str) -> str:
-    return f"(?:{'|'.join(map(re.escape, _listed(text)))})"
+    return any_of(_listed(text))
