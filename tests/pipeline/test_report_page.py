@@ -288,3 +288,67 @@ def test_keys_act_on_the_pair_in_view_and_never_on_another(page, tmp_path, windo
     expect(page.locator(".card.current")).to_be_in_viewport(ratio=0.9)
     page.locator("#review").get_by_label("Filter").press_sequentially("sd")
     assert page.inner_text("#answered").startswith("4 answers")
+
+
+def work(name, title=None):
+    return {"publication": f"https://one.example/rec/doi/10.5555/{name}", "title": title or name}
+
+
+def changes(date="2031-04-05", **lists):
+    names = ("added", "removed", "changed", "joined", "split", "doubts")
+    return {"date": date} | {name: lists.get(name, []) for name in names}
+
+
+def test_every_change_of_an_update_is_told_in_words(page, tmp_path):
+    many = [f"Author {number}" for number in range(40)]
+    fields = {
+        "year": ("2019", "2020"),
+        "pages": (None, MARKUP),
+        "editors": (["Ada", "Bo"], None),
+        "authors": (many, [*many[1:], "Author 7", "Zoë"]),
+        "references": (many, many[::-1]),
+    }
+    update = changes(
+        added=[work(f"N{number}") for number in range(1030)],
+        removed=[work("R", MARKUP) | {"why": "no record has it"}],
+        changed=[work("C") | {"field": f, "old": a, "new": b} for f, (a, b) in fields.items()],
+        joined=[work("J") | {"from": [work("K", "Moss")]}],
+        split=[work("S") | {"into": [work("S"), work("T")]}],
+        doubts=[{"kind": "people", "sides": ["A. Alpha", "Ada Alpha"], "reason": "two fit"}],
+    )
+    page.set_viewport_size(PHONE)
+    page.goto(written(tmp_path / "report.html", pairs(1), changes=update))
+    section = page.locator("#changes")
+
+    def told(label):
+        section.get_by_role("button", name=label).click()
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+        return section.locator(".change > div").all_inner_texts()
+
+    assert section.locator("h2").inner_text() == "What the update of 2031-04-05 changed"
+    assert "1,030 works added, 1 work removed, 1 work changed," in section.inner_text()
+    assert len(told("Added (1,030)")) == 25
+    assert told("Removed") == [f"{MARKUP} 10.5555/R", "Why: no record has it"]
+    assert told("Changed (1)")[1:] == [
+        "Year: was “2019”; now “2020”",
+        f"Pages: was empty; now “{MARKUP}”",
+        "Editors: was “Ada”, “Bo”; now empty",
+        "Authors: lost “Author 0”; gained “Author 7”, “Zoë”",
+        "References: the same 40 in another order",
+    ]
+    assert told("Joined")[1:] == ["Joined from “Moss” (10.5555/K)"]
+    assert told("Split")[1:] == ["Split into “S” (10.5555/S)", "Split into “T” (10.5555/T)"]
+    assert told("New doubtful")[1:] == ["People, kept apart: two fit"]
+    section.get_by_label("Filter").fill("n1029")
+    assert told("Added (1)") == ["N1029 10.5555/N1029"]
+    assert section.get_by_role("link").get_attribute("href") == "https://doi.org/10.5555/N1029"
+
+    press(page, "Left 0", "Same")
+    advice = page.inner_text("#review")
+    assert all(text in advice for text in ("biblift review", "biblift update", "the next update"))
+    assert "--corrections" not in advice
+
+
+def test_a_preview_without_changes_says_so(page, tmp_path):
+    page.goto(written(tmp_path / "report.html", changes=changes(None)))
+    assert page.inner_text("#changes").startswith("What the next update would change\n\nNothing.")

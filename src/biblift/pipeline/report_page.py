@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 import orjson
 from jinja2 import Environment, StrictUndefined
 
+from biblift.errors import counted
 from biblift.pipeline.review import doi_link
 from biblift.reading.yaml_file import load_yaml, plain
 
 _PAGE = Path(__file__).with_name("page")
-_SCRIPTS = ("listing.js", "answers.js", "cards.js", "review.js", "start.js")
+_SCRIPTS = ("listing.js", "answers.js", "cards.js", "changes.js", "review.js", "start.js")
 _MOST_COLUMNS = 40
 
 _FIELDS = {
@@ -119,7 +120,10 @@ def render(report: dict[str, Any], corrections: Iterable[Path] = ()) -> str:
     )
     script = "\n".join(['"use strict";', *scripts])
     entries = list(_earlier_answers(corrections))
+    changes = report.get("changes")
     return environment.from_string(page).render(
+        changes=changes,
+        changed=changes and _changed(changes),
         reviewed=bool(report["doubts"] or report["joined"] or entries),
         data=_data(report, entries),
         style=style,
@@ -134,6 +138,17 @@ def render(report: dict[str, Any], corrections: Iterable[Path] = ()) -> str:
         years=_bars(_by_year(report["years"])),
         sections=sections,
     )
+
+
+def _changed(changes: dict[str, Any]) -> str:
+    """As in "2 works added, 1 work changed, 3 new doubtful pairs"; empty if nothing changed."""
+    parts = [
+        f"{counted(len({each['publication'] for each in changes[how]}), 'work')} {how}"
+        for how in ("added", "removed", "changed", "joined", "split")
+        if changes[how]
+    ]
+    doubts = [counted(len(changes["doubts"]), "new doubtful pair")] if changes["doubts"] else []
+    return ", ".join(parts + doubts)
 
 
 def _earlier_answers(corrections: Iterable[Path]) -> Iterator[Any]:
@@ -170,6 +185,7 @@ def _data(report: dict[str, Any], entries: list[Any]) -> str:
         "conflicts": conflicts,
         "entries": entries,
         "base": report["base"],
+        "changes": report.get("changes"),
     }
     return orjson.dumps(whole).decode().replace("<", "\\u003c")
 

@@ -105,8 +105,9 @@ function markCard(card, answers) {
   back.hidden = !answer;
   // A join needs no consent, but a pair that was affirmed may since have become one.
   same.hidden = card.pair.fate === "joined" && answer !== "same";
+  const next = `the next ${data.changes ? "update" : "export"}`;
   const states = answers.inEffect(card.pair.key)
     ? ["In effect", ""]
-    : ["For the next export", "Taken back for the next export"];
+    : [`For ${next}`, `Taken back for ${next}`];
   back.nextSibling.textContent = states[answer ? 0 : 1];
 }

@@ -1,6 +1,9 @@
 // Fills the sections that the page has from its data.
 const data = JSON.parse(document.getElementById("data").textContent);
 
+const changes = document.getElementById("changes");
+if (changes?.querySelector(".items")) new Listing(changes, changeLists(data.changes, data.base)).start();
+
 const conflicts = document.getElementById("conflicts");
 if (conflicts) {
   const lists = Object.entries(data.conflicts).map(([cause, cases]) => ({
