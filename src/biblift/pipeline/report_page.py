@@ -1,9 +1,10 @@
 """The report as one self-contained page for a curator."""
 
 from base64 import b64encode
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -160,16 +161,23 @@ def _earlier_answers(corrections: Iterable[Path]) -> Iterator[Any]:
 
 
 def _data(report: dict[str, Any], entries: list[Any]) -> str:
-    """What the script lists, as JSON that cannot end its element."""
-    # One person or institution is a side of many pairs, so pairs refer to their sides by number.
-    sides: dict[bytes, int] = {}
+    """What the script lists, as JSON that cannot end its element.
 
-    def numbered(pair: dict[str, Any]) -> dict[str, Any]:
-        numbers = [sides.setdefault(orjson.dumps(side), len(sides)) for side in pair["sides"]]
-        return pair | {"sides": numbers}
+    Pairs have much in common, so each is a row of numbers; `unpacked` in cards.js reads it.
+    """
+    sides, papers, features, verdicts = (_numbering() for _ in range(4))
+
+    def side(card: dict[str, Any]) -> int:
+        shown = tuple([papers[paper["text"], paper["link"]] for paper in card["papers"]])
+        return sides[card["name"], (*card["lines"],), (*card["links"],), shown, card["paper_count"]]
+
+    def row(pair: dict[str, Any]) -> tuple[object, ...]:
+        (a, b), evidence = pair["sides"], pair["evidence"]
+        verdict = verdicts[pair["cause"], pair["certainty"], pair["reason"]]
+        return side(a), side(b), verdict, pair["score"], features[*evidence,], *evidence.values()
 
     data = {
-        fate: {group["kind"]: list(map(numbered, group["pairs"])) for group in report[fate]}
+        fate: {group["kind"]: list(map(row, group["pairs"])) for group in report[fate]}
         for fate in ("doubts", "joined")
     }
     conflicts = {
@@ -181,13 +189,21 @@ def _data(report: dict[str, Any], entries: list[Any]) -> str:
         if group["kind"] == "conflict"
     }
     whole = data | {
-        "sides": list(map(orjson.loads, sides)),
+        "sides": list(sides),
+        "papers": list(papers),
+        "features": list(features),
+        "verdicts": list(verdicts),
         "conflicts": conflicts,
         "entries": entries,
         "base": report["base"],
         "changes": report.get("changes"),
     }
-    return orjson.dumps(whole).decode().replace("<", "\\u003c")
+    return orjson.dumps(whole).replace(b"<", b"\\u003c").decode()
+
+
+def _numbering() -> dict[tuple[object, ...], int]:
+    """Gives each new key the next number."""
+    return defaultdict(count().__next__)
 
 
 def _link(case: dict[str, str]) -> str:
@@ -196,12 +212,12 @@ def _link(case: dict[str, str]) -> str:
 
 def _bars(counts: dict[str, int], full: int = 0) -> list[Bar]:
     full = full or max(counts.values(), default=1)
-    return [Bar(label, count, count / full) for label, count in counts.items()]
+    return [Bar(label, number, number / full) for label, number in counts.items()]
 
 
 def _by_year(counts: dict[str, int]) -> dict[str, int]:
     """A column for every year, without gaps. The oldest share one if there are too many."""
-    years = {int(year): count for year, count in counts.items() if year.isdecimal()}
+    years = {int(year): number for year, number in counts.items() if year.isdecimal()}
     if not years:
         return {}
     # A few mistyped years far in the future must not push all the real ones out.
@@ -212,7 +228,7 @@ def _by_year(counts: dict[str, int]) -> dict[str, int]:
         last = max(year for year in years if year < last)
     first = max(min(years), last - _MOST_COLUMNS + 1)
     columns = dict.fromkeys(range(first, last + 1), 0)
-    for year, count in years.items():
-        columns[min(max(year, first), last)] += count
+    for year, number in years.items():
+        columns[min(max(year, first), last)] += number
     marks = {first: "≤" * (min(years) < first), last: "≥" * (max(years) > last)}
-    return {f"{marks.get(year, '')}{year}": count for year, count in columns.items()}
+    return {f"{marks.get(year, '')}{year}": number for year, number in columns.items()}

@@ -1,7 +1,7 @@
 """A run's decisions as people read them: counted, as cards to review, and in sentences."""
 
-from collections.abc import Container, Iterator
-from functools import partial
+from collections.abc import Callable, Container, Iterator
+from functools import cache, partial
 from heapq import nsmallest
 from typing import Any
 
@@ -30,6 +30,7 @@ _RELATIONS = {
     "venues": "{} and {} are one venue",
     "institutions": "{} names {}",
 }
+_GROUNDS = {ground: ground.name.lower() for ground in Ground}
 _MOST_UNREPORTED = 5000
 """Of the doubts that are kept in memory if no report is written."""
 _SHOWN_PAPERS = 3
@@ -57,31 +58,32 @@ class Review(Struct):
 
     def _by_kind(self, decisions: list[Decision]) -> list[dict[str, Any]]:
         pairs: dict[str, list[dict[str, Any]]] = {}
+        paper = cache(self._paper)  # One paper is shown for many people.
+        unweighted = Weights()
         for each in decisions:
             edge = each.edge
             pairs.setdefault(each.kind, []).append(
                 {
-                    "sides": [self._card(edge.a), self._card(edge.b)],
-                    "ground": edge.ground.name.lower(),
+                    "sides": [self._card(edge.a, paper), self._card(edge.b, paper)],
+                    "ground": _GROUNDS[edge.ground],
                     "cause": edge.cause,
                     "score": round(edge.score, 2),
                     "evidence": dict(edge.evidence),
-                    "certainty": wording.certainty(edge, self.weights.get(each.kind, Weights())),
+                    "certainty": wording.certainty(edge, self.weights.get(each.kind, unweighted)),
                     "reason": each.reason,
                 }
             )
         return [{"kind": kind, "count": len(x), "pairs": x} for kind, x in sorted(pairs.items())]
 
-    def _card(self, side: Side) -> dict[str, Any]:
+    def _paper(self, key: str) -> dict[str, str]:
+        return {"text": " – ".join(self.captions[key]), "link": doi_link(key)}
+
+    def _card(self, side: Side, paper: Callable[[str], dict[str, str]]) -> dict[str, Any]:
         lines, shown, links = side.lines, _shown(side), [*side.links]
         if side.concerns == (side.name,):  # It is a work itself.
             lines, shown = self.captions.get(side.name, lines) if side.papers else lines, ()
             links += filter(None, [doi_link(side.name)])
-        papers = [
-            {"text": " – ".join(self.captions[key]), "link": doi_link(key)}
-            for key in shown
-            if key in self.captions
-        ]
+        papers = [paper(key) for key in shown if key in self.captions]
         return {
             "name": side.name,
             "lines": list(lines),

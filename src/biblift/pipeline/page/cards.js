@@ -24,6 +24,17 @@ const heading = (side) => side.lines[0] ?? side.name;
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const signed = (weight) => `${weight < 0 ? "-" : "+"}${Math.abs(weight).toFixed(1)}`;
 
+/** A pair from its row, whose numbers point into the tables of the page's data. */
+function unpacked([a, b, verdict, score, features, ...weights], tables) {
+  const paper = ([text, link]) => ({ text, link });
+  const sides = [tables.sides[a], tables.sides[b]].map(([name, lines, links, shown, paperCount]) => {
+    return { name, lines, links, paperCount, papers: shown.map((place) => paper(tables.papers[place])) };
+  });
+  const [cause, certainty, reason] = tables.verdicts[verdict];
+  const evidence = tables.features[features].map((name, place) => [name, weights[place]]);
+  return { sides, cause, certainty, reason, score, evidence };
+}
+
 function pairText({ sides, cause, certainty, reason }) {
   const texts = ({ name, lines, links, papers }) => [name, lines, links, papers.map(Object.values)];
   return [sides.map(texts), cause, certainty, reason].flat(Infinity).join("\n");
@@ -37,7 +48,7 @@ function facts(side, isWork) {
 }
 
 function drawSide(side, role, isWork) {
-  const further = side.paper_count - side.papers.length;
+  const further = side.paperCount - side.papers.length;
   const papers = side.papers.map((paper) => element("li", {}, drawPaper(paper)));
   if (papers.length && further > 0) papers.push(element("li", {}, `and ${number(further)} more`));
   const links = side.links.map((url) => link(url, url.replace(/^https?:\/\//, "")));
@@ -60,13 +71,13 @@ function drawVerdict({ kind, fate, cause, certainty, reason, evidence }) {
   const joined = `${KINDS[kind].joined ?? "Joined"}${cause ? ` by ${cause}` : ""}`;
   const why = fate === "joined" ? joined : reason && `Kept apart: ${reason}`;
   // Without a score, the certainty would only repeat the cause.
-  const scored = Object.keys(evidence).length > 0 || !why;
+  const scored = evidence.length > 0 || !why;
   const sure = scored && element("b", {}, `${capitalised(certainty)}. `);
   return element("p", { className: "verdict" }, sure, why && `${why}.`);
 }
 
 function drawEvidence({ score, evidence }) {
-  const weights = Object.entries(evidence).sort(([, a], [, b]) => Math.abs(b) - Math.abs(a));
+  const weights = [...evidence].sort(([, a], [, b]) => Math.abs(b) - Math.abs(a));
   if (!weights.length) return undefined;
   // Small weights, and "any pair" from which all scores start, would only distract.
   const side = (label, sign) => {

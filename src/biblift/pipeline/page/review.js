@@ -24,7 +24,7 @@ class Review {
       Object.entries(KINDS)
         .filter(([kind]) => data[fate][kind]?.length)
         .map(([kind, { label }]) => {
-          const pairs = data[fate][kind].map((pair) => this.#add(pair, kind, fate, data.sides));
+          const pairs = data[fate][kind].map((row) => this.#add(unpacked(row, data), kind, fate));
           return { id: `${fate} ${kind}`, label, items: () => pairs, wanted, ...texts, ...cards };
         }),
     );
@@ -53,10 +53,9 @@ class Review {
     this.listing.start();
   }
 
-  #add(pair, kind, fate, allSides) {
-    const sides = pair.sides.map((place) => allSides[place]);
-    const key = pairKey(kind, sides.map((side) => side.name));
-    this.#pairs.set(key, Object.assign(pair, { kind, fate, sides, key }));
+  #add(pair, kind, fate) {
+    const key = pairKey(kind, pair.sides.map((side) => side.name));
+    this.#pairs.set(key, Object.assign(pair, { kind, fate, key }));
     return pair;
   }
 
