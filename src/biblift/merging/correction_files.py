@@ -49,13 +49,22 @@ _FOLDERS = {
 def load_corrections(paths: Sequence[Path], base: str) -> Corrections:
     """The entries of all the files, in their order."""
     corrections = Corrections()
-    if faults := [fault for path in paths for fault in _read_file(path, base, corrections)]:
+    faults = [
+        fault for path in paths for fault in _read_file(load_yaml(path), path, base, corrections)
+    ]
+    if faults:
         raise UsageError("\n".join(faults))
     return corrections
 
 
-def _read_file(path: Path, base: str, corrections: Corrections) -> list[str]:
-    entries = load_yaml(path) or []
+def check_corrections(document: Any, path: Path, base: str) -> None:
+    """Refuse a YAML document that would not load if it were the file at `path`."""
+    if faults := _read_file(document, path, base, Corrections()):
+        raise UsageError("\n".join(faults))
+
+
+def _read_file(document: Any, path: Path, base: str, corrections: Corrections) -> list[str]:
+    entries = document or []
     if isinstance(entries, dict) and "corrections" in entries:
         check_format_version(entries, path, FORMAT_VERSION)
         if extra := next((key for key in entries if key not in ("version", "corrections")), None):
