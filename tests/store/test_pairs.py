@@ -35,5 +35,7 @@ def test_the_pairs_are_those_that_a_parser_reads(text):
     with closing(sqlite3.connect(":memory:")) as database:
         pairs.create_tables(database)
         pairs.add_chunk(database, text.encode())
-        found = {name: database.execute(f"SELECT * FROM {name}").fetchall() for name in expected}
+        found = {
+            name: database.execute(f"SELECT * FROM new_{name}").fetchall() for name in expected
+        }
     assert found == expected

@@ -4,6 +4,7 @@ import asyncio
 import os
 import socket
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -37,7 +38,13 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, site: Site, address: str, ready: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        site: Site,
+        address: str,
+        ready: Callable[[], None],
+        restore: Callable[[], None] | None,
+    ) -> None:
         gate = Gate(application(site), site.limits, address, lambda: site.base)
         self._connections = Connections(gate, site.limits.idle_timeout)
         config = uvicorn.Config(
@@ -54,10 +61,11 @@ class _Server(uvicorn.Server):
         super().__init__(config)
         self._site = site
         self._ready = ready
+        self._restore = restore
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        background = self._site.follow_loads(), self._connections.drop_stalled()
+        background = self._site.follow_loads(self._restore), self._connections.drop_stalled()
         self._background = [asyncio.create_task(task) for task in background]
         self._ready()
 
@@ -74,16 +82,26 @@ def run(
     limits: Limits,
     ours: Sequence[str],
     tell: Callable[[str], None],
+    restore: Callable[[], None] | None = None,
 ) -> None:
-    """Serve a store until a signal comes."""
+    """Serve a store until a signal comes. If it disappears, `restore` is asked to make it again."""
     if read_manifest(store).format < FORMAT:
         tell(f"Indexing {store}, which has an older format; `biblift load` saves this wait.")
     with scratch_folder() as scratch:
         site = Site(store.absolute(), scratch, limits, ours)
         for name in site.absent:
             tell(f'ours: "{name}" is no ORCID iD, ROR id or IRI with a publication in the graph.')
+        mend = partial(_restore, store, restore, tell) if restore else None
         host, port = listener.getsockname()[:2]
-        _Server(site, host, lambda: tell(_greeting(host, port))).run([listener])
+        _Server(site, host, lambda: tell(_greeting(host, port)), mend).run([listener])
+
+
+def _restore(store: Path, restore: Callable[[], None], tell: Callable[[str], None]) -> None:
+    tell(f"{store} is gone, and is being built again.")
+    try:
+        restore()
+    except Exception as error:  # The server goes on, and shows the store when it is back.
+        tell(f"{store} could not be built again: {error}")
 
 
 def _greeting(host: str, port: int) -> str:

@@ -1,7 +1,8 @@
 """The running site: its workers, and the way from an HTTP request to one of them."""
 
 import asyncio
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
@@ -72,12 +73,21 @@ class Site:
         self.absent = [name for name in self.ours if not one_of_ours(name, snapshot)]
         """Those of `ours` who have no publication in the graph."""
 
-    async def follow_loads(self) -> None:
-        """After a load, let go of the old snapshot and remove it."""
+    async def follow_loads(self, restore: Callable[[], None] | None) -> None:
+        """After a load, let go of the old snapshot and remove it.
+
+        While the store is gone, the workers are kept: they still have its files open.
+        """
         clean = True
+        restoring: threading.Thread | None = None
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            if (version := layout.version_of(self.store)) != self._version:
+            if (version := layout.version_of(self.store)) is None:
+                if restore and self._version and not (restoring and restoring.is_alive()):
+                    self._version = None  # It is tried once for each loss.
+                    restoring = threading.Thread(target=restore, daemon=True)
+                    restoring.start()
+            elif version != self._version:
                 self._version, clean = version, False
                 with suppress(BibliftError):
                     await asyncio.to_thread(self._open)

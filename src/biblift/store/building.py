@@ -1,12 +1,10 @@
 """Building a store, in bounded memory and beside the one that it replaces."""
 
-import json
 import re
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing, suppress
-from dataclasses import asdict
+from contextlib import closing
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
@@ -15,11 +13,11 @@ from pyoxigraph import NamedNode, QuerySolutions, RdfFormat, Store, parse
 
 from biblift import workers
 from biblift.errors import DataError, ServiceError
-from biblift.files.scratch import scratch_folder, whole_file
 from biblift.rdf.terms import PREFIXES
 from biblift.store import layout, pairs
 from biblift.store.cataloguing import begin_catalogue, finish_catalogue
-from biblift.store.snapshot import CATALOGUE, GRAPH, SUMMARY, Snapshot, Summary, summarise
+from biblift.store.changing import mark_changeable
+from biblift.store.snapshot import CATALOGUE, GRAPH, PAIRS, Snapshot, Summary, summarise
 
 CHUNK_BYTES = 40 * 2**20
 """Oxigraph keeps all that one call loads in memory, at about six times its size. Smaller chunks
@@ -37,6 +35,7 @@ def build_store(
     *,
     guess_base: bool = False,
     checked: bool = True,
+    changeable: bool = False,
     progress: Callable[[str, float, float | None], None] | None = None,
 ) -> Summary:
     """Replace the store in `folder` by the triples of N-Triples files.
@@ -44,9 +43,8 @@ def build_store(
     Files that are not `checked` give a DataError, which names no place, if they have a syntax
     error, a triple term or no triple.
     With `guess_base`, the base is the one that the publications were named under, if they tell.
+    A `changeable` store keeps what `changing.change_store` needs.
     """
-    layout.check_target(folder)
-    is_new = not folder.exists()
     # The last tenth stands for compacting and indexing.
     total = 1.1 * sum(file.stat().st_size for file in files) + 1
 
@@ -55,22 +53,14 @@ def build_store(
             progress("Loading", done, total)
 
     try:
-        folder.mkdir(exist_ok=True)
-        layout.prune(folder)
-        with scratch_folder(folder) as scratch:
-            draft = scratch / "draft"
+        with layout.drafting(folder) as draft:
             summary, guess = workers.call(
-                partial(_fill, files, draft, CHUNK_BYTES, checked), on_step=tell
+                partial(_fill, files, draft, CHUNK_BYTES, checked, changeable), on_step=tell
             )
-            layout.publish(draft, folder, guess if guess and guess_base else base)
+            with layout.publishing(draft, folder, (guess_base and guess) or base) as publish:
+                publish()
     except (OSError, ServiceError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise ServiceError(f"{folder}: cannot be written, and is as it was: {cause}") from error
-    finally:
-        layout.prune(folder)
-        if is_new:
-            with suppress(OSError):
-                folder.rmdir()  # Only succeeds if the load did not.
+        raise layout.unwritable(folder, error) from error
     tell(total)
     return summary
 
@@ -83,7 +73,8 @@ def make_missing_catalogue(folder: Path, scratch: Path) -> None:
             with closing(begin_catalogue(draft)) as catalogue:
                 for chunk in pairs.chunks_of(snapshot.graph):
                     pairs.add_chunk(catalogue, chunk)
-                finish_catalogue(catalogue, snapshot.graph)
+                pairs.add_patterns(catalogue, snapshot.graph)
+                finish_catalogue(catalogue)
             draft.rename(snapshot.catalogue_file)
         except (OSError, sqlite3.Error) as error:
             raise ServiceError(f"{scratch}: cannot write here: {error}") from error
@@ -125,22 +116,24 @@ def _load_chunk(graph: Store, chunk: bytes, checked: bool) -> int:
 
 
 def _fill(
-    files: Sequence[Path], draft: Path, chunk_bytes: int, checked: bool
+    files: Sequence[Path], draft: Path, chunk_bytes: int, checked: bool, changeable: bool
 ) -> tuple[Summary, str | None]:
     try:
-        draft.mkdir()
         graph = Store(draft / GRAPH)
-        with closing(begin_catalogue(draft / CATALOGUE)) as catalogue:
+        kept = draft / PAIRS if changeable else None
+        with closing(begin_catalogue(draft / CATALOGUE, kept)) as catalogue:
             load_files(graph, files, chunk_bytes, checked, partial(pairs.add_chunk, catalogue))
             if not checked and next(iter(graph), None) is None:
                 raise DataError("the input holds no triples")
             with ThreadPoolExecutor(1) as beside:
                 compacting = beside.submit(graph.optimize)  # Makes queries three times as fast.
-                finish_catalogue(catalogue, graph)
+                pairs.add_patterns(catalogue, graph)
+                finish_catalogue(catalogue)
             compacting.result()
         summary = summarise(graph)
-        with whole_file(draft / SUMMARY) as stream:
-            stream.write(json.dumps(asdict(summary)).encode())
+        summary.save(draft)
+        if changeable:
+            mark_changeable(draft)
         graph.flush()
         return summary, _base_of(graph)
     except SyntaxError as error:

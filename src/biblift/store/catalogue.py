@@ -47,11 +47,25 @@ class Rows(Generic[T]):
         return Rows(self.total, lambda start, stop: [*map(change, self.read(start, stop))])
 
 
-class Catalogue:
+class Reader:
+    """One of a snapshot's databases."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self._database: sqlite3.Connection | None = None
 
+    def _select(self, query: str, *values: object) -> list[Any]:
+        return self._use(lambda database: database.execute(query, values).fetchall())
+
+    def _use(self, reading: Callable[[sqlite3.Connection], T]) -> T:
+        try:
+            self._database = self._database or open_read_only(self._path)
+            return reading(self._database)
+        except sqlite3.Error as error:
+            raise ServiceError(f"the store's catalogue cannot be read: {error}") from error
+
+
+class Catalogue(Reader):
     def list_of(self, name: str, owner: str) -> Rows[Node]:
         """One of the lists that `cataloguing.LISTS` names; an unknown one is empty."""
         return self._items(self._numbers(name, owner))
@@ -120,16 +134,6 @@ class Catalogue:
 
     def _items(self, numbers: Sequence[int]) -> Rows[Node]:
         return Rows(len(numbers), lambda start, stop: self.nodes(numbers[start:stop]))
-
-    def _select(self, query: str, *values: object) -> list[Any]:
-        return self._use(lambda database: database.execute(query, values).fetchall())
-
-    def _use(self, reading: Callable[[sqlite3.Connection], T]) -> T:
-        try:
-            self._database = self._database or open_read_only(self._path)
-            return reading(self._database)
-        except sqlite3.Error as error:
-            raise ServiceError(f"the store's catalogue cannot be read: {error}") from error
 
 
 def node(value: str) -> Node:

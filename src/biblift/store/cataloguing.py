@@ -7,8 +7,6 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
-from pyoxigraph import Store
-
 from biblift.files.database import open_scratch
 from biblift.store import pairs, search
 from biblift.store.catalogue import COAUTHORS, MOST_AUTHORS
@@ -25,7 +23,7 @@ CREATE TABLE authors (work INTEGER, author, PRIMARY KEY (work, author)) WITHOUT 
 CREATE TABLE coauthors (person, place, other, works, PRIMARY KEY (person, place)) WITHOUT ROWID;
 """
 
-_NAMES = "group_concat(indexed_name(o), ' ')"
+_NAMES = "group_concat(words, ' ')"
 
 
 def _first_number(column: str) -> str:
@@ -42,14 +40,13 @@ SELECT s, max(coalesce(min(CAST(year AS INTEGER)), 0), 0) AS its_year,
     coalesce(max(class), '') AS its_class, coalesce(min(genre), '') AS its_genre,
     s IN (SELECT s FROM bare)
 FROM (
-    SELECT s, o AS title, NULL AS year, NULL AS class, NULL AS genre FROM title
+    SELECT s, sort_key AS title, NULL AS year, NULL AS class, NULL AS genre FROM title
     UNION ALL SELECT s, NULL, o, NULL, NULL FROM year
     UNION ALL SELECT s, NULL, NULL, o, NULL FROM class
     UNION ALL SELECT s, NULL, NULL, NULL, o FROM genre
 ) GROUP BY s HAVING count(genre) < count(*)
 ORDER BY its_year DESC, instr('{" ".join(WORK_CLASSES)}', its_class), its_class, its_genre,
-    indexed(min(title)), s;
-CREATE INDEX published_by_preprint ON published (s);
+    coalesce(min(title), ''), s;
 UPDATE works SET shown = coalesce((
     SELECT min(other.id) FROM published JOIN works AS other ON other.iri = o
     WHERE s = works.iri AND o NOT IN (SELECT s FROM published)
@@ -62,12 +59,10 @@ DELETE FROM authors WHERE work IN (
     SELECT work FROM authors GROUP BY work HAVING count(*) > {MOST_AUTHORS}
 );
 
-CREATE INDEX affiliation_by_signature ON affiliation (s, o);
 CREATE TEMP TABLE affiliated AS
 SELECT signed.o AS s, affiliation.o AS o FROM signed CROSS JOIN affiliation USING (s);
 
 -- Each unit with everything above it. An institution's works include those of its units.
-CREATE INDEX parent_by_unit ON parent (s, o);
 CREATE TEMP TABLE unit (s, o, PRIMARY KEY (s, o)) WITHOUT ROWID;
 INSERT INTO unit WITH RECURSIVE above AS (
     SELECT s, o FROM parent
@@ -117,21 +112,21 @@ _OTHER_ITEMS = f"""
 CREATE UNIQUE INDEX lists_by_owner ON lists (name, owner);
 
 -- A venue is also known by the short name that its papers give.
-CREATE INDEX venue_by_work ON venue (s);
-INSERT INTO stream_name SELECT DISTINCT stream.o, venue.o FROM stream JOIN venue USING (s)
-WHERE stream.o NOT IN (SELECT s FROM series) AND stream.o IN (SELECT s FROM stream_name);
+CREATE TEMP TABLE venue_name (s, o, words, short, PRIMARY KEY (s, o)) WITHOUT ROWID;
+INSERT INTO venue_name SELECT * FROM stream_name;
+INSERT INTO venue_name SELECT s, o, indexed_name(o), indexed_short_names(o) FROM (
+    SELECT stream.o AS s, venue.o AS o FROM stream JOIN venue USING (s)
+    EXCEPT SELECT s, o FROM stream_name
+) WHERE s NOT IN (SELECT s FROM series) AND s IN (SELECT s FROM stream_name);
 
 CREATE TEMP TABLE named (kind, iri, names, PRIMARY KEY (kind, iri)) WITHOUT ROWID;
 INSERT INTO named SELECT 'people', s, {_NAMES} FROM person_name GROUP BY s;
-INSERT INTO named SELECT 'venues', s, {_NAMES} FROM stream_name GROUP BY s;
+INSERT INTO named SELECT 'venues', s, {_NAMES} FROM venue_name GROUP BY s;
 INSERT INTO named SELECT CASE
     WHEN s IN (SELECT o FROM funded) AND s NOT IN (SELECT o FROM affiliated) THEN 'funders'
     WHEN s IN (SELECT s FROM institution) OR s GLOB 'https://ror.org/*' THEN 'institutions'
     ELSE 'affiliations'
 END, s, {_NAMES} FROM organisation_name GROUP BY s;
-
-CREATE TEMP TABLE all_names (s, o, PRIMARY KEY (s, o)) WITHOUT ROWID;
-INSERT INTO all_names SELECT s, o FROM stream_name UNION SELECT s, o FROM organisation_name;
 
 -- Those with the most works come first.
 CREATE TEMP TABLE others (id INTEGER PRIMARY KEY, kind, iri, names);
@@ -147,7 +142,6 @@ LEFT JOIN printed ON printed.iri = s
 GROUP BY o ORDER BY min(nullif(year, 0)) DESC, max(volume) DESC, o DESC;
 INSERT INTO items SELECT id, iri FROM others WHERE kind IS NOT NULL;
 CREATE INDEX contents_by_iri ON others (iri) WHERE kind = 'contents';
-CREATE INDEX stream_by_work ON stream (s);
 """
 
 _OTHER_LISTS = {
@@ -160,38 +154,37 @@ _OTHER_LISTS = {
         CROSS JOIN others ON kind = 'contents' AND iri = contents.o ORDER BY 1, 2""",
 }
 
-_SHORT_NAMES = "(SELECT group_concat(indexed_short_names(o), '') FROM all_names WHERE s = iri)"
+_SHORT_NAMES = """(SELECT group_concat(short, '') FROM (
+    SELECT short FROM venue_name WHERE s = iri
+    UNION ALL SELECT short FROM organisation_name WHERE s = iri))"""
 _LONGEST_NAMES = 200
 _INDEX_WORKS = f"""
 INSERT INTO publications (rowid, names, more)
 SELECT shown, group_concat(title, ' '), group_concat(more, ' ')
 FROM (
-    SELECT s, indexed_name(o) AS title, NULL AS more FROM title
+    SELECT s, words AS title, NULL AS more FROM title
     UNION ALL SELECT s, NULL, o FROM year
-    UNION ALL SELECT s, NULL, indexed_venue(o) FROM venue
+    UNION ALL SELECT s, NULL, words FROM venue
     UNION ALL SELECT s, NULL, substr(names, 1, {_LONGEST_NAMES})
         FROM created CROSS JOIN named ON kind = 'people' AND named.iri = o
 ) CROSS JOIN works ON iri = s WHERE NOT is_bare GROUP BY shown ORDER BY shown
 """
 
 
-def begin_catalogue(path: Path) -> sqlite3.Connection:
-    """A new catalogue, ready for `pairs.add_chunk`."""
+def begin_catalogue(path: Path, kept_pairs: Path | None = None) -> sqlite3.Connection:
+    """A new catalogue, ready to gather pairs."""
     database = open_scratch(path)
-    for function in (search.indexed_name, search.indexed_short_names, search.indexed_venue):
-        database.create_function(function.__name__, 1, function)
-    database.create_function("indexed", 1, lambda text: search.indexed(text or ""))
     database.executescript(
         "PRAGMA temp.journal_mode = OFF; PRAGMA temp.cache_size = -65536;"
         f"PRAGMA cache_size = -32768; {_SCHEMA}"
     )
-    pairs.create_tables(database)
+    pairs.create_tables(database, kept_pairs)
     return database
 
 
-def finish_catalogue(database: sqlite3.Connection, graph: Store) -> None:
-    """Make the lists, once all of the graph's chunks have been added."""
-    pairs.add_patterns(database, graph)
+def finish_catalogue(database: sqlite3.Connection) -> None:
+    """Make the lists, once all pairs have been gathered."""
+    pairs.settle(database)
     database.executescript(_WORKS)
     _save_lists(database, LISTS)
     database.executescript(_OTHER_ITEMS)

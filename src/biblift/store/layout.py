@@ -8,8 +8,10 @@ import json
 import os
 import re
 import secrets
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -96,16 +98,42 @@ def lease(snapshot: Path) -> BinaryIO:
     return holder
 
 
-def publish(draft: Path, folder: Path, base: str) -> None:
-    """Make a finished snapshot the store's current one."""
+@contextmanager
+def drafting(folder: Path) -> Iterator[Path]:
+    """A new folder for the next snapshot of a store. Unless it is published, nothing changes."""
+    check_target(folder)
+    is_new = not folder.exists()
+    try:
+        folder.mkdir(exist_ok=True)
+        prune(folder)
+        with scratch_folder(folder) as scratch:
+            (draft := scratch / "draft").mkdir()
+            yield draft
+    finally:
+        prune(folder)
+        if is_new:
+            with suppress(OSError):
+                folder.rmdir()  # Only succeeds if nothing was published.
+
+
+@contextmanager
+def publishing(draft: Path, folder: Path, base: str) -> Iterator[Callable[[], None]]:
+    """A function that makes a finished draft the store's current snapshot, by one rename."""
     manifest = Manifest(base, f"snapshot-{secrets.token_hex(8)}")
+    with whole_file(next_manifest := draft.parent / MANIFEST) as stream:
+        stream.write(json.dumps(asdict(manifest), indent=2).encode())
     (draft / _LEASE).touch()
     with lease(draft) as holder:
         if os.name != "posix":
             holder.close()
         draft.rename(folder / manifest.snapshot)
-        with whole_file(folder / MANIFEST) as stream:
-            stream.write(json.dumps(asdict(manifest), indent=2).encode())
+        yield partial(os.replace, next_manifest, folder / MANIFEST)
+
+
+def unwritable(folder: Path, error: Exception) -> ServiceError:
+    """The error for a snapshot that could not be made."""
+    cause = getattr(error, "strerror", None) or error
+    return ServiceError(f"{folder}: cannot be written, and is as it was: {cause}")
 
 
 def prune(folder: Path) -> bool:

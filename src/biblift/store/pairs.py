@@ -1,18 +1,26 @@
-"""The statements that the catalogue is made from, as temporary tables of subjects and objects.
+"""The statements that the catalogue is made from, as tables of subjects and objects.
 
 The frequent ones are picked from the N-Triples while those are loaded. Reading them back from the
 graph costs five times as much, since Oxigraph looks each term up on disk.
+
+Pairs are gathered as they come, and then settle into tables that are sorted and have no repeats.
+So the catalogue depends on the graph alone, and not on the order in which statements arrived.
 """
 
+import json
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain, islice
+from pathlib import Path
 
-from pyoxigraph import NamedNode, QuerySolutions, RdfFormat, Store, serialize
+from pyoxigraph import NamedNode, Quad, QuerySolutions, RdfFormat, Store, parse, serialize
 
+from biblift.rdf.nodes import named
 from biblift.rdf.terms import PREFIXES, term_of, text_of
+from biblift.store import search
+from biblift.store.catalogue import Node
 from biblift.store.groups import WORK_CLASSES
 
 _TEXTS = {
@@ -67,6 +75,20 @@ _PATTERNS = {
 }
 """Table -> the pattern that fills it from the graph."""
 
+_BETWEEN_WORKS = {"published": "dct:isVersionOf", "citing": "cito:cites"}
+"""The only patterns that look beyond their subject, at the title of what this predicate names."""
+
+_TABLES = sorted({*_TEXTS.values(), *_LINKS.values(), *_PATTERNS})
+
+_FOR_SEARCH = {
+    "title": {"words": "indexed_name", "sort_key": "indexed"},
+    "venue": {"words": "indexed_venue"},
+    "person_name": {"words": "indexed_name"},
+    "stream_name": {"words": "indexed_name", "short": "indexed_short_names"},
+    "organisation_name": {"words": "indexed_name", "short": "indexed_short_names"},
+}
+"""Table -> further columns, each with the function of `search` that makes it from the object."""
+
 _KEYS = {text_of(term_of(key)): key for key in _TEXTS | _LINKS}
 _LINE = re.compile(
     rf"""\n [ \t]*+ (?: <([^>]*+)> | _:([^\s<]++) ) [ \t]*+
@@ -77,9 +99,20 @@ _LINE = re.compile(
 _CHUNK_TRIPLES = 100_000
 
 
-def create_tables(database: sqlite3.Connection) -> None:
-    for table in {*_TEXTS.values(), *_LINKS.values(), *_PATTERNS}:
-        database.execute(f"CREATE TEMP TABLE {table} (s, o)")
+def create_tables(database: sqlite3.Connection, kept: Path | None = None) -> None:
+    """The settled pairs are in the file `kept`, which may have some already, or are temporary."""
+    database.execute("ATTACH ? AS pairs", [str(kept or "")])
+    database.executescript(
+        "PRAGMA pairs.journal_mode = OFF; PRAGMA pairs.synchronous = OFF;"
+        "PRAGMA pairs.cache_size = -65536"
+    )
+    for table in _TABLES:
+        more = _FOR_SEARCH.get(table, {})
+        for function in more.values():
+            database.create_function(function, 1, getattr(search, function))
+        columns = ", ".join(["s", "o", *more, "PRIMARY KEY (s, o)"])
+        database.execute(f"CREATE TABLE IF NOT EXISTS pairs.{table} ({columns}) WITHOUT ROWID")
+        database.execute(f"CREATE TEMP TABLE new_{table} (s, o)")
 
 
 def add_chunk(database: sqlite3.Connection, chunk: bytes) -> None:
@@ -94,7 +127,7 @@ def add_chunk(database: sqlite3.Connection, chunk: bytes) -> None:
                 subject, value = text_of(f'"{subject}"'), text_of(f'"{value}"')
             tables[table].append((subject, value))
     for table, rows in tables.items():
-        database.executemany(f"INSERT INTO {table} VALUES (?, ?)", rows)
+        database.executemany(f"INSERT INTO new_{table} VALUES (?, ?)", rows)
 
 
 def chunks_of(graph: Store) -> Iterator[bytes]:
@@ -110,4 +143,40 @@ def add_patterns(database: sqlite3.Connection, graph: Store) -> None:
         rows = graph.query(query, prefixes=PREFIXES)
         assert isinstance(rows, QuerySolutions)
         values = ((row[0].value, row[1].value) for row in rows)
-        database.executemany(f"INSERT INTO {table} VALUES (?, ?)", values)
+        database.executemany(f"INSERT INTO new_{table} VALUES (?, ?)", values)
+
+
+def settle(database: sqlite3.Connection) -> None:
+    """Move the gathered pairs into their tables."""
+    for table in _TABLES:
+        more = "".join(f", {function}(o)" for function in _FOR_SEARCH.get(table, {}).values())
+        database.executescript(
+            f"INSERT OR IGNORE INTO {table} SELECT s, o{more}"
+            f" FROM (SELECT s, o FROM new_{table} ORDER BY s, o); DROP TABLE new_{table}"
+        )
+
+
+def renew(
+    database: sqlite3.Connection, graph: Store, subjects: Collection[Node], new: bytes
+) -> None:
+    """Gather the pairs of subjects that have changed in a graph. `new` is their N-Triples."""
+    asked = "(SELECT value FROM json_each(:changed))"
+    changed = {"changed": json.dumps([subject.value for subject in subjects])}
+    for table in _TABLES:
+        either = f"OR o IN {asked}" if table in _BETWEEN_WORKS else ""
+        database.execute(f"DELETE FROM {table} WHERE s IN {asked} {either}", changed)
+    add_chunk(database, new)
+    part = Store()
+    part.extend(parse(new, RdfFormat.N_TRIPLES, lenient=True))
+    part.extend([*_surroundings(part, graph, subjects)])
+    add_patterns(database, part)
+
+
+def _surroundings(part: Store, graph: Store, subjects: Collection[Node]) -> Iterator[Quad]:
+    """What the patterns between works need to know of the subjects that did not change."""
+    for link in map(named, _BETWEEN_WORKS.values()):
+        for subject in subjects:
+            yield from graph.quads_for_pattern(None, link, subject)
+        for target in {quad.object for quad in part.quads_for_pattern(None, link, None)}:
+            if isinstance(target, Node):
+                yield from graph.quads_for_pattern(target, named("dblp:title"), None)

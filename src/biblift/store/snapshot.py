@@ -1,19 +1,26 @@
 """Reading a store: its graph, its catalogue, and the counts that were taken at the load."""
 
 import json
-from dataclasses import dataclass, fields
+from collections import Counter
+from dataclasses import asdict, dataclass, fields
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
 
 from pyoxigraph import QuerySolutions, Store
 
+from biblift.files.scratch import whole_file
 from biblift.store import layout
+from biblift.store.additions import Additions
 from biblift.store.catalogue import Catalogue
 
 GRAPH = "oxigraph"
 CATALOGUE = "catalogue.sqlite"
 SUMMARY = "summary.json"
+PAIRS = "pairs.sqlite"
+"""Only in a store that can be changed."""
+ADDITIONS = "additions.sqlite"
+"""Only in a project's site."""
 
 _MOST_CLASSES = 10_000
 
@@ -26,6 +33,18 @@ class Summary:
     triples: int
     classes: dict[str, int]
     """Class IRI -> its instances."""
+
+    def after(self, old: "Summary", new: "Summary") -> "Summary | None":
+        """The counts once a part of the graph is replaced; None if not all classes were counted."""
+        classes = Counter(self.classes) + Counter(new.classes) - Counter(old.classes)
+        if max(len(self.classes), len(new.classes), len(classes)) >= _MOST_CLASSES:
+            return None
+        in_order = dict(sorted(classes.items(), key=lambda each: (-each[1], each[0])))
+        return Summary(new.loaded, self.triples - old.triples + new.triples, in_order)
+
+    def save(self, draft: Path) -> None:
+        with whole_file(draft / SUMMARY) as stream:
+            stream.write(json.dumps(asdict(self)).encode())
 
 
 def summarise(graph: Store) -> Summary:
@@ -54,13 +73,13 @@ class Snapshot:
             self.version = layout.version_of(folder)
             manifest = layout.read_manifest(folder)
             self.base = manifest.base
-            self._path = folder / manifest.snapshot
-            self.catalogue_file = self._path / CATALOGUE
+            self.path = folder / manifest.snapshot
+            self.catalogue_file = self.path / CATALOGUE
             if scratch and manifest.format < layout.FORMAT:
                 self.catalogue_file = scratch / manifest.snapshot
             try:
-                self._lease = layout.lease(self._path)
-                self.graph = Store.read_only(str(self._path / GRAPH))
+                self._lease = layout.lease(self.path)
+                self.graph = Store.read_only(str(self.path / GRAPH))
                 return
             except (OSError, RuntimeError) as error:
                 # Unless a load has replaced it just now, it should have been there.
@@ -72,9 +91,14 @@ class Snapshot:
         return Catalogue(self.catalogue_file)
 
     @cached_property
+    def additions(self) -> Additions | None:
+        """When works were added, if the store knows."""
+        return Additions(self.path / ADDITIONS) if (self.path / ADDITIONS).exists() else None
+
+    @cached_property
     def summary(self) -> Summary:
         try:
-            stored = json.loads((self._path / SUMMARY).read_bytes())
+            stored = json.loads((self.path / SUMMARY).read_bytes())
             return Summary(*(stored[field.name] for field in fields(Summary)))
         except (OSError, ValueError, TypeError, KeyError) as error:
             raise layout.damaged(self.folder, error) from error
@@ -84,8 +108,11 @@ _open: dict[Path, Snapshot] = {}
 
 
 def current(folder: Path, scratch: Path) -> Snapshot:
-    """The store's newest snapshot, which a worker keeps open between calls."""
+    """The store's newest snapshot, which a worker keeps open between calls.
+
+    If the store has been deleted, the files that are open still answer.
+    """
     snapshot = _open.get(folder)
-    if snapshot is None or snapshot.version != layout.version_of(folder):
+    if snapshot is None or layout.version_of(folder) not in (snapshot.version, None):
         snapshot = _open[folder] = Snapshot(folder, scratch)
     return snapshot
