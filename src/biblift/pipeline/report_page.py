@@ -16,7 +16,16 @@ from biblift.pipeline.review import doi_link
 from biblift.reading.yaml_file import load_yaml, plain
 
 _PAGE = Path(__file__).with_name("page")
-_SCRIPTS = ("listing.js", "answers.js", "cards.js", "changes.js", "review.js", "start.js")
+_SCRIPTS = (
+    "listing.js",
+    "answers.js",
+    "cards.js",
+    "changes.js",
+    "review.js",
+    "served.js",
+    "start.js",
+)
+_STATE_TAG = b'<script type="application/json" id="state">'
 _MOST_COLUMNS = 40
 
 _FIELDS = {
@@ -101,6 +110,20 @@ class Bar(NamedTuple):
 
 def render(report: dict[str, Any], corrections: Iterable[Path] = ()) -> str:
     """The page of a report's JSON form, and of the answers among the run's corrections files."""
+    return _render(report, list(_earlier_answers(corrections)), None)
+
+
+def render_served(report: dict[str, Any], entries: list[Any], build: int) -> str:
+    """The page that saves to a server: of its build of this number, which read these answers."""
+    return _render(report, entries, build)
+
+
+def with_state(served: bytes, state: dict[str, Any]) -> bytes:
+    """A served page that starts from the server's present state, and not from its build's."""
+    return served.replace(_STATE_TAG, _STATE_TAG + _embedded(state), 1)
+
+
+def _render(report: dict[str, Any], entries: list[Any], build: int | None) -> str:
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -120,13 +143,13 @@ def render(report: dict[str, Any], corrections: Iterable[Path] = ()) -> str:
         (_PAGE / name).read_text("utf-8") for name in ("report.html", "report.css", *_SCRIPTS)
     )
     script = "\n".join(['"use strict";', *scripts])
-    entries = list(_earlier_answers(corrections))
     changes = report.get("changes")
     return environment.from_string(page).render(
         changes=changes,
         changed=changes and _changed(changes),
         reviewed=bool(report["doubts"] or report["joined"] or entries),
-        data=_data(report, entries),
+        served=build is not None,
+        data=_data(report, entries, build),
         style=style,
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
@@ -160,8 +183,8 @@ def _earlier_answers(corrections: Iterable[Path]) -> Iterator[Any]:
             yield from (content["corrections"] if isinstance(content, dict) else content) or ()
 
 
-def _data(report: dict[str, Any], entries: list[Any]) -> str:
-    """What the script lists, as JSON that cannot end its element.
+def _data(report: dict[str, Any], entries: list[Any], build: int | None) -> str:
+    """What the script lists.
 
     Pairs have much in common, so each is a row of numbers; `unpacked` in cards.js reads it.
     """
@@ -195,10 +218,16 @@ def _data(report: dict[str, Any], entries: list[Any]) -> str:
         "verdicts": list(verdicts),
         "conflicts": conflicts,
         "entries": entries,
+        "build": build,
         "base": report["base"],
         "changes": report.get("changes"),
     }
-    return orjson.dumps(whole).replace(b"<", b"\\u003c").decode()
+    return _embedded(whole).decode()
+
+
+def _embedded(value: object) -> bytes:
+    """JSON that cannot end its element."""
+    return orjson.dumps(value).replace(b"<", b"\\u003c")
 
 
 def _numbering() -> dict[tuple[object, ...], int]:

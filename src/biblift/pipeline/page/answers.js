@@ -19,6 +19,12 @@ function entryKey(entry) {
   return meant ? pairKey(meant.kind, meant.names) : JSON.stringify(entry);
 }
 
+/** Where the entries disagree, "different" wins, as it does in the export. */
+function byPair(entries) {
+  const ordered = [...entries, ...entries.filter((entry) => entry.different)];
+  return new Map(ordered.map((entry) => [entryKey(entry), entry]));
+}
+
 /** JSON is YAML, once the characters that YAML forbids or takes for line ends are escaped. */
 function yamlValue(value) {
   if (Array.isArray(value)) return `[${value.map(yamlValue).join(", ")}]`;
@@ -26,9 +32,13 @@ function yamlValue(value) {
   return JSON.stringify(value).replace(/[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]/g, escaped);
 }
 
-function correctionsFile(entries) {
+function entryText(entry, indent = "") {
   const line = ([key, value]) => `${key}: ${key === "kind" && value ? value : yamlValue(value)}`;
-  const lines = entries.map((entry) => `  - ${Object.entries(entry).map(line).join("\n    ")}\n`);
+  return `${indent}- ${Object.entries(entry).map(line).join(`\n${indent}  `)}\n`;
+}
+
+function correctionsFile(entries) {
+  const lines = entries.map((entry) => entryText(entry, "  "));
   return `version: 1\ncorrections:${entries.length ? "" : " []"}\n${lines.join("")}`;
 }
 
@@ -36,13 +46,11 @@ function correctionsFile(entries) {
  * The entries of the answers file that the export read, with the changes that a keeper holds.
  *
  * A keeper has `changes`, a Map from a pair's key to its entry, or to null if it was taken back;
- * `keep(key, entry)`; `save(text)`; and `unsaved` and `failed`. It calls `onchange` after each change.
+ * `keep(key, entry)`; `save(text)`; and `words`, for `state`. It calls `onchange` after each change.
  */
 class Answers {
   constructor(entries, keeper) {
-    // Where the entries disagree, "different" wins, as it does in the export.
-    const ordered = [...entries, ...entries.filter((entry) => entry.different)];
-    this.exported = new Map(ordered.map((entry) => [entryKey(entry), entry]));
+    this.exported = byPair(entries);
     this.keeper = keeper;
   }
 
@@ -58,6 +66,17 @@ class Answers {
   /** Whether the export that made this page had the answer as it is now. */
   inEffect(key) {
     return this.to(key) === meaning(this.exported.get(key) ?? {})?.answer;
+  }
+
+  /** What has become of the answer to a pair, in words. */
+  state(key) {
+    const { inEffect, given, takenBack } = this.keeper.words;
+    if (this.inEffect(key)) return this.to(key) ? inEffect : "";
+    return this.to(key) ? given : takenBack;
+  }
+
+  count() {
+    return this.keys().filter((key) => this.to(key)).length;
   }
 
   give({ key, kind, sides }, answer) {
@@ -83,7 +102,9 @@ class BrowserKeeper {
   failed = false;
   onchange = () => {};
 
-  constructor(base) {
+  /** `next` names the run that will read the saved file. */
+  constructor(base, next) {
+    this.words = { inEffect: "In effect", given: `For ${next}`, takenBack: `Taken back for ${next}` };
     // All file: pages may share one storage, and many projects have the default base.
     const folder = location.pathname.replace(/[^/]*$/, "");
     this.prefix = `biblift ${JSON.stringify([base, folder])} `;
@@ -139,4 +160,15 @@ class BrowserKeeper {
       this.failed = true;
     }
   }
+}
+
+/** The bar of a saved report: how many answers there are, and the button that downloads them. */
+function drawBrowserBar(section, answers) {
+  const { unsaved, failed } = answers.keeper;
+  const status = section.querySelector("#answered");
+  status.textContent = counted(answers.count(), "answer");
+  if (unsaved) status.textContent += ", with changes to save";
+  if (failed) status.textContent += ". This browser cannot keep them: save before you leave.";
+  status.classList.toggle("bad", failed);
+  section.querySelector("#save").disabled = !answers.keys().length;
 }

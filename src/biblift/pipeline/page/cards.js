@@ -116,9 +116,7 @@ function markCard(card, answers) {
   back.hidden = !answer;
   // A join needs no consent, but a pair that was affirmed may since have become one.
   same.hidden = card.pair.fate === "joined" && answer !== "same";
-  const next = `the next ${data.changes ? "update" : "export"}`;
-  const states = answers.inEffect(card.pair.key)
-    ? ["In effect", ""]
-    : [`For ${next}`, `Taken back for ${next}`];
-  back.nextSibling.textContent = states[answer ? 0 : 1];
+  const delay = answers.keeper.delay?.(card.pair.key);
+  back.nextSibling.textContent = delay || answers.state(card.pair.key);
+  back.nextSibling.classList.toggle("bad", delay === "Not saved");
 }

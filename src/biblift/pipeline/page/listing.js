@@ -1,6 +1,7 @@
 // Long lists, of which only one page is ever drawn.
 const PAGE_LENGTH = 25;
 const number = (count) => count.toLocaleString("en");
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** An element. A string among its children is text, never markup; empty children are left out. */
 function element(tag, properties, ...children) {
@@ -28,6 +29,7 @@ class Listing {
 
   constructor(section, lists, drawn = () => {}) {
     Object.assign(this, { section, lists, drawn });
+    this.length = Number(section.dataset.length ?? PAGE_LENGTH);
     this.items = section.querySelector(".items");
     this.filter = section.querySelector("[type=search]");
     this.pager = section.querySelector(".pager");
@@ -60,7 +62,7 @@ class Listing {
   open(list, page = 1) {
     this.list = list;
     this.#found = this.#matching(list);
-    this.pages = Math.max(1, Math.ceil(this.#found.length / PAGE_LENGTH));
+    this.pages = Math.max(1, Math.ceil(this.#found.length / this.length));
     this.count();
     this.turn(page);
   }
@@ -75,8 +77,8 @@ class Listing {
 
   turn(page) {
     this.page = Math.min(Math.max(page, 1), this.pages);
-    const first = (this.page - 1) * PAGE_LENGTH;
-    const shown = this.#found.slice(first, first + PAGE_LENGTH);
+    const first = (this.page - 1) * this.length;
+    const shown = this.#found.slice(first, first + this.length);
     this.items.replaceChildren(...shown.map(this.list.draw));
     const range = `${number(first + 1)} to ${number(first + shown.length)}`;
     this.section.querySelector(".shown").textContent = shown.length
@@ -90,6 +92,19 @@ class Listing {
     const place = { list: this.list.id, filter: this.filter.value, page: this.page };
     history.replaceState({ ...history.state, [this.section.id]: place }, "");
     this.drawn();
+  }
+
+  /** The items of the open list, from this one or the page's first on. */
+  onwards(item) {
+    return this.#found.slice(item ? this.#found.indexOf(item) : (this.page - 1) * this.length);
+  }
+
+  /** Turn to the page of the first item that fits, and give its element. */
+  seek(fits) {
+    const place = this.#found.findIndex(fits);
+    if (place < 0) return undefined;
+    this.turn(Math.floor(place / this.length) + 1);
+    return this.items.children[place % this.length];
   }
 
   #button(list) {

@@ -15,8 +15,8 @@ class Review {
   #pairs = new Map();
   #current;
 
-  constructor(section, data, answers) {
-    Object.assign(this, { section, answers });
+  constructor(section, data, answers, drawBar) {
+    Object.assign(this, { section, answers, drawBar });
     const unanswered = section.querySelector("#unanswered");
     const wanted = (pair) => !unanswered.checked || !answers.to(pair.key);
     const cards = { text: pairText, draw: drawCard };
@@ -37,10 +37,7 @@ class Review {
       history.replaceState({ ...history.state, unanswered: unanswered.checked }, "");
       this.listing.open(this.listing.list);
     };
-    answers.keeper.onchange = () => {
-      this.listing.count(unanswered.checked ? undefined : [this.given]);
-      this.#refresh();
-    };
+    answers.keeper.onchange = () => this.update();
     section.querySelector("#save").onclick = () => answers.save();
     this.listing.items.addEventListener("click", ({ target }) => {
       if (target.matches("button")) answers.give(target.closest(".card").pair, target.value);
@@ -51,6 +48,31 @@ class Review {
     document.addEventListener("keydown", (event) => this.#press(event));
     for (const name of ["scroll", "resize"]) addEventListener(name, () => this.#follow());
     this.listing.start();
+    this.#resume();
+  }
+
+  /** After a change of the answers. */
+  update() {
+    this.listing.count(this.section.querySelector("#unanswered").checked ? undefined : [this.given]);
+    this.#refresh();
+  }
+
+  /** Before a rebuilt page is loaded: answered pairs will be gone, so page numbers say little. */
+  leaveBookmark() {
+    const open = this.listing.onwards(this.#current?.pair).filter(({ key }) => !this.answers.to(key));
+    const bookmark = { keys: open.slice(0, 100).map(({ key }) => key), inView: Boolean(this.#current) };
+    history.replaceState({ ...history.state, bookmark }, "", location.pathname);
+  }
+
+  #resume() {
+    const { bookmark, ...others } = history.state;
+    if (!bookmark) return;
+    history.replaceState(others, "");
+    let card;
+    for (const key of bookmark.keys) card ??= this.listing.seek((pair) => pair.key === key);
+    const go = () => (card ? this.#go(card, "start") : this.section.scrollIntoView());
+    // Until the page has loaded, the browser would go back to the old position.
+    if (bookmark.inView) addEventListener("load", () => setTimeout(go));
   }
 
   #add(pair, kind, fate) {
@@ -77,14 +99,9 @@ class Review {
 
   #refresh() {
     for (const card of this.listing.items.children) markCard(card, this.answers);
-    const { unsaved, failed } = this.answers.keeper;
-    const count = this.answers.keys().filter((key) => this.answers.to(key)).length;
-    const status = this.section.querySelector("#answered");
-    status.textContent = `${number(count)} answer${count === 1 ? "" : "s"}`;
-    if (unsaved) status.textContent += ", with changes to save";
-    if (failed) status.textContent += ". This browser cannot keep them: save before you leave.";
-    status.classList.toggle("bad", failed);
-    this.section.querySelector("#save").disabled = !count && !this.answers.keys().length;
+    this.drawBar(this.section, this.answers);
+    const { offsetHeight } = this.section.querySelector(".bar");
+    document.documentElement.style.scrollPaddingTop = `${offsetHeight + 8}px`;
     this.#follow();
   }
 
@@ -143,9 +160,9 @@ class Review {
     return this.#go(step > 0 ? listing.items.firstChild : listing.items.lastChild);
   }
 
-  #go(card) {
+  #go(card, block = "nearest") {
     card?.focus({ preventScroll: true });
-    card?.scrollIntoView({ block: card.offsetHeight > innerHeight * 0.8 ? "start" : "nearest" });
+    card?.scrollIntoView({ block: card.offsetHeight > innerHeight * 0.8 ? "start" : block });
     this.#outline(card);
   }
 }

@@ -24,4 +24,8 @@ if (conflicts) {
 }
 
 const review = document.getElementById("review");
-if (review) new Review(review, data, new Answers(data.entries, new BrowserKeeper(data.base)));
+if (review && data.build) serveReview(review, data);
+else if (review) {
+  const keeper = new BrowserKeeper(data.base, `the next ${data.changes ? "update" : "export"}`);
+  new Review(review, data, new Answers(data.entries, keeper), drawBrowserBar);
+}

@@ -1,0 +1,61 @@
+"""Listening on loopback, and stopping cleanly."""
+
+import os
+import secrets
+import socket
+from collections.abc import Callable
+from pathlib import Path
+from threading import Thread
+
+import uvicorn
+
+from biblift.errors import ServiceError
+from biblift.pipeline.options import Progress
+from biblift.reviewing.builds import Builds, Rebuild
+from biblift.reviewing.routes import application
+
+_HOST = "127.0.0.1"
+
+
+def run(
+    answers: Path,
+    rebuild: Rebuild,
+    port: int = 0,
+    *,
+    tell: Callable[[str], None],
+    progress: Progress | None = None,
+) -> None:
+    """Build, then serve the review until a signal's handler raises."""
+    with _listen(port) as listener:  # A taken port shows before the build.
+        builds = Builds(answers.absolute(), rebuild, progress)
+        token = secrets.token_hex(16)
+        config = uvicorn.Config(
+            application(builds, token),
+            interface="asgi3",
+            lifespan="off",
+            ws="none",
+            log_level="error",
+            access_log=False,
+            proxy_headers=False,
+            server_header=False,
+        )
+        server = uvicorn.Server(config)
+        address = f"http://{_HOST}:{listener.getsockname()[1]}/{token}/"
+        thread = Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            tell(f"Review at {address} (Ctrl-C stops it). Answers are saved to {answers}.")
+            builds.follow_requests()
+        finally:
+            server.should_exit = True
+            thread.join(2)  # Long enough to save an answer; a stalled client is not waited for.
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((_HOST, port))
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise ServiceError(f"{_HOST}:{port}: {cause}; choose another with --port") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
