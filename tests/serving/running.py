@@ -28,8 +28,8 @@ class Server:
 
 
 @contextmanager
-def serving(*arguments, **keywords):
-    command = [*BIBLIFT, "serve", *map(str, arguments), "--port", "0"]
+def serving(*arguments, program=BIBLIFT, **keywords):
+    command = [*program, "serve", *map(str, arguments), "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **keywords) as process:
         try:
             said = ""

@@ -386,6 +386,32 @@ def test_the_pager_the_venue_and_the_orcid_id_are_near_the_top(browser, society)
             expect(target).to_be_focused()
 
 
+@pytest.mark.parametrize("size", [{"width": 1280, "height": 800}, PHONE], ids=["desktop", "phone"])
+def test_from_the_home_page_to_what_was_added_and_a_persons_feed(browser, dated, size):
+    def feed_title():
+        address = link(page, "Atom feed").evaluate("link => link.href")
+        assert page.locator("link[type='application/atom+xml']").evaluate("l => l.href") == address
+        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+        return re.search("<title>(.*)</title>", dated.client.get(address).text)[1]
+
+    newest = ["Leaves at Scale.", "Roots of Database Gardens.", "A Census of Weeds."]
+    with _tab(browser, dated) as page:
+        page.set_viewport_size(size)
+        page.goto("/biblift/")
+        expect(page.locator(".recent .title")).to_have_text(newest)
+        assert feed_title() == "Recently added"
+        submit(link(page, "All additions"))
+        expect(page.locator("main h2")).to_have_text(["2 January 2027", "30 November 2026"])
+        expect(page.locator("main section").first.locator(".title")).to_have_text([*newest, SCRIPT])
+        assert len(rows_of(saved(link(page, "CSV"))[1])) == NOTES + 4
+        submit(link(page, "Next →").first)
+        expect(page.locator("main h2")).to_have_text(["30 November 2026"])
+        expect(page.locator(".title")).to_have_count(NOTES + 4 - 50)
+        assert feed_title() == "Recently added"
+        submit(link(page, "Ada Example").first)
+        assert feed_title() == "Ada Example: recently added"
+
+
 def test_a_long_list_is_sorted_and_has_a_first_and_a_last_page(page):
     page.goto("/browse?type=dblp:Creator")
     expect(page.locator(".cards strong").first).to_have_text("Ada Example")

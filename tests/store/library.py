@@ -16,6 +16,15 @@ NOTES = 60
 """How many short papers Ada Example has, besides the named ones: more than one page."""
 SCRIPT = '<script>document.title = "ran"</script> & <img src=x onerror="document.title = 1">'
 
+ADDED = {
+    **{f"{BASE}rec/doi/10.5555/note{n}": "2026-11-30T06:00:00Z" for n in range(1, NOTES + 1)},
+    f"{BASE}rec/doi/10.5555/crowd": "2027-01-02T06:00:00Z",
+    f"{BASE}rec/test/script": "2027-01-02T06:00:00Z",
+    f"{BASE}rec/doi/10.5555/roots": "2027-01-02T08:30:00Z",
+    f"{BASE}rec/doi/10.5555/leaves": "2027-01-02T08:30:00Z",
+    f"{BASE}rec/doi/10.5555/removed": "2027-02-01T08:30:00Z",
+}
+
 RUNAWAY = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i . ?j ?k ?l }"
 
 _UNIVERSITY = {

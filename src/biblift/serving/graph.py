@@ -25,7 +25,7 @@ ROR = "https://ror.org/"
 DEFAULT_TITLE = "A bibliography in the dblp schema"
 
 OWN_PATHS = {
-    *("browse", "describe", "query", "search", "sparql", "void"),
+    *("browse", "describe", "query", "recent", "search", "sparql", "void"),
     *("graph.ttl", "robots.txt", "sitemap.xml", ".well-known/void"),
 }
 """Those of the site's own pages."""

@@ -16,6 +16,7 @@ from biblift.serving.graph import DBLP, Resource, iris_at, local_address, root_o
 from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, redirect
 from biblift.serving.negotiation import EXTENSIONS, MEDIA_TYPES, choose
 from biblift.serving.pages.filters import works_of
+from biblift.serving.pages.recent import feed_of, wants_feed
 from biblift.serving.pages.rendering import Links
 from biblift.serving.pages.resources import resource_page
 from biblift.store.snapshot import Snapshot
@@ -54,6 +55,8 @@ def _document(iris: Iterable[NamedNode], request: Request, snapshot: Snapshot) -
             path, mark, fragment = address.partition("#")
             address = f"{path}{'&' if '?' in path else '?'}{urlencode(fields)}{mark}{fragment}"
         return redirect(address, 301)
+    if wants_feed(request):
+        return feed_of(resource, request)
     format = choose((*GRAPH_FORMATS, "html", *FORMATS), request.accept, request.field("format"))
     if format in GRAPH_FORMATS:
         return _rdf(resource, format, request)

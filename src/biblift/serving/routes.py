@@ -19,7 +19,7 @@ from biblift.serving import dataset, linked_data, sitemap
 from biblift.serving.graph import OWN_PATHS
 from biblift.serving.messages import Handler, Reply, Request, redirect, status_of
 from biblift.serving.negotiation import choose, wants_page
-from biblift.serving.pages import editor, overview
+from biblift.serving.pages import editor, overview, recent
 from biblift.serving.pages.rendering import error_page
 from biblift.serving.site import Download, Site, response
 
@@ -72,6 +72,7 @@ def application(site: Site) -> ASGIApp:
             Route("/query", query_page, methods=["GET", "POST"]),
             Route("/search", page(overview.search)),
             Route("/browse", page(overview.browse)),
+            Route("/recent", page(recent.recent)),
             Route("/describe", page(linked_data.describe)),
             Route("/void", page(dataset.void)),
             Route("/.well-known/void", page(dataset.void)),

@@ -3,8 +3,8 @@
 import asyncio
 import os
 import socket
+import threading
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -16,7 +16,9 @@ from biblift.serving.access import Gate, is_loopback
 from biblift.serving.connections import Connections
 from biblift.serving.routes import application
 from biblift.serving.site import Site
-from biblift.store.layout import FORMAT, read_manifest
+from biblift.store.layout import FORMAT, read_manifest, version_of
+
+_POLL_SECONDS = 0.5
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -38,13 +40,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
-    def __init__(
-        self,
-        site: Site,
-        address: str,
-        ready: Callable[[], None],
-        restore: Callable[[], None] | None,
-    ) -> None:
+    def __init__(self, site: Site, address: str, ready: Callable[[], None]) -> None:
         gate = Gate(application(site), site.limits, address, lambda: site.base)
         self._connections = Connections(gate, site.limits.idle_timeout)
         config = uvicorn.Config(
@@ -61,11 +57,10 @@ class _Server(uvicorn.Server):
         super().__init__(config)
         self._site = site
         self._ready = ready
-        self._restore = restore
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        background = self._site.follow_loads(self._restore), self._connections.drop_stalled()
+        background = self._site.follow_loads(), self._connections.drop_stalled()
         self._background = [asyncio.create_task(task) for task in background]
         self._ready()
 
@@ -91,17 +86,33 @@ def run(
         site = Site(store.absolute(), scratch, limits, ours)
         for name in site.absent:
             tell(f'ours: "{name}" is no ORCID iD, ROR id or IRI with a publication in the graph.')
-        mend = partial(_restore, store, restore, tell) if restore else None
         host, port = listener.getsockname()[:2]
-        _Server(site, host, lambda: tell(_greeting(host, port)), mend).run([listener])
+        ended = threading.Event()
+        if restore:
+            keeping = site.store, restore, tell, ended
+            threading.Thread(target=_keep, args=keeping, daemon=True).start()
+        try:
+            _Server(site, host, lambda: tell(_greeting(host, port))).run([listener])
+        finally:
+            ended.set()
 
 
-def _restore(store: Path, restore: Callable[[], None], tell: Callable[[str], None]) -> None:
-    tell(f"{store} is gone, and is being built again.")
-    try:
-        restore()
-    except Exception as error:  # The server goes on, and shows the store when it is back.
-        tell(f"{store} could not be built again: {error}")
+def _keep(
+    store: Path, restore: Callable[[], None], tell: Callable[[str], None], ended: threading.Event
+) -> None:
+    """Restore the store, once for each time that it is lost."""
+    was_there = True
+    while not ended.wait(_POLL_SECONDS):
+        if version_of(store):
+            was_there = True
+        elif was_there:
+            tell(f"{store} is gone, and is being built again.")
+            try:
+                restore()
+                read_manifest(store)
+            except Exception as error:  # The server goes on, and shows the store when it is back.
+                tell(f"{store} could not be built again: {error}")
+                was_there = False
 
 
 def _greeting(host: str, port: int) -> str:

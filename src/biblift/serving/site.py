@@ -1,8 +1,7 @@
 """The running site: its workers, and the way from an HTTP request to one of them."""
 
 import asyncio
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
@@ -73,21 +72,15 @@ class Site:
         self.absent = [name for name in self.ours if not one_of_ours(name, snapshot)]
         """Those of `ours` who have no publication in the graph."""
 
-    async def follow_loads(self, restore: Callable[[], None] | None) -> None:
+    async def follow_loads(self) -> None:
         """After a load, let go of the old snapshot and remove it.
 
         While the store is gone, the workers are kept: they still have its files open.
         """
         clean = True
-        restoring: threading.Thread | None = None
         while True:
             await asyncio.sleep(_POLL_SECONDS)
-            if (version := layout.version_of(self.store)) is None:
-                if restore and self._version and not (restoring and restoring.is_alive()):
-                    self._version = None  # It is tried once for each loss.
-                    restoring = threading.Thread(target=restore, daemon=True)
-                    restoring.start()
-            elif version != self._version:
+            if (version := layout.version_of(self.store)) not in (self._version, None):
                 self._version, clean = version, False
                 with suppress(BibliftError):
                     await asyncio.to_thread(self._open)

@@ -54,6 +54,11 @@ class Reader:
         self._path = path
         self._database: sqlite3.Connection | None = None
 
+    def open(self) -> None:
+        """From now on it can be read even if its file is deleted."""
+        if self._path.exists():
+            self._use(lambda _database: None)
+
     def _select(self, query: str, *values: object) -> list[Any]:
         return self._use(lambda database: database.execute(query, values).fetchall())
 

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
 from datetime import UTC, datetime
 from functools import cached_property
@@ -9,6 +10,7 @@ from pathlib import Path
 
 from pyoxigraph import QuerySolutions, Store
 
+from biblift.errors import ServiceError
 from biblift.files.scratch import whole_file
 from biblift.store import layout
 from biblift.store.additions import Additions
@@ -86,6 +88,13 @@ class Snapshot:
                 if layout.read_manifest(folder) == manifest:
                     raise layout.damaged(folder, error) from error
 
+    def open_files(self) -> None:
+        """Open now what is otherwise opened at its first use. A fault shows only at that use."""
+        with suppress(ServiceError):
+            for reader in filter(None, (self.catalogue, self.additions)):
+                reader.open()
+            _ = self.summary
+
     @cached_property
     def catalogue(self) -> Catalogue:
         return Catalogue(self.catalogue_file)
@@ -115,4 +124,5 @@ def current(folder: Path, scratch: Path) -> Snapshot:
     snapshot = _open.get(folder)
     if snapshot is None or layout.version_of(folder) not in (snapshot.version, None):
         snapshot = _open[folder] = Snapshot(folder, scratch)
+        snapshot.open_files()
     return snapshot

@@ -14,6 +14,7 @@ from biblift.serving.pages.cards import card
 from biblift.serving.pages.filters import narrowed, works_of
 from biblift.serving.pages.identifying import identified, one_of_ours
 from biblift.serving.pages.lists import paged
+from biblift.serving.pages.recent import added_works
 from biblift.serving.pages.rendering import Context, Links, graph_page
 from biblift.store.catalogue import Rows
 from biblift.store.search import MOST_HITS
@@ -36,6 +37,7 @@ _RESULTS = {
     "affiliations": 3,
 }
 _LARGEST = 10
+_LATEST = 3
 
 
 def home(request: Request, snapshot: Snapshot, ours: Sequence[str] = ()) -> Reply:
@@ -56,6 +58,7 @@ def home(request: Request, snapshot: Snapshot, ours: Sequence[str] = ()) -> Repl
             (each, works_of(each, card(each).works, plain))
             for each in dict.fromkeys(filter(None, (one_of_ours(o, snapshot) for o in ours)))
         ],
+        "added": added_works(snapshot).read(0, _LATEST) if snapshot.additions else None,
         "works": works,
         "venues": _listed("venues", snapshot).read(0, _LARGEST),
         "institutions": _listed("institutions", snapshot).read(0, _LARGEST),

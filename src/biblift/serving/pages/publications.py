@@ -31,6 +31,12 @@ def kind(publication: Resource) -> tuple[str, str]:
     return max(found, default=("Publication", "Publication"))
 
 
+def venue_name(publication: Resource) -> str:
+    """Where it appeared, else who accepted or published it."""
+    keys = ("dblp:publishedIn", "dblp:thesisAcceptedBySchool", "dblp:publishedBy")
+    return next(filter(None, map(publication.text, keys)), "")
+
+
 def creators(publication: Resource, limit: int | None = None) -> Creators:
     """A publication's first creators, in their order."""
     are_editors = publication.has("dblp:editedBy") and not publication.has("dblp:authoredBy")

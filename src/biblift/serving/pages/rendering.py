@@ -169,6 +169,7 @@ def _environment() -> Environment:
         "creators": publications.creators,
         "kind": publications.kind,
         "number": "{:,}".format,
+        "venue_name": publications.venue_name,
         "web_address": web_address,
     }
     environment.globals |= {

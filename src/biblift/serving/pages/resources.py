@@ -17,6 +17,7 @@ from biblift.serving.pages.cards import card
 from biblift.serving.pages.filters import works_of
 from biblift.serving.pages.lists import PAGE_SIZE, paged
 from biblift.serving.pages.publications import creators, references
+from biblift.serving.pages.recent import has_feed
 from biblift.serving.pages.rendering import Context, Links, graph_page
 from biblift.store.catalogue import MOST_AUTHORS, Node, Rows
 
@@ -81,6 +82,7 @@ def resource_page(resource: Resource, request: Request) -> Reply:
     context = _GATHER[template](resource, request)
     context |= {
         "resource": resource,
+        "has_feed": "card" in context and has_feed(resource),
         "statements": paged(request, "properties", Rows.of(statements), 200),
     }
     title = str(context.pop("title", resource.name))
