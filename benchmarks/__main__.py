@@ -3,6 +3,7 @@
 import argparse
 import re
 import tempfile
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -14,6 +15,7 @@ TOPICS = (
     "map_peers",
     "scaling",
     "lasting",
+    "linking",
     "limits",
     "validation",
     "serving",
@@ -34,11 +36,12 @@ def main():
         parser.error(f"unknown topic {min(unknown)}")
     for topic in arguments.topics or TOPICS:
         print(f"\n{topic}\n{_HEAD}", flush=True)
-        rows = [_HEAD]
+        rows, began = [_HEAD], time.monotonic()
         with tempfile.TemporaryDirectory() as folder:
             for figure in import_module(f"benchmarks.{topic}").figures(Path(folder)):
                 rows.append(figure.row())
                 print(rows[-1], flush=True)
+        print(f"{topic} took {time.monotonic() - began:.0f} s", flush=True)
         if arguments.write:
             _write_table(topic, "\n".join(rows))
     if arguments.write:

@@ -1,7 +1,6 @@
 """An export of the real Crossref records, beside `orjson.loads` and pySHACL."""
 
 import filecmp
-import shlex
 import sys
 import time
 from pathlib import Path
@@ -25,69 +24,38 @@ _PEER = Path(__file__).with_name("peers") / "with_pyshacl.py"
 def figures(folder):
     lines = real_lines("crossref")
     (folder / "works.jsonl").write_bytes(b"".join(lines))
-    yield from _beside_the_floor(lines, folder)
-    yield from _formats_and_jobs(lines, folder)
+
+    def export(output, *flags):
+        (folder / output).unlink(missing_ok=True)
+        return cost([*BIBLIFT, "export", "works.jsonl", "-o", output, *flags], cwd=folder)
+
+    floors, ones, twos, plain = [], [], [], []
+    for _ in range(ROUNDS):
+        before = _floor(lines)
+        ones.append(export("one.ttl", "--jobs=1"))
+        floors.append((before + _floor(lines)) / 2)
+        twos.append(export("two.ttl", "--jobs=2"))
+        plain.append(export("plain.ttl", "--jobs=1", "--match=none").cpu)
+    assert filecmp.cmp(folder / "one.ttl", folder / "two.ttl", shallow=False)
+
+    spent = [each.cpu for each in ones]
+    size = f"{len(lines):,} records, {_count(folder / 'one.ttl'):,} triples"
+    detail = f"{size}: {median(spent):.2f} against {median(floors):.3f} CPU s"
+    yield Figure("Export, against `orjson.loads`", median_ratio(spent, floors), detail)
+    alone, together = ([each.wall for each in costs] for costs in (ones, twos))
+    detail = f"{median(together):.2f} against {median(alone):.2f} s"
+    yield Figure("Speed of two jobs, against one", median_ratio(alone, together), detail)
+    detail = f"{median(spent):.2f} against {median(plain):.2f} CPU s"
+    yield Figure("Export, against `--match none`", median_ratio(spent, plain), detail)
+    ours = _count(folder / "plain.ttl") / median(plain)
+    theirs = _peer_speed(lines[::PEER_EVERY], folder)
+    detail = f"{ours:,.0f} against {theirs:,.0f} triples a CPU second, neither with matching"
+    yield Figure("Speed of `export`, against rdflib with pySHACL", ours / theirs, detail)
     yield _start_up(folder)
 
 
-def _command(folder, output, jobs=1, match="none"):
-    (folder / output).unlink(missing_ok=True)
-    return [*BIBLIFT, "export", "works.jsonl", "-o", output, "--jobs", str(jobs), "--match", match]
-
-
-def _export(folder, output, jobs=1, match="none"):
-    return cost(_command(folder, output, jobs, match), cwd=folder)
-
-
-def _beside_the_floor(lines, folder):
-    names = {"all": "Export", "none": "Export with `--match none`"}
-    seconds, floors = ({match: [] for match in names} for _ in range(2))
-    for turn in range(ROUNDS):
-        for match in sorted(names, reverse=bool(turn % 2)):
-            before = _floor(lines)
-            seconds[match].append(_export(folder, f"{match}.nt", match=match).cpu)
-            floors[match].append((before + _floor(lines)) / 2)
-    for match, name in names.items():
-        with (folder / f"{match}.nt").open("rb") as triples:
-            size = f"{len(lines):,} records, {sum(1 for _ in triples):,} triples"
-        spent, floor = seconds[match], floors[match]
-        detail = f"{size}: {median(spent):.2f} against {median(floor):.3f} CPU s"
-        yield Figure(f"{name}, against `orjson.loads`", median_ratio(spent, floor), detail)
-    matched, plain = seconds["all"], seconds["none"]
-    detail = f"{median(matched):.2f} against {median(plain):.2f} CPU s"
-    yield Figure("Export, against `--match none`", median_ratio(matched, plain), detail)
-
-
-def _formats_and_jobs(lines, folder):
-    def side_by_side():
-        left, right = (shlex.join(_command(folder, name)) for name in ("left.nt", "right.nt"))
-        return cost(["sh", "-c", f"{left} & {right} && wait $!"], cwd=folder)
-
-    rounds = [
-        (
-            _export(folder, "one.nt"),
-            _export(folder, "two.nt", jobs=2),
-            _export(folder, "one.ttl"),
-            side_by_side(),
-        )
-        for _ in range(ROUNDS)
-    ]
-    assert filecmp.cmp(folder / "one.nt", folder / "two.nt", shallow=False)
-    ones, twos, turtles, pairs = zip(*rounds, strict=True)
-    one, turtle = ([each.cpu for each in costs] for costs in (ones, turtles))
-    alone, together, apart = ([each.wall for each in costs] for costs in (ones, twos, pairs))
-    triples = len(_triples(folder / "one.nt"))
-    assert _triples(folder / "one.ttl") == _triples(folder / "one.nt")
-    ours, theirs = triples / median(one), _peer_speed(lines[::PEER_EVERY], folder)
-
-    detail = f"{ours:,.0f} against {theirs:,.0f} triples a CPU second"
-    yield Figure("Speed of `export`, against rdflib with pySHACL", ours / theirs, detail)
-    detail = f"{median(turtle):.2f} against {median(one):.2f} CPU s"
-    yield Figure("Turtle, against N-Triples", median_ratio(turtle, one), detail)
-    detail = f"{median(together):.2f} against {median(alone):.2f} s"
-    yield Figure("Speed of two jobs, against one", median_ratio(alone, together), detail)
-    detail = f"both in {median(apart):.2f} s: the most that this machine's second core adds"
-    yield Figure("Speed of two separate exports at once", 2 * median_ratio(alone, apart), detail)
+def _count(file):
+    return sum(1 for _ in pyoxigraph.parse(path=file))
 
 
 def _floor(lines):

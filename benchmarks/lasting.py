@@ -12,7 +12,7 @@ from tests.invented import BASE
 from tests.support import shared_records
 
 SET = "identity/people-dblp-faculty/records.jsonl.gz"
-STEPS = 8
+STEPS = 5
 """The last so many years come one at a time."""
 
 
@@ -42,7 +42,7 @@ class Graph:
 def figures(folder):
     records = shared_records(SET)
     years = sorted(set(map(_year, records)))[-STEPS - 1 :]
-    options = biblift.Options(match="people", identities=folder / "identities.jsonl", jobs=None)
+    options = biblift.Options(identities=folder / "identities.jsonl", jobs=None)
 
     def export(year):
         lines = [orjson.dumps(each) for each in records if _year(each) <= year]

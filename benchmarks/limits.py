@@ -1,6 +1,6 @@
 """Hostile and huge input under a memory cap, and the cost of a very long list of authors.
 
-The array needs about 8 GB of temporary disk.
+The array needs about 5 GB of temporary disk.
 """
 
 import gzip
@@ -16,7 +16,7 @@ from tests.support import BIBLIFT, EXAMPLES
 
 MEMORY_CAP = 1 << 30
 LINE_BYTES = 5 * 10**9
-ARRAY_BYTES = 2 * 10**9
+ARRAY_BYTES = 12 * 10**8
 
 
 def figures(folder):
@@ -70,7 +70,7 @@ def authors(folder):
     def seconds(record):
         (folder / "input").write_text(json.dumps(record))
         times = []
-        for _ in range(3):
+        for _ in range(2):
             start = time.process_time()
             report = biblift.export(folder / "input", folder / "graph.nt")
             times.append(time.process_time() - start)
@@ -91,18 +91,15 @@ def authors(folder):
 
 
 def array(folder):
-    """One line of real records, each round under other DOIs so that none is merged away."""
+    """One line that is larger than the cap, with the real records again and again."""
     lines = real_lines("crossref")
-    count = rounds = 0
+    records, count = b",".join(map(bytes.rstrip, lines)), 0
     with (folder / "input").open("wb") as file:
         while file.tell() < ARRAY_BYTES:
-            for line in lines:
-                record = line.rstrip().replace(b'"DOI":"10.', b'"DOI":"10.%d' % (rounds + 10))
-                file.write((b"," if count else b"[") + record)
-                count += 1
-            rounds += 1
+            file.write((b"," if count else b"[") + records)
+            count += len(lines)
         file.write(b"]")
-    ended = capped(folder, "input", "--format", "ntriples", "--match", "none")
+    ended = capped(folder, "input")
     assert ended.status == 0, ended.message
     assert f"\n{count:,} records read" in ended.message
     name = f"Memory to export one JSON array of {(folder / 'input').stat().st_size / 1e9:.1f} GB"

@@ -1,24 +1,18 @@
-"""`--link-dblp` on an invented dump in N-Triples, beside the release.
-
-The second run has the same works. The third has one more, which the dump lacks. Without matching,
-only the dump's DOIs are read, and none of its titles.
-
-Usage: python -m benchmarks.linking [TRIPLES [PYTHON_OF_THE_RELEASE]]
-"""
+"""`--link-dblp` on an invented dump in N-Triples, beside pyoxigraph's parsing of that dump."""
 
 import json
 import os
-import sys
-import tempfile
-from pathlib import Path
+import time
 
-from benchmarks.environments import released_python
-from benchmarks.measuring import cost
+import pyoxigraph
+
+from benchmarks.measuring import Figure, cost
+from tests.support import BIBLIFT
 
 SCHEMA = "https://dblp.org/rdf/schema#"
 TYPE = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#type>"
 WORKS = 200
-WITH_NEW_DOI = "third run, with a new DOI"
+TRIPLES = 3_000_000
 
 
 def record(number):
@@ -47,34 +41,31 @@ def record(number):
     return [f"{work} {each} .\n" for each in own] + [f"{each} .\n" for each in others]
 
 
-def main(triples=3_000_000, release=None):
-    records = int(triples) // len(record(0))
-    with tempfile.TemporaryDirectory() as name:
-        dump, works, graph = (Path(name, each) for each in ("dblp.nt", "works.jsonl", "graph.nt"))
-        with dump.open("w") as stream:
-            for number in range(records):
-                stream.writelines(record(number))
+def figures(folder):
+    dump, works, graph = (folder / each for each in ("dblp.nt", "works.jsonl", "graph.nt"))
+    records = TRIPLES // len(record(0))
+    with dump.open("w") as stream:
+        for number in range(records):
+            stream.writelines(record(number))
+    began = time.process_time()
+    triples = sum(1 for _ in pyoxigraph.parse(path=dump))
+    parsing = time.process_time() - began
+    numbers = range(0, records, max(1, records // WORKS))
+
+    def link(*further):
         common = {"type": "journal-article", "title": ["A Study"], "publisher": "Example"}
-        numbers = range(0, records, max(1, records // WORKS))
-        works.write_text("\n".join(json.dumps({"DOI": f"10.5555/w{n}", **common}) for n in numbers))
-        export = ["-m", "biblift", "export", works, "--link-dblp", dump, "--jobs", 1, "-o", graph]
-        print("| Run | CPU seconds | Times as fast |\n|---|---|---|")
-        seconds = []
-        ours = [sys.executable, *export, "--match"]
-        for title, command in [
-            ("the release", [release or released_python(), "-I", *export]),
-            ("first run, without matching works", [*ours, "preprints"]),
-            ("first run", [*ours, "works", "--refresh-dblp"]),
-            ("second run", [*ours, "works"]),
-            (WITH_NEW_DOI, [*ours, "works"]),
-        ]:
-            if title == WITH_NEW_DOI:
-                with works.open("a") as stream:
-                    stream.write("\n" + json.dumps({"DOI": "10.5555/new", **common}))
-            seconds.append(cost(command, env={**os.environ, "BIBLIFT_CACHE": name}).cpu)
-            assert graph.read_text().count(f"{TYPE} <{SCHEMA}AuthorSignature>") == 3 * len(numbers)
-            print(f"| {title} | {seconds[-1]:.1f} | {seconds[0] / seconds[-1]:.1f} |", flush=True)
+        dois = (f"10.5555/w{each}" for each in (*numbers, *further))
+        works.write_text("\n".join(json.dumps({"DOI": doi, **common}) for doi in dois))
+        command = [*BIBLIFT, "export", works, "--link-dblp", dump, "--jobs=1", "-o", graph]
+        spent = cost(command, env={**os.environ, "BIBLIFT_CACHE": str(folder)})
+        assert graph.read_text().count(f"{TYPE} <{SCHEMA}AuthorSignature>") == 3 * len(numbers)
+        return spent
 
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+    first, later = link(), link("new")
+    detail = (
+        f"{len(numbers)} works, {triples:,} triples: {first.cpu:.1f} against {parsing:.1f} CPU s,"
+        f" in {first.mebibytes:.0f} MiB"
+    )
+    yield Figure("First export, against parsing the dump", first.cpu / parsing, detail)
+    detail = f"{later.cpu:.1f} against {first.cpu:.1f} CPU s"
+    yield Figure("Next export, with a new DOI, against the first", later.cpu / first.cpu, detail)

@@ -7,7 +7,8 @@ import biblift
 from benchmarks.measuring import Figure, cost, median_ratio
 from tests.support import BIBLIFT, SHARED, shared_records
 
-ENTRIES = 20_000
+EVERY = 3
+"""Every third record is timed."""
 ROUNDS = 3
 FORMS = {"BibTeX": "works.bib", "RIS": "works.ris"}
 
@@ -20,12 +21,8 @@ def figures(folder):
 def speed(folder):
     records = shared_records("records/crossref.jsonl.gz")
     files = [*FORMS.values(), "works.csl.json"]
-    # Some records are skipped or rejected.
-    count = ENTRIES
-    while (exported := biblift.export(records[:count], folder / files[0]).exported) < ENTRIES:
-        count += ENTRIES - exported + 50
-    for file in files[1:]:
-        biblift.export(records[:count], folder / file)
+    for file in files:
+        exported = biblift.export(records[::EVERY], folder / file).exported
     seconds = {file: [] for file in files}
     for _ in range(ROUNDS):
         for file in files:
@@ -40,8 +37,10 @@ def speed(folder):
 
 
 def read_back(folder):
+    options = biblift.Options(jobs=None)
+
     def works(inputs):
-        biblift.export(inputs, folder / "works.csv")
+        biblift.export(inputs, folder / "works.csv", options=options)
         with (folder / "works.csv").open(encoding="utf-8-sig", newline="") as lines:
             rows = csv.DictReader(lines)
             return Counter(
@@ -51,7 +50,7 @@ def read_back(folder):
     records = SHARED / "data" / "records"
     before = works(records)
     for form, file in FORMS.items():
-        biblift.export(records, folder / file)
+        biblift.export(records, folder / file, options=options)
         kept = (before & works(folder / file)).total()
         name = f"Works whose title, creators, year and DOI our {form} gives back"
         yield Figure(name, 100 * kept / before.total(), f"{kept:,} of {before.total():,}", unit="%")

@@ -23,7 +23,7 @@ from tests.pushing.targets import Target
 from tests.servers import VIRTUOSO_LOGIN, find_program, oxigraph_server, virtuoso_server
 from tests.support import BIBLIFT
 
-ROUNDS = 5
+ROUNDS = 3
 WORKS = 3600
 """A little over 200,000 triples."""
 

@@ -7,11 +7,11 @@ import os
 import re
 import shutil
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count, islice
 from statistics import fmean
 from string import ascii_lowercase
+from typing import NamedTuple
 from zlib import crc32
 
 import orjson
@@ -21,8 +21,9 @@ from tests.invented import isbn, issn, orcid
 from tests.support import BIBLIFT
 
 SIZES = (100_000, 1_000_000)
-
-_RUNS = {"": ["--jobs=2"], " with `--match none`": ["--jobs=1", "--match=none"]}
+DUMP_SAMPLE = 300_000
+"""It is exported as the manual advises for a whole dump."""
+DUMP = 180_000_000
 
 # Every fourth copy keeps its people and venues, so that some of them grow very large.
 _KEEPS_NAMES = 4
@@ -31,47 +32,47 @@ _SIGNED_BY_ONE_NAME = 20
 
 
 def figures(folder):
-    lines = real_lines("crossref")
-    for records in SIZES:
+    lines, (few, many) = real_lines("crossref"), SIZES
+    for records in (few, many, DUMP_SAMPLE):
         (folder / str(records)).mkdir()
         _write_copies(lines, records, folder / str(records) / "works.jsonl")
-    for label, flags in _RUNS.items():
-        small, (large, triples, disk) = _side_by_side(folder, flags)
-        name = f"{SIZES[1]:,} records against {SIZES[0]:,}{label}"
-        seconds = [each.cpu for each in small]
-        detail = (
-            f"{large.cpu:,.0f} against {fmean(seconds):.1f} CPU s, the mean of {len(small)} runs "
-            f"from {min(seconds):.0f} to {max(seconds):.0f}"
-        )
-        yield Figure(f"Time for {name}", large.cpu / fmean(seconds), detail)
-        work, shards = (size / 1e9 for size in disk)
-        peak = max(each.mebibytes for each in small)
-        detail = (
-            f"{large.mebibytes:.0f} against {peak:.0f} MiB; {triples:,} triples; "
-            f"{work:.1f} GB of work folder, {shards:.2f} GB of shards"
-        )
-        yield Figure(f"Memory for {name}", large.mebibytes / peak, detail)
+    before, large, after = (_export(records, folder) for records in (few, many, few))
+    name, small = f"{many:,} records against {few:,}", fmean([before.cpu, after.cpu])
+    detail = f"{large.cpu:,.0f} against {before.cpu:.0f} and {after.cpu:.0f} CPU s"
+    yield Figure(f"Time for {name}", large.cpu / small, detail)
+    peak = max(before.mebibytes, after.mebibytes)
+    detail = (
+        f"{large.mebibytes:.0f} against {peak:.0f} MiB; {large.triples:,} triples; "
+        f"{large.work:.1f} GB of work folder, {large.shards:.2f} GB of shards"
+    )
+    yield Figure(f"Memory for {name}", large.mebibytes / peak, detail)
+
+    sample, times = _export(DUMP_SAMPLE, folder, "--match=none"), DUMP / DUMP_SAMPLE
+    detail = (
+        f"{times * sample.work:,.0f} GB of work folder, {times * sample.shards:,.0f} GB of shards; "
+        f"{DUMP_SAMPLE:,} records took {sample.cpu:.0f} CPU s and {sample.mebibytes:.0f} MiB"
+    )
+    name = f"Estimate for {DUMP:,} records with `--match none`"
+    yield Figure(name, round(times * sample.cpu / 3600), detail, unit=" CPU hours")
 
 
-def _side_by_side(folder, flags):
-    """The small export is repeated while the large one runs, since the machine's speed drifts."""
-    with ThreadPoolExecutor(1) as pool:
-        large, small = pool.submit(_export, SIZES[1], folder, flags), []
-        while not large.done():
-            small.append(_export(SIZES[0], folder, flags)[0])
-    return small, large.result()
+class _Export(NamedTuple):
+    cpu: float
+    mebibytes: float
+    triples: int
+    work: float
+    """Gigabytes, as for the shards."""
+    shards: float
 
 
-def _export(records, parent, flags):
+def _export(records, parent, *flags):
     """To shards of N-Triples, as one would for a dump."""
     folder = parent / str(records)
-    for earlier in ("work", "shards"):
-        shutil.rmtree(folder / earlier, ignore_errors=True)
-    flags = [*flags, "--format=ntriples", "--work-dir=work"]
+    flags = [*flags, "--jobs=2", "--format=ntriples", "--work-dir=work"]
     sizes, done = [0], threading.Event()
 
     def watch():
-        while not done.wait(5):
+        while not done.wait(2):
             sizes.append(_bytes_in(folder / "work"))
 
     watcher = threading.Thread(target=watch)
@@ -86,7 +87,10 @@ def _export(records, parent, flags):
     assert summary, spent.message
     assert "merged" not in summary[0]
     triples = int(summary[1].replace(",", ""))
-    return spent, triples, (max(sizes), _bytes_in(folder / "shards"))
+    disk = max(sizes) / 1e9, _bytes_in(folder / "shards") / 1e9
+    for made in ("work", "shards"):
+        shutil.rmtree(folder / made, ignore_errors=True)
+    return _Export(spent.cpu, spent.mebibytes, triples, *disk)
 
 
 def _bytes_in(folder):

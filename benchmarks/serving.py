@@ -6,25 +6,24 @@ to pyoxigraph's `bulk_load`. Ours also compacts the store, counts it and builds 
 pages: each kind of page, whole and narrowed, at 200,000 invented works against 20,000, by the CPU
 time of the server and its workers. One person, one volume and one institution with its units have a
 quarter of the works, and as many cite one work. The works are of 25 years, two types and three
-genres. The servers take turns, and the ratio is that of their medians.
+genres. The servers take turns, and a page's ratio is that of their medians. Of each group of pages,
+the one with the highest ratio counts.
 
 latency: the same small queries from one client with a kept connection, turn and turn about, to
 `biblift serve` and to `oxigraph serve` on a compacted store. Their answers must agree.
 
 crowd: 16 clients ask queries and open pages. Memory is that of the server and its workers; it is
-compared between the second and the last quarter of a minute, after one in which the caches fill.
+compared between the middle of that time, when the caches are full, and its end.
 """
 
 import http.client
 import json
 import random
-import shutil
 import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
-from operator import attrgetter
 from statistics import median
 from urllib.parse import urlencode, urlsplit
 
@@ -32,18 +31,17 @@ import psutil
 from pyoxigraph import Store
 
 import biblift
-from benchmarks.measuring import Figure, cost, median_ratio
+from benchmarks.measuring import Figure, cost
 from biblift.querying.tokens import with_prefixes
 from tests import invented
 from tests.servers import oxigraph_server
 from tests.serving.running import BROWSER, serving
 from tests.support import BIBLIFT, SHARED
 
-ROUNDS = 5
-LOAD_ROUNDS = 3
+ROUNDS = 3
 CLIENTS = 16
-CROWD_SECONDS = 60
-SAMPLES = 500
+CROWD_SECONDS = 30
+SAMPLES = 300
 QUERIES = {
     "ask": "ASK {{ <{0}> a dblp:Publication }}",
     "statements": "SELECT ?p ?o {{ <{0}> ?p ?o }}",
@@ -68,21 +66,25 @@ PAGES = {
     "an institution": f"/describe?iri={UNIVERSITY}",
     "a year": "/browse?year=2020",
     "all publications, last page": "/browse?list=999999",
-    "filtered: a year's articles": "/browse?year=2020&type=dblp:Article",
-    "filtered: ten years' articles, last page": "/browse?type=Article&year=2010-2019&list=999999",
-    "filtered: a person, some years": f"{PROLIFIC}?year=2010-2020&genre=review",
-    "filtered: an institution": f"/describe?iri={UNIVERSITY}&year=2020&type=dblp:Article",
-    "filtered: without its units": f"/describe?iri={UNIVERSITY}&year=2010-2020&units=no",
-    "filtered: a table of contents, last page": (
+    "all people": "/browse?type=dblp:Creator",
+    "query": "/query",
+}
+FILTERED = {
+    "a year's articles": "/browse?year=2020&type=dblp:Article",
+    "ten years' articles, last page": "/browse?type=Article&year=2010-2019&list=999999",
+    "a person, some years": f"{PROLIFIC}?year=2010-2020&genre=review",
+    "an institution": f"/describe?iri={UNIVERSITY}&year=2020&type=dblp:Article",
+    "without its units": f"/describe?iri={UNIVERSITY}&year=2010-2020&units=no",
+    "a table of contents, last page": (
         f"/db/journals/{invented.issn(1)}/1?year=2010-2019&papers=999999"
     ),
-    "filtered: citing works": "/rec/doi/10.5555/w0?year=2020&type=dblp:Article",
-    "all people": "/browse?type=dblp:Creator",
-    "search, a word of every title": "/search?q=study",
-    "search, beginnings of common words": "/search?q=stu+gar",
-    "search, a common name": "/search?q=Lu+Lu",
-    "search, author, year and title": "/search?q=example+2020+gardens",
-    "query": "/query",
+    "citing works": "/rec/doi/10.5555/w0?year=2020&type=dblp:Article",
+}
+SEARCHES = {
+    "a word of every title": "/search?q=study",
+    "beginnings of common words": "/search?q=stu+gar",
+    "a common name": "/search?q=Lu+Lu",
+    "author, year and title": "/search?q=example+2020+gardens",
 }
 
 _WORDS = ("Gardens", "Roots", "Stems", "Leaves", "Seeds", "Weeds", "Ferns")
@@ -92,7 +94,7 @@ _BULK_LOAD = "import sys, pyoxigraph; pyoxigraph.Store(sys.argv[1]).bulk_load(pa
 def figures(folder, records=SHARED / "data" / "records", seconds=CROWD_SECONDS, sizes=SIZES):
     graph, ours, theirs = folder / "graph.nt", folder / "ours", folder / "theirs"
     triples = biblift.export(records, graph, options=biblift.Options(jobs=None)).triples
-    yield _load(graph, triples, ours, theirs, LOAD_ROUNDS)
+    yield _load(graph, triples, ours, theirs)
 
     Store(theirs).optimize()
     some = f"SELECT ?p ?title {{ ?p dblp:title ?title ; dblp:doi ?doi }} LIMIT {SAMPLES}"
@@ -103,7 +105,7 @@ def figures(folder, records=SHARED / "data" / "records", seconds=CROWD_SECONDS, 
     kind, (own, other) = max(latency.items(), key=lambda each: each[1][0] / each[1][1])
     detail = f"the worst of {len(latency)} queries ({kind}): {own:.2f} against {other:.2f} ms"
     yield Figure("Latency, against `oxigraph serve`", own / other, detail)
-    detail = f"{statuses.total():,} requests in {2 * seconds} s"
+    detail = f"{statuses.total():,} requests in {seconds} s"
     errors = statuses.total() - statuses[200]
     yield Figure(f"Errors under {CLIENTS} clients", errors, detail, unit="")
     detail = f"{late:.0f} against {early:.0f} MiB"
@@ -112,26 +114,42 @@ def figures(folder, records=SHARED / "data" / "records", seconds=CROWD_SECONDS, 
 
 
 def growth(folder, sizes):
-    few, many, graph = folder / "few", folder / "many", folder / "invented.nt"
-    write_invented(sizes[0], graph)
-    cost([*BIBLIFT, "load", graph, "--store", few])
-    loaded = _load(graph, write_invented(sizes[1], graph), many, folder / "bulk", rounds=1)
-    yield loaded._replace(name=f"`load` of {sizes[1]:,} works, against the bulk load")
-    yield from page_costs(few, many, sizes)
+    graph, stores = folder / "invented.nt", (folder / "few", folder / "many")
+    loads = []
+    for size, store in zip(sizes, stores, strict=True):
+        write_invented(size, graph)
+        loads.append(cost([*BIBLIFT, "load", graph, "--store", store]))
+    few, many = loads
+    label = f"at {sizes[1]:,} works against {sizes[0]:,}"
+    detail = (
+        f"{many.cpu:.1f} against {few.cpu:.1f} CPU s,"
+        f" {many.mebibytes:,.0f} against {few.mebibytes:,.0f} MiB"
+    )
+    yield Figure(f"`load` {label}", many.cpu / few.cpu, detail)
+    with serving("--store", stores[0]) as small, serving("--store", stores[1]) as large:
+        for group, pages in {
+            "Pages": PAGES,
+            "Filtered pages": FILTERED,
+            "Search": SEARCHES,
+        }.items():
+            costs = {name: _page_costs(path, small, large) for name, path in pages.items()}
+            name, (before, after) = max(costs.items(), key=lambda each: each[1][1] / each[1][0])
+            detail = f"the worst of {len(pages)} ({name}): {after:.0f} against {before:.0f} CPU ms"
+            yield Figure(f"{group} {label}", after / before, detail)
 
 
 def write_invented(size, graph):
     with graph.with_suffix(".jsonl").open("w") as records:
         records.writelines(json.dumps(_invented(number)) + "\n" for number in range(size))
-    options = biblift.Options(match="none")
-    triples = biblift.export(graph.with_suffix(".jsonl"), graph, options=options).triples
+    # Only the store is measured, so the quickest export will do.
+    options = biblift.Options(match="none", jobs=None)
+    biblift.export(graph.with_suffix(".jsonl"), graph, options=options)
     more = [f"<{INSTITUTE}> <https://schema.org/parentOrganization> <{UNIVERSITY}> .\n"]
     for number in range(0, size, 7):
         genre = "review" if number % 11 else "erratum"
         more.append(f'<{invented.work(f"w{number}")}> <https://schema.org/genre> "{genre}" .\n')
     with graph.open("a") as out:
         out.writelines(more)
-    return triples + len(more)
 
 
 def _invented(number):
@@ -155,17 +173,9 @@ def _invented(number):
     )
 
 
-def page_costs(few, many, sizes):
-    with serving("--store", few) as small, serving("--store", many) as large:
-        for name, path in PAGES.items():
-            turns = [
-                [_viewed(server, path) for server in (small, large)] for _ in range(1 + ROUNDS)
-            ]
-            before, after = map(median, zip(*turns[1:], strict=True))
-            detail = f"{after:.0f} against {before:.0f} CPU ms"
-            yield Figure(
-                f"At {sizes[1]:,} works against {sizes[0]:,}: {name}", after / before, detail
-            )
+def _page_costs(path, *servers):
+    _warming, *turns = ([_viewed(server, path) for server in servers] for _ in range(1 + ROUNDS))
+    return [median(each) for each in zip(*turns, strict=True)]
 
 
 def _viewed(server, path):
@@ -183,22 +193,14 @@ def _viewed(server, path):
     return spent / views
 
 
-def _load(graph, triples, ours, theirs, rounds):
-    loads, bulks = [], []
-    for _ in range(rounds):
-        for store in (ours, theirs):
-            shutil.rmtree(store, ignore_errors=True)
-        loads.append(cost([*BIBLIFT, "load", graph, "--store", ours]))
-        bulks.append(cost([sys.executable, "-c", _BULK_LOAD, theirs, graph]))
-    ratio = median_ratio([each.wall for each in loads], [each.wall for each in bulks])
-    load, bulk = (
-        sorted(costs, key=attrgetter("wall"))[len(costs) // 2] for costs in (loads, bulks)
-    )
+def _load(graph, triples, ours, theirs):
+    load = cost([*BIBLIFT, "load", graph, "--store", ours])
+    bulk = cost([sys.executable, "-c", _BULK_LOAD, theirs, graph])
     detail = (
         f"{triples:,} triples: {load.wall:.1f} against {bulk.wall:.1f} s, {load.cpu:.1f} against"
         f" {bulk.cpu:.1f} CPU s, {load.mebibytes:,.0f} against {bulk.mebibytes:,.0f} MiB"
     )
-    return Figure("`load`, against pyoxigraph's bulk load", ratio, detail)
+    return Figure("`load`, against pyoxigraph's bulk load", load.wall / bulk.wall, detail)
 
 
 def _connect(url):
@@ -238,7 +240,7 @@ def _latency(endpoints, works):
 
 
 def _crowd(server, works, seconds):
-    deadline = time.monotonic() + 2 * seconds
+    deadline = time.monotonic() + seconds
     queries = [f"/sparql{_query(each, work)}" for each in QUERIES.values() for work in works]
     pages = [f"/describe?{urlencode({'iri': work})}" for work in works]
     pages += [f"/search?{urlencode({'q': title[:20]})}" for title in works.values()]
@@ -258,7 +260,7 @@ def _crowd(server, works, seconds):
         running = [clients.submit(client, seed) for seed in range(CLIENTS)]
         while time.monotonic() < deadline:
             memory.append(_mebibytes(psutil.Process(server.process.pid)))
-            time.sleep(seconds / 60)
+            time.sleep(seconds / 120)
     statuses = sum((each.result() for each in running), Counter())
     memory = memory[len(memory) // 2 :]
     quarter = max(1, len(memory) // 4)
