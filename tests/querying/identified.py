@@ -34,6 +34,8 @@ _TURTLE = """
 :d1 dblp:signaturePublication :draft ; dblp:signatureInstitution :uni .
 :ada owl:sameAs :former_ada . :first owl:sameAs :former_first . :uni owl:sameAs :former_uni .
 :first schema:interactionStatistic [ schema:userInteractionCount 40 ] .
+:early schema:interactionStatistic [ schema:userInteractionCount 7 ] .
+:second schema:interactionStatistic [ schema:userInteractionCount 1 ] .
 :dept schema:name "Dept. 1" .
 :far schema:name "Room 1, Far Lab, Faraway" .
 :uni dblp:primaryInstitutionName "Uni" ; dblp:institutionName "Uni", "U. of Example" ;
@@ -48,22 +50,22 @@ _ADA, _FIRST = {"person": ["Ada"]}, {"work": ["urn:first"]}
 WITH_PREPRINTS = {
     "papers-of": (_ADA, ["2021 Lone  lone", "2020 Second J second", "2019 First J first"]),
     "coauthors": (_ADA, ["Bo 1 bo true"]),
-    "cited-coauthors": (_ADA, ["Bo 2 bo true"]),
+    "cited-coauthors": (_ADA, ["Bo 2 40 bo true"]),
     "top-authors": ({}, ["Ada 2 ada false", "Bo 1 bo true"]),
     "venue-authors": ({"venue": ["J", "CoRR"]}, ["Ada 2 ada false", "Bo 1 bo true"]),
     "papers-in": ({"venue": ["J", "CoRR"]}, ["2020 Second second", "2019 First first"]),
     "papers-per-year": ({}, ["2019 1", "2020 1", "2021 2"]),
     "papers-per-venue": ({}, ["J 2019 1", "J 2020 1"]),
     "preprints": ({}, ["2021 Third third Draft draft", "2019 First first Early early"]),
-    "most-cited": ({}, ["First 2 40 first", "Second 2  second"]),
+    "most-cited": ({}, ["First 2 40 first", "Second 2 1 second"]),
     "missing-works": ({}, [f"{_X} 2", "W1 2"]),
     "citing": (_FIRST, ["2021 2 Third third", "2020 1 Second second"]),
     "co-citation": (_FIRST, [f" 2 {_X}", " 2 W1", "Second 1 second"]),
     "references": ({"work": ["urn:second"]}, ["First 1 first", f" 1 {_X}", " 1 W1"]),
     # The DOI and the id may be one work, so they count as one.
     "related": ({"work": ["urn:third"]}, ["Second 2 second", "Lone 1 lone"]),
-    "h-index": ({}, ["Ada 2 ada false", "Bo 1 bo true"]),
-    "self-citation": ({}, ["Ada 1 4 ada false", "Bo 0 2 bo true"]),
+    "h-index": ({}, ["Ada 2 1 ada false", "Bo 1 1 bo true"]),
+    "self-citation": ({}, ["Ada 1 4 41 ada false", "Bo 0 2 40 bo true"]),
     "top-institutions": ({}, ["Uni 3 Chile uni", "Tech 1 Peru tech"]),
     "partners": ({"organisation": ["U. of Example"]}, ["Tech 1 tech"]),
     "papers-per-country": ({}, ["Chile 3", "Peru 1"]),
