@@ -78,3 +78,13 @@ def test_a_frame_has_plain_names_and_native_values(library):
     assert frame.isna().sum().tolist() == [1, 0, 0, 1, 0, 2]
     empty = biblift.to_frame(biblift.query("SELECT ?p { ?p a dblp:Book }", store=library))
     assert (list(empty.columns), len(empty)) == (["p"], 0)
+
+
+def test_graphml_keeps_text_as_text_and_finds_a_type_for_mixed_values(library):
+    query = r"""SELECT * { VALUES (?source ?target ?source_label ?size ?mixed) {
+        ("a\"<" "b" "</data>&\u0001" 1 1) ("b" "c" UNDEF 0.5 "x") ("d" UNDEF "e" 2 2) } }"""
+    done = run("query", query, "--store", library, "--format", "graphml")
+    network = networkx.parse_graphml(done.stdout)
+    assert dict(network.nodes(data="label")) == {'a"<': "</data>&\ufffd", "b": None, "c": None}
+    values = [(each["size"], each["mixed"]) for *_, each in network.edges(data=True)]
+    assert values == [(1.0, "1"), (0.5, "x")]

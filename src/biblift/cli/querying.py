@@ -127,7 +127,7 @@ def query_command(
     written = {"table": "tsv", "json": "jsonld" if is_graph else "json"}.get(format, format)
     with answered(text, name, written, target, say) as answer:
         if format == "table":
-            from biblift.querying.formats import print_table
+            from biblift.querying.terminal import print_table
 
             print_table(answer, sys.stdout)
         else:

@@ -5,9 +5,8 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
-from pathlib import Path
-from typing import IO, TextIO
+from itertools import chain
+from typing import IO
 
 from pyoxigraph import (
     Literal,
@@ -17,7 +16,6 @@ from pyoxigraph import (
     QuerySolutions,
     RdfFormat,
     Variable,
-    parse_query_results,
     serialize,
 )
 from pyoxigraph import QuadParser as Parsed
@@ -50,10 +48,6 @@ _READERS: dict[str, Callable[[str], int | float | bool]] = {
     **{XSD + name: int for name in ("integer", "int", "long", "nonNegativeInteger", "gYear")},
     XSD + "boolean": {"true": True, "1": True, "false": False, "0": False}.__getitem__,
 }
-
-_BLOCK_ROWS = 1000
-_UNLIMITED = 10_000
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def write_answer(answer: Answer, format: str, out: IO[bytes]) -> None:
@@ -134,34 +128,3 @@ def plain(term: object) -> str:
 def is_number(term: object) -> bool:
     """Whether a term belongs in a column that is aligned to the right."""
     return isinstance(term, Literal) and term.datatype.value in _NUMBERS
-
-
-def print_table(tsv: Path, out: TextIO) -> None:
-    """Print SPARQL results. A long answer comes in blocks, as a table is laid out whole."""
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    answer = parse_query_results(path=tsv, format=QueryResultsFormat.TSV)
-    if isinstance(answer, QueryBoolean):
-        print("true" if answer else "false", file=out)
-        return
-    console = Console(file=out, width=None if out.isatty() else _UNLIMITED)
-    count = 0
-    while (rows := [tuple(row) for row in islice(answer, _BLOCK_ROWS)]) or not count:
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        for index, variable in enumerate(answer.variables):
-            numbers = bool(rows) and all(is_number(row[index]) for row in rows)
-            table.add_column(
-                variable.value, justify="right" if numbers else "left", overflow="fold"
-            )
-        for row in rows:
-            table.add_row(*(Text(_CONTROLS.sub("\ufffd", plain(term))) for term in row))
-        with console.capture() as captured:
-            console.print(table)
-        print(captured.get(), file=out)
-        count += len(rows)
-        if not rows:
-            break
-    print(f"{count:,} {'row' if count == 1 else 'rows'}", file=out)
