@@ -15,6 +15,9 @@ from biblift.model.works import Work
 from biblift.rdf.terms import encode_path, literal
 from biblift.spelling import fold
 
+VOLUME_FOLDERS = ("rec/conf/", "rec/books/")
+"""Under the base, where the volumes are that are made up from their parts."""
+
 _WORDS = re.compile(r"[^\W_]+")
 _ASCII_WORDS = bytes(
     ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256)
@@ -142,6 +145,11 @@ def stream_term(base: str, key: VenueKey) -> str:
 
 def volume_term(base: str, key: VenueKey) -> str:
     return f"<{base}rec/{key}>"
+
+
+def is_made_up(base: str, term: str) -> bool:
+    """Whether a term is that of a volume which neither a record nor dblp describes."""
+    return term.startswith(f"<{base}") and term.startswith(VOLUME_FOLDERS, len(base) + 1)
 
 
 def toc_term(base: str, path: str) -> str:

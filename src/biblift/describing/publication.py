@@ -10,6 +10,7 @@ from biblift.describing.venues import locate, name_editors, place_as_in_dblp, pl
 from biblift.iris import (
     cited_terms,
     doi_term,
+    is_made_up,
     key_term,
     web_term,
     work_stem,
@@ -68,13 +69,10 @@ def describe(work: Work, links: Links, base: str) -> Described:
     if work.creators:
         sign(made, work, links, stem, year, base)
     node |= placement.statements
-    if (
-        VOLUME_EDITORS in facts
-        and placement.volume
-        and _is_made_up(links.venue, base)
-        and not work.dblp
-    ):
-        name_editors(made, placement.volume, facts[VOLUME_EDITORS], base)
+    if VOLUME_EDITORS in facts and placement.volume and not work.dblp:
+        volume = links.venue.volume
+        if volume and not volume.types and is_made_up(base, volume.term):
+            name_editors(made, placement.volume, facts[VOLUME_EDITORS], base)
     locate(node, work, links.venue, year, base)
     if event_year and kind == INPROCEEDINGS:
         node["dblp:yearOfEvent"] = facts.get("dblp:yearOfEvent") or [year_term(event_year)]
@@ -101,12 +99,6 @@ def describe(work: Work, links: Links, base: str) -> Described:
     if work.dblp or kind in WHOLES:
         made.mentions.append(own_record(subject))
     return made
-
-
-def _is_made_up(links: VenueLinks, base: str) -> bool:
-    """Whether a work's volume is one that neither a record nor dblp describes."""
-    volume = links.volume
-    return volume is not None and not volume.types and volume.term.startswith(f"<{base}")
 
 
 def _identify(made: Described, work: Work, stem: str) -> None:

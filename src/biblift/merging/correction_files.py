@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from pyoxigraph import NamedNode
 
 from biblift.errors import UsageError, did_you_mean
+from biblift.iris import VOLUME_FOLDERS
 from biblift.mapping.functions.identifiers import doi, issn
 from biblift.merging.correctable import (
     CREATOR_FIELDS,
@@ -37,8 +38,7 @@ _FORMS = {
 _ENTRY_KEYS = {*_FORMS, *(key for keys in _FORMS.values() for key in keys), "why"}
 _ORDINAL = re.compile(r"[1-9][0-9]{0,8}")
 _FOLDERS = {
-    "rec/conf/": "venues",
-    "rec/books/": "venues",
+    **dict.fromkeys(VOLUME_FOLDERS, "venues"),
     "streams/": "venues",
     "rec/": "works",
     "inst/": "institutions",

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from biblift.errors import counted
+from biblift.iris import VOLUME_FOLDERS
 from biblift.pushing.triples import Line, terms_of
 from biblift.rdf.terms import term_of, text_of
 
@@ -16,8 +17,8 @@ _NAMING = {
 }
 # A volume that is known only from its papers is no work, even with their editors' signatures.
 _OF_A_WORK = re.compile(
-    rb"\S+ <\S+#(?:wasDerivedFrom> |hasSignature> (?!\S+/rec/(?:conf|books)/\S+#e)"
-    rb"|bibtexType> (?!\S+#(?:Proceedings|Book)>))"
+    rb"\S+ <\S+#(?:wasDerivedFrom> |hasSignature> (?!\S+/(?:%b)\S+#e)"
+    rb"|bibtexType> (?!\S+#(?:Proceedings|Book)>))" % "|".join(VOLUME_FOLDERS).encode()
 )
 
 

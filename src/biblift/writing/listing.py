@@ -11,6 +11,7 @@ import orjson
 
 from biblift.errors import ServiceError
 from biblift.files.database import open_scratch
+from biblift.iris import is_made_up
 from biblift.rdf.terms import PREFIXES, term_of, text_of
 from biblift.writing.bibliography import write_list
 from biblift.writing.entries import READ, Statements
@@ -57,13 +58,12 @@ def _rows(parts: Iterable[Path], base: str) -> Iterator[tuple[str, bytes, bool, 
                 year = node.get("dblp:yearOfPublication", [""])[0]
                 title = node.get("dblp:title", [""])[0].casefold()
                 iri = text_of(subject)
-                yield iri, orjson.dumps(node), _is_work(iri, node, base), year, title
+                yield iri, orjson.dumps(node), _is_work(subject, node, base), year, title
 
 
-def _is_work(iri: str, node: Statements, base: str) -> bool:
+def _is_work(term: str, node: Statements, base: str) -> bool:
     """A volume that is known only from its papers is none."""
-    is_made_up = iri.startswith((f"{base}rec/conf/", f"{base}rec/books/"))
-    is_signed = "dblp:hasSignature" in node and not is_made_up
+    is_signed = "dblp:hasSignature" in node and not is_made_up(base, term)
     has_own_record = "prov:wasDerivedFrom" in node or is_signed
     is_volume = _EDITORSHIP in node.get("rdf:type", ())
     return "dblp:bibtexType" in node and (has_own_record or not is_volume)

@@ -13,6 +13,7 @@ from biblift.matching.verdicts import Verdicts
 from biblift.merging.corrections import Corrections, Named
 from biblift.merging.venues.tables import comparable_title
 from biblift.model.rows import Row
+from biblift.model.venues import VenueKey
 
 _LONGEST_NUMBER = len("urn:isbn:978-0-306-40615-7")
 _IDENTIFIERS = ("ISSN", "ISBN", "acronym")
@@ -24,6 +25,9 @@ class Account(Protocol):
         """What it is an account of, in the plural."""
 
     def side(self) -> Side: ...
+
+    def handles(self) -> list[str]:
+        """The ways in which a correction may name it, the most telling first."""
 
 
 M = TypeVar("M", bound=Account)
@@ -174,6 +178,37 @@ class Groups(Generic[M]):
 
     def is_corrected(self, group: int) -> bool:
         return not self.corrected.isdisjoint(self._clusters.items(group))
+
+
+class Keys(NamedTuple):
+    """The keys of a block's groups, and the folder under the base in which they make IRIs."""
+
+    folder: str
+    of: dict[int, VenueKey]
+
+    def handles(self, group: int, members: Iterable[Account]) -> list[str]:
+        """Those of some members of a group. An IRI names only the group that has it."""
+        key = self.of.get(group)
+        others = {f"{self.folder}/{each}" for each in self.of.values() if each != key}
+        handles = [handle for each in members for handle in each.handles() if handle not in others]
+        return [*handles, f"{self.folder}/{key}"]
+
+
+def settle(
+    groups: Groups[M],
+    doubts: Iterable[Doubt],
+    answers: Answers,
+    keys_for: Callable[[dict[int, list[M]]], Keys],
+) -> tuple[Groups[M], Keys, Outcome]:
+    """The groups as the verdicts leave them, their keys, and an outcome with the decisions."""
+    keys = keys_for(groups.listed())
+    if not answers.verdicts:
+        return groups, keys, Outcome(rows=[*groups.decisions(doubts)])
+    # An IRI in a correction means the venue that has it without corrections.
+    members = enumerate(groups.members)
+    handles = [keys.handles(groups.first(place), [account]) for place, account in members]
+    groups, decisions = groups.overruled(doubts, answers, handles)
+    return groups, keys_for(groups.listed()), Outcome(rows=[*decisions])
 
 
 def free_key(candidates: Sequence[str], taken: set[str]) -> str:

@@ -83,7 +83,6 @@ class Account:
         return f"{self.stream.keys[0]}-{slug(words)[:_LONGEST_SUFFIX].rstrip('-') or 'other'}"
 
     def handles(self) -> list[str]:
-        """The ways in which a correction may name it, the most telling first."""
         stream = self.stream
         texts = (stream.title, (stream.title or "").rpartition(" (")[0], stream.name)
         paths = (self.key_of_namesake, *self.keys)

@@ -1,6 +1,7 @@
 """The streams of a block of accounts, with their keys, names and aliases."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
 
@@ -9,7 +10,7 @@ from biblift.merging.venues.tables import comparable_title
 from biblift.model.rows import Alias, Basis, Holder
 from biblift.model.venues import StreamLink, VenueKey
 from biblift.resolving.venues.claims import StreamClaim
-from biblift.resolving.venues.groups import Answers, Groups, Outcome, free_key, only
+from biblift.resolving.venues.groups import Answers, Groups, Keys, Outcome, free_key, only, settle
 from biblift.resolving.venues.stream_accounts import Account, seniority
 from biblift.resolving.venues.stream_rules import join
 from biblift.resolving.venues.subjects import are_related, subject_of
@@ -39,36 +40,25 @@ def decide_streams(
     claims: list[StreamClaim], answers: Answers, held: Lookup[str], base: str, *, keep_iris: bool
 ) -> Outcome:
     """The streams of one block. `held` has the titles that conferences' terms were given to."""
-    outcome, first = Outcome(), claims[0]
+    first = claims[0]
     is_alone = len(claims) == 1 and not (answers or first.dblp or first.dblp_name)
     if is_alone and first.stream.kind != "Conference":
         term, *others = (stream_term(base, key) for key in first.stream.keys)
         return Outcome([], [Alias(other, term) for other in others])
     groups = Groups(sorted(_accounts(claims), key=Account.order))
     doubts = [] if is_alone else join(groups)
-    keys = _keys(groups.listed(), held, base)
-    if answers.verdicts:
-        # An IRI in a correction means the stream that has it without corrections.
-        handles = [
-            _handles([account], keys[groups.first(place)], keys)
-            for place, account in enumerate(groups.members)
-        ]
-        groups, decisions = groups.overruled(doubts, answers, handles)
-        outcome.rows += decisions
-        keys = _keys(groups.listed(), held, base)
-    else:
-        outcome.rows += groups.decisions(doubts)
+    groups, keys, outcome = settle(groups, doubts, answers, partial(_keys, held=held, base=base))
 
     for group, members in groups.listed().items():
-        key = keys[group]
-        name = answers.name(_handles(members, key, keys)) if answers else None
+        key = keys.of[group]
+        name = answers.name(keys.handles(group, members)) if answers else None
         link = _link(members, key, name, base, keep_iris=keep_iris)
         if not is_alone or key != first.stream.keys[0]:
             outcome.links += [(each.claims[0].key, link) for each in members]
         if titled := [each for each in members if _tells(each, key)]:
             outcome.rows.append(Holder(stream_term(base, key), titled[0].stream.title or ""))
         # Any of its ISSNs may have been the smallest that an earlier run knew.
-        former = {own for each in members for own in each.keys}.difference(keys.values())
+        former = {own for each in members for own in each.keys}.difference(keys.of.values())
         basis = Basis.CORRECTION if groups.is_corrected(group) else Basis.DECISION
         outcome.rows += [
             Alias(stream_term(base, own), link.term, basis)
@@ -85,13 +75,7 @@ def _accounts(claims: list[StreamClaim]) -> Iterator[Account]:
         yield Account(own, own[0].stream, own[0].rank)
 
 
-def _handles(members: list[Account], key: str, keys: dict[int, VenueKey]) -> list[str]:
-    others = {f"streams/{each}" for each in keys.values() if each != key}
-    handles = [handle for each in members for handle in each.handles() if handle not in others]
-    return [*handles, f"streams/{key}"]
-
-
-def _keys(listed: dict[int, list[Account]], held: Lookup[str], base: str) -> dict[int, VenueKey]:
+def _keys(listed: dict[int, list[Account]], held: Lookup[str], base: str) -> Keys:
     """The smallest ISSN, else the key of the best account."""
 
     def candidates(members: list[Account]) -> list[str]:
@@ -107,10 +91,8 @@ def _keys(listed: dict[int, list[Account]], held: Lookup[str], base: str) -> dic
         return choices, min(map(seniority, _explaining(members, members[0])))
 
     taken: set[str] = set()
-    return {
-        group: VenueKey(free_key(candidates(listed[group]), taken))
-        for group in sorted(listed, key=order)
-    }
+    groups = sorted(listed, key=order)
+    return Keys("streams", {x: VenueKey(free_key(candidates(listed[x]), taken)) for x in groups})
 
 
 def _explaining(members: list[Account], best: Account) -> list[Account]:

@@ -17,7 +17,16 @@ from biblift.merging.venues.tables import comparable_title
 from biblift.model.rows import Alias, Basis, WorkAlias
 from biblift.model.venues import StreamLink, Venue, VenueKey, Volume, VolumeLink
 from biblift.resolving.venues.claims import VolumeClaim, stream_account
-from biblift.resolving.venues.groups import Answers, Doubt, Groups, Outcome, free_key, only
+from biblift.resolving.venues.groups import (
+    Answers,
+    Doubt,
+    Groups,
+    Keys,
+    Outcome,
+    free_key,
+    only,
+    settle,
+)
 from biblift.tables.lookup import Lookup
 
 _PART = re.compile(r"(?i)\b(?:vol(?:ume)?|part|band|tome)\b\.? ?([0-9]+|[IVX]+|[A-Z])\b")
@@ -92,7 +101,6 @@ class _Account:
         return not self.part and not any(map(str.isdigit, "".join(self.words)))
 
     def handles(self) -> list[str]:
-        """The ways in which a correction may name it, the most telling first."""
         volume = self.volume
         dated = [f"{volume.key}/{self.year}"] if volume.keys else []
         paths = [f"rec/{key}" for key in (volume.title_key, *dated, *volume.keys) if key]
@@ -138,47 +146,28 @@ def decide_volumes(
     claims: list[VolumeClaim], answers: Answers, editions: Editions, base: str, *, keep_iris: bool
 ) -> Outcome:
     """The volumes of one block."""
-    outcome = Outcome()
     if len(claims) == 1 and not (answers or claims[0].dblp):
-        return outcome
+        return Outcome()
     ranked = sorted(claims, key=lambda claim: (claim.key, claim.venue.rank))
     accounts = [_account(list(own), editions) for _, own in groupby(ranked, attrgetter("key"))]
     groups = Groups(sorted(accounts, key=_Account.order))
-    doubts = _join(groups)
-    keys = _keys(groups.listed())
-    if answers.verdicts:
-        # An IRI in a correction means the volume that has it without corrections.
-        handles = [
-            _handles([account], keys.get(groups.first(place)), keys)
-            for place, account in enumerate(groups.members)
-        ]
-        groups, decisions = groups.overruled(doubts, answers, handles)
-        outcome.rows += decisions
-        keys = _keys(groups.listed())
-    else:
-        outcome.rows += groups.decisions(doubts)
+    groups, keys, outcome = settle(groups, _join(groups), answers, _keys)
 
     listed = groups.listed()
-    for group, key in keys.items():
+    for group, key in keys.of.items():
         members = listed[group]
         link, work = _link(members, key, base, keep_iris=keep_iris)
         if answers:
-            link = replace(link, title=answers.name(_handles(members, key, keys)))
+            link = replace(link, title=answers.name(keys.handles(group, members)))
         parts = [each for each in members if not each.record]
         outcome.links += [(each.claims[0].key, link) for each in parts]
-        taken = {each for each in keys.values() if each != key or not work}
+        taken = {each for each in keys.of.values() if each != key or not work}
         basis = Basis.CORRECTION if groups.is_corrected(group) else Basis.DECISION
         for former in {each.volume.key for each in parts} - taken:
             term = volume_term(base, former)
             outcome.rows.append(Alias(term, link.term, basis))
             outcome.rows += [WorkAlias(work, term)] if work else ()
     return outcome
-
-
-def _handles(members: list[_Account], key: str | None, keys: dict[int, VenueKey]) -> list[str]:
-    others = {f"rec/{each}" for each in keys.values() if each != key}
-    handles = [handle for each in members for handle in each.handles() if handle not in others]
-    return [*handles, f"rec/{key}"]
 
 
 def _join(groups: Groups[_Account]) -> list[Doubt]:
@@ -235,7 +224,7 @@ def _join_unless_in_dblp(groups: Groups[_Account], found: list[int], cause: str)
         groups.join_all(found, cause)
 
 
-def _keys(listed: dict[int, list[_Account]]) -> dict[int, VenueKey]:
+def _keys(listed: dict[int, list[_Account]]) -> Keys:
     """For each group that has parts: its smallest ISBN, else the key of its best title."""
     keys, taken = {}, set[str]()
     for group, members in sorted(listed.items(), key=lambda each: bool(each[1][0].record)):
@@ -243,7 +232,7 @@ def _keys(listed: dict[int, list[_Account]]) -> dict[int, VenueKey]:
             isbns = [key for each in parts for key in each.volume.keys]
             key = min(isbns) if isbns else min(parts, key=attrgetter("is_vague")).volume.key
             keys[group] = VenueKey(free_key([key, f"{key}/{slug(parts[0].year or '')}"], taken))
-    return keys
+    return Keys("rec", keys)
 
 
 def _link(
