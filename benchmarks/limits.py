@@ -101,7 +101,7 @@ def array(folder):
         file.write(b"]")
     ended = capped(folder, "input")
     assert ended.status == 0, ended.message
-    assert f"\n{count:,} records read" in ended.message
+    assert f"\n{count:,} records read" in f"\n{ended.message}"
     name = f"Memory to export one JSON array of {(folder / 'input').stat().st_size / 1e9:.1f} GB"
     detail = f"{count:,} records in {ended.wall:.0f} s"
     return Figure(name, ended.mebibytes, detail, unit=" MiB")
