@@ -13,6 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.invented import issn, orcid
 from tests.serving.curated import INFERRED, LU_LUS, ROR
+from tests.serving.running import serving
 from tests.serving.society import AT_SOCIETY, COLLEGE, PAPERS, SOCIETY
 from tests.store.library import ADA, BASE, NOTES, SCRIPT
 
@@ -409,7 +410,22 @@ def test_from_the_home_page_to_what_was_added_and_a_persons_feed(browser, dated,
         expect(page.locator(".title")).to_have_count(NOTES + 4 - 50)
         assert feed_title() == "Recently added"
         submit(link(page, "Ada Example").first)
+        expect(link(page, "Atom feed")).to_be_in_viewport()
         assert feed_title() == "Ada Example: recently added"
+
+
+def test_many_values_of_a_fact_are_folded_and_none_is_lost(browser, tmp_path):
+    names = [f"Name {n}" for n in range(9)]
+    (tmp_path / "names.ttl").write_text(
+        f"PREFIX dblp: <https://dblp.org/rdf/schema#> <{ROR}> a dblp:Institution ;"
+        f" dblp:institutionName {', '.join(map(repr, names))} ."
+    )
+    with serving(tmp_path / "names.ttl") as server, _tab(browser, server) as page:
+        page.goto(f"/describe?iri={ROR}")
+        facts = page.locator(".facts")
+        assert re.findall(r"Name \d", facts.inner_text()) == names[:5]
+        facts.get_by_text("and 4 more").click()
+        assert re.findall(r"Name \d", facts.inner_text()) == names
 
 
 def test_a_long_list_is_sorted_and_has_a_first_and_a_last_page(page):

@@ -138,6 +138,12 @@ def test_a_full_build_is_asked_for_when_it_is_needed_or_better(store, tmp_path):
     assert refuses(store)
 
 
+def test_differences_add_up_until_a_full_build_is_due(store, tmp_path):
+    old, new = tmp_path / "old.nt", numbered(tmp_path / "many.nt", 12_000)
+    assert change_store(store, tmp_path / "grown", BASE, old, new)
+    assert not change_store(tmp_path / "grown", tmp_path / "shrunk", BASE, new, old)
+
+
 def added(site):
     additions = Snapshot(site).additions.all()
     return [(work.value.removeprefix(BASE), time) for work, time in additions.read(0, 9)]

@@ -23,7 +23,11 @@ from biblift.store.snapshot import ADDITIONS, CATALOGUE, GRAPH, PAIRS, SUMMARY, 
 
 _CHANGES = "changes.json"
 _MOST_PILED_UP = 0.1
-"""The share of a graph's triples that may have been added or removed since it was built."""
+"""The share of a graph's triples that may have been added or removed since it was built.
+
+RocksDB merges the differences as they come, so joins take a quarter longer after one change and a
+third longer at this limit. It never drops the text of what was removed: only a full build does.
+"""
 _FEW_TRIPLES = 20_000
 """So many differences are never too many."""
 _MOST_BYTES = 40 * 2**20
