@@ -271,13 +271,13 @@ def _anchored(signers: list[Signer]) -> list[Profile]:
 
 
 def _identified_since(profiles: Iterable[Profile]) -> dict[Name, list[int]]:
-    """By name: the year in which each person of that name first signs with an identifier."""
+    """By name: the years in which its two earliest bearers first sign with an identifier."""
     years: dict[Name, list[int]] = {}
     for profile in profiles:
         for name in profile.names if profile.marks else ():
             identified = [each for each in profile.signers if each.identity]
             years.setdefault(name, []).append(_first_year(identified))
-    return years
+    return {name: sorted(each)[:2] for name, each in years.items()}
 
 
 def _first_year(signers: list[Signer]) -> int:
