@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from functools import cache
 from typing import IO
-from xml.sax.saxutils import escape, quoteattr
 
 from pyoxigraph import QuerySolutions
 
@@ -14,6 +13,7 @@ from biblift.querying.formats import Answer, native, plain
 _ENDS = ("source", "target")
 _UNDIRECTED = re.compile(r"^#\s*undirected\s*$", re.MULTILINE)
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_RESERVED = re.compile(r'[&<>"\t\n\r]')
 _TYPES: dict[type, str] = {bool: "boolean", int: "long", float: "double", str: "string"}
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
@@ -30,7 +30,7 @@ def write_graphml(answer: Answer, query: str, out: IO[bytes]) -> None:
         raise UsageError("GraphML needs a query that selects ?source and ?target")
     ends = [columns.index(end) for end in _ENDS]
     further = [(at, *_owner(name)) for at, name in enumerate(columns) if at not in ends]
-    keys, node_id = _Keys(), cache(lambda term: quoteattr(_fit_for_xml(plain(term))))
+    keys, node_id = _Keys(), cache(lambda term: f'"{_escaped(plain(term))}"')
     data = cache(keys.data)
     nodes: dict[str, dict[str, str]] = defaultdict(dict)
     edges = []
@@ -69,8 +69,8 @@ class _Keys:
     def data(self, domain: str, name: str, term: object) -> str:
         value = native(term)
         self._types[domain, name].add(_TYPES[type(value)])
-        text = str(value).lower() if isinstance(value, bool) else _fit_for_xml(str(value))
-        return f'<data key="{domain}_{name}">{escape(text)}</data>'
+        text = str(value).lower() if isinstance(value, bool) else _escaped(str(value))
+        return f'<data key="{domain}_{name}">{text}</data>'
 
     def declarations(self) -> str:
         return "".join(
@@ -84,5 +84,5 @@ def _common(types: set[str]) -> str:
     return min(types) if len(types) == 1 or types == {"double", "long"} else "string"
 
 
-def _fit_for_xml(text: str) -> str:
-    return _NOT_IN_XML.sub("\ufffd", text)
+def _escaped(text: str) -> str:
+    return _RESERVED.sub(lambda found: f"&#{ord(found[0])};", _NOT_IN_XML.sub("\ufffd", text))
