@@ -67,10 +67,10 @@ def refusals(folder):
 
 
 def authors(folder):
-    def seconds(record):
+    def seconds(record, rounds):
         (folder / "input").write_text(json.dumps(record))
         times = []
-        for _ in range(2):
+        for _ in range(rounds):
             start = time.process_time()
             report = biblift.export(folder / "input", folder / "graph.nt")
             times.append(time.process_time() - start)
@@ -82,7 +82,10 @@ def authors(folder):
         for n in range(30_000)
     ]
     times = {
-        name: [seconds(write(Work(authors=people[:count]))) for count in (3_000, 30_000)]
+        name: (
+            seconds(write(Work(authors=people[:3_000])), 2),
+            seconds(write(Work(authors=people)), 1),
+        )
         for name, write in SOURCES.items()
     }
     name, (few, many) = max(times.items(), key=lambda each: each[1][1] / each[1][0])

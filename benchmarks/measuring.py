@@ -1,13 +1,15 @@
 """What all benchmarks share: the cost of a command, and a figure's row in a table."""
 
+import compileall
 import gzip
 import json
 import subprocess
 import sys
+from functools import cache
 from statistics import median
 from typing import NamedTuple
 
-from tests.support import SHARED
+from tests.support import ROOT, SHARED
 
 # A child's peak memory starts at its parent's, so the parent must be a small process.
 _METER = """
@@ -30,8 +32,15 @@ class Cost(NamedTuple):
     message: str
 
 
+@cache
+def _compile():
+    """As pip does. Where Python may not write bytecode, each command would compile the source."""
+    compileall.compile_dir(ROOT / "src", quiet=1)
+
+
 def cost(command, *, check=True, **keywords):
     """Run a whole command, start-up included."""
+    _compile()
     meter = [sys.executable, "-S", "-c", _METER, *map(str, command)]
     done = subprocess.run(meter, capture_output=True, text=True, check=True, **keywords)
     spent = Cost(*json.loads(done.stdout), done.stderr)
