@@ -11,9 +11,9 @@ from pathlib import Path
 from random import Random
 
 import biblift
-from biblift.cli.config import read_config
 from biblift.fetching.doi_list import read_dois
 from biblift.files import MAPPINGS, SHAPES
+from biblift.project.settings import read_settings
 from fuzz.edits import edited
 from fuzz.mappings import spoilt
 from tests.support import EXAMPLES, ROOT
@@ -72,7 +72,7 @@ def attempt(chance: Random, folder: Path) -> None:
         file.write_bytes(spoilt(chance, data))
     try:
         if option == "config":
-            read_config(file)
+            read_settings(file)
         elif option == "dois":
             read_dois(file)
         else:

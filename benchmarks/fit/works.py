@@ -29,8 +29,9 @@ from biblift.pipeline.setup import setup_of
 from biblift.resolving.preprints import comparing as preprints
 from biblift.resolving.works import comparing
 from biblift.resolving.works.sketches import sketch_of
-from biblift.running.setup import Target, Tools
+from biblift.running.setup import Tools
 from biblift.tables.table import by_key
+from biblift.writing.parts import Target
 from tests.support import shared_records
 
 PRIORS = {

@@ -6,7 +6,7 @@ from biblift.pipeline.setup import setup_of
 from biblift.pipeline.stages.map import read_and_map
 from biblift.pipeline.stages.merge import merge
 from biblift.resolving.works.stage import same_works
-from biblift.running.setup import Target
+from biblift.writing.parts import Target
 
 
 def works_of(files, match=()):

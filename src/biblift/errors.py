@@ -20,6 +20,14 @@ class UsageError(BibliftError):
 
     exit_code = 2
 
+    @classmethod
+    def newer(cls, path: object, found: int, known: int) -> "UsageError":
+        """For a file that a later release has written."""
+        return cls(
+            f"{path}: has format version {found}, and this biblift knows only {known};"
+            " upgrade biblift"
+        )
+
 
 class ServiceError(BibliftError):
     """A server or the disk failed."""

@@ -5,7 +5,7 @@ import os
 import pytest
 
 from biblift import UsageError
-from biblift.cli.config import read_config
+from biblift.project.settings import read_settings
 from tests.invented import crossref
 from tests.support import run, write_lines
 
@@ -18,7 +18,7 @@ def test_an_explanation_is_utf_8_whatever_the_locale(tmp_path):
 
 def configured(folder, text):
     (folder / "biblift.toml").write_text(text)
-    return read_config(folder / "biblift.toml")
+    return read_settings(folder / "biblift.toml")
 
 
 def test_a_pattern_finds_files_at_any_depth_of_a_folder_with_brackets(tmp_path):

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
+from biblift.api.building import building
 from biblift.errors import DataError, UsageError
 from biblift.merging.correctable import work_named
 from biblift.pipeline.accounts import file_messages
-from biblift.pipeline.build import build
 from biblift.pipeline.explanation import explanation
 from biblift.pipeline.options import Inputs, Options
-from biblift.pipeline.run import listed, started
+from biblift.pipeline.run import listed
 from biblift.pipeline.setup import setup_of
-from biblift.running.setup import Target
+from biblift.writing.parts import Target
 
 
 def explain(work: str, inputs: Inputs, options: Options) -> tuple[str, list[str]]:
@@ -20,11 +20,10 @@ def explain(work: str, inputs: Inputs, options: Options) -> tuple[str, list[str]
     except ValueError as error:
         raise UsageError(f'"{work}" is not {error}') from None
     options = replace(options, scheduler=None, work_dir=None)
-    setup = replace(setup_of(options, Target()), publishes=False)
-    with started(listed(inputs), setup, options, rdf=False, outputs=()) as run:
-        run.keeps_tables = True
-        lines = explanation(name, run, build(run))
-        broken = list(file_messages(run))
+    setup = replace(setup_of(options, Target()), publishes=False, explains=True)
+    with building(listed(inputs), setup, options, rdf=False, outputs=(), keeps=True) as build:
+        lines = explanation(name, build.run, build.built)
+        broken = list(file_messages(build.run))
     if not lines:
         missing = f"{name} is in none of the inputs, or only in versions that newer ones replace"
         raise DataError("\n".join([*broken, missing]))

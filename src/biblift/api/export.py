@@ -1,26 +1,15 @@
 """Export: from JSON records to RDF text or a list of works."""
 
 import os
-from collections.abc import Iterable, Iterator
-from pathlib import Path
 
-from pyoxigraph import NamedNode
-
-from biblift.errors import DataError, UsageError, did_you_mean
-from biblift.files.scratch import check_output, scratch_folder
+from biblift.api.building import building, used_once
+from biblift.errors import DataError
 from biblift.pipeline.accounts import Accounts
-from biblift.pipeline.build import build
 from biblift.pipeline.options import FilePath, Inputs, Options
 from biblift.pipeline.report import Report
-from biblift.pipeline.run import listed, started
+from biblift.pipeline.run import listed
 from biblift.pipeline.setup import setup_of
-from biblift.running.setup import Target
-from biblift.tables.workfolder import copy_files
-from biblift.writing import bibliography
-from biblift.writing.formats import FORMATS, choose_format
-from biblift.writing.listing import write_all_works
-from biblift.writing.shards import check_shard_folder, write_shards
-from biblift.writing.streams import document, output_stream
+from biblift.writing.output import Output
 
 
 def export(
@@ -43,85 +32,27 @@ def export(
     """
     options = options or Options()
     items = listed(inputs, absolute=bool(options.scheduler))
-    name = os.fspath(output)
-    path = None if name == "-" else Path(name)
-    shards = path is not None and (name.endswith(("/", os.sep)) or path.is_dir())
-    listing = _list_format(None if shards else path, format)
-    if listing and shards:
-        raise UsageError(f"{name}: a list of works is one file; name a file, not a folder")
-    syntax = "ntriples" if listing else choose_format(None if shards else path, format)
-    target = Target(syntax, _graph_term(graph), shards)
-    if target.graph and target.format != "nquads":
-        raise UsageError("--graph needs --format nquads")
-    accounts = Accounts(items, options, path)
-    if path:
-        check_output(path, accounts.read, folder=shards)
-        if shards:
-            check_shard_folder(path)
-
-    setup = setup_of(options, target)
-    with started(items, setup, options, rdf=False, outputs=accounts.outputs) as run:
-        parts = build(run).parts
+    out = Output.named(os.fspath(output), format, graph)
+    accounts = Accounts(items, options, out.path)
+    out.check(accounts.read)
+    setup = setup_of(options, out.target)
+    with building(items, setup, options, rdf=False, outputs=accounts.outputs) as build:
+        run = build.run
         accounts.gather_rejects(run)
         failure = accounts.failure(run)
         replace = not failure or (allow_deletes and accounts.is_usable(run))
         if failure and not accounts.is_usable(run):
             failure += "; nothing was written"
-        elif not replace and path and _has_content(path):
-            failure = f"{failure}; {path} is as it was. Mend the input, or add --allow-deletes"
+        elif not replace and out.has_content():
+            failure = f"{failure}; {out.path} is as it was. Mend the input, or add --allow-deletes"
         else:
-            used = parts if options.work_dir else _used_once(parts)
-            if path and shards:
-                write_shards(parts, path, target.format, keep_parts=bool(options.work_dir))
-            elif listing:
-                with (
-                    scratch_folder(run.setup.folder) as scratch,
-                    output_stream(path, options.jobs) as stream,
-                ):
-                    write_all_works(used, setup.base, listing, stream, scratch / "works.sqlite")
-            else:
-                with (
-                    output_stream(path, options.jobs) as stream,
-                    document(run.tools.syntax, stream) as write,
-                ):
-                    copy_files(used, write)
-            run.published()
+            parts = build.parts(out.target)
+            used = parts if options.work_dir else used_once(parts)
+            out.write(used, setup.base, options.jobs, run.setup.folder)
+            run.drafts.publish()
             if failure:
                 failure += "; the rest was written"
         report = accounts.close(run, failure, replace=replace)
     if failure:
         raise DataError(report.summary())
     return report
-
-
-def _has_content(output: Path) -> bool:
-    """A new temporary file, an empty folder or a device holds no earlier output."""
-    if output.is_dir():
-        return any(output.iterdir())
-    return output.is_file() and output.stat().st_size > 0
-
-
-def _list_format(output: Path | None, asked: str | None) -> str | None:
-    """The format of a list of works, if it was asked for or the extension names it."""
-    formats = bibliography.FORMATS
-    if asked is None:
-        name = output.name.lower().removesuffix(".gz") if output else ""
-        return next((each for each in formats if name.endswith(formats[each].extension)), None)
-    if asked not in (known := (*FORMATS, *formats, "csv")):
-        hint = did_you_mean(asked, known) or f"; choose one of {', '.join(known)}"
-        raise UsageError(f'unknown format "{asked}"{hint}')
-    return "works-csv" if asked == "csv" else asked if asked in formats else None
-
-
-def _graph_term(graph: str | None) -> str | None:
-    try:
-        return None if graph is None else str(NamedNode(graph))
-    except ValueError as error:
-        raise UsageError(f'--graph "{graph}" is not an absolute IRI: {error}') from error
-
-
-def _used_once(parts: Iterable[Path]) -> Iterator[Path]:
-    """Without a run to resume, the disk need not hold the graph twice."""
-    for part in parts:
-        yield part
-        part.unlink()

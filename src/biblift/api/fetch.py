@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 from biblift.errors import ServiceError, UsageError
 from biblift.fetching.client import Client
@@ -58,3 +59,18 @@ def fetch(
         elif prune:
             fetched.messages.append("dropped nothing, since this run saw only a part of the works")
     return fetched
+
+
+def fetch_section(section: Mapping[str, Any], progress: Progress | None) -> Fetched:
+    """Do a `[[fetch]]` of a project's settings, whose keys are the command's flags."""
+    flags = ("full", "whole_corpus", "prune", "retries")
+    return fetch(
+        section["source"].lower(),
+        Path(section["output"]),
+        identifiers={kind: section.get(kind, ()) for kind in ("doi", "orcid", "ror", "issn")},
+        doi_files=[Path(each) for each in section.get("doi_file", ())],
+        filters=section.get("filter", ()),
+        url=section.get("api"),
+        progress=progress,
+        **{name: section[name] for name in flags if name in section},
+    )

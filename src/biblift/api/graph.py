@@ -6,32 +6,41 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
+from biblift.api.building import Build, building
 from biblift.errors import DataError
 from biblift.iris import key_term
 from biblift.merging.correctable import DROPPED
 from biblift.pipeline.accounts import Accounts, suspect_files
-from biblift.pipeline.build import build
 from biblift.pipeline.options import Inputs, Options
 from biblift.pipeline.rejects import by_piece
 from biblift.pipeline.report import Report
-from biblift.pipeline.run import Run, listed, started
+from biblift.pipeline.run import Run, listed
 from biblift.pipeline.setup import setup_of
-from biblift.reading.rdf import write_ntriples
 from biblift.reading.records import whole_records
-from biblift.running.setup import Target
-from biblift.tables.workfolder import new_file
+from biblift.writing.parts import Target
 
 
 @dataclass
 class Assembled:
-    files: list[Path]
-    rdf_files: list[Path]
-    """Those of the files that came from RDF inputs."""
-    base: str
+    build: Build
     report: Report
-    suspect_files: list[str]
-    """A sentence about each file that may be a failed download."""
-    _run: Run
+
+    @property
+    def files(self) -> list[Path]:
+        return self.build.files
+
+    @property
+    def base(self) -> str:
+        return self._run.setup.base
+
+    @property
+    def suspect_files(self) -> list[str]:
+        """A sentence about each file that may be a failed download."""
+        return list(suspect_files(self._run))
+
+    @property
+    def _run(self) -> Run:
+        return self.build.run
 
     def rejected_records(self) -> Iterator[tuple[str, object]]:
         """Each one's work's term, or "" for none, with the record or its unreadable text."""
@@ -66,11 +75,13 @@ def assembled(
     allow_deletes: bool = False,
     keep_findings: bool = False,
     bundled_shapes: bool = True,
+    keeps: bool = False,
 ) -> Iterator[Assembled]:
     """Build the graph of JSON and RDF inputs.
 
     Data that failed is an error, unless the caller is `tolerant` and deals with `report.failure`.
     With `allow_deletes` it is dealt with in the same way, but only if there is a graph to be had.
+    For `keeps`, see `kept_project`.
     """
     items = listed(inputs, absolute=bool(options.scheduler))
     accounts = Accounts(items, options)
@@ -80,25 +91,14 @@ def assembled(
         keep_findings=keep_findings,
         bundled_shapes=bundled_shapes,
     )
-    with started(items, setup, options, rdf=True, outputs=accounts.outputs) as run:
-        built = build(run).parts
+    with building(items, setup, options, rdf=True, outputs=accounts.outputs, keeps=keeps) as build:
+        run = build.run
         accounts.gather_rejects(run)
         failure = accounts.failure(run)
         if failure and not tolerant and not (allow_deletes and accounts.is_usable(run)):
             report = accounts.close(run, f"{failure}; nothing was changed", replace=False)
             raise DataError(report.summary())
-        converted = list(_converted(run))
         run.dismiss_workers()
-        report = accounts.close(run, failure, replace=True)
-        suspect = list(suspect_files(run))
-        yield Assembled(built + converted, converted, setup.base, report, suspect, run)
-        run.published()
-
-
-def _converted(run: Run) -> Iterator[Path]:
-    for number, rdf in enumerate(run.rdf_files):
-        path = run.setup.folder / f"rdf-{number}.nt"
-        with new_file(path) as file:
-            # The same label in two files names two blank nodes.
-            write_ntriples(rdf.path, rdf.name, file, f"input-{number}-" if number else "")
-        yield path
+        _ = build.rdf_files  # A fault in one of them leaves the report as it was.
+        yield Assembled(build, accounts.close(run, failure, replace=True))
+        run.drafts.publish()

@@ -66,7 +66,7 @@ def are_default(options: Options) -> bool:
     """Whether the options say nothing about the graph that is built."""
     match = "all" if list(options.match) == ["all"] else options.match
     given = replace(options, corrections=options.corrections or None, match=match)
-    return given == Options(jobs=options.jobs, progress=options.progress)
+    return given == Options(jobs=options.jobs, progress=options.progress, project=options.project)
 
 
 def _is_plain_ntriples(inputs: list[str], options: Options) -> bool:

@@ -130,10 +130,15 @@ def answered(
 
             assert target.inputs is not None
             local.check(asked, target.options.base)  # Before the graph is built, not after.
-            with assembled(target.inputs, target.options, publishes=False) as graph:
+            with assembled(target.inputs, target.options, publishes=False, keeps=True) as graph:
                 if tell and graph.report.read:
                     tell(graph.report.summary())
-                notes = answer(local.Files(graph.files, graph.base), timeout=target.timeout)
+                source = (
+                    graph.build.store(target.options.progress)
+                    if graph.build.kept
+                    else local.Files(graph.files, graph.base)
+                )
+                notes = answer(source, timeout=target.timeout)
         yield output
     if tell:
         for note in notes:

@@ -15,6 +15,9 @@ from biblift.cli.console import say
 from biblift.errors import BibliftError, ServiceError, did_you_mean
 
 COMMANDS = {
+    "init": "projects",
+    "update": "projects",
+    "changes": "projects",
     "export": "converting",
     "validate": "converting",
     "load": "querying",

@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from biblift.pipeline.options import Progress
@@ -74,3 +75,11 @@ def say(message: str) -> None:
     """Print to standard error."""
     _bar.hide()
     print(harmless(message), file=sys.stderr)
+
+
+def write(text: str, output: Path | None = None) -> None:
+    """To a file or to standard output, in UTF-8 whatever the locale."""
+    from biblift.writing.streams import output_stream
+
+    with output_stream(output) as stream:
+        stream(text.encode())

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from biblift.cli.console import harmless, say
+from biblift.cli.console import harmless, say, write
 from biblift.cli.flags import builds_graph, inputs_argument
 from biblift.errors import DataError, UsageError
 from biblift.pipeline.options import DEFAULT_BASE, Options, rule_files
@@ -71,7 +71,10 @@ def validate_command(
     if output is not None:
         check_output(output, [*map(Path, inputs), *rule_files(options)])
         format = format or _REPORT_FORMATS.get(Path(output.name.lower().removesuffix(".gz")).suffix)
-    with validating(inputs, options) as (findings, outcome, shapes), output_stream(output) as write:
+    with (
+        validating(inputs, options) as (findings, outcome, shapes),
+        output_stream(output) as stream,
+    ):
         if format == "json":
             lines = reports.as_json(findings, outcome)
         elif format == "turtle":
@@ -79,7 +82,7 @@ def validate_command(
         else:
             lines = reports.as_text(findings)
         for line in lines:
-            write(line.encode())
+            stream(line.encode())
     say(outcome.summary())
     if not outcome.passed:
         raise click.exceptions.Exit(DataError.exit_code)
@@ -97,7 +100,7 @@ def explain_command(doi: str, inputs: tuple[str, ...], options: Options) -> None
     from biblift.api.explain import explain
 
     text, broken = explain(doi, inputs, options)
-    _write(harmless(text) + "\n")
+    write(harmless(text) + "\n")
     if broken:
         raise DataError("\n".join(broken))
 
@@ -135,7 +138,7 @@ def map_command(
         raise UsageError("--base is not written into RML; give it when you run the mapping")
     if output is not None:
         check_output(output, [mapping])
-    _write(as_rml(mapping) if to_rml else as_python(mapping, base=base), output)
+    write(as_rml(mapping) if to_rml else as_python(mapping, base=base), output)
 
 
 @click.command("mappings")
@@ -144,12 +147,4 @@ def mappings_command(name: str | None) -> None:
     """Print a bundled mapping, such as openalex, or list them all."""
     from biblift.api.map import bundled_mapping, bundled_names
 
-    _write(bundled_mapping(name) if name else "\n".join(bundled_names()) + "\n")
-
-
-def _write(text: str, output: Path | None = None) -> None:
-    """To a file or to standard output, in UTF-8 whatever the locale."""
-    from biblift.writing.streams import output_stream
-
-    with output_stream(output) as write:
-        write(text.encode())
+    write(bundled_mapping(name) if name else "\n".join(bundled_names()) + "\n")

@@ -9,18 +9,24 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from biblift.cli.config import NAME, SERVER_KEYS, read_config
-from biblift.cli.console import progress_bar
+from biblift.cli.console import progress_bar, say
+from biblift.errors import UsageError
 from biblift.pipeline.options import DEFAULT_BASE, KINDS, Options
+from biblift.project.folder import Project, read_project
+from biblift.project.settings import NAME, SERVER_KEYS, UPDATE_KEYS
 
 _NEEDS_INPUT = "biblift.needs_input"
 
 Command = Callable[..., None]
 
+_config_flag = click.option(
+    "--config", type=Path, metavar="FILE", help=f"The settings.  [default: {NAME}, if here]"
+)
+jobs_flag = click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Worker processes.  [default: one per core]"
+)
 _FLAGS = (
-    click.option(
-        "--config", type=Path, metavar="FILE", help=f"Inputs and flags.  [default: {NAME}, if here]"
-    ),
+    _config_flag,
     click.option(
         "--base",
         default=DEFAULT_BASE,
@@ -60,12 +66,7 @@ _FLAGS = (
     ),
     click.option("--refresh-dblp", is_flag=True, help="Forget what was learnt from dblp before."),
     click.option("--extras/--no-extras", help="Add abstracts, topics, licences, funders and more."),
-    click.option(
-        "--jobs",
-        type=click.IntRange(1),
-        metavar="N",
-        help="Worker processes.  [default: one per core]",
-    ),
+    jobs_flag,
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler."),
     click.option(
         "--work-dir", type=Path, metavar="DIR", help="Keep intermediate files here, and resume."
@@ -91,10 +92,28 @@ def inputs_argument(*, required: bool) -> Callable[[Command], Command]:
     return click.argument("inputs", nargs=-1, metavar=name, callback=note)
 
 
-def _with_config(arguments: dict[str, Any]) -> dict[str, Any]:
-    """The file's settings, where the command line gives none."""
-    context = click.get_current_context()
-    file = arguments.pop("config") or (Path(NAME) if Path(NAME).is_file() else None)
+def _project(config: Path | None) -> Project | None:
+    file = config or (Path(NAME) if Path(NAME).is_file() else None)
+    if file and file.is_file():
+        say(f"Using {file.absolute()}")
+    return read_project(file) if file else None
+
+
+def in_project(command: Command) -> Command:
+    """Give a command --config; it receives the argument `project`."""
+
+    @functools.wraps(command)
+    def with_project(config: Path | None, **arguments: Any) -> None:
+        if not (project := _project(config)):
+            raise UsageError(f"there is no {NAME} here; `biblift init` starts a project")
+        command(project=project, **arguments)
+
+    return _config_flag(with_project)
+
+
+def _with_settings(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The project's settings, where the command line gives none."""
+    context, config = click.get_current_context(), arguments.pop("config")
     needs_input = context.meta[_NEEDS_INPUT]
     # A command that is sent to a store or an endpoint builds no graph.
     builds = (
@@ -103,20 +122,35 @@ def _with_config(arguments: dict[str, Any]) -> dict[str, Any]:
         or not (arguments.get("store") or arguments.get("endpoint"))
     )
     serves = SERVER_KEYS[0] in arguments
-    settings = read_config(file) if file and (builds or serves) else {}
-    if arguments["inputs"] and settings.get("inputs") and not arguments["identities"]:
-        # Other inputs make another graph, which must not leave its mark on the project's IRIs.
-        given, listed = ({Path(x).resolve() for x in y["inputs"]} for y in (arguments, settings))
-        arguments["update_identities"] = given == listed
-    for name, value in settings.items():
-        if not (serves if name in SERVER_KEYS else builds):
-            continue
+    project = _project(config) if builds or serves else None
+    for name, value in _settings_for(project, arguments).items() if project else ():
         typed = context.get_parameter_source(name) is ParameterSource.COMMANDLINE
-        if not typed or arguments[name] == ():
+        if (serves if name in SERVER_KEYS else builds) and (not typed or arguments[name] == ()):
             arguments[name] = value
     if needs_input and not arguments["inputs"]:
         context.fail(f"Missing argument 'INPUT...': name a file, or list inputs in {NAME}.")
     return arguments
+
+
+def _settings_for(project: Project, arguments: dict[str, Any]) -> dict[str, Any]:
+    """Those that apply to a command with these arguments."""
+    context = click.get_current_context()
+    settings = {key: value for key, value in project.settings.items() if key not in UPDATE_KEYS}
+    settings["project"] = project.file
+    if arguments["inputs"] and settings["inputs"] and not arguments["identities"]:
+        # Other inputs make another graph, which must not leave its mark on the project's IRIs.
+        given, listed = ({Path(x).resolve() for x in y["inputs"]} for y in (arguments, settings))
+        settings["update_identities"] = given == listed
+    has_other_base = arguments["base"] != project.options.base
+    if has_other_base and context.get_parameter_source("base") is ParameterSource.COMMANDLINE:
+        settings.pop("identities", None)
+    if context.info_name in ("query", "serve") and project.register.exists():
+        # They tell of the last update.
+        settings = {key: settings[key] for key in settings.keys() - {"report", "rejects"}}
+    push = project.settings.get("push")
+    if push and "to" in arguments and arguments["to"] in (None, push["to"]):
+        settings |= push
+    return settings
 
 
 def builds_graph(command: Command) -> Command:
@@ -124,7 +158,7 @@ def builds_graph(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_flags(**arguments: Any) -> None:
-        arguments = _with_config(arguments)
+        arguments = _with_settings(arguments)
         shared = {
             each.name: arguments.pop(each.name)
             for each in fields(Options)

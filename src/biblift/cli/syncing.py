@@ -8,13 +8,14 @@ import click
 
 from biblift.cli.console import progress_bar, say
 from biblift.cli.flags import builds_graph, inputs_argument, retries_flag
-from biblift.errors import DataError
 from biblift.pipeline.options import Options
 
 
 @click.command("push")
 @inputs_argument(required=True)
-@click.option("--to", required=True, metavar="URL", help="The endpoint's SPARQL Update URL.")
+@click.option(
+    "--to", metavar="URL", help="The endpoint's SPARQL Update URL.  [default: that of [push]]"
+)
 @click.option("--graph", metavar="IRI", help="The named graph.  [default: the default graph]")
 @click.option("--state", type=Path, metavar="DIR", help="Remember here what was sent.")
 @click.option(
@@ -38,7 +39,7 @@ from biblift.pipeline.options import Options
 @builds_graph
 def push_command(
     inputs: tuple[str, ...],
-    to: str,
+    to: str | None,
     graph: str | None,
     state: Path | None,
     replace: bool,
@@ -57,6 +58,10 @@ def push_command(
     """
     from biblift.api.push import push
 
+    if to is None:
+        raise click.UsageError(
+            "Missing option '--to': name an endpoint, or add [push] to biblift.toml."
+        )
     pushed = push(
         inputs,
         to,
@@ -78,11 +83,8 @@ def push_command(
         say(message)
     if dry_run:
         say(f"Would add {pushed.added:,} triples and delete {pushed.deleted:,}.")
-    elif pushed.added or pushed.deleted:
-        held = f", and held {pushed.held_back:,} back" if pushed.held_back else ""
-        say(f"Added {pushed.added:,} triples and deleted {pushed.deleted:,}{held}; verified.")
     else:
-        say(f"Nothing to send: the endpoint has all {pushed.triples:,} triples.")
+        say(pushed.summary())
 
 
 def _show(change: str) -> None:
@@ -157,10 +159,5 @@ def fetch_command(
             retries=retries,
             progress=progress,
         )
-    for message in fetched.messages:
-        say(message)
-    for unknown in fetched.unknown:
-        say(f"unknown DOI: {unknown}")
-    say(f"Received {fetched.received:,} records; {fetched.stored:,} were new or changed.")
-    if fetched.found_no_doi:
-        raise DataError(f"{source} knows none of the DOIs")
+    say("\n".join(fetched.summary()))
+    fetched.check(source)

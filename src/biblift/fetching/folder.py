@@ -93,9 +93,7 @@ class Folder:
 
     def reconcile(self) -> None:
         """Forget the files that are gone or were changed, and read those that are not known."""
-        name = re.compile(rf"{self._source}-([0-9]{{6}}|[1-9][0-9]{{6,}})\.jsonl\.gz")
-        matches = filter(None, (name.fullmatch(path.name) for path in self._path.iterdir()))
-        there = {(int(match[1]), (self._path / match[0]).stat().st_size) for match in matches}
+        there = {(n, file.stat().st_size) for n, file in files_of(self._path, self._source).items()}
         known = set(self.ledger.execute("SELECT number, bytes FROM files"))
         self._last_number = max((number for number, _ in there | known), default=0)
         with self.ledger:
@@ -133,11 +131,21 @@ def _records_in(path: Path) -> list[tuple[Record, bytes]]:
         ) from None
 
 
+def files_of(folder: Path, source: str) -> dict[int, Path]:
+    """The files that were fetched from a source, by their numbers."""
+    name = re.compile(rf"{re.escape(source)}-([0-9]{{6}}|[1-9][0-9]{{6,}})\.jsonl\.gz")
+    matches = filter(None, (name.fullmatch(path.name) for path in folder.glob("*.gz")))
+    return {int(match[1]): folder / match[0] for match in matches}
+
+
+def ledger_of(folder: Path, source: str) -> Path:
+    return folder / ".biblift-fetch" / f"{source}.sqlite"
+
+
 @contextmanager
 def open_folder(path: Path, source: str, fields: Fields) -> Iterator[Folder]:
     """The folder, made if need be, and locked against other fetches from the same source."""
-    place = path / ".biblift-fetch" / f"{source}.sqlite"
-    with open_cache(place, _SCHEMA, FORMAT_VERSION) as ledger:
+    with open_cache(ledger_of(path, source), _SCHEMA, FORMAT_VERSION) as ledger:
         folder = Folder(path, source, fields, ledger)
         folder.reconcile()
         yield folder

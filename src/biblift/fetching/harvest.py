@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from hashlib import sha256
 
-from biblift.errors import ServiceError, UsageError
+from biblift.errors import DataError, ServiceError, UsageError
 from biblift.fetching.bookmark import Bookmark
 from biblift.fetching.client import FIRST_CURSOR, Client, Page, RefusedError
 from biblift.fetching.description import Api, Record, at
@@ -31,6 +31,14 @@ class Fetched:
     found_no_doi: bool = False
     """Whether only DOIs were asked for, and all of them are unknown."""
     messages: list[str] = field(default_factory=list)
+
+    def summary(self) -> list[str]:
+        received = f"Received {self.received:,} records; {self.stored:,} were new or changed."
+        return [*self.messages, *(f"unknown DOI: {each}" for each in self.unknown), received]
+
+    def check(self, source: str) -> None:
+        if self.found_no_doi:
+            raise DataError(f"{source} knows none of the DOIs")
 
 
 @dataclass

@@ -37,7 +37,9 @@ def select(
 ) -> Selection:
     """Each identifier, by its kind, adds works. Filters narrow them, or select by themselves."""
     normal = {
-        kind: list(dict.fromkeys(_checked(kind, text) for text in identifiers.get(kind, ())))
+        kind: list(
+            dict.fromkeys(checked_identifier(kind, text) for text in identifiers.get(kind, ()))
+        )
         for kind in _KINDS
     }
     dois, messages = normal.pop("doi"), []
@@ -66,7 +68,7 @@ def select(
     return Selection(list(dict.fromkeys(dois)), queries, messages, institutions)
 
 
-def _checked(kind: str, text: str) -> str:
+def checked_identifier(kind: str, text: str) -> str:
     normalise, expected = _KINDS[kind]
     # Two identifiers in one value would be read as only one of them.
     several = BETWEEN_DOIS.search(text.strip()) if kind == "doi" else _TWO_IDS.search(text)

@@ -45,10 +45,7 @@ def open_ledger(
             ledger.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
             (found,) = ledger.execute("PRAGMA user_version").fetchone()
             if found > version:
-                raise UsageError(
-                    f"{path}: has format version {found}, and this biblift knows only {version};"
-                    " upgrade biblift"
-                )
+                raise UsageError.newer(path, found, version)
             ledger.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL")
             if found == 0:
                 ledger.executescript(f"BEGIN; {schema}; PRAGMA user_version = {version}; COMMIT")

@@ -1,19 +1,15 @@
 """The identities file: JSON Lines between a header and an end mark."""
 
 import gzip
-import os
 import re
-import shutil
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
 from pathlib import Path
 from urllib.parse import unquote
 
 from msgspec import DecodeError, Struct, json
 
-from biblift.errors import ServiceError, UsageError
-from biblift.files.scratch import scratch_folder, try_lock
+from biblift.errors import UsageError
 from biblift.identities.terms import is_made_of_a_name
 from biblift.iris import key_term
 from biblift.mapping.privacy import publishable
@@ -173,47 +169,13 @@ def _check(header: _Header, path: Path, base: str) -> None:
     if header.format != FORMAT:
         raise UsageError(f"{path}:1: is no identities file")
     if header.version > FORMAT_VERSION:
-        raise UsageError(
-            f"{path}: has format version {header.version}, and this biblift knows only "
-            f"{FORMAT_VERSION}; upgrade biblift"
-        )
+        raise UsageError.newer(path, header.version, FORMAT_VERSION)
     if header.base != base:
         raise UsageError(f"{path}: was made with --base {header.base}; give that, or another file")
 
 
-class NextFile:
-    """Keeps other runs from the file, and has its successor ready before the graph is written."""
-
-    def __init__(self, path: Path, base: str, stack: ExitStack) -> None:
-        self._path, self._base = path.resolve(), base
-        lock = self._path.with_name(f".biblift-{self._path.name}.lock")
-        try:
-            held = stack.enter_context(lock.open("ab"))
-            # The last holder removes the lock, so the file that we opened may be gone.
-            is_ours = try_lock(held.fileno()) and os.path.samestat(
-                os.fstat(held.fileno()), lock.stat()
-            )
-        except FileNotFoundError:
-            is_ours = False
-        except OSError as error:
-            raise ServiceError(f"{path}: cannot be written: {error.strerror}") from None
-        if not is_ours:
-            raise ServiceError(f"{path}: is in use by another run; wait for it to end")
-        stack.callback(_remove, lock)
-        self._draft = stack.enter_context(scratch_folder(self._path.parent)) / path.name
-
-    def draft(self, parts: Iterable[Path]) -> None:
-        with output_stream(self._draft) as write:
-            write(json.encode(_Header(FORMAT, FORMAT_VERSION, self._base)) + b"\n")
-            copy_files(parts, write)
-            write(json.encode(_End()) + b"\n")
-
-    def publish(self) -> None:
-        if self._path.exists():
-            shutil.copymode(self._path, self._draft)
-        self._draft.replace(self._path)
-
-
-def _remove(lock: Path) -> None:
-    with suppress(OSError):  # Windows keeps a file that is open.
-        lock.unlink()
+def write_identities(path: Path, base: str, parts: Iterable[Path]) -> None:
+    with output_stream(path) as write:
+        write(json.encode(_Header(FORMAT, FORMAT_VERSION, base)) + b"\n")
+        copy_files(parts, write)
+        write(json.encode(_End()) + b"\n")

@@ -1,13 +1,15 @@
 """Closing a run's accounts: its verdict, its rejects file and its report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import orjson
 
 from biblift.errors import UsageError, counted, did_you_mean
+from biblift.files.drafts import AtOnce
 from biblift.files.scratch import check_output, whole_file
 from biblift.pipeline import rejects
 from biblift.pipeline.options import Options, paths, rule_files
@@ -20,14 +22,20 @@ _MOST_MESSAGES = 10
 
 
 class Accounts:
-    def __init__(self, inputs: Listed, options: Options, output: Path | None = None) -> None:
+    def __init__(
+        self,
+        inputs: Listed,
+        options: Options,
+        output: Path | None = None,
+        more_outputs: Sequence[Path] = (),
+    ) -> None:
         """Refuses files that cannot be written, or that the run reads."""
         self._options = options
         self._report = Path(options.report) if options.report else None
         asked = Path(options.rejects) if options.rejects else None
         self.read = [*(each for each in inputs if isinstance(each, Path)), *rule_files(options)]
         beside = [*paths(self._report), *paths(asked), *paths(options.identities)]
-        self.outputs = [*paths(output), *beside]
+        self.outputs = [*paths(output), *more_outputs, *beside]
         for path in beside:
             if output and output.resolve() in path.resolve().parents:
                 raise UsageError(f"{path}: {output} is for shards alone; put it beside that")
@@ -71,23 +79,35 @@ class Accounts:
         if self._rejects and run.tally.number("records", "rejected"):
             shares = rejects.by_piece(run.rejects, run.planned)
             parts = run.over_each("Keeping rejects", rejects.write_rejects, shares)
-            self._rejected_lines = rejects.in_order(parts.table(rejects.RejectedLines))
+            self._rejected_lines = rejects.in_order(parts.table(rejects.RejectedLines), run.planned)
 
-    def close(self, run: Run, failure: str | None, *, replace: bool) -> Report:
+    def close(
+        self,
+        run: Run,
+        failure: str | None,
+        *,
+        replace: bool,
+        files: AtOnce | None = None,
+        changes: dict[str, Any] | None = None,
+    ) -> Report:
         """Write the rejects and the report: if not to `replace` earlier ones, then beside them."""
-        kept = self._rejects.keep(self._rejected_lines, replace=replace) if self._rejects else None
-        report = self._report_on(run, failure, kept)
+        files, rejects = files or AtOnce(), self._rejects
+        kept = rejects.keep(self._rejected_lines, files, replace=replace) if rejects else None
+        report = self.report_on(run, failure, kept)
+        report._changes = changes
         if path := self._report:
             if replace:
-                _of_failed_run(path).unlink(missing_ok=True)
+                files.remove(_of_failed_run(path))
             elif path.is_file() and path.stat().st_size:
                 path = _of_failed_run(path)
                 report.messages.append(f"{self._report} stays; this run's report is {path}")
-            with whole_file(path) as file:
+            report._listed_by = str(path)
+            with whole_file(files.of(path)) as file:
                 file.write(_rendered(report, path, run.setup.corrections))
         return report
 
-    def _report_on(self, run: Run, failure: str | None, rejects_file: Path | None) -> Report:
+    def report_on(self, run: Run, failure: str | None, rejects_file: Path | None = None) -> Report:
+        """The report, without writing it."""
         tally = run.tally
         unused = list(_unused_rules(run))
         for message in unused:
@@ -106,7 +126,7 @@ class Accounts:
             violations=tally.number("findings", "violation"),
             failure=failure,
             messages=[
-                *_reject_messages(run, rejects_file),
+                *_reject_messages(run, rejects_file, can_keep=self._rejects is not None),
                 *(_violation_messages(run) if self._options.strict else ()),
                 *file_messages(run),
                 *_first(unused, len(unused)),
@@ -123,12 +143,13 @@ def _of_failed_run(report: Path) -> Path:
     return report.with_suffix(f".failed{report.suffix}")
 
 
-def _reject_messages(run: Run, rejects_file: Path | None) -> Iterator[str]:
+def _reject_messages(run: Run, rejects_file: Path | None, *, can_keep: bool) -> Iterator[str]:
     rejected = run.tally.number("records", "rejected")
     kept = f" (kept in {rejects_file})" if rejects_file else ""
-    first = nsmallest(_MOST_MESSAGES, run.rejects, key=lambda each: each.origin)
+    places = {number: place for place, number in enumerate(run.planned)}
+    first = nsmallest(_MOST_MESSAGES, run.rejects, key=lambda x: (places[x.origin.piece], x.origin))
     yield from _first([f"{each.origin}: {each.reason}{kept}" for each in first], rejected)
-    if rejected and not rejects_file:
+    if rejected and not can_keep:
         yield "--rejects FILE keeps the rejected records, to be corrected and read again"
 
 

@@ -7,6 +7,7 @@ from biblift.identities.memory import read_memory, recall
 from biblift.identities.naming import Names
 from biblift.identities.people import name_people
 from biblift.merging.dblp.index import DblpFiles
+from biblift.pipeline.fates import Exported
 from biblift.pipeline.run import Run
 from biblift.pipeline.stages.describe import describe_entities, describe_works, withdraw
 from biblift.pipeline.stages.map import read_and_map
@@ -14,11 +15,13 @@ from biblift.pipeline.stages.merge import merge
 from biblift.resolving.dblp.stage import find_in_dblp
 from biblift.resolving.resolve import Resolved, resolve
 from biblift.resolving.works.stage import Records, same_works
+from biblift.tables.table import Table
 
 
 class Built(NamedTuple):
     parts: list[Path]
     """The graph's text, validated and in order."""
+    works: Table[Exported]
     records: Records
     dblp: DblpFiles | None
     resolved: Resolved
@@ -42,4 +45,5 @@ def build(run: Run) -> Built:
         # A rejected work is no evidence, so the others are resolved again without it.
         admitted = withdraw(run, admitted.works, described)
     run.review_decisions(admitted)
-    return Built(describe_entities(run, described, memory), records, dblp, resolved, names)
+    parts = describe_entities(run, described, memory)
+    return Built(parts, described.results.table(Exported), records, dblp, resolved, names)

@@ -48,6 +48,8 @@ class Options:
     report: FilePath | None = None
     strict: bool = False
     progress: Progress | None = None
+    project: FilePath | None = None
+    """A biblift.toml, whose kept build is used if the inputs and the options are its own."""
 
 
 def paths(named: FilePath | Sequence[FilePath] | None) -> list[Path]:

@@ -1,7 +1,7 @@
 """Rejected records: noted by their place, then read again whole for the rejects file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from msgspec import json
@@ -9,6 +9,7 @@ from msgspec import json
 from biblift.iris import work_stem
 from biblift.model.rows import Row
 from biblift.model.works import Origin, Work
+from biblift.pipeline.fates import leave_out
 from biblift.rdf.terms import text_of
 from biblift.reading.pieces import Piece
 from biblift.reading.records import whole_records
@@ -58,6 +59,7 @@ def reject_work(task: Task, work: Work, findings: list[Finding]) -> None:
     term = f"{work_stem(task.setup.base, work)}>"
     reject(task, work.origins, work.key, " and ".join(causes), term)
     task.tally.count("descriptions", "rejected")
+    leave_out(task, work.names, f"rejected: it {' and '.join(causes)}")
 
 
 def remark_on(task: Task, findings: list[Finding], work: Work | None = None) -> None:
@@ -77,7 +79,9 @@ def _count(task: Task, findings: list[Finding]) -> None:
         task.tally.findings += findings
 
 
-def by_piece(rejects: Table[Reject], pieces: list[Piece]) -> Iterator[tuple[Piece, list[Reject]]]:
+def by_piece(
+    rejects: Table[Reject], pieces: Mapping[int, Piece]
+) -> Iterator[tuple[Piece, list[Reject]]]:
     for part in Partition([rejects]).slices():
         for number, group in grouped(part.rows(Reject)):
             yield pieces[int(number)], sorted(group, key=lambda each: each.origin)
@@ -95,6 +99,7 @@ def write_rejects(task: Task, share: tuple[Piece, list[Reject]]) -> None:
     task.emit([RejectedLines(rejects[0].key, str(path))])
 
 
-def in_order(parts: Table[RejectedLines]) -> list[Path]:
+def in_order(parts: Table[RejectedLines], pieces: Mapping[int, Piece]) -> list[Path]:
     """The parts of the rejects file, in the order of the input."""
-    return [Path(each.path) for each in sorted(parts, key=lambda each: int(each.key))]
+    paths = {int(each.key): Path(each.path) for each in parts}
+    return [paths[number] for number in pieces if number in paths]

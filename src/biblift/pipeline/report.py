@@ -39,6 +39,8 @@ class Report:
     _review: Review = field(default_factory=Review, repr=False, compare=False)
     _base: str = field(default="", repr=False, compare=False)
     _match: frozenset[str] = field(default=frozenset(), repr=False, compare=False)
+    _listed_by: str = field(default="--report FILE.html", repr=False, compare=False)
+    _changes: dict[str, Any] | None = field(default=None, repr=False, compare=False)
 
     def summary(self) -> str:
         """A few lines for people."""
@@ -59,7 +61,7 @@ class Report:
         if doubts := sum(self._review.counts.values()):
             totals.append(counted(doubts, "doubtful pair"))
         if totals:
-            lines.append(f"{', '.join(totals)}; --report FILE.html lists them")
+            lines.append(f"{', '.join(totals)}; {self._listed_by} lists them")
         if resumed := self._tally.number("tasks", "resumed"):
             lines.append(f"resumed: {counted(resumed, 'task')} had been done before")
         if last := self.failure or (self.exported and not self._match and self._unidentified()):
@@ -94,6 +96,7 @@ class Report:
                 for table in ("sources", "types", "years", "coverage", "things", "joins")
             },
             "base": self._base,
+            **({"changes": self._changes} if self._changes else {}),
             "doubts": self._review.doubts_json(),
             "joined": self._review.joins_json(),
             "findings": [

@@ -10,14 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from biblift.errors import UsageError
-from biblift.identities.file import NextFile
+from biblift.files.drafts import Drafts, exclusively
 from biblift.matching.edges import Usage
+from biblift.pipeline.fates import LeftOut
 from biblift.pipeline.fingerprint import fingerprint
 from biblift.pipeline.options import Inputs, Options
 from biblift.pipeline.rejects import Reject
 from biblift.pipeline.review import Review, review_of
 from biblift.reading.items import PassedOver, RdfFile
 from biblift.reading.pieces import Piece, plan, total_size
+from biblift.reading.shelf import Shelf
 from biblift.resolving.resolve import Admitted
 from biblift.running import executors
 from biblift.running.setup import Setup, tools_of
@@ -49,59 +51,76 @@ def listed(inputs: Inputs, *, absolute: bool = False) -> Listed:
 
 
 class Run(Stages):
-    def __init__(self, setup: Setup, inputs: Listed, options: Options, stack: ExitStack) -> None:
+    def __init__(self, setup: Setup, inputs: Listed, options: Options, files: ExitStack) -> None:
+        """The workers end, and the drafts go, when `files` ends."""
         super().__init__(setup, options.progress)
-        self.planned: list[Piece] = []
+        self.planned: dict[int, Piece] = {}
+        """By their numbers, in the order of the input."""
         self.rdf_files: list[RdfFile] = []
         self.rejects = Table(Reject)
+        self.left_out = Table(LeftOut)
         self.review = Review()
-        self.next_identities: NextFile | None = None
+        self.next_identities: Path | None = None
+        """Where to write the next identities file."""
+        self.drafts = Drafts(files)
+        """What goes out together with the graph."""
         self._inputs = inputs
         self._options = options
-        self._stack = stack
-        self._plan: Iterator[Piece] = iter(())
+        self._workers = files.enter_context(ExitStack())
+        self._plan: Iterator[tuple[int, Piece]] = iter(())
 
-    def start(self, *, rdf: bool, ignore: Sequence[Path]) -> None:
+    def start(self, *, rdf: bool, ignore: Sequence[Path], shelf: Shelf | None = None) -> None:
         """Look at the start of the input, and engage as many workers as it is worth."""
         spool = self.setup.folder / "spool"
         spool.mkdir(exist_ok=True)
-        found = plan(self._inputs, spool, sources=self.tools.sources, rdf=rdf, ignore=ignore)
+        sources = self.tools.sources
+        found = plan(self._inputs, spool, sources=sources, rdf=rdf, ignore=ignore, shelf=shelf)
         self._plan = pieces = self._only_pieces(found)
         jobs = self._options.jobs or cores()
         if address := self._options.scheduler:
-            self._execute = self._stack.enter_context(executors.cluster(self.setup, address))
+            self._execute = self._workers.enter_context(executors.cluster(self.setup, address))
         elif jobs > 1:
-            first: list[Piece] = []
+            first: list[tuple[int, Piece]] = []
             for piece in pieces:
                 first.append(piece)
-                if sum(each.weight for each in first) >= _BYTES_WORTH_A_POOL:
+                if sum(each.weight for _, each in first) >= _BYTES_WORTH_A_POOL:
                     pool = executors.process_pool(self.setup, jobs)
-                    self._execute = self._stack.enter_context(pool)
+                    self._execute = self._workers.enter_context(pool)
                     break
             self._plan = chain(first, pieces)
 
     def dismiss_workers(self) -> None:
         """End the pool early, for a caller who goes on to use the files."""
-        self._stack.close()
+        self._workers.close()
 
-    def _only_pieces(self, found: Iterable[Piece | RdfFile | PassedOver]) -> Iterator[Piece]:
+    def _only_pieces(
+        self, found: Iterable[Piece | RdfFile | PassedOver]
+    ) -> Iterator[tuple[int, Piece]]:
         for item in found:
             if isinstance(item, RdfFile):
                 self.rdf_files.append(item)
             elif isinstance(item, PassedOver):
                 self.tally.pass_over(item)
             else:
-                self.planned.append(item)
-                yield item
+                number = len(self.planned) if item.number is None else item.number
+                self.planned[number] = item
+                yield number, item
 
     def over_input(self, title: str, step: Callable[[Task, tuple[int, Piece]], None]) -> Results:
         """A task for each piece of the input, with the piece's number."""
         total = total_size(self._inputs) if self._options.progress else None
-        shares = enumerate(self._plan)
-        return self._stage(title, step, shares, total, lambda number: self.planned[number].size)
+        sizes: list[int] = []
+
+        def shares() -> Iterator[tuple[str | None, tuple[int, Piece]]]:
+            for number, piece in self._plan:
+                sizes.append(piece.size)
+                yield piece.home, (number, piece)
+
+        return self._stage(title, step, shares(), total, sizes.__getitem__)
 
     def book(self, results: Results) -> Results:
         self.rejects += results.table(Reject)
+        self.left_out += results.table(LeftOut)
         return super().book(results)
 
     def review_decisions(self, admitted: Admitted) -> None:
@@ -110,12 +129,8 @@ class Run(Stages):
             self.book(results)
         usages = admitted.rows.table(Usage) + self.deferred_rows(Usage)
         self.review = review_of(self, admitted.works, usages)
-        self.discard(admitted.works, self.decisions)
-
-    def published(self) -> None:
-        """The graph has gone out, so its IRIs are remembered."""
-        if self.next_identities:
-            self.next_identities.publish()
+        self.discard(admitted.works)
+        self.discard_unless_explained(self.decisions)
 
 
 @contextmanager
@@ -126,13 +141,12 @@ def started(
     tools_of(setup)
     parent = Path(options.work_dir) if options.work_dir else None
     marks = partial(fingerprint, inputs, setup, outputs, rdf=rdf)
-    with ExitStack() as files, ExitStack() as workers:
-        remembers = setup.publishes and options.update_identities
-        next_identities = None
-        if setup.identities and remembers:
-            next_identities = NextFile(setup.identities, setup.base, files)
+    remembered = setup.identities if setup.publishes and options.update_identities else None
+    with ExitStack() as files:
+        if remembered:
+            files.enter_context(exclusively(remembered))
         folder = files.enter_context(work_folder(parent, marks))
-        run = Run(replace(setup, folder=folder), inputs, options, workers)
-        run.next_identities = next_identities
+        run = Run(replace(setup, folder=folder), inputs, options, files)
+        run.next_identities = run.drafts.of(remembered) if remembered else None
         run.start(rdf=rdf, ignore=[*outputs, folder.parent] if parent else outputs)
         yield run

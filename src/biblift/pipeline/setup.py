@@ -10,7 +10,8 @@ from biblift.iris import checked_base
 from biblift.merging.dblp.harvest import is_endpoint
 from biblift.pipeline.options import KINDS, FilePath, Options, paths
 from biblift.resolving.institutions.ror_data import check_ror_data
-from biblift.running.setup import Setup, Target
+from biblift.running.setup import Setup
+from biblift.writing.parts import Target
 
 
 def setup_of(options: Options, target: Target) -> Setup:
@@ -44,7 +45,7 @@ def setup_of(options: Options, target: Target) -> Setup:
         link_dblp=dblp if dblp is None or is_endpoint(dblp) else str(path(dblp)),
         extras=options.extras,
         target=target,
-        match=_kinds(options.match),
+        match=kinds_of(options.match),
         identities=path(options.identities) if options.identities else None,
         ror_data=path(options.ror_data) if options.ror_data else None,
         reports=bool(options.report),
@@ -54,7 +55,7 @@ def setup_of(options: Options, target: Target) -> Setup:
     )
 
 
-def _kinds(asked: str | Sequence[str]) -> frozenset[str]:
+def kinds_of(asked: str | Sequence[str]) -> frozenset[str]:
     text = asked if isinstance(asked, str) else ",".join(asked)
     kinds = frozenset(text.lower().replace(",", " ").split())
     if unknown := min(kinds - {"all", "none", *KINDS}, default=None):

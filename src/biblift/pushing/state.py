@@ -19,7 +19,8 @@ import httpx
 
 from biblift.errors import ServiceError, UsageError
 from biblift.files.database import open_ledger
-from biblift.files.scratch import try_lock
+from biblift.files.drafts import exclusively
+from biblift.files.places import is_within
 from biblift.pushing.bases import bases_in, minted_under
 from biblift.pushing.properties import property_of
 from biblift.pushing.triples import Line, terms_of
@@ -126,7 +127,7 @@ class State:
             self._ledger.executemany("INSERT INTO theirs VALUES (?)", rows)
 
     def take_over(self, earlier: "State", own_bases: Collection[str]) -> None:
-        """Copy our part of a state from before each base had its own."""
+        """Copy our part of a state in another folder, or from before each base had its own."""
         bases = bases_in(lines for _, lines in earlier.history())
         if (bases or own_bases) and bases.keys().isdisjoint(own_bases):
             return
@@ -146,6 +147,8 @@ class State:
             kept = ("size", "harmless", "staging graph")
             facts = {name: value for name in kept if (value := earlier._fact(name, None))}
             self.note({**facts, "last batch": last})
+        if earlier._fact("base", None):  # The others do not list them.
+            self.note_theirs(earlier.theirs())
 
     def log(self, action: Action, lines: list[Line]) -> int:
         """Write a batch to the disk before it is sent; gives the number to confirm it by."""
@@ -205,10 +208,20 @@ class State:
 class States:
     """Those that a folder holds of one graph of one endpoint: one for each base."""
 
-    def __init__(self, folder: Path, url: httpx.URL, graph: str | None, *, create: bool) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        url: httpx.URL,
+        graph: str | None,
+        earlier: Path | None = None,
+        *,
+        create: bool,
+    ) -> None:
+        """A new state takes over from the folder `earlier`, if this one has none."""
         hosts = _LOOPBACK if url.host in _LOOPBACK else [url.host]
         self._endpoints = [shown(url.copy_with(host=host)) for host in hosts]
         self._folder, self._graph, self._create = folder, graph, create
+        self._earlier = None if earlier and is_within(earlier, folder) else earlier
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -216,30 +229,38 @@ class States:
         if not self._create:
             yield
             return
-        path = self._path(self._endpoints[0]).with_suffix(".lock")
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            lock = path.open("ab")
         except (FileExistsError, NotADirectoryError) as error:
             raise UsageError(f"{error.filename}: is not a folder") from None
         except OSError as error:
             raise ServiceError(f"{error.filename}: cannot write here: {error.strerror}") from None
-        with lock:
-            if not try_lock(lock.fileno()):
-                raise ServiceError(f"{path}: is locked by another run; wait for it to end")
+        with exclusively(self._path(self._endpoints[0]), "is locked by another run"):
             yield
 
     @contextmanager
     def of(self, base: str, own_bases: Collection[str]) -> Iterator[State]:
         """The state of one project, whose works, if it has any, lie under `own_bases`."""
         with self._opened(self._path(self._endpoints[0], base)) as state:
-            shared = [path for path in map(self._path, self._endpoints) if path.exists()]
-            if state.is_new and shared:
-                with self._opened(max(shared, key=lambda path: path.stat().st_mtime)) as earlier:
+            if state.is_new and (path := self._predecessor(base)):
+                with self._opened(path) as earlier:
                     state.take_over(earlier, own_bases)
             if self._create:
                 state.note({"endpoint": self._endpoints[0], "graph": self._graph, "base": base})
             yield state
+
+    def _predecessor(self, base: str) -> Path | None:
+        shared = list(map(self._path, self._endpoints))
+        choices = [shared]
+        if folder := self._earlier:
+            choices += [
+                [folder / self._path(self._endpoints[0], base).name],
+                [folder / each.name for each in shared],
+            ]
+        for paths in choices:
+            if found := [x for x in paths if x.exists()]:
+                return max(found, key=lambda path: path.stat().st_mtime)
+        return None
 
     @contextmanager
     def _opened(self, path: Path) -> Iterator[State]:

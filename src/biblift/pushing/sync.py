@@ -39,6 +39,13 @@ class Pushed:
     messages: list[str] = field(default_factory=list)
     """What else the user should know, such as why deletions were held back."""
 
+    def summary(self) -> str:
+        """Of a push that was no dry run."""
+        if not (self.added or self.deleted):
+            return f"Nothing to send: the endpoint has all {self.triples:,} triples."
+        held = f", and held {self.held_back:,} back" if self.held_back else ""
+        return f"Added {self.added:,} triples and deleted {self.deleted:,}{held}; verified."
+
 
 @dataclass(frozen=True, kw_only=True)
 class Wanted:
@@ -58,6 +65,8 @@ class PushOptions:
     unknown: Unknown | None = None
     verify: bool = False
     on_change: Callable[[str], None] | None = None
+    before_sending: Callable[[], None] = lambda: None
+    """Called once nothing speaks against the push."""
     progress: Progress = lambda _step, _done, _total: None
 
 
@@ -70,6 +79,7 @@ def sync(
         push = _Push(wanted, Difference(surplus, scratch), sender, state, options)
         push.compare()
         push.decide()
+        options.before_sending()
         if options.replace and not options.dry_run:
             push.replace(scratch)
         else:

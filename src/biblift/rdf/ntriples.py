@@ -1,7 +1,11 @@
 """Reading back the N-Triples files of a build, in which every term has our spelling."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
+
+from biblift.rdf.terms import Description, Node, key_of
 
 Triple = tuple[str, str, str]
 
@@ -21,3 +25,12 @@ def triples(files: Sequence[Path]) -> Iterator[Triple]:
         for line in chunk.split("\n")[:-1]:
             subject, predicate, value = line[:-2].split(" ", 2)
             yield subject, predicate, value
+
+
+def descriptions_in(file: Path) -> Iterator[list[Description]]:
+    """Each run of statements on one subject."""
+    for subject, own in groupby(triples([file]), itemgetter(0)):
+        node: Node = {}
+        for _, predicate, value in own:
+            node.setdefault(key_of(predicate[1:-1]), []).append(value)
+        yield [{subject: node}]

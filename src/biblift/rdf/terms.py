@@ -7,6 +7,8 @@ A *key* names a predicate: ``dblp:title`` where a prefix of ours fits, else ``<t
 """
 
 import re
+from collections.abc import Iterable
+from itertools import chain
 from urllib.parse import quote
 
 Node = dict[str, list[str]]
@@ -44,6 +46,11 @@ _ESCAPES |= dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
 _ESCAPED = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|U([0-9A-Fa-f]{8})|(.))")
 _UNESCAPES = dict(zip("btnfr", "\b\t\n\f\r", strict=True))
 _NOT_IN_PATH = re.compile(r"[^A-Za-z0-9._~!$&'()*+,;=:@/-]")
+
+
+def count_triples(descriptions: Iterable[Description]) -> int:
+    nodes = chain.from_iterable(map(dict.values, descriptions))
+    return sum(map(len, chain.from_iterable(map(dict.values, nodes))))
 
 
 def literal(text: str) -> str:

@@ -167,6 +167,10 @@ class Piece:
     """The packed units, or the spooled file that holds them."""
     columns: tuple[str, ...] = ()
     """If it holds no records, but rows from a list of deleted ones: a JSON array to each value."""
+    number: int | None = None
+    """On a shelf, what origins call it, wherever it stands in the input."""
+    home: str | None = None
+    """On a shelf, the path that the files of its task start with."""
 
     def units(self) -> list[Unit]:
         return self._unpacked()[0]

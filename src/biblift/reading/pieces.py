@@ -16,9 +16,9 @@ import msgspec
 
 from biblift.errors import ServiceError, UsageError
 from biblift.files.places import is_within
-from biblift.files.scratch import is_scratch
 from biblift.reading import limits
 from biblift.reading.diagnosis import is_html, is_rdf_name
+from biblift.reading.folders import Entry, entries_of, files_in, own_file, walk
 from biblift.reading.items import (
     Block,
     PassedOver,
@@ -35,6 +35,7 @@ from biblift.reading.items import (
 from biblift.reading.lists.tables import Table, table_in
 from biblift.reading.recognising import Reader
 from biblift.reading.records import contents, rdf_in, unit_records
+from biblift.reading.shelf import Planned, Shelf
 from biblift.reading.streams import (
     ChangedError,
     Extent,
@@ -60,10 +61,6 @@ _IN_MEMORY = "<records>"
 _JUST_NOW = 1e12
 """When a pipe or a dict was written: after any file, and the same in every run."""
 _REJECTS = re.compile(rb'\W*"file"\s*:')
-_STORE_MARK = "biblift-store.json"
-
-
-Planned = Iterator[Piece | RdfFile | PassedOver]
 _COMPRESSION_RATIO = 8
 # A compressed file that is at most this share of the input is left whole: there is enough
 # other work beside it.
@@ -83,12 +80,13 @@ def plan(
     sources: Recogniser[Any],
     rdf: bool,
     ignore: Collection[Path] = (),
+    shelf: Shelf | None = None,
 ) -> Planned:
     """The pieces of the inputs. RDF files are given only if `rdf`; `ignore` are our outputs."""
     reader = Reader(sources)
     _check_inputs(inputs)
     _refuse_to_overwrite(inputs, ignore, reader)
-    return _Planner(inputs, _Packer(spool), reader, rdf, [spool, *ignore]).run()
+    return _Planner(inputs, _Packer(spool), reader, rdf, [spool, *ignore], shelf).run()
 
 
 class _Packer:
@@ -155,8 +153,10 @@ class _Planner:
         reader: Reader[Any],
         rdf: bool,
         ignore: Collection[Path],
+        shelf: Shelf | None,
     ) -> None:
         self.inputs = inputs
+        self.shelf = shelf
         self.packer = packer
         self.reader = reader
         self.rdf = rdf
@@ -182,7 +182,7 @@ class _Planner:
             elif os.path.isdir(each):
                 yield from self.folder(Path(each))
             elif os.path.isfile(each):
-                yield from self.on_disk(Path(each), found=False)
+                yield from self.shelved([Path(each)], found=False)
             else:
                 pipe = self.counted(file_chunks(Path(each)))
                 yield from self.file(name_of(Path(each)), pipe, found=False)
@@ -190,23 +190,43 @@ class _Planner:
 
     def folder(self, folder: Path) -> Planned:
         has_json: bool | None = None
-        for entry in walk(folder, self.ignore):
-            if isinstance(entry, Problem):
+        entries = (entries_of if self.shelf else walk)(folder, self.ignore)
+        for item in self.shelved(entries, found=True):
+            if isinstance(item, RdfFile) and _is_export(item.path):
+                # Beside its records, an earlier export would bring back what was deleted.
+                if has_json is None:
+                    paths = files_in(folder, self.ignore)
+                    has_json = any(_holds_records(path, self.reader) for path in paths)
+                if has_json:
+                    item = PassedOver(item.name, "an export of biblift's; name it to read it")
+            yield item
+
+    def shelved(self, entries: Iterable[Entry], *, found: bool) -> Planned:
+        """With a shelf, each batch has pieces of its own, which can be used again."""
+
+        def plan_batch(batch: list[Entry], spool: Path) -> Planned:
+            outer, self.packer = self.packer, _Packer(spool)
+            yield from self.entries(batch, found=found)
+            yield from self.packer.flush()
+            self.packer = outer
+
+        if self.shelf:
+            return self.shelf.planned(list(entries), found, plan_batch)
+        return self.entries(entries, found=found)
+
+    def entries(self, entries: Iterable[Entry], *, found: bool) -> Planned:
+        for entry in entries:
+            if isinstance(entry, Path):
+                yield from self.on_disk(entry, found=found)
+            elif isinstance(entry, Problem):
                 yield from self.packer.add(entry)
-                continue
-            for item in self.on_disk(entry, found=True) if isinstance(entry, Path) else [entry]:
-                if isinstance(item, RdfFile) and _is_export(item.path):
-                    # Beside its records, an earlier export would bring back what was deleted.
-                    if has_json is None:
-                        paths = _files_in(folder, self.ignore)
-                        has_json = any(_holds_records(path, self.reader) for path in paths)
-                    if has_json:
-                        item = PassedOver(item.name, "an export of biblift's; name it to read it")
-                yield item
+            else:
+                yield entry
 
     def on_disk(self, path: Path, *, found: bool) -> Planned:
         self.stored, self.before = Extent.of(path), self.packer.reached
-        self.packer.saved = _time_saved(self.stored.stamp)
+        remembered = self.shelf.saved.get(str(path)) if self.shelf else None
+        self.packer.saved = remembered or _time_saved(self.stored.stamp)
         yield from self.file(name_of(path), self.stored, found=found)
         self.packer.reached = self.before + self.stored.size
         self.stored = None
@@ -326,7 +346,7 @@ class _Planner:
             for member, source, saved in members:
                 empty, self.packer.saved = False, saved
                 file = f"{name}/{name_of(member).removeprefix('./')}"
-                if reason := _own_file(member):
+                if reason := own_file(member):
                     yield PassedOver(file, reason)
                 else:
                     yield from self.file(file, source, found=True, depth=depth + 1)
@@ -402,7 +422,7 @@ def total_size(inputs: Sequence[Input]) -> int | None:
         if isinstance(each, Mapping) or each == "-":
             return None
         if os.path.isdir(each):
-            total += sum(Extent.of(path).size for path in _files_in(Path(each), ()))
+            total += sum(Extent.of(path).size for path in files_in(Path(each), ()))
         elif os.path.isfile(each):
             total += Extent.of(Path(each)).size
         else:
@@ -442,58 +462,3 @@ def _plain(value: object) -> object:
     if isinstance(value, Mapping):
         return dict(value)
     return value.tolist() if hasattr(value, "tolist") else str(value)
-
-
-def _own_file(name: str) -> str | None:
-    """Why a file of this name is passed over unseen in a folder or archive, if it is."""
-    if name.endswith(".rejects.jsonl"):
-        return "a rejects file; name it to read it"
-    return None
-
-
-def walk(folder: Path, ignore: Collection[Path]) -> Iterator[Path | PassedOver | Problem]:
-    """The regular files under a folder. Links are followed, but no folder is entered twice."""
-    return _walk(folder, {os.path.realpath(path) for path in ignore}, set())
-
-
-def _files_in(folder: Path, ignore: Collection[Path]) -> Iterator[Path]:
-    return (each for each in walk(folder, ignore) if isinstance(each, Path))
-
-
-def _walk(folder: Path, ignore: set[str], seen: set[str]) -> Iterator[Path | PassedOver | Problem]:
-    real = os.path.realpath(folder)
-    seen.add(real)
-    try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except OSError as error:
-        yield unreadable(name_of(folder), f"cannot be read: {error.strerror}")
-        return
-    for entry in entries:
-        path = folder / entry.name
-        target = os.path.realpath(path) if entry.is_symlink() else os.path.join(real, entry.name)
-        if is_scratch(path):
-            continue
-        if target in ignore:
-            yield PassedOver(name_of(path), "an output of this run")
-        elif os.path.isdir(path):
-            if reason := "a folder read already" if target in seen else _own_folder(path):
-                yield PassedOver(name_of(path), reason)
-            else:
-                yield from _walk(path, ignore, seen)
-        elif reason := _own_file(entry.name):
-            yield PassedOver(name_of(path), reason)
-        elif os.path.isfile(path):
-            yield path
-        elif os.path.exists(path) or entry.name.startswith("."):
-            yield PassedOver(name_of(path), "no regular file")
-        else:
-            # What a broken link led to may have been records, on a disk that is not mounted.
-            yield unreadable(
-                name_of(path), "cannot be read: it leads to nothing that can be opened"
-            )
-
-
-def _own_folder(path: Path) -> str | None:
-    if path.name.startswith(".") or path.name == "__MACOSX":
-        return "a hidden folder"
-    return "a store of biblift's" if os.path.exists(path / _STORE_MARK) else None

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from operator import attrgetter
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from biblift.errors import UsageError
 from biblift.mapping import registry
@@ -21,18 +21,10 @@ from biblift.merging.policy import load_policy
 from biblift.merging.venues import VenueNames
 from biblift.reading.yaml_file import load_yaml
 from biblift.validation.checker import Checker
-from biblift.writing.formats import syntax_of
+from biblift.writing.packed import PACKED
+from biblift.writing.parts import Target
 
 _POLICIES = {"merge", "match", "conventions"}
-
-
-class Target(NamedTuple):
-    """The form in which the tasks write the graph."""
-
-    format: str = "ntriples"
-    graph: str | None = None
-    shards: bool = False
-    """Whether each part is a compressed document of its own."""
 
 
 @dataclass(frozen=True)
@@ -54,12 +46,19 @@ class Setup:
     """Whether the graph's IRIs go out, so that the identities file must remember them."""
     reports: bool = False
     """Whether a report is written, which needs every join, doubt and conflict in memory."""
+    explains: bool = False
+    """Whether the tables that `explain` reads outlast the build."""
     bundled_shapes: bool = True
     keep_findings: bool = False
     functions: dict[str, Callable[..., Any]] = field(default_factory=registry.user_functions)
     folder: Path = Path()
     run: str = field(default_factory=lambda: os.urandom(8).hex())
     """Tells this run from the others that a long-lived worker has served."""
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether this is a project's build, which later commands use and compare."""
+        return self.target.format == PACKED
 
 
 class Tools:
@@ -72,11 +71,12 @@ class Tools:
         self._verdicts: dict[str, Verdicts] = {}
         self.memo: dict[object, Any] = {}
         """What a task has worked out for the later ones of its thread."""
+        self.reads_references = "references" in (*setup.match, *self.corrections.by_kind)
         self.sources = Sources(
             [path for path, keys in sections.items() if not keys & _POLICIES],
             base=setup.base,
             extras=setup.extras,
-            references="references" in setup.match or "references" in self.corrections.by_kind,
+            references=self.reads_references,
         )
         self.policy = load_policy([path for path, keys in sections.items() if "merge" in keys])
         self.weights = load_weights([path for path, keys in sections.items() if "match" in keys])
@@ -86,7 +86,6 @@ class Tools:
         )
         self.merger = Merger(self.policy, self.corrections, names, setup.keep_iris, conventions)
         self.checker = Checker(setup.shapes, bundled=setup.bundled_shapes)
-        self.syntax = syntax_of(setup.target.format, graph=setup.target.graph)
 
     def verdicts(self, kind: str, handle: Callable[[Named], str] = attrgetter("text")) -> Verdicts:
         """The user's on one kind, indexed once for all tasks."""

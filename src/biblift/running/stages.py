@@ -23,6 +23,8 @@ from biblift.tables.workfolder import draft_of
 S = TypeVar("S")
 Entries = Iterator[tuple[str, object]]
 
+_STEPS = 100
+
 
 @dataclass
 class Results:
@@ -55,8 +57,6 @@ class Stages:
         self.tally = Tally()
         self.decisions = Table(Decision)
         self.deferred: list[Results] = []
-        self.keeps_tables = False
-        """For a caller who reads them after the build."""
         self._progress = progress
         self._execute = executors.inline(setup)
         self._stages = count()
@@ -71,7 +71,7 @@ class Stages:
         self, title: str, step: Callable[[Task, S], None], shares: Iterable[S]
     ) -> Results:
         total = len(shares) if isinstance(shares, Sized) else None
-        return self._stage(title, step, shares, total, lambda _: 1)
+        return self._stage(title, step, ((None, each) for each in shares), total, lambda _: 1)
 
     def over_all(
         self, title: str, step: Callable[[Task, Table[R]], None], rows: Table[R]
@@ -94,14 +94,15 @@ class Stages:
         self,
         title: str,
         step: Step,
-        shares: Iterable[object],
+        shares: Iterable[tuple[str | None, object]],
         total: int | None,
         weight: Callable[[int], int],
     ) -> Results:
+        """A share may come with the name of its task."""
         progress = (total != 0 and self._progress) or (lambda *_: None)
         progress(title, done := 0, total)
         name, results = f"{next(self._stages)}-{slug(title)}", Results()
-        calls = ((step, f"{name}-{number}", each) for number, each in enumerate(shares))
+        calls = ((step, own or f"{name}-{n}", each) for n, (own, each) in enumerate(shares))
         for number, outcome in enumerate(self._execute(calls)):
             results.add(outcome)
             self.tally.count("tasks", "resumed" if outcome.resumed else "run")
@@ -109,6 +110,15 @@ class Stages:
         if done != total:
             progress(title, done, done)
         return results
+
+    def stepping(self, title: str, items: Iterable[S], total: int) -> Iterator[S]:
+        """The items, with the progress of whoever goes through them."""
+        for done, item in enumerate(items):
+            if self._progress and done % (total // _STEPS + 1) == 0:
+                self._progress(title, done, total)
+            yield item
+        if self._progress:
+            self._progress(title, total, total)
 
     def book(self, results: Results) -> Results:
         """Enter a stage's counts, remarks and decisions in the run's accounts."""
@@ -125,9 +135,14 @@ class Stages:
         return sum((results.table(row) for results in self.deferred), Table(row))
 
     def discard(self, *tables: Table[Any]) -> None:
-        """Free the disk of tables that no later stage reads."""
-        for table in () if self.keeps_tables else tables:
-            table.discard()
+        """Free the disk of tables that no later stage reads. Those on a shelf stay."""
+        for table in tables:
+            table.discard(self.setup.folder)
+
+    def discard_unless_explained(self, *tables: Table[Any]) -> None:
+        """The same for tables that an explanation reads after the build."""
+        if not self.setup.explains:
+            self.discard(*tables)
 
 
 def _write_lookup(entries: Callable[[Task, Table[R]], Entries], task: Task, rows: Table[R]) -> None:

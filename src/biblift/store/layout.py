@@ -23,7 +23,7 @@ FORMAT = 3
 """Formats differ only in the catalogue. For an older one, the server makes its own."""
 MANIFEST = "biblift-store.json"
 
-_LEASE = "readers.lock"
+LEASE = "readers.lock"
 _SNAPSHOT = re.compile(r"snapshot-[0-9a-f]{16}")
 
 
@@ -90,7 +90,7 @@ def lease(snapshot: Path) -> BinaryIO:
 
     filelock's shared lock is an SQLite database, not a lock on a plain file such as a store has.
     """
-    holder = (snapshot / _LEASE).open("rb")
+    holder = (snapshot / LEASE).open("rb")
     if os.name == "posix":  # Windows itself refuses to move a folder whose files are open.
         import fcntl
 
@@ -122,7 +122,7 @@ def publishing(draft: Path, folder: Path, base: str) -> Iterator[Callable[[], No
     manifest = Manifest(base, f"snapshot-{secrets.token_hex(8)}")
     with whole_file(next_manifest := draft.parent / MANIFEST) as stream:
         stream.write(json.dumps(asdict(manifest), indent=2).encode())
-    (draft / _LEASE).touch()
+    (draft / LEASE).touch()
     with lease(draft) as holder:
         if os.name != "posix":
             holder.close()
@@ -147,7 +147,7 @@ def prune(folder: Path) -> bool:
 
 
 def _remove(snapshot: Path) -> bool:
-    with (snapshot / _LEASE).open("r+b") as holder:
+    with (snapshot / LEASE).open("r+b") as holder:
         if not try_lock(holder.fileno()):
             return False
         # A load may have published it between the first look and the lock.
@@ -165,4 +165,4 @@ def _is_current(snapshot: Path) -> bool:
 
 
 def _is_snapshot(path: Path) -> bool:
-    return bool(_SNAPSHOT.fullmatch(path.name)) and (path / _LEASE).is_file()
+    return bool(_SNAPSHOT.fullmatch(path.name)) and (path / LEASE).is_file()

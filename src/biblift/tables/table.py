@@ -157,9 +157,11 @@ class Table(Generic[R]):
                         data = memoryview(file.read(index[stop] - index[start]))
                         yield _Block(index, data, index[start])
 
-    def discard(self) -> None:
-        for chunk in self.chunks:
-            Path(chunk.path).unlink(missing_ok=True)
+    def discard(self, folder: Path) -> None:
+        """Remove those of its files that are in `folder`."""
+        for path in (Path(chunk.path) for chunk in self.chunks):
+            if path.parent == folder:
+                path.unlink(missing_ok=True)
 
 
 class _Block(NamedTuple):

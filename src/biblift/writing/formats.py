@@ -3,13 +3,12 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from itertools import chain
 from pathlib import Path
 
 import orjson
 
 from biblift.errors import UsageError, did_you_mean
-from biblift.rdf.terms import PREFIXES, XSD, Description, Node, term_of, text_of
+from biblift.rdf.terms import PREFIXES, XSD, Description, Node, count_triples, term_of, text_of
 
 EXTENSIONS = {"turtle": ".ttl", "ntriples": ".nt", "nquads": ".nq", "jsonld": ".jsonld"}
 FORMATS = tuple(EXTENSIONS)
@@ -36,8 +35,7 @@ class Syntax(ABC):
         """The blocks of some descriptions in UTF-8, and the number of their triples."""
         # One by one, since one wide character slows the encoding of all text that is joined to it.
         blocks = b"".join(map(str.encode, map(self.block, descriptions)))
-        nodes = chain.from_iterable(map(dict.values, descriptions))
-        return blocks, sum(map(len, chain.from_iterable(map(dict.values, nodes))))
+        return blocks, count_triples(descriptions)
 
 
 class _Spellings(dict[str, str]):

@@ -10,6 +10,7 @@ from hashlib import sha256
 from itertools import count
 from pathlib import Path
 
+from biblift.files.drafts import AtOnce
 from biblift.reading.streams import Stream, UnreadableError, decompressed, file_chunks, name_of
 from biblift.writing import bibliography
 from biblift.writing.formats import EXTENSIONS
@@ -32,7 +33,7 @@ class RejectsFile:
         self._owner = name_of(_name(output)).encode() if output and own else b""
         self._read = {path.resolve() for path in read}
 
-    def keep(self, parts: list[Path], *, replace: bool) -> Path | None:
+    def keep(self, parts: list[Path], files: AtOnce, *, replace: bool) -> Path | None:
         """Write the entries that the parts hold, and say where.
 
         With `replace`, the rejects of earlier runs go, as they would mislead beside a new graph.
@@ -40,11 +41,11 @@ class RejectsFile:
         path = next(self._free_names(replace))
         is_wanted = parts or (self._asked and path == self._usual)
         if is_wanted:
-            self._write(parts, path)
+            self._write(parts, files.of(path))
         if replace:
             for other in self._earlier():
                 if not (is_wanted and other == path) and self._is_ours(other):
-                    other.unlink(missing_ok=True)
+                    files.remove(other)
         return path if parts else None
 
     def _free_names(self, replace: bool) -> Iterator[Path]:

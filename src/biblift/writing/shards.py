@@ -28,7 +28,7 @@ def check_shard_folder(folder: Path) -> None:
             )
 
 
-def write_shards(parts: Iterable[Path], folder: Path, format: str, *, keep_parts: bool) -> None:
+def write_shards(parts: Iterable[Path], folder: Path, format: str) -> None:
     """Make the parts, each a compressed document, the content of the folder."""
     target = folder.resolve()
     try:
@@ -37,8 +37,6 @@ def write_shards(parts: Iterable[Path], folder: Path, format: str, *, keep_parts
             draft.mkdir()
             for number, part in enumerate(parts):
                 _place(part, draft / f"graph-{number:05}{EXTENSIONS[format]}.gz")
-                if not keep_parts:
-                    part.unlink()
             check_shard_folder(folder)
             _replace_folder(draft, target)
     except OSError as error:

@@ -19,12 +19,14 @@ from biblift.describing.dataset import dataset_mentions
 from biblift.describing.entities import Described, Mention, add_aliases
 from biblift.describing.publication import describe
 from biblift.identities.aliases import ContentsAlias, Former, settle_aliases
+from biblift.identities.file import write_identities
 from biblift.identities.memory import Memory, NextLine, write_parts
 from biblift.identities.naming import Namer, Names
 from biblift.identities.terms import fits
 from biblift.model.people import CreatorMention
 from biblift.model.rows import Alias, Holder, Row, Value
 from biblift.model.works import Work
+from biblift.pipeline.fates import Exported
 from biblift.pipeline.rejects import reject_work, remark_on
 from biblift.pipeline.run import Run
 from biblift.pipeline.stages.merge import admit
@@ -37,8 +39,7 @@ from biblift.running.task import Task
 from biblift.tables.table import Partition, Slice, Table, by_key, in_order, ordered
 from biblift.tables.workfolder import new_file
 from biblift.validation.findings import Finding
-from biblift.writing.formats import syntax_of
-from biblift.writing.streams import document, gzipped
+from biblift.writing.parts import Target, part_writer
 
 T = TypeVar("T")
 Write = Callable[[list[Description]], None]
@@ -65,7 +66,7 @@ def describe_works(
 ) -> DescribedWorks:
     step = partial(_write_works, resolved=resolved, names=names)
     results = run.over("Writing works", step, works, *resolved.tables, names.recalled)
-    run.discard(*resolved.tables, names.recalled)
+    run.discard_unless_explained(*resolved.tables, names.recalled)
     return DescribedWorks(results, results.table(InvalidWork))
 
 
@@ -100,6 +101,10 @@ def _write_slice(
             profiles.append(_account_for(task, work, made, found))
             if namer:
                 noted += namer.note(work, links, made)
+            if task.setup.is_kept:
+                noted.append(
+                    Exported(work.key, work.former_keys, work.records, work.origins[0].file)
+                )
         described.clear()
     task.emit(noted)
     task.emit(combined_creators(creators).values())
@@ -178,9 +183,9 @@ def describe_entities(run: Run, described: DescribedWorks, memory: Memory) -> li
     offered = run.deferred_rows(Alias) + works.table(Alias)
     contents = works.table(ContentsAlias)
     aliases, moved = settle_aliases(run, offered, memory.aliases, contents, *mentions)
-    if run.next_identities:
+    if draft := run.next_identities:
         lines = works.table(NextLine) + run.deferred_rows(NextLine) + moved + memory.holders
-        run.next_identities.draft(write_parts(run, lines, run.deferred_rows(Holder)))
+        write_identities(draft, run.setup.base, write_parts(run, lines, run.deferred_rows(Holder)))
     others = run.book(run.over("Writing creators and venues", _write_entities, aliases, *mentions))
     run.discard(*mentions)
     # Whoever keeps the findings checks the whole graph anyway.
@@ -249,20 +254,19 @@ def _check_graph(task: Task, files: list[Path]) -> None:
 @contextmanager
 def _part(task: Task) -> Iterator[Write]:
     """Writes the task's part, and a copy as N-Triples if shapes will check the whole graph."""
-    syntax, ntriples = task.tools.syntax, syntax_of("ntriples")
     with ExitStack() as stack:
-        part: Callable[[bytes], object] = stack.enter_context(new_file(task.path("part"))).write
-        if task.setup.target.shards:
-            part = stack.enter_context(document(syntax, stack.enter_context(gzipped(part))))
-        needs_graph = task.tools.checker.needs_graph
-        copy = stack.enter_context(new_file(task.path("triples"))) if needs_graph else None
+
+        def opened(kind: str, target: Target) -> Callable[[list[Description]], int]:
+            file = stack.enter_context(new_file(task.path(kind)))
+            return stack.enter_context(part_writer(file, target))
+
+        part = opened("part", task.setup.target)
+        copy = opened("triples", Target()) if task.tools.checker.needs_graph else None
 
         def write(descriptions: list[Description]) -> None:
-            data, triples = syntax.encode(descriptions)
-            part(data)
-            task.tally.count("graph", "triples", triples)
+            task.tally.count("graph", "triples", part(descriptions))
             if copy:
-                copy.write(ntriples.encode(descriptions)[0])
+                copy(descriptions)
 
         yield write
 

@@ -13,6 +13,7 @@ from biblift.merging.sharing import told_apart
 from biblift.merging.versions import newest, version_of
 from biblift.model.rows import Row
 from biblift.model.works import Origin, Version
+from biblift.pipeline.fates import leave_out
 from biblift.pipeline.rejects import reject
 from biblift.pipeline.run import Run
 from biblift.pipeline.stages.dois import DoiUse, doi_uses, settle_dois
@@ -61,6 +62,8 @@ def _map_piece(task: Task, share: tuple[int, Piece]) -> None:
             if version := version_of(source.name, facts, origin):
                 if not version.stamp:
                     version.saved = times_saved()[origin.file]
+                    if task.setup.is_kept:
+                        task.tally.count("undated", origin.file)
                 is_placed = version.key == version.id and not source.header.deleted
                 rows.append(version if is_placed else Revision(version.record, version))
                 # A skipped record joins nothing, unless a correction brings it back.
@@ -145,3 +148,4 @@ def _skip_deleted(task: Task, version: Version, date: str) -> None:
     count, example = len(version.origins), (version.key, date, str(version.origins[0]))
     task.tally.count("records", "skipped", count)
     task.tally.remark("skipped", f"deleted by {version.source}", example, count)
+    leave_out(task, [version.record], f"skipped: deleted by {version.source}")

@@ -8,6 +8,7 @@ from biblift.identities import memory
 from biblift.merging.corrections import Correction
 from biblift.merging.dblp.index import DblpFiles, DblpIndex
 from biblift.model.works import Work
+from biblift.pipeline.fates import leave_out
 from biblift.pipeline.rejects import reject_work
 from biblift.pipeline.run import Run
 from biblift.rdf.terms import term_of
@@ -21,7 +22,7 @@ _TITLE = term_of("dblp:title")
 
 def merge(run: Run, records: Records, dblp: DblpFiles | None) -> Admitted:
     merged = run.book(run.over("Merging", partial(_merge, dblp_files=dblp), *records))
-    run.discard(*records)
+    run.discard_unless_explained(*records)
     return Admitted(merged.table(Work), merged)
 
 
@@ -50,6 +51,7 @@ def _admissible(task: Task, work: Work) -> bool:
         count, place = len(work.origins), str(work.origins[0])
         task.tally.count("records", "skipped", count)
         task.tally.remark("skipped", work.skipped, (work.key, "", place), count)
+        leave_out(task, work.names, f"skipped: {work.skipped}")
         return False
     if "dblp:title" in work.facts:
         return True

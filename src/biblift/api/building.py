@@ -1,0 +1,162 @@
+"""Where the commands get a graph's build: from a project that has kept it, or from a new run."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from biblift.errors import ServiceError
+from biblift.files.drafts import exclusively
+from biblift.files.places import is_within
+from biblift.files.scratch import whole_file
+from biblift.files.seals import digest_of
+from biblift.pipeline.build import Built, build
+from biblift.pipeline.options import Options, Progress, paths
+from biblift.pipeline.run import Listed, Run, started
+from biblift.pipeline.setup import kinds_of
+from biblift.project.folder import Project, can_keep, entered, read_project
+from biblift.project.kept import Kept, kept_build
+from biblift.project.storing import store_of
+from biblift.rdf.ntriples import descriptions_in
+from biblift.rdf.terms import Description
+from biblift.reading.rdf import write_ntriples
+from biblift.running.setup import Setup
+from biblift.tables.workfolder import copy_files, new_file
+from biblift.writing.packed import frames
+from biblift.writing.parts import Target, part_writer
+
+_NAMING_FILES = ("mappings", "shapes", "corrections", "identities", "ror_data", "link_dblp")
+_DECIDING = ("base", "extras", "keep_iris", "refresh_dblp", "dataset")
+
+
+@dataclass
+class Build:
+    run: Run
+    built: Built
+    kept: Kept | None = None
+
+    def parts(self, target: Target) -> Iterator[Path]:
+        """The graph of the records, in the form that was asked of the run, or any if it is kept."""
+        if not self.kept:
+            yield from self.built.parts
+            return
+        for packed in self.run.stepping("Writing", self.built.parts, len(self.built.parts)):
+            yield self._part(target, (frame.descriptions() for frame in frames([packed])))
+
+    def rdf_parts(self, target: Target) -> Iterator[Path]:
+        """The statements of the RDF inputs, in any form."""
+        return (self._part(target, descriptions_in(each)) for each in self.rdf_files)
+
+    def _part(self, target: Target, batches: Iterable[list[Description]]) -> Path:
+        path = self.run.setup.folder / f"part-{os.urandom(8).hex()}"
+        with new_file(path) as file, part_writer(file, target) as write:
+            for batch in batches:
+                write(batch)
+        return path
+
+    @cached_property
+    def rdf_files(self) -> list[Path]:
+        """The RDF inputs as N-Triples."""
+        files = []
+        for number, rdf in enumerate(self.run.rdf_files):
+            files.append(self.run.setup.folder / f"rdf-{number}.nt")
+            with new_file(files[-1]) as file:
+                # The same label in two files names two blank nodes.
+                write_ntriples(rdf.path, rdf.name, file, f"input-{number}-" if number else "")
+        return files
+
+    @cached_property
+    def files(self) -> list[Path]:
+        """The whole graph as N-Triples."""
+        return [*self.parts(Target()), *self.rdf_files]
+
+    def store(self, progress: Progress | None) -> Path:
+        """Of a kept build."""
+        assert self.kept is not None
+        return store_of(self.kept, lambda: self.files, progress)
+
+    def draft_identities(self) -> None:
+        """Of a kept build, for a caller who has the file to itself."""
+        assert self.kept is not None
+        if path := self.run.setup.identities:
+            if (found := digest_of(path)) not in self.kept.contents.identities:
+                raise ServiceError(f"{path}: was changed by another run just now; try again")
+            if found != self.kept.contents.identities[1]:
+                with whole_file(self.run.drafts.of(path)) as draft:
+                    copy_files([self.kept.next_identities], draft.write)
+
+
+def used_once(parts: Iterable[Path]) -> Iterator[Path]:
+    """Without a run to resume, the disk need not hold the graph twice."""
+    for part in parts:
+        yield part
+        part.unlink()
+
+
+@contextmanager
+def building(
+    inputs: Listed,
+    setup: Setup,
+    options: Options,
+    *,
+    rdf: bool,
+    outputs: Sequence[Path],
+    keeps: bool = False,
+) -> Iterator[Build]:
+    """`rdf` tells whether RDF files are input, and `outputs` are those that the caller writes."""
+    if not setup.keep_findings and kept_project(inputs, options, outputs, keeps=keeps):
+        with ExitStack() as files:
+            made = _kept(options, files)
+            contents = made.kept and made.kept.contents
+            # The kept build takes RDF files for input, whole or damaged.
+            if contents and (rdf or (contents.is_whole and not contents.has_rdf)):
+                identities = made.run.setup.identities
+                is_new = digest_of(identities) != contents.identities[1]
+                if identities and is_new and setup.publishes and options.update_identities:
+                    files.enter_context(exclusively(identities))
+                    made.draft_identities()
+                yield made
+                return
+    with started(inputs, setup, options, rdf=rdf, outputs=outputs) as run:
+        yield Build(run, build(run))
+
+
+def _kept(options: Options, files: ExitStack) -> Build:
+    assert options.project is not None
+    with entered(Path(options.project)) as project:
+        kept = files.enter_context(kept_build(project, options))
+        return Build(*kept.restore(options, files), kept)
+
+
+def kept_project(
+    inputs: Listed, options: Options, outputs: Sequence[Path] = (), *, keeps: bool
+) -> Project | None:
+    """The project, if a run would build just what it does, and that can be kept.
+
+    Settings that only hold flags may be those of a dump, which is too large to keep. So their
+    build is first kept by a caller who `keeps` it.
+    """
+    if not options.project:
+        return None
+    project = read_project(Path(options.project))
+    own = project.own_files
+    foreign = [each for each in outputs if not any(is_within(each, file) for file in own)]
+    is_the_same = (
+        _resolved(map(str, inputs)) == _resolved(project.inputs)
+        and _meaning(options) == _meaning(project.options)
+        and not any(is_within(each, place) for each in foreign for place in project.inputs)
+    )
+    is_wanted = keeps or project.is_updated or project.kept.exists()
+    return project if is_the_same and is_wanted and can_keep(project) else None
+
+
+def _meaning(options: Options) -> list[object]:
+    """What decides the graph, however it is spelt."""
+    files = [_resolved(paths(getattr(options, name))) for name in _NAMING_FILES]
+    return [files, kinds_of(options.match), *(getattr(options, name) for name in _DECIDING)]
+
+
+def _resolved(names: Iterable[str | Path]) -> list[str]:
+    return [os.path.realpath(each) for each in names]

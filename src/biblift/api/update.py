@@ -1,0 +1,219 @@
+"""Update a project: fetch, build once, check the guard, write outputs and history, and push."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from msgspec import to_builtins
+
+from biblift.api.building import Build, used_once
+from biblift.errors import BibliftError, DataError, ServiceError, UsageError
+from biblift.files.drafts import exclusively
+from biblift.files.scratch import check_output, scratch_folder
+from biblift.pipeline.accounts import Accounts
+from biblift.pipeline.options import Options, Progress
+from biblift.pipeline.report import Report
+from biblift.project import history
+from biblift.project.changes import Changes
+from biblift.project.folder import Project, entered, read_project
+from biblift.project.harvesting import check_fetches, with_copied_records, with_fetched
+from biblift.project.kept import kept_build
+from biblift.project.proposal import Proposal, propose
+from biblift.project.publishing import draft_site, note_published, published_summary
+from biblift.project.register import write_register
+from biblift.project.times import draft_times
+from biblift.writing.output import Output
+
+Tell = Callable[[str], None]
+
+
+@dataclass
+class Updated:
+    changes: Changes = field(default_factory=Changes)
+    failures: list[BibliftError] = field(default_factory=list)
+    """Those of fetches and of the push, which stop nothing else; in a dry run, the guard's."""
+
+
+def update(
+    file: Path,
+    *,
+    fetch: bool = True,
+    dry_run: bool = False,
+    allow_deletes: bool = False,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+    tell: Tell,
+) -> Updated:
+    """If it raises, the outputs, the identities, the history and the site are as they were."""
+    with entered(file, updating=True) as project, ExitStack() as files:
+        options = replace(project.options, progress=progress, jobs=jobs or project.options.jobs)
+        if not dry_run:
+            files.enter_context(exclusively(project.file, "is being updated by another run"))
+            files.enter_context(exclusively(Path(project.settings["identities"])))
+        updated = Updated()
+        if fetch and project.settings.get("fetch"):
+            check_fetches(project)
+            scratch = files.enter_context(scratch_folder()) if dry_run else None
+            project = _fetched(project, scratch, progress, tell, updated.failures)
+        job = _Update(project, options, files, tell)
+        if dry_run:
+            job.try_out(updated, allow_deletes=allow_deletes)
+        else:
+            job.carry_out(updated, allow_deletes=allow_deletes)
+        return updated
+
+
+def preview(file: Path, progress: Progress | None = None) -> tuple[dict[str, Any], list[Path]]:
+    """The report that the next update would write, and the corrections files that it reads."""
+    with entered(file, updating=True) as project, ExitStack() as files:
+        job = _Update(project, replace(project.options, progress=progress), files, lambda _: None)
+        changes, run = job.proposal.changes, job.build.run
+        report = job.accounts.report_on(run, None).to_json()
+        return report | {"changes": {"date": None, **to_builtins(changes)}}, [
+            *run.setup.corrections
+        ]
+
+
+def _fetched(
+    project: Project,
+    scratch: Path | None,
+    progress: Progress | None,
+    tell: Tell,
+    failures: list[BibliftError],
+) -> Project:
+    """With `scratch`, the records go there, and the project's own stay as they are."""
+    from biblift.api.fetch import fetch_section
+
+    trial = with_copied_records(project, scratch) if scratch else project
+    for section in trial.settings["fetch"]:
+        Path(section["output"]).mkdir(parents=True, exist_ok=True)
+        try:
+            fetched = fetch_section(section, progress)
+            tell("\n".join(f"{section['source']}: {line}" for line in fetched.summary()))
+            fetched.check(section["source"])
+        except BibliftError as error:
+            tell(f"The fetch from {section['source']} failed: {error}")
+            failures.append(type(error)(f"the fetch from {section['source']} failed"))
+    return with_fetched(project, trial) if scratch else read_project(project.file, updating=True)
+
+
+class _Update:
+    """Each part is made when it is first needed, so an unchanged project needs few."""
+
+    def __init__(self, project: Project, options: Options, files: ExitStack, tell: Tell) -> None:
+        if not project.inputs:
+            raise UsageError(f'{project.file}: names no inputs; add a line inputs = ["FOLDER"]')
+        self._project, self._files, self._tell = project, files, tell
+        self._options = replace(options, report=project.report)
+        self._outputs = [Output.named(str(path)) for path in project.outputs]
+        first, others = next(iter(project.outputs), None), project.outputs[1:]
+        self.accounts = Accounts([*project.inputs], self._options, first, others)
+        for path in project.outputs:
+            check_output(path, [*self.accounts.read, project.file])
+        self._kept = files.enter_context(kept_build(project, options))
+
+    @cached_property
+    def build(self) -> Build:
+        build = Build(*self._kept.restore(self._options, self._files), self._kept)
+        if failure := self.accounts.failure(build.run):
+            report = self.accounts.report_on(build.run, failure)
+            raise DataError("\n".join([*report.messages, f"{failure}; nothing was changed"]))
+        return build
+
+    @cached_property
+    def proposal(self) -> Proposal:
+        return propose(self._project, self.build.run, self.build.built)
+
+    def try_out(self, updated: Updated, *, allow_deletes: bool) -> None:
+        updated.changes = self.proposal.changes
+        report = self.accounts.report_on(self.build.run, None)
+        self._tell(replace(report, _listed_by="`biblift review`").summary())
+        if self.proposal.objection and not allow_deletes:
+            self._tell(str(self.proposal.objection))
+            updated.failures.append(
+                type(self.proposal.objection)("the guard would stop the update")
+            )
+
+    def carry_out(self, updated: Updated, *, allow_deletes: bool) -> None:
+        project, summary = self._project, published_summary(self._project, self._kept)
+        is_due = summary is None
+        if summary is None:
+            if (objection := self.proposal.objection) and not allow_deletes:
+                raise type(objection)(f"{objection} Nothing was changed.")
+            updated.changes, summary = self.proposal.changes, self._draft()
+        self._tell(summary)
+
+        def publish() -> None:
+            nonlocal is_due
+            if is_due:
+                self.build.run.drafts.publish()
+                note_published(project, self._kept, summary)
+            history.note_last_update(project, changed=bool(updated.changes))
+            is_due = False
+
+        if "push" in project.settings:
+            self._push(updated, publish, allow_deletes=allow_deletes)
+        publish()
+
+    def _draft(self) -> str:
+        """In the order in which a later update can best mend a kill between two renames."""
+        project, build, proposal = self._project, self.build, self.proposal
+        run, drafts = build.run, build.run.drafts
+        for folder in (project.history, project.state):
+            folder.mkdir(exist_ok=True)
+        build.draft_identities()
+        for output in self._outputs:
+            assert output.path is not None
+            parts = build.parts(output.target)
+            if not output.listing:
+                parts = chain(parts, build.rdf_parts(output.target))
+            draft = replace(output, path=drafts.of(output.path))
+            draft.write(used_once(parts), run.setup.base, self._options.jobs, run.setup.folder)
+        self.accounts.gather_rejects(run)
+        changes = self._last_changes()
+        report = self.accounts.close(run, None, replace=True, files=drafts, changes=changes)
+        pending = [proposal.update] if proposal.changes else []
+        store = build.store(self._options.progress)
+        draft_site(project, store, proposal.register, pending, drafts, self._files)
+        if proposal.changes:
+            history.draft_update(project, proposal.update, proposal.changes, drafts)
+        draft_times(project, run.tally.counts.get("undated", {}), drafts)
+        write_register(drafts.of(project.register), proposal.register)
+        return report.summary()
+
+    def _last_changes(self) -> dict[str, Any] | None:
+        """The report has those of the last update that had any."""
+        update, changes = self.proposal.update, self.proposal.changes
+        if not changes and (earlier := history.updates(self._project)):
+            update, changes = earlier[-1], earlier[-1].changes()
+        return {"date": f"{update.time:%Y-%m-%d}", **to_builtins(changes)} if changes else None
+
+    def _push(self, updated: Updated, publish: Callable[[], None], *, allow_deletes: bool) -> None:
+        """It may object too, so the files are published between its checks and its sending."""
+        from biblift.api.graph import Assembled
+        from biblift.api.push import destination
+        from biblift.pushing.sync import PushOptions
+
+        settings = dict(self._project.settings["push"])
+        options = PushOptions(
+            allow_deletes=allow_deletes,
+            verify=settings.pop("verify", False),
+            before_sending=publish,
+            progress=self._options.progress or PushOptions.progress,
+        )
+        try:
+            with destination(**settings, project=self._project) as endpoint:
+                endpoint.removed.update(each.publication for each in updated.changes.removed)
+                pushed = endpoint.send(Assembled(self.build, Report()), options)
+            self._tell("\n".join([*pushed.messages, pushed.summary()]))
+        except ServiceError as error:
+            self._tell(f"The push failed: {error}")
+            updated.failures.append(ServiceError("the push failed; the next update finishes it"))
+        except UsageError as error:
+            raise UsageError(
+                f"{error}\n`biblift push` takes these flags; then update again."
+            ) from None

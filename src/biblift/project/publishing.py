@@ -1,0 +1,51 @@
+"""Drafting the project's own files for an update, and knowing that they are still as published."""
+
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from biblift.files.drafts import Drafts
+from biblift.pipeline.fingerprint import digest, marks
+from biblift.pipeline.options import paths
+from biblift.project.folder import Project
+from biblift.project.history import Update, updates
+from biblift.project.kept import PUBLISHED, Kept
+from biblift.project.register import Register
+from biblift.store.changing import drafted_site
+from biblift.store.layout import MANIFEST
+
+
+def draft_site(
+    project: Project,
+    store: Path,
+    register: Register,
+    pending: list[Update],
+    drafts: Drafts,
+    files: ExitStack,
+) -> None:
+    """A work counts as added at the time of its update, which may be `pending`."""
+    stamps = {each.number: each.stamp for each in (*updates(project), *pending)}
+    works = register.works.values()
+    added = {each.publication: stamps[each.since] for each in works if each.since in stamps}
+    drafts.then(files.enter_context(drafted_site(store, project.site.resolve(), added)))
+
+
+def note_published(project: Project, kept: Kept, summary: str) -> None:
+    note = "\n".join([kept.folder.name, _state_of(project), summary])
+    (project.kept / PUBLISHED).write_text(note, "utf-8")
+
+
+def published_summary(project: Project, kept: Kept) -> str | None:
+    """That of the last update, if it published this build and none of its files has changed."""
+    with suppress(OSError, ValueError):
+        build, state, summary = (project.kept / PUBLISHED).read_text("utf-8").split("\n", 2)
+        if (build, state) == (kept.folder.name, _state_of(project)):
+            return summary
+    return None
+
+
+def _state_of(project: Project) -> str:
+    named = paths([project.settings.get(key, "") for key in ("identities", "rejects")])
+    rejects = sorted(x for each in project.outputs[:1] for x in each.parent.glob("*.rejects.jsonl"))
+    files = [*project.outputs, project.report, project.register, project.site / MANIFEST]
+    last = updates(project)[-1:]
+    return digest(marks([*files, *named, *rejects]), last, project.settings.get("strict"))

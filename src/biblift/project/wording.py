@@ -1,0 +1,87 @@
+"""Changes in words, for a terminal."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
+
+from biblift.errors import counted
+from biblift.project.changes import Changed, Changes, Item
+from biblift.project.fields import Value, as_list
+
+_LONGEST_BRIEF = 300
+
+
+def headline(changes: Changes) -> str:
+    """
+    >>> headline(Changes(added=[Item("urn:a", "A."), Item("urn:b", "B.")]))
+    '2 works added.'
+    """
+    numbers = {
+        "added": len(changes.added),
+        "removed": len(changes.removed),
+        "changed": len({each.publication for each in changes.changed}),
+        "joined": len(changes.joined),
+        "split": len(changes.split),
+    }
+    parts: list[str] = []
+    for fate, number in numbers.items():
+        if number:
+            parts.append(f"{number:,} {fate}" if parts else f"{counted(number, 'work')} {fate}")
+    doubts = f"; {counted(len(changes.doubts), 'new doubtful pair')}" if changes.doubts else ""
+    return f"{', '.join(parts) or 'No work changed'}{doubts}."
+
+
+def lines(changes: Changes, most: int | None = None) -> Iterator[str]:
+    """Each kind under its heading: all, or in brief the first `most` of each."""
+    by_work = groupby(changes.changed, attrgetter("publication"))
+    sections = {
+        "Added": [_work(each) for each in changes.added],
+        "Removed": [[*_work(each), each.why] for each in changes.removed],
+        "Changed": [_changed(list(own)) for _, own in by_work],
+        "Joined": [[*_work(x), *_others("from", x.parts)] for x in changes.joined],
+        "Split": [[*_work(x), *_others("into", x.into)] for x in changes.split],
+        "New doubtful pairs, for `biblift review`": [
+            [f"{each.kind}: {' / '.join(each.sides)}", each.reason] for each in changes.doubts
+        ],
+    }
+    for heading, items in sections.items():
+        yield from [f"{heading}:"] if items else ()
+        for first, *rest in items[:most]:
+            for line in (f"  {first}", *(f"    {each}" for each in rest if each)):
+                is_long = most is not None and len(line) > _LONGEST_BRIEF
+                yield f"{line[: _LONGEST_BRIEF - 1]}…" if is_long else line
+        if most is not None and len(items) > most:
+            yield f"  … and {len(items) - most:,} more"
+
+
+def _work(item: Item) -> list[str]:
+    return [item.title, item.publication]
+
+
+def _others(word: str, items: list[Item]) -> list[str]:
+    return [f"{word} {each.publication} {each.title}" for each in items]
+
+
+def _changed(own: list[Changed]) -> list[str]:
+    return [*_work(own[0]), *(f"{x.field}: {_difference(x.old, x.new)}" for x in own)]
+
+
+def _difference(old: Value | None, new: Value | None) -> str:
+    """
+    >>> _difference("2020", "2021"), _difference(None, "1-8"), _difference(["a", "b"], ["a", "c"])
+    ('"2020" became "2021"', 'gained "1-8"', 'lost "b" and gained "c"')
+    """
+    before, after = as_list(old), as_list(new)
+    lost, gained = ([x for x in one if x not in other] for one, other in _both_ways(before, after))
+    if (isinstance(old, str) and isinstance(new, str)) or not (lost or gained):
+        return f"{_quoted(before)} became {_quoted(after)}"
+    parts = {"lost": lost, "gained": gained}
+    return " and ".join(f"{word} {_quoted(values)}" for word, values in parts.items() if values)
+
+
+def _both_ways(one: list[str], other: list[str]) -> list[tuple[list[str], set[str]]]:
+    return [(one, set(other)), (other, set(one))]
+
+
+def _quoted(values: list[str]) -> str:
+    return ", ".join(f'"{" ".join(each.split())}"' for each in values)
