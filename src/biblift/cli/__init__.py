@@ -18,6 +18,7 @@ COMMANDS = {
     "init": "projects",
     "update": "projects",
     "changes": "projects",
+    "review": "reviewing",
     "export": "converting",
     "validate": "converting",
     "load": "querying",
