@@ -21,5 +21,4 @@ def review(
 def _previewed(file: Path, progress: Progress) -> dict[str, Any]:
     from biblift.api.update import preview  # Only the worker builds.
 
-    report, _ = preview(file, progress)
-    return report
+    return preview(file, progress)

@@ -67,15 +67,13 @@ def update(
         return updated
 
 
-def preview(file: Path, progress: Progress | None = None) -> tuple[dict[str, Any], list[Path]]:
-    """The report that the next update would write, and the corrections files that it reads."""
+def preview(file: Path, progress: Progress | None = None) -> dict[str, Any]:
+    """The report that the next update would write, and why the guard would stop it."""
     with entered(file, updating=True) as project, ExitStack() as files:
         job = _Update(project, replace(project.options, progress=progress), files, lambda _: None)
-        changes, run = job.proposal.changes, job.build.run
-        report = job.accounts.report_on(run, None).to_json()
-        return report | {"changes": {"date": None, **to_builtins(changes)}}, [
-            *run.setup.corrections
-        ]
+        changes, objection = job.proposal.changes, job.proposal.objection
+        report = job.accounts.report_on(job.build.run, objection and str(objection))
+        return report.to_json() | {"changes": {"date": None, **to_builtins(changes)}}
 
 
 def _fetched(
@@ -105,6 +103,8 @@ class _Update:
     """Each part is made when it is first needed, so an unchanged project needs few."""
 
     def __init__(self, project: Project, options: Options, files: ExitStack, tell: Tell) -> None:
+        if not project.inputs and project.settings.get("fetch"):
+            raise DataError("no records have been fetched yet")
         if not project.inputs:
             raise UsageError(f'{project.file}: names no inputs; add a line inputs = ["FOLDER"]')
         self._project, self._files, self._tell = project, files, tell

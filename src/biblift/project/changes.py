@@ -1,13 +1,18 @@
 """What an update changes, by work."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cached_property
 
 from msgspec import Struct, field
 
-from biblift.project.fields import REFERENCES, Fields, Value, as_list
+from biblift.errors import counted
+from biblift.project.fields import PERSON, REFERENCES, Fields, Value, as_list
 from biblift.project.register import Listed
 
 KINDS = ("added", "removed", "changed", "joined", "split", "doubts")
+
+_Difference = tuple[str, Value | None, Value | None]
 
 _RECORDS = "records"
 _FOLLOWS = {
@@ -68,6 +73,7 @@ class Comparison:
     def __init__(self, before: Mapping[str, Listed], after: Mapping[str, Listed]) -> None:
         self._old = _by_title(x for x in before.values() if not _is_same(x, after.get(x.key)))
         self._new = _by_title(x for x in after.values() if not _is_same(x, before.get(x.key)))
+        self._registers = before, after
         self._earlier = _related(self._new, self._old)
         self._later = _related(self._old, self._new)
         self.gone = [each for each in self._old if not self._later[each.key]]
@@ -99,10 +105,35 @@ class Comparison:
             if is_alone or old.key == new.key:
                 changes.changed += [
                     Changed(new.publication, new.title, *each)
-                    for each in _differences(old, new, moved)
+                    for each in self._differences(old, new, moved)
                     if is_alone or each[0] != _RECORDS
                 ]
         return changes
+
+    def _differences(
+        self, old: Listed, new: Listed, moved: Collection[str]
+    ) -> Iterator[_Difference]:
+        before, after = old.worded(), new.worded()
+        before.fields |= {"IRI": old.publication, _RECORDS: sorted(old.records)}
+        after.fields |= {"IRI": new.publication, _RECORDS: sorted(new.records)}
+        for name, was, now in _different_fields(before.fields, after.fields):
+            if name != REFERENCES or not _only_follow(set(as_list(was)), set(as_list(now)), moved):
+                yield name, was, now
+        for creator, fields in after.creators.items():
+            for name, was, now in _different_fields(before.creators.get(creator, fields), fields):
+                if name == PERSON:
+                    was, now = self._with_works(str(was), 0), self._with_works(str(now), 1)
+                yield f"{name} of {creator}", was, now
+
+    def _with_works(self, person: str, side: int) -> str:
+        """The numbers show whether people were joined or split."""
+        return f"{person} ({counted(self._works_by_person[side][person], 'work')})"
+
+    @cached_property
+    def _works_by_person(self) -> list[Counter[str]]:
+        return [
+            Counter(x for work in each.values() for x in work.people()) for each in self._registers
+        ]
 
     def _moved_names(self) -> set[str]:
         """The names of the works that came, went or moved, which others' references follow."""
@@ -146,25 +177,11 @@ def _last_part(name: str) -> str:
     return name if name.startswith("10.") else name.rpartition("/")[2]
 
 
-def _differences(
-    old: Listed, new: Listed, moved: Collection[str]
-) -> Iterator[tuple[str, Value | None, Value | None]]:
-    before, after = old.worded(), new.worded()
-    before.fields |= {"IRI": old.publication, _RECORDS: sorted(old.records)}
-    after.fields |= {"IRI": new.publication, _RECORDS: sorted(new.records)}
-    for name, was, now in _different_fields(before.fields, after.fields):
-        if name != REFERENCES or not _only_follow(set(as_list(was)), set(as_list(now)), moved):
-            yield name, was, now
-    for creator, fields in after.creators.items():
-        for name, was, now in _different_fields(before.creators.get(creator, fields), fields):
-            yield f"{name} of {creator}", was, now
-
-
 def _only_follow(before: set[str], after: set[str], moved: Collection[str]) -> bool:
     return all(_last_part(each) in moved for each in before ^ after)
 
 
-def _different_fields(old: Fields, new: Fields) -> Iterator[tuple[str, Value | None, Value | None]]:
+def _different_fields(old: Fields, new: Fields) -> Iterator[_Difference]:
     names = [name for name in old | new if old.get(name) != new.get(name)]
     for name in names:
         if not any(each in names for each in _FOLLOWS.get(name, ())):

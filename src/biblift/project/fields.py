@@ -11,7 +11,7 @@ from biblift.rdf.terms import Description, Node, text_of
 Value = str | list[str]
 Fields = dict[str, Value]
 
-TITLE, DOI, REFERENCES = "title", "DOI", "references"
+TITLE, DOI, REFERENCES, PERSON = "title", "DOI", "references", "person"
 
 _WORDS = {
     "dblp:yearOfPublication": "year",
@@ -34,7 +34,7 @@ _WORDS = {
     "schema:about": "topics",
     "schema:inLanguage": "language",
     "schema:interactionStatistic": "counts",
-    "dblp:signatureCreator": "person",
+    "dblp:signatureCreator": PERSON,
     "dblp:signatureOrcid": "ORCID iD",
     "dblp:signatureInstitution": "institution",
     "schema:roleName": "role",

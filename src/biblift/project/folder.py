@@ -114,7 +114,11 @@ def read_project(file: Path, *, updating: bool = False) -> Project:
     if "push" in settings:
         settings["push"] = {"state": str(project.state)} | settings["push"]
     project = replace(project, settings=settings)
-    settings["inputs"] = tuple(_inputs(project))
+    inputs = _inputs(project)
+    if updating:  # Nothing may have been fetched yet, and git keeps no empty folder.
+        fetched = [each["output"] for each in settings.get("fetch", ())]
+        inputs = [each for each in inputs if each not in fetched or os.path.exists(each)]
+    settings["inputs"] = tuple(inputs)
     return project
 
 

@@ -39,11 +39,7 @@ def with_copied_records(project: Project, scratch: Path) -> Project:
 
 def with_fetched(project: Project, trial: Project) -> Project:
     """The project as it would be, had the fetches of the `trial` gone to its own folders."""
-    inputs = [
-        each
-        for each in project.settings["inputs"]
-        if Path(each).exists() or each not in _folders(project)
-    ]
+    inputs = list(project.settings["inputs"])
     unread: list[Path] = []
     for own, copied in zip(project.settings["fetch"], trial.settings["fetch"], strict=True):
         before, after = (_records(each["output"], each["source"]) for each in (own, copied))

@@ -153,12 +153,12 @@ def _built(
     reading, before = rules_of_reading(setup), digest_of(setup.identities)
     # These are all that the corrections and the matching change about reading.
     uses = tools.reads_references, bool(tools.corrections.by_work)
-    shelf = Shelf(home / "shelf", digest(str(home), reading, uses), saved)
+    shelf = Shelf(home / "shelf", digest(str(home), reading, uses), saved, project.unread)
     with ExitStack() as files:
         inputs = listed(project.inputs, absolute=bool(options.scheduler))
         run = Run(replace(setup, folder=folder), inputs, options, files)
         run.next_identities = kept.next_identities if setup.identities else None
-        run.start(rdf=True, ignore=[*project.own_files, *project.unread], shelf=shelf)
+        run.start(rdf=True, ignore=project.own_files, shelf=shelf)
         built = build(run)
     run.tally.counts.pop("tasks", None)
     contents = Contents(

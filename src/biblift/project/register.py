@@ -26,6 +26,19 @@ _IF_DAMAGED = "restore it from a backup, or delete it to have every work count a
 _encode = json.Encoder().encode
 
 
+class _Signature(Struct, gc=False):
+    person: str = ""
+
+
+class _People(Struct, gc=False):
+    """The part of `Worded` that says who has signed; it is much quicker to read."""
+
+    creators: dict[str, _Signature]
+
+
+_decode_people = json.Decoder(_People).decode
+
+
 class Listed(Struct, tag="work", tag_field="is", gc=False):
     key: str
     publication: str
@@ -45,6 +58,9 @@ class Listed(Struct, tag="work", tag_field="is", gc=False):
 
     def worded(self) -> Worded:
         return json.decode(self.words, type=Worded)
+
+    def people(self) -> list[str]:
+        return [each.person for each in _decode_people(self.words).creators.values()]
 
 
 class Doubted(Struct, tag="doubt", tag_field="is", frozen=True, order=True):

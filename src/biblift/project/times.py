@@ -16,6 +16,7 @@ from biblift.files.seals import digest_of
 from biblift.project.folder import Project
 from biblift.reading.streams import stamp_of
 
+FORMAT = "biblift-times"
 FORMAT_VERSION = 1
 
 
@@ -25,6 +26,7 @@ class _Saved(Struct):
 
 
 class _Times(Struct):
+    format: str
     version: int
     files: dict[str, _Saved]
 
@@ -50,7 +52,7 @@ def draft_times(project: Project, undated: Iterable[str], drafts: Drafts) -> Non
         drafts.remove(project.times)
         return
     with whole_file(drafts.of(project.times)) as stream:
-        stream.write(json.format(json.encode(_Times(FORMAT_VERSION, files))) + b"\n")
+        stream.write(json.format(json.encode(_Times(FORMAT, FORMAT_VERSION, files))) + b"\n")
 
 
 def _read(path: Path) -> dict[str, _Saved]:

@@ -41,7 +41,7 @@ def lines(changes: Changes, most: int | None = None) -> Iterator[str]:
         "Joined": [[*_work(x), *_others("from", x.parts)] for x in changes.joined],
         "Split": [[*_work(x), *_others("into", x.into)] for x in changes.split],
         "New doubtful pairs, for `biblift review`": [
-            [f"{each.kind}: {' / '.join(each.sides)}", each.reason] for each in changes.doubts
+            [f"{each.kind}: {' / '.join(each.sides)}"] for each in changes.doubts
         ],
     }
     for heading, items in sections.items():

@@ -211,7 +211,7 @@ class _Planner:
             self.packer = outer
 
         if self.shelf:
-            return self.shelf.planned(list(entries), found, plan_batch)
+            return self.shelf.planned(entries, found, plan_batch)
         return self.entries(entries, found=found)
 
     def entries(self, entries: Iterable[Entry], *, found: bool) -> Planned:

@@ -62,6 +62,7 @@ _JSON = re.compile(
     + rb"\x1e?(?:\{(?!\\rtf|[{%%#])|(?>\[\s*+)++(?:[{\"\]]|null|\d+\s*[,\]]\s*[\d\"{]|\Z)|%b)"
     % "｛|［".encode()
 )
+_OUR_FORMAT = re.compile(rb'\{\s*"format":\s*"biblift-')
 _JSON_LINE = re.compile(rb'(?m)^[ \t]*+(?:\[\s*+)?\{\s*".*')
 _OTHER_FILES = {
     b"%PDF": "a PDF file",
@@ -133,6 +134,8 @@ def contents(
         yield PassedOver(file, what) if found else unreadable(file, f"is {what}")
     elif found and is_own_list(stream, reader.sources.names):
         yield PassedOver(file, "a list that biblift wrote; name it to read it")
+    elif found and _OUR_FORMAT.match(stream.head):
+        yield PassedOver(file, "a report or another file of biblift's")
     elif not _JSON.match(stream.head) and (
         entries := list_in(file, stream, reader.sources, found=found)
     ):

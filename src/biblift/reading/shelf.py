@@ -7,7 +7,7 @@ It holds the batch's plan, and whatever the tasks have made of its pieces.
 import os
 import pickle
 import shutil
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
@@ -26,18 +26,20 @@ _LARGE_BYTES = 256 << 10
 
 
 class Shelf:
-    def __init__(self, folder: Path, rules: str, saved: Mapping[str, float]) -> None:
-        """`saved` has the times of some files, by name, which overrule those on the disk."""
+    def __init__(
+        self, folder: Path, rules: str, saved: Mapping[str, float], unread: Collection[Path]
+    ) -> None:
+        """`saved` overrules the times of some files, by name. Those that are `unread` count as gone."""
         self.saved = saved
         self.batches: list[Path] = []
         """The folders of those that this run has used."""
-        self._folder, self._rules = folder, rules
+        self._folder, self._rules, self._unread = folder, rules, unread
 
     def planned(
-        self, entries: Sequence[Entry], found: bool, plan: Callable[[list[Entry], Path], Planned]
+        self, entries: Iterable[Entry], found: bool, plan: Callable[[list[Entry], Path], Planned]
     ) -> Planned:
         """`plan` is given a batch that is not on the shelf, and the folder for its spool."""
-        for batch in _batches(entries):
+        for batch in _batches([each for each in entries if each not in self._unread]):
             marks = [(mark_of(each), self.saved.get(str(each))) for each in batch]
             home = self._home(ascii((self._rules, found, marks)))
             if is_sealed(home):

@@ -1,0 +1,127 @@
+"""What an update says that it has changed."""
+
+import json
+
+from tests.invented import author, openalex
+from tests.project.keeping import BASE, iri, paper, title
+
+
+def fields(project):
+    return {(x["field"], str(x["old"]), str(x["new"])) for x in project.changes()["changed"]}
+
+
+def test_two_new_works_and_one_removed(project):
+    cites = [{"DOI": "10.5555/p20"}, {"DOI": "10.5555/p19"}]
+    project.save("c.jsonl", [paper(30, reference=cites)])
+    project.update()
+    project.save("b.jsonl", map(paper, [*range(10, 19), 20, 21]))
+    before = project.files()
+
+    shown = project.update("--dry-run")
+    assert project.files() == before
+    assert "2 works added, 1 removed." in shown.stderr
+    assert f"{title(19)}.\n    {iri(19)}\n    its record is no longer read from" in shown.stdout
+
+    assert "2 works added, 1 removed." in project.update().stderr
+    assert project.changed() == {"added": {iri(20), iri(21)}, "removed": {iri(19)}}
+    assert shown.stdout in project.run("changes").stdout
+    assert "no longer read from records/b.jsonl" in (project / "report.html").read_text()
+
+
+def test_an_update_that_changes_nothing_says_so_and_touches_nothing(project):
+    before = project.files()
+    assert "No work changed." in project.update().stderr
+    assert (project.changed(), project.files()) == ({}, before)
+    assert len(project.changed("--since", "2020")["added"]) == 20
+    assert project.changed("--since", "2999-01-01") == {}
+
+
+def test_each_change_is_told_once(project):
+    ada = author("Ada Numberb", 2)
+    edited = [
+        paper(0, page="1-8", year=2021),
+        paper(1, ada, author("Ben Brook", 40)),
+        paper(2, author("Ada Numberc", 3, "Example Institute")),
+        paper(3, type="book-chapter"),
+        paper(4, reference=[{"DOI": "10.5555/p5"}]),
+    ]
+    project.save("a.jsonl", [*edited, *map(paper, range(5, 10))])
+    project.update()
+    assert project.changed() == {"changed": set(map(iri, range(5)))}
+    assert fields(project) == {
+        ("year", "2020", "2021"),
+        ("pages", "None", "1-8"),
+        ("authors", "['Ada Numberb']", "['Ada Numberb', 'Ben Brook']"),
+        ("affiliation of Ada Numberc", "None", "org/example-institute"),
+        ("type", "Article", "Incollection"),
+        ("references", "None", "10.5555/p5"),
+    }
+    assert 'authors: gained "Ben Brook"' in project.run("changes").stdout
+
+
+def test_a_work_that_gains_a_doi_is_the_same_work(project):
+    project.save("c.jsonl", [openalex(7, None, title=title(30))])
+    project.update()
+    project.save("c.jsonl", [openalex(7, "p30", title=title(30))])
+    project.update()
+    assert fields(project) == {
+        ("DOI", "None", "10.5555/p30"),
+        ("IRI", f"{BASE}rec/openalex/W7", iri(30)),
+    }
+    assert f"<{iri(30)}> <http://www.w3.org/2002/07/owl#sameAs> <{BASE}rec/openalex/W7>" in (
+        project.graph()
+    )
+
+
+def test_a_copy_of_a_work_is_joined_and_not_added(project):
+    copy = {"id": "x", "type": "article-journal", "title": title(1), "issued": {"raw": "2020"}}
+    project.save("c.json", [[copy | {"author": [{"given": "Ada", "family": "Numberb"}]}]])
+    project.update()
+    assert project.changed() == {"joined": {iri(1)}}
+
+
+def test_why_a_work_was_removed(project):
+    gone = [paper(0, title=[]), paper(1, type="component"), paper(2)]
+    project.save("a.jsonl", [*gone, *map(paper, range(3, 9))])
+    project.save("c.jsonl", [paper(9)])
+    project.update()
+    reasons = {x["publication"]: x["why"] for x in project.changes()["removed"]}
+    (project / "records" / "c.jsonl").unlink()
+    (project / "corrections.yml").write_text("- {work: 10.5555/p2, drop: true}")
+    project.update()
+    reasons |= {x["publication"]: x["why"] for x in project.changes()["removed"]}
+    assert reasons == {
+        iri(0): "rejected: it has no title",
+        iri(1): "skipped: component",
+        iri(2): "dropped by a correction",
+        iri(9): "its file records/c.jsonl is missing",
+    }
+
+
+def test_a_doubtful_pair_is_new_once(project):
+    def copy(number, name):
+        record = {"id": name, "type": "article-journal", "title": title(number)}
+        return record | {"author": paper(number)["author"], "issued": {"date-parts": [[2014]]}}
+
+    for number in (1, 2):
+        project.save(f"{number}.json", [[copy(number, f"c{number}")]])
+        assert "1 new doubtful pair" in project.update().stderr
+        [doubt] = project.changes()["doubts"]
+        assert title(number) in json.dumps(doubt["sides"])
+
+
+def test_people_who_are_joined(project):
+    project.save("c.jsonl", [paper(30, author("Ben Brook")), paper(31, author("Cora Dale"))])
+    project.update()
+    (project / "answers.yml").write_text("- same: [Ben Brook, Cora Dale]")
+    project.update()
+    [change] = project.changes()["changed"]
+    assert change["field"].startswith("person of ")
+    assert (change["old"][-8:], change["new"][-9:]) == ("(1 work)", "(2 works)")
+
+
+def test_a_title_cannot_steer_the_terminal(project):
+    project.save("c.jsonl", [paper(30, title=["Red \x9b31m \x1b[31m ferns"])])
+    said = project.update().stderr + project.run("changes").stdout
+    assert "ferns" in said
+    assert {"\x1b", "\x9b"}.isdisjoint(said)
