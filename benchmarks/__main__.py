@@ -11,6 +11,7 @@ from tests.support import ROOT
 
 TOPICS = (
     "export",
+    "project",
     "lists",
     "map_peers",
     "scaling",

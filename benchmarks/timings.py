@@ -117,6 +117,16 @@ def commands(size):
     size.file("works.jsonl", b"".join(size.lines("openalex")))
     yield "map", size.run("map", shutil.copy(_MAPPING, size.folder), "-o", "mapped.nt")
     yield "mappings", size.run("mappings", "openalex")
+    (folder := size.folder / "project").mkdir()
+    config = "--config", folder / "biblift.toml"
+    yield "init", cost([*BIBLIFT, "init", "--base", "urn:x:", size.records], cwd=folder)
+    yield "update, the first", size.build("update", *config)
+    yield "changes", size.run("changes", *config)
+    yield "update, unchanged", size.build("update", *config)
+    yield "query, in the project", size.build("query", "papers-per-year", *config)
+    yield "explain, in the project", size.build("explain", doi, *config)
+    (folder / "corrections.yml").write_text(f"- {{work: '{doi}', set: {{title: Mended}}}}")
+    yield "update, after a correction", size.build("update", *config)
 
 
 def _served(store):

@@ -44,7 +44,7 @@ def originals() -> dict[str, list[bytes]]:
         identities = file.read_bytes()
     policies = [MAPPINGS / "match.yml", MAPPINGS / "conventions.yml", MAPPINGS / "merge.yml"]
     return {
-        "config": _blocks("export.md", "toml"),
+        "config": _blocks("project.md", "toml"),
         "corrections": _blocks("corrections.md", "yaml"),
         "mappings": [path.read_bytes() for path in policies] + _blocks("venues.md", "yaml"),
         "shapes": [path.read_bytes() for path in sorted(SHAPES.glob("*.ttl"))],

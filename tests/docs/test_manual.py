@@ -15,6 +15,12 @@ from tests.support import EXAMPLES, ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```$', re.MULTILINE | re.DOTALL)
+PATH = {"PATH": os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])}
+
+
+def as_in_a_clone(folder):
+    shutil.copytree(EXAMPLES, folder / "examples")
+    shutil.copytree(ROOT / "docs", folder / "docs")
 
 
 def text(page):
@@ -32,9 +38,7 @@ def steps(page):
     "page", [page for page in PAGES if steps(page)], ids=lambda page: page.name
 )
 def test_the_commands_run(page, tmp_path):
-    shutil.copytree(EXAMPLES, tmp_path / "examples")
-    shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
+    as_in_a_clone(tmp_path)
     for language, file, content in steps(page):
         if file:
             (tmp_path / file).write_text(content, encoding="utf-8")
@@ -43,7 +47,7 @@ def test_the_commands_run(page, tmp_path):
         done = subprocess.run(
             [*shell, "-c", content],
             cwd=tmp_path,
-            env=os.environ | {"PATH": path},
+            env=os.environ | PATH,
             capture_output=True,
             text=True,
             timeout=300,
@@ -52,10 +56,13 @@ def test_the_commands_run(page, tmp_path):
         assert "matches no" not in done.stderr
 
 
-def test_the_readmes_sample_is_real_output():
+def test_the_readmes_first_command_gives_its_sample_and_can_be_repeated(tmp_path):
     [sample] = [block[2] for block in BLOCK.findall(text(PAGES[0])) if block[0] == "turtle"]
-    [arguments] = re.findall(r"bin/biblift (export .*) -o graph.ttl", text(PAGES[0]))
-    lines = {line.strip(" ;.") for line in run(*arguments.split(), cwd=ROOT).stdout.splitlines()}
+    [command] = re.findall(r"pip install -q \. && (.*)", text(PAGES[0]))
+    as_in_a_clone(tmp_path)
+    for _ in range(2):
+        subprocess.run(["sh", "-c", command], cwd=tmp_path, env=os.environ | PATH, check=True)
+    lines = {line.strip(" ;.") for line in text(tmp_path / "papers" / "graph.ttl").splitlines()}
     assert {line.strip(" ;.") for line in sample.splitlines()} - {"# …"} <= lines
 
 

@@ -3,14 +3,16 @@
 import doctest
 import os
 import re
-import shlex
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
+from tests.fetching.stand_in import ROR
 from tests.pushing.targets import Target, exported
 from tests.servers import Answer, oxigraph_server
-from tests.support import BIBLIFT, ROOT
+from tests.support import ROOT
 
 
 def recipe(page, language, endpoint):
@@ -29,33 +31,27 @@ def endpoint(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def shell(tmp_path, crossref, openalex, monkeypatch):
-    """Runs a script in which `biblift fetch` can reach only the stand-ins."""
-    command = shlex.join(BIBLIFT)
-    wrapper = tmp_path / "bin" / "biblift"
-    wrapper.parent.mkdir()
-    wrapper.write_text(
-        '#!/bin/sh\ncase "$1 $2" in\n'
-        f'"fetch crossref") exec {command} "$@" --api {crossref.url};;\n'
-        f'fetch*) exec {command} "$@" --api {openalex.url};;\n'
-        f'*) exec {command} "$@";;\nesac\n'
-    )
-    wrapper.chmod(0o755)
-    monkeypatch.setenv("PATH", str(wrapper.parent), prepend=os.pathsep)
-
-    def run(script):
-        (tmp_path / "job.sh").write_text(script)
-        return subprocess.run(["sh", "job.sh"], cwd=tmp_path).returncode
-
-    return run
+def shell(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("HOME", str(tmp_path))
+    return lambda script: subprocess.run(["sh", "-c", script], cwd=tmp_path).returncode
 
 
 def test_three_nights(shell, endpoint, crossref, openalex, tmp_path):
+    [line] = re.findall(r"^30 2 \* \* \* +(.*)", (ROOT / "docs" / "project.md").read_text(), re.M)
+    (folder := tmp_path / "papers").mkdir()
+    fetches = (
+        f'[[fetch]]\nsource = "{api.source}"\nror = "{ROR}"\napi = "{api.url}"\n'
+        for api in (openalex, crossref)
+    )
+    push = f'[push]\nto = "{endpoint.to}"\ngraph = "{endpoint.graph}"\n'
+    (folder / "biblift.toml").write_text("".join([*fetches, push]))
+
     def night():
         endpoint.requests.clear()
-        status = shell(recipe("fetch.md", "bash", endpoint))
+        status = shell(line)
         held = endpoint.held()
-        assert held == exported(tmp_path / "records")
+        assert held == exported(folder / "records")
         return status, {each.split('"')[1] for each in held if "schema#title>" in each}
 
     headers = {"x-ratelimit-remaining": "0", "x-ratelimit-reset": "9000"}

@@ -1,8 +1,6 @@
 """What an update says that it has changed."""
 
-import json
-
-from tests.invented import author, openalex
+from tests.invented import author, authorship, openalex
 from tests.project.keeping import BASE, iri, paper, title
 
 
@@ -99,15 +97,12 @@ def test_why_a_work_was_removed(project):
 
 
 def test_a_doubtful_pair_is_new_once(project):
-    def copy(number, name):
-        record = {"id": name, "type": "article-journal", "title": title(number)}
-        return record | {"author": paper(number)["author"], "issued": {"date-parts": [[2014]]}}
-
-    for number in (1, 2):
-        project.save(f"{number}.json", [[copy(number, f"c{number}")]])
+    for number, name in ((1, "Ada Numberb"), (2, "Ada Numberc")):
+        longer = f"{title(number)} in Chile"
+        project.save(f"{number}.jsonl", [openalex(number, None, authorship(name), title=longer)])
         assert "1 new doubtful pair" in project.update().stderr
         [doubt] = project.changes()["doubts"]
-        assert title(number) in json.dumps(doubt["sides"])
+        assert (doubt["kind"], sorted(doubt["sides"])) == ("works", [title(number), longer])
 
 
 def test_people_who_are_joined(project):

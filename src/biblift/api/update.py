@@ -72,7 +72,7 @@ def preview(file: Path, progress: Progress | None = None) -> dict[str, Any]:
     with entered(file, updating=True) as project, ExitStack() as files:
         job = _Update(project, replace(project.options, progress=progress), files, lambda _: None)
         changes, objection = job.proposal.changes, job.proposal.objection
-        report = job.accounts.report_on(job.build.run, objection and str(objection))
+        report = job.accounts.report_on(job.build.run, str(objection) if objection else None)
         return report.to_json() | {"changes": {"date": None, **to_builtins(changes)}}
 
 

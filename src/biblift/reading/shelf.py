@@ -29,7 +29,7 @@ class Shelf:
     def __init__(
         self, folder: Path, rules: str, saved: Mapping[str, float], unread: Collection[Path]
     ) -> None:
-        """`saved` overrules the times of some files, by name. Those that are `unread` count as gone."""
+        """`saved` overrules the times of some files, by name. The `unread` ones count as gone."""
         self.saved = saved
         self.batches: list[Path] = []
         """The folders of those that this run has used."""
