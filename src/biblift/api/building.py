@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -36,13 +36,15 @@ class Build:
     run: Run
     built: Built
     kept: Kept | None = None
+    rdf_files: list[Path] = field(default_factory=list)
+    """The RDF inputs as N-Triples, after `convert_rdf`."""
 
     def parts(self, target: Target) -> Iterator[Path]:
         """The graph of the records, in the form that was asked of the run, or any if it is kept."""
         if not self.kept:
             yield from self.built.parts
             return
-        for packed in self.run.stepping("Writing", self.built.parts, len(self.built.parts)):
+        for packed in self.built.parts:
             yield self._part(target, (frame.descriptions() for frame in frames([packed])))
 
     def rdf_parts(self, target: Target) -> Iterator[Path]:
@@ -56,16 +58,12 @@ class Build:
                 write(batch)
         return path
 
-    @cached_property
-    def rdf_files(self) -> list[Path]:
-        """The RDF inputs as N-Triples."""
-        files = []
+    def convert_rdf(self) -> None:
         for number, rdf in enumerate(self.run.rdf_files):
-            files.append(self.run.setup.folder / f"rdf-{number}.nt")
-            with new_file(files[-1]) as file:
+            self.rdf_files.append(self.run.setup.folder / f"rdf-{number}.nt")
+            with new_file(self.rdf_files[-1]) as file:
                 # The same label in two files names two blank nodes.
                 write_ntriples(rdf.path, rdf.name, file, f"input-{number}-" if number else "")
-        return files
 
     @cached_property
     def files(self) -> list[Path]:

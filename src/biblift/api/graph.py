@@ -99,6 +99,6 @@ def assembled(
             report = accounts.close(run, f"{failure}; nothing was changed", replace=False)
             raise DataError(report.summary())
         run.dismiss_workers()
-        _ = build.rdf_files  # A fault in one of them leaves the report as it was.
+        build.convert_rdf()
         yield Assembled(build, accounts.close(run, failure, replace=True))
         run.drafts.publish()

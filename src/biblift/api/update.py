@@ -1,9 +1,10 @@
 """Update a project: fetch, build once, check the guard, write outputs and history, and push."""
 
 from collections.abc import Callable
-from contextlib import ExitStack
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,7 @@ from biblift.project.proposal import Proposal, propose
 from biblift.project.publishing import draft_site, note_published, published_summary
 from biblift.project.register import write_register
 from biblift.project.times import draft_times
+from biblift.running.task import rare_collections
 from biblift.writing.output import Output
 
 Tell = Callable[[str], None]
@@ -115,6 +117,8 @@ class _Update:
         for path in project.outputs:
             check_output(path, [*self.accounts.read, project.file])
         self._kept = files.enter_context(kept_build(project, options))
+        self._drafted: str | None = None
+        """The summary of an update whose files wait to be published."""
 
     @cached_property
     def build(self) -> Build:
@@ -122,6 +126,7 @@ class _Update:
         if failure := self.accounts.failure(build.run):
             report = self.accounts.report_on(build.run, failure)
             raise DataError("\n".join([*report.messages, f"{failure}; nothing was changed"]))
+        build.convert_rdf()
         return build
 
     @cached_property
@@ -139,25 +144,25 @@ class _Update:
             )
 
     def carry_out(self, updated: Updated, *, allow_deletes: bool) -> None:
-        project, summary = self._project, published_summary(self._project, self._kept)
-        is_due = summary is None
-        if summary is None:
-            if (objection := self.proposal.objection) and not allow_deletes:
-                raise type(objection)(f"{objection} Nothing was changed.")
-            updated.changes, summary = self.proposal.changes, self._draft()
+        with rare_collections():
+            if (summary := published_summary(self._project, self._kept)) is None:
+                if (objection := self.proposal.objection) and not allow_deletes:
+                    raise type(objection)(f"{objection} Nothing was changed.")
+                updated.changes = self.proposal.changes
+                summary = self._drafted = self._draft()
         self._tell(summary)
+        if "push" in self._project.settings:
+            self._push(updated, allow_deletes=allow_deletes)
+        self._publish(updated)
 
-        def publish() -> None:
-            nonlocal is_due
-            if is_due:
-                self.build.run.drafts.publish()
-                note_published(project, self._kept, summary)
-            history.note_last_update(project, changed=bool(updated.changes))
-            is_due = False
-
-        if "push" in project.settings:
-            self._push(updated, publish, allow_deletes=allow_deletes)
-        publish()
+    def _publish(self, updated: Updated) -> None:
+        summary, self._drafted = self._drafted, None
+        if summary is not None:
+            self.build.run.drafts.publish()
+        with suppress(FileNotFoundError):  # `.biblift` may be deleted at any moment.
+            history.note_last_update(self._project, changed=bool(updated.changes))
+            if summary is not None:
+                note_published(self._project, self._kept, summary)
 
     def _draft(self) -> str:
         """In the order in which a later update can best mend a kill between two renames."""
@@ -166,24 +171,34 @@ class _Update:
         for folder in (project.history, project.state):
             folder.mkdir(exist_ok=True)
         build.draft_identities()
+        self.accounts.gather_rejects(run)
+        progress = self._options.progress or (lambda *_: None)
+        with ThreadPoolExecutor(1) as beside:  # Another process makes the store.
+            writing = beside.submit(self._draft_outputs)
+            store = build.store(progress)
+            progress("Writing", 0, None)
+        summary, pending = writing.result(), [proposal.update] if proposal.changes else []
+        for update in pending:
+            history.draft_update(project, update, proposal.changes, drafts)
+        draft_times(project, run.tally.counts.get("undated", {}), drafts)
+        write_register(drafts.of(project.register), proposal.register)
+        draft_site(project, store, proposal.register, pending, drafts, self._files)
+        return summary
+
+    def _draft_outputs(self) -> str:
+        """Also the rejects and the report, whose summary it gives."""
+        build, run = self.build, self.build.run
         for output in self._outputs:
             assert output.path is not None
             parts = build.parts(output.target)
             if not output.listing:
                 parts = chain(parts, build.rdf_parts(output.target))
-            draft = replace(output, path=drafts.of(output.path))
+            draft = replace(output, path=run.drafts.of(output.path))
             draft.write(used_once(parts), run.setup.base, self._options.jobs, run.setup.folder)
-        self.accounts.gather_rejects(run)
         changes = self._last_changes()
-        report = self.accounts.close(run, None, replace=True, files=drafts, changes=changes)
-        pending = [proposal.update] if proposal.changes else []
-        store = build.store(self._options.progress)
-        draft_site(project, store, proposal.register, pending, drafts, self._files)
-        if proposal.changes:
-            history.draft_update(project, proposal.update, proposal.changes, drafts)
-        draft_times(project, run.tally.counts.get("undated", {}), drafts)
-        write_register(drafts.of(project.register), proposal.register)
-        return report.summary()
+        return self.accounts.close(
+            run, None, replace=True, files=run.drafts, changes=changes
+        ).summary()
 
     def _last_changes(self) -> dict[str, Any] | None:
         """The report has those of the last update that had any."""
@@ -192,7 +207,7 @@ class _Update:
             update, changes = earlier[-1], earlier[-1].changes()
         return {"date": f"{update.time:%Y-%m-%d}", **to_builtins(changes)} if changes else None
 
-    def _push(self, updated: Updated, publish: Callable[[], None], *, allow_deletes: bool) -> None:
+    def _push(self, updated: Updated, *, allow_deletes: bool) -> None:
         """It may object too, so the files are published between its checks and its sending."""
         from biblift.api.graph import Assembled
         from biblift.api.push import destination
@@ -202,7 +217,7 @@ class _Update:
         options = PushOptions(
             allow_deletes=allow_deletes,
             verify=settings.pop("verify", False),
-            before_sending=publish,
+            before_sending=partial(self._publish, updated),
             progress=self._options.progress or PushOptions.progress,
         )
         try:

@@ -15,6 +15,7 @@ from biblift.pipeline.stages.merge import merge
 from biblift.resolving.dblp.stage import find_in_dblp
 from biblift.resolving.resolve import Resolved, resolve
 from biblift.resolving.works.stage import Records, same_works
+from biblift.running.task import rare_collections
 from biblift.tables.table import Table
 
 
@@ -28,6 +29,7 @@ class Built(NamedTuple):
     names: Names
 
 
+@rare_collections()
 def build(run: Run) -> Built:
     """read -> map -> merge -> resolve -> name -> describe -> validate -> write"""
     memory = read_memory(run)

@@ -31,6 +31,7 @@ from biblift.pipeline.setup import setup_of
 from biblift.project.folder import Project
 from biblift.project.times import remembered_times
 from biblift.running.setup import Setup, tools_of
+from biblift.running.task import rare_collections
 from biblift.store.layout import LEASE, lease
 from biblift.writing.packed import PACKED
 from biblift.writing.parts import Target
@@ -139,6 +140,7 @@ def _found(home: Path, key: str, setup: Setup) -> Path | None:
     return None
 
 
+@rare_collections()
 def _built(
     project: Project, key: str, setup: Setup, options: Options, saved: dict[str, float]
 ) -> Path:

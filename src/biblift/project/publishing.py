@@ -1,6 +1,8 @@
 """Drafting the project's own files for an update, and knowing that they are still as published."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 from biblift.files.drafts import Drafts
@@ -26,7 +28,14 @@ def draft_site(
     stamps = {each.number: each.stamp for each in (*updates(project), *pending)}
     works = register.works.values()
     added = {each.publication: stamps[each.since] for each in works if each.since in stamps}
-    drafts.then(files.enter_context(drafted_site(store, project.site.resolve(), added)))
+    publish = files.enter_context(drafted_site(store, project.site.resolve(), added))
+    # If `.biblift` has been deleted meanwhile, the site is made when it is next needed.
+    drafts.then(partial(_unless_deleted, publish))
+
+
+def _unless_deleted(step: Callable[[], None]) -> None:
+    with suppress(FileNotFoundError):
+        step()
 
 
 def note_published(project: Project, kept: Kept, summary: str) -> None:

@@ -75,7 +75,7 @@ def run_task(setup: Setup, step: Step, name: str, share: object) -> Outcome:
         outcome.resumed = True
         return outcome
     task = Task(setup, name)
-    with _rare_collections():
+    with rare_collections():
         step(task, share)
         outcome = task.outcome()
     with new_file(setup.folder / f"{name}.done") as file:
@@ -94,7 +94,7 @@ _ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
 
 
 @contextmanager
-def _rare_collections() -> Iterator[None]:
+def rare_collections() -> Iterator[None]:
     """Rows and descriptions hold no cycles, so searching them for cycles is time lost."""
     before = gc.get_threshold()
     gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS, *before[1:])
