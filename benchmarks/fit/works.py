@@ -121,7 +121,7 @@ def work_pairs(name, tools):
 def preprint_pairs(name, tools):
     published = labels(name, "published")
     rows = [
-        preprints.Candidate(key, "", each)
+        preprints.InBlock(key, "", each)
         for each in sketches(name, tools).values()
         if each.names
         for key in preprints.blocks(each)

@@ -53,9 +53,8 @@ def load(
         # RDF files were named under a base of their own, which need not be said again.
         guess = options.base == DEFAULT_BASE and not graph.report.exported
         summary = build(graph.files, base=graph.base, guess_base=guess)
-        records = [graph.report.summary()] if graph.report.read else []
+        records = [graph.report.summary()] if graph.report.read else graph.report.messages
         suspect = graph.suspect_files[:_MOST_SUSPECT_FILES]
-        records = records or graph.report.messages
         loaded = Loaded(summary.triples, "\n".join([*suspect, *records]))
     if graph.report.failure:
         raise DataError(loaded.summary())

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from biblift.merging.dblp.index import without_number
 from biblift.model.people import Creator
 from biblift.rdf.terms import XSD, literal, typed
 
@@ -38,16 +39,6 @@ def label(creators: Sequence[Creator], title: str, year: str | None) -> str:
 
 def _plain_name(creator: Creator) -> str:
     return without_number(creator.name) if creator.dblp else creator.name
-
-
-def without_number(name: str) -> str:
-    """A name without the number by which dblp tells namesakes apart.
-
-    >>> without_number("Ada Example 0003")
-    'Ada Example'
-    """
-    plain, _, digits = name.rpartition(" ")
-    return plain if plain and len(digits) == 4 and digits.isdecimal() else name
 
 
 def year_term(year: str) -> str:

@@ -56,8 +56,7 @@ class Folder:
             )
         for file in filter(stale.get, files):
             if kept := b"".join(line for id, line in self._lines(file) if id in ids):
-                with whole_file(file) as stream:
-                    stream.write(gzip.compress(kept, 6, mtime=0))
+                _write(file, kept)
             else:
                 file.unlink()
         self.reconcile()
@@ -84,8 +83,7 @@ class Folder:
                 lines = (
                     json.dumps(record, separators=(",", ":")) + "\n" for record in new.values()
                 )
-                with whole_file(self._file(self._last_number)) as stream:
-                    stream.write(gzip.compress("".join(lines).encode(), 6, mtime=0))
+                _write(self._file(self._last_number), "".join(lines).encode())
                 self._enter(self._last_number, new)
             rows = ([self._digest(record)] for record in superseded)
             self.ledger.executemany("INSERT OR IGNORE INTO digests VALUES (?, NULL)", rows)
@@ -119,6 +117,11 @@ class Folder:
     def _digest(self, record: Record) -> bytes:
         stable = {key: value for key, value in record.items() if key not in self._volatile}
         return blake2b(json.dumps(stable, sort_keys=True).encode(), digest_size=16).digest()
+
+
+def _write(path: Path, lines: bytes) -> None:
+    with whole_file(path) as stream:
+        stream.write(gzip.compress(lines, 6, mtime=0))
 
 
 def _records_in(path: Path) -> list[tuple[Record, bytes]]:

@@ -117,7 +117,7 @@ class Source:
         compiler = FactsCompiler(
             self.document, self._base, extras=True, references=True, general=False
         )
-        used = Usage(compiler.binder, compiler.actions, *compiler.results).used_paths().values()
+        used = compiler.usage().used_paths().values()
         paths = [each.path for each in used]
         paths += [path for test in self.header.recognise for path in test.required]
         keys = (tuple(step.text for step in path if step.kind == "key") for path in paths)
@@ -157,8 +157,7 @@ class Source:
 
     @cached_property
     def usage(self) -> Usage:
-        compiler = self._compiler
-        return Usage(compiler.binder, compiler.actions, *compiler.results)
+        return self._compiler.usage()
 
     @cached_property
     def _paths(self) -> Mapping[str, UsedPath]:

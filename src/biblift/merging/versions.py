@@ -34,14 +34,10 @@ _REFERENCE_KEYS = [f"lift:{name}" for name in Reference.__struct_fields__]
 _FIRST = itemgetter(0)
 
 
-def version_of(
-    source: str,
-    lifted: Lifted,
-    origin: Origin,
-) -> Version | None:
+def version_of(source: str, lifted: Lifted, origin: Origin) -> Version | None:
     """Gather a record's subjects around its work; None if the record has no id."""
     subjects, stamp, skipped, _ = lifted
-    notes: list[Note] = [*lifted[3]]
+    notes: list[Note] = [*lifted.notes]
     work = handle = None
     authors: list[tuple[int, str, Facts]] = []
     editors: list[tuple[int, str, Facts]] = []

@@ -13,8 +13,8 @@ from biblift import workers
 from biblift.errors import ServiceError, UsageError
 from biblift.querying.formats import Answer
 from biblift.querying.hints import notes_on
-from biblift.querying.kept import Kept
 from biblift.querying.names import respelt
+from biblift.querying.saved import SavedAnswer
 from biblift.querying.syntax import check_start, fails_on_any_graph, refuse_service, syntax_error
 from biblift.querying.tokens import PREDECLARED, form_of
 from biblift.querying.years import with_years_as_numbers
@@ -128,9 +128,9 @@ def _answer(source: Path | Files, query: Query, format: str, output: Path) -> li
             graph, base = _loaded(source.paths, output.with_name("graph")), source.base
         text, respellings = respelt(query.text, graph)
         with evaluated(graph, base, replace(query, text=text)) as answer:
-            kept = Kept(answer, text, format, output)
-        kept.write(base, lambda _iris: graph)
-        return respellings + notes_on(text, graph, base, empty=kept.is_empty())
+            saved = SavedAnswer(answer, text, format, output)
+        saved.write(base, lambda _iris: graph)
+        return respellings + notes_on(text, graph, base, empty=saved.is_empty())
     except OSError as error:
         raise ServiceError(f"{output.parent.parent}: cannot write here: {error}") from error
 

@@ -13,6 +13,7 @@ from urllib.parse import unquote
 from pyoxigraph import BlankNode, Literal, NamedNode, Store, Triple
 
 from biblift.errors import did_you_mean
+from biblift.mapping.vocabulary import local_name
 from biblift.ontology import schema_keys
 from biblift.querying import names
 from biblift.querying.outline import Node, outline
@@ -194,7 +195,7 @@ def _doi_in(term: Term) -> NamedNode | None:
 
 
 def _local_name(term: NamedNode) -> str:
-    return re.split("[#/:]", term.value)[-1].lower()
+    return local_name(term.value).lower()
 
 
 def _shown(term: Term) -> str:

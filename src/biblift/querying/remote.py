@@ -23,12 +23,12 @@ from biblift import workers
 from biblift.errors import ServiceError, UsageError
 from biblift.querying.formats import Answer
 from biblift.querying.hints import hints, left_out
-from biblift.querying.kept import Kept
 from biblift.querying.reasons import foreign_terms
+from biblift.querying.saved import SavedAnswer
 from biblift.querying.tokens import GRAPH_FORMS, form_of, with_prefixes
 from biblift.querying.years import with_years_as_numbers
 from biblift.web.addresses import parse_url, shown
-from biblift.web.login import Password
+from biblift.web.login import login_in
 from biblift.web.session import Session
 from biblift.web.sparql import query_from_worker
 from biblift.writing.entries import READ
@@ -69,13 +69,12 @@ def _answer(remote: Remote, text: str, format: str, output: Path) -> list[str]:
     if remote.graph is not None:
         url = url.copy_add_param("default-graph-uri", remote.graph)
     # The login in the environment is for the endpoint that the user pushes to, not for any.
-    login = Password(url.username, url.password) if url.password else None
-    with closing(Session({url: login}, retries=0, timeout=_SILENT_SECONDS)) as session:
+    with closing(Session({url: login_in(url)}, retries=0, timeout=_SILENT_SECONDS)) as session:
         try:
-            kept = Kept(_as_meant(session, url, text), text, format, output)
-            kept.write(remote.base, partial(_works, session, url))
+            saved = SavedAnswer(_as_meant(session, url, text), text, format, output)
+            saved.write(remote.base, partial(_works, session, url))
             notes = list(left_out(text, partial(_ask, session, url)))
-            if kept.is_empty():
+            if saved.is_empty():
                 notes += [*hints(text), *foreign_terms(text, remote.base, None)]
             return notes
         except (ValueError, SyntaxError, expat.ExpatError) as error:

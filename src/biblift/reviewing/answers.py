@@ -13,7 +13,7 @@ from biblift.merging.correction_files import FORMAT_VERSION, check_corrections
 from biblift.reading.text import read_text
 from biblift.reading.yaml_file import parse_yaml, plain
 
-Entry = dict[str, Any]
+YamlEntry = dict[str, Any]
 
 # A dash, and the lines that are indented further. Comments after the last of them are not its own.
 _ENTRY = re.compile(r"(?m)^( *)-(?=\s).*\n(?:(?:[ \t]*(?:#.*)?\n)*\1 +[^\s#].*\n)*")
@@ -27,7 +27,7 @@ class Answer(Struct, forbid_unknown_fields=True):
     entry: str
     """As YAML, which the page must be able to write anyway; empty if the answer is taken back."""
 
-    def is_topic_of(self, entry: Entry) -> bool:
+    def is_topic_of(self, entry: YamlEntry) -> bool:
         if "preprint" in entry:
             kind, names = "preprints", [entry["preprint"], entry["of"]]
         else:
@@ -41,7 +41,7 @@ def text_of(path: Path) -> str:
 
 
 @lru_cache(maxsize=4)  # Each open page keeps asking, and the text seldom changes.
-def entries_in(text: str, path: Path, base: str) -> list[Entry]:
+def entries_in(text: str, path: Path, base: str) -> list[YamlEntry]:
     """The entries of a text that loads as corrections."""
     document = parse_yaml(text, str(path))
     check_corrections(document, path, base)
@@ -74,7 +74,7 @@ def save(answer: Answer, path: Path, base: str) -> None:
             raise ServiceError(f"{path}: another program is changing it")
 
 
-def _holds(text: str, entries: list[Entry], path: Path, base: str) -> bool:
+def _holds(text: str, entries: list[YamlEntry], path: Path, base: str) -> bool:
     try:
         return entries_in(text, path, base) == entries
     except UsageError:

@@ -16,7 +16,7 @@ Rebuild = Callable[[Progress], dict[str, Any]]
 """Gives a report's JSON form with its changes. It is pickled, and runs in a process of its own."""
 
 
-class Build(NamedTuple):
+class BuiltPage(NamedTuple):
     number: int
     base: str
     page: bytes
@@ -25,7 +25,7 @@ class Build(NamedTuple):
 class Status(NamedTuple):
     """Replaced as a whole, since the server's thread reads it."""
 
-    build: Build
+    build: BuiltPage
     step: str = ""
     """What a running rebuild is doing."""
     failure: str = ""
@@ -59,7 +59,7 @@ class Builds:
     def _note(self, step: str, _done: float, _total: float | None) -> None:
         self.status = self.status._replace(step=step)
 
-    def _built(self, number: int, progress: Progress | None) -> Build:
+    def _built(self, number: int, progress: Progress | None) -> BuiltPage:
         def on_step(step: Any) -> None:
             if progress:
                 progress(*step)
@@ -67,9 +67,9 @@ class Builds:
         return workers.call(partial(self._task, number), on_step=on_step)
 
 
-def _build(answers: Path, rebuild: Rebuild, number: int) -> Build:
+def _build(answers: Path, rebuild: Rebuild, number: int) -> BuiltPage:
     # Read first, so that no answer that is given meanwhile passes for a part of this build.
     text = text_of(answers)
     report = rebuild(lambda *step: workers.report_step(step))
     page = render_served(report, entries_in(text, answers, report["base"]), number)
-    return Build(number, report["base"], page.encode())
+    return BuiltPage(number, report["base"], page.encode())

@@ -1,18 +1,16 @@
 """Listening on loopback, and stopping cleanly."""
 
-import os
 import secrets
-import socket
 from collections.abc import Callable
 from pathlib import Path
 from threading import Thread
 
 import uvicorn
 
-from biblift.errors import ServiceError
 from biblift.pipeline.options import Progress
 from biblift.reviewing.builds import Builds, Rebuild
 from biblift.reviewing.routes import application
+from biblift.serving.running import listen
 
 _HOST = "127.0.0.1"
 
@@ -26,7 +24,7 @@ def run(
     progress: Progress | None = None,
 ) -> None:
     """Build, then serve the review until a signal's handler raises."""
-    with _listen(port) as listener:  # A taken port shows before the build.
+    with listen(_HOST, port, "--port") as listener:  # A taken port shows before the build.
         builds = Builds(answers.absolute(), rebuild, progress)
         token = secrets.token_hex(16)
         config = uvicorn.Config(
@@ -49,13 +47,3 @@ def run(
         finally:
             server.should_exit = True
             thread.join(2)  # Long enough to save an answer; a stalled client is not waited for.
-
-
-def _listen(port: int) -> socket.socket:
-    try:
-        listener = socket.create_server((_HOST, port))
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno else error
-        raise ServiceError(f"{_HOST}:{port}: {cause}; choose another with --port") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener

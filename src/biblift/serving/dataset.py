@@ -19,7 +19,7 @@ from pyoxigraph import (
 
 from biblift import workers
 from biblift.errors import UsageError
-from biblift.querying.formats import GRAPH_FORMATS, Answer, write_answer
+from biblift.querying.formats import GRAPH_FORMATS, ROW_FORMATS, Answer, write_answer
 from biblift.querying.local import Query, evaluated
 from biblift.querying.tokens import RefusedError
 from biblift.rdf.terms import PREFIXES
@@ -31,7 +31,7 @@ from biblift.store.snapshot import Snapshot
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
 
-_FOR_ROWS = ("json", "xml", "csv", "tsv")
+_FOR_ROWS = tuple(ROW_FORMATS)
 _FOR_GRAPHS = (*GRAPH_FORMATS, "csv", "tsv")
 # SPARQLWrapper and its like send these whatever the query's form, beside a fitting Accept header.
 _CLIENTS_NAMES = {*_FOR_ROWS, *_FOR_GRAPHS, "json-ld", "n3", "rdf", "rdf+xml"}.union(
@@ -64,7 +64,7 @@ def answer(request: Request, snapshot: Snapshot) -> Reply:
     with answered(texts[0], request, snapshot) as result:
         format, body = document(result, request)
     is_download = request.field("download") is not None
-    headers = saved_as("answer", EXTENSIONS.get(format, f".{format}")) if is_download else None
+    headers = saved_as("answer", EXTENSIONS[format]) if is_download else None
     return Reply(body, MEDIA_TYPES[format][0], headers=headers)
 
 

@@ -172,6 +172,16 @@ def local_address(iri: str, base: str, root: str) -> str:
     return f"{root}/describe?{urlencode({'iri': iri})}"
 
 
+def with_fields(address: str, fields: list[tuple[str, str]]) -> str:
+    """
+    >>> with_fields("/describe?iri=a#b", [("format", "atom")]), with_fields("/a", [])
+    ('/describe?iri=a&format=atom#b', '/a')
+    """
+    path, mark, fragment = address.partition("#")
+    joint = "&" if "?" in path else "?"
+    return f"{path}{joint}{urlencode(fields)}{mark}{fragment}" if fields else address
+
+
 def iris_at(path: str, base: str, root: str) -> Iterator[NamedNode]:
     """The IRIs that a path may stand for, the likeliest first. Clients encode differently."""
     rests = [path.removeprefix(root)[1:], path[1:]]

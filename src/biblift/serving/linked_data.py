@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
-from urllib.parse import urlencode
 
 from pyoxigraph import BlankNode, NamedNode, Quad, serialize
 
@@ -12,7 +11,7 @@ from biblift.querying.formats import GRAPH_FORMATS
 from biblift.rdf.nodes import named
 from biblift.rdf.terms import PREFIXES
 from biblift.serving.dataset import safe_for_xml
-from biblift.serving.graph import DBLP, Resource, iris_at, local_address, root_of
+from biblift.serving.graph import DBLP, Resource, iris_at, local_address, root_of, with_fields
 from biblift.serving.messages import Bounded, NotFoundError, Reply, Request, redirect
 from biblift.serving.negotiation import EXTENSIONS, MEDIA_TYPES, choose
 from biblift.serving.pages.filters import works_of
@@ -51,10 +50,8 @@ def _document(iris: Iterable[NamedNode], request: Request, snapshot: Snapshot) -
         raise NotFoundError("the graph has nothing at this address")
     if resource.iri.startswith((snapshot.base, DBLP)) and (successor := resource.successor):
         address = local_address(successor.iri, snapshot.base, request.root)
-        if fields := [field for field in request.fields if field[0] != "iri"]:
-            path, mark, fragment = address.partition("#")
-            address = f"{path}{'&' if '?' in path else '?'}{urlencode(fields)}{mark}{fragment}"
-        return redirect(address, 301)
+        fields = [field for field in request.fields if field[0] != "iri"]
+        return redirect(with_fields(address, fields), 301)
     if wants_feed(request):
         return feed_of(resource, request)
     format = choose((*GRAPH_FORMATS, "html", *FORMATS), request.accept, request.field("format"))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from biblift.errors import UsageError
+from biblift.querying.formats import ROW_FORMATS
 from biblift.serving.messages import NotAcceptableError
 from biblift.writing import formats
 from biblift.writing.bibliography import FORMATS
@@ -22,7 +23,7 @@ MEDIA_TYPES = {
 }
 """Format -> its media type, then others by which clients ask for it."""
 
-EXTENSIONS = {**formats.EXTENSIONS, "rdfxml": ".rdf"}
+EXTENSIONS = {**formats.EXTENSIONS, "rdfxml": ".rdf", **{name: f".{name}" for name in ROW_FORMATS}}
 
 
 def choose(offered: Sequence[str], accept: str, asked: str | None = None) -> str:

@@ -21,8 +21,8 @@ from biblift.store.layout import FORMAT, read_manifest, version_of
 _POLL_SECONDS = 0.5
 
 
-def listen(host: str, port: int) -> socket.socket:
-    """A listening socket; port 0 takes a free one."""
+def listen(host: str, port: int, flags: str = "--host or --port") -> socket.socket:
+    """A listening socket; port 0 takes a free one. `flags` are those that choose another."""
     try:
         found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
         family, _, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)
@@ -31,9 +31,7 @@ def listen(host: str, port: int) -> socket.socket:
         raise UsageError(f"--host {host}: no such host") from None
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
-        raise ServiceError(
-            f"{host}:{port}: {cause}; choose another with --host or --port"
-        ) from None
+        raise ServiceError(f"{host}:{port}: {cause}; choose another with {flags}") from None
     # asyncio sets this only on sockets that it made itself; without it a reply waits 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

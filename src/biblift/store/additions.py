@@ -2,13 +2,13 @@
 
 import sqlite3
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from biblift.files.database import open_read_only, open_scratch
-from biblift.store.catalogue import Catalogue, Node, Reader, Rows, node
+from biblift.store.catalogue import Catalogue, Node, Reader, Rows, as_json, node
 
 FEED_ENTRIES = 100
 FEED_LISTS = ("created", "stream", "affiliated", "funded")
@@ -45,7 +45,7 @@ class Additions(Reader):
     def latest(self, name: str, owner: str, catalogue: Catalogue) -> list[Addition]:
         """The last additions to one of `FEED_LISTS`."""
         picked = self._select("SELECT works FROM latest WHERE name = ? AND owner = ?", name, owner)
-        works = picked[0][0] if picked else _as_json(catalogue.works(name, owner).shown)
+        works = picked[0][0] if picked else as_json(catalogue.works(name, owner).shown)
         return [Addition(node(iri), time) for _, iri, time in self._select(_LATEST, works)]
 
 
@@ -60,8 +60,8 @@ def save_additions(path: Path, catalogue_file: Path, times: Mapping[str, str]) -
             f"SELECT name, owner, items FROM lists WHERE +name IN {FEED_LISTS} AND total > ?"
         )
         for name, owner, items in catalogue.execute(long_lists, [_LONG_LIST]):
-            latest = [row[0] for row in saved.execute(_LATEST, [_as_json(array("I", items))])]
-            saved.execute("INSERT INTO latest VALUES (?, ?, ?)", [name, owner, _as_json(latest)])
+            latest = [row[0] for row in saved.execute(_LATEST, [as_json(array("I", items))])]
+            saved.execute("INSERT INTO latest VALUES (?, ?, ?)", [name, owner, as_json(latest)])
         saved.commit()
 
 
@@ -69,8 +69,4 @@ def _publications(catalogue: sqlite3.Connection) -> list[tuple[int, str]]:
     """Each one's number and IRI, the newest first."""
     (items,) = catalogue.execute("SELECT items FROM lists WHERE name = 'all'").fetchone() or [b""]
     query = "SELECT items.id, iri FROM json_each(?) JOIN items ON items.id = value ORDER BY 1"
-    return catalogue.execute(query, [_as_json(array("I", items))]).fetchall()
-
-
-def _as_json(numbers: Sequence[int]) -> str:
-    return str([*numbers])
+    return catalogue.execute(query, [as_json(array("I", items))]).fetchall()

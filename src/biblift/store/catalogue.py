@@ -98,14 +98,14 @@ class Catalogue(Reader):
     def nodes(self, numbers: Sequence[int]) -> list[Node]:
         """The items that have these numbers."""
         query = "SELECT iri FROM json_each(?) AS asked JOIN items ON items.id = asked.value"
-        rows = self._select(f"{query} ORDER BY asked.key", str([*numbers]))
+        rows = self._select(f"{query} ORDER BY asked.key", as_json(numbers))
         return [node(iri) for (iri,) in rows]
 
     def coauthors(self, person: str) -> Rows[tuple[Node, int]]:
         """With the number of joint works, the most frequent first."""
         ((total,),) = self._select("SELECT max(place) FROM coauthors WHERE person = ?", person)
         if total is None:  # They are stored only for those with many works.
-            asked = {"person": person, "works": str([*self._numbers("created", person)])}
+            asked = {"person": person, "works": as_json(self._numbers("created", person))}
             found = self._use(lambda database: database.execute(COAUTHORS, asked).fetchall())
             return Rows.of(found).map(lambda pair: (node(pair[0]), pair[1]))
 
@@ -144,3 +144,8 @@ class Catalogue(Reader):
 def node(value: str) -> Node:
     """The node that has this value: an IRI has a colon, and a blank node's label has none."""
     return NamedNode(value) if ":" in value else BlankNode(value)
+
+
+def as_json(numbers: Sequence[int]) -> str:
+    """For SQLite's `json_each`."""
+    return str([*numbers])

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from biblift.files.database import open_scratch
 from biblift.store import pairs, search
-from biblift.store.catalogue import COAUTHORS, MOST_AUTHORS
+from biblift.store.catalogue import COAUTHORS, MOST_AUTHORS, as_json
 from biblift.store.groups import WORK_CLASSES
 
 _MANY_WORKS = 100
@@ -210,7 +210,7 @@ def _save_coauthors(database: sqlite3.Connection) -> None:
     prolific = "SELECT owner, items FROM lists WHERE name = 'created' AND total > ?"
     for person, numbers in database.execute(prolific, [_MANY_WORKS]):
         found = database.execute(
-            COAUTHORS, {"person": person, "works": str([*array("I", numbers)])}
+            COAUTHORS, {"person": person, "works": as_json(array("I", numbers))}
         )
         # Place 0 says that they have been counted, even if there are none.
         rows = ((person, place, *each) for place, each in enumerate([(person, 0), *found]))

@@ -57,10 +57,14 @@ def header_variable(name: str) -> str | None:
     return value or None
 
 
+def login_in(url: httpx.URL) -> Password | None:
+    return Password(url.username, url.password) if url.password else None
+
+
 def find_login(url: httpx.URL) -> Login | None:
     """The login for a server: from its URL, else the environment, else .netrc."""
-    if url.password:
-        return Password(url.username, url.password)
+    if login := login_in(url):
+        return login
     if token := header_variable("BIBLIFT_TOKEN"):
         return Token(token)
     user = url.username or os.environ.get("BIBLIFT_USER")

@@ -13,6 +13,7 @@ from biblift.mapping.compiler.code import Code, Program, Value
 from biblift.mapping.compiler.loops import RECORD, Action, Loops, action
 from biblift.mapping.compiler.nodes import Node
 from biblift.mapping.compiler.terms import Quad, TermCompiler
+from biblift.mapping.compiler.usage import Usage
 from biblift.mapping.model import Document, Expression, Term
 from biblift.mapping.runtime import record_text, record_texts
 from biblift.rdf.terms import LIFT, PREFIXES, key_of, text_of
@@ -128,6 +129,9 @@ class FactsCompiler(Loops):
         ]
         code.line(f"return {self.trace if self.tracing else ', '.join((self.facts, *names))}")
         return code.finish(self.binder.document.name)
+
+    def usage(self) -> Usage:
+        return Usage(self.binder, self.actions, *self.results)
 
     def begin_subject(self, actions: Sequence[Action]) -> None:
         """Most subjects get a new node, in which the first value of each key needs no test."""

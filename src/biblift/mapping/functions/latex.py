@@ -4,17 +4,11 @@ import re
 from functools import cache, lru_cache
 from unicodedata import normalize
 
-from biblift.mapping.functions.tex import without_tex
+from biblift.mapping.functions.tex import ACCENTS, without_tex
 from biblift.mapping.registry import function
 
 _IS_MARKED = re.compile(r"""[\\{}$~`"]|--|''""").search
-_ACCENTS = dict(
-    zip(
-        "`'^~=.\"uvHckrdb",
-        "\u0300\u0301\u0302\u0303\u0304\u0307\u0308\u0306\u030c\u030b\u0327\u0328\u030a\u0323\u0331",
-        strict=True,
-    )
-)
+_ACCENTS = ACCENTS | {"d": "\u0323", "b": "\u0331"}
 _ACCENTS |= {"acute": "\u0301", "grave": "\u0300", "ddot": "\u0308"}
 _GROUP = r"\{((?>[^{}]|\{[^{}]{0,999}+\}){0,999}+)\}"
 # Many programs leave the dollar of a price unescaped.

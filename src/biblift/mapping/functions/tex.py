@@ -5,7 +5,7 @@ from html.entities import html5
 
 from biblift.mapping.functions.characters import composed
 
-_ACCENTS = dict(
+ACCENTS = dict(
     zip(
         "`'^~=.\"uvHckr",
         "\u0300\u0301\u0302\u0303\u0304\u0307\u0308\u0306\u030c\u030b\u0327\u0328\u030a",
@@ -71,7 +71,7 @@ def _formula_unless_printed(document: re.Match[str]) -> str:
 
 def _prose(text: str) -> str:
     if "\\" in text:
-        text = re.sub(_ACCENT, lambda match: match[4] + _ACCENTS[match[2]], text)
+        text = re.sub(_ACCENT, lambda match: match[4] + ACCENTS[match[2]], text)
         # Some programs write a line break so.
         text = re.sub(r"\\([&%#_$])|\\n(?= )", lambda match: match[1] or "", _unstyled(text))
         text = re.sub(_SYMBOL, _symbol, text)

@@ -142,7 +142,7 @@ class ViewWriter:
             for each in template.parts
         ]
         if None not in names and template.encoding == encoding:
-            pieces = [_IN_TEMPLATE.sub(r"\\\g<0>", name or "") for name in names]
+            pieces = [in_template(name or "") for name in names]
             text = "".join(
                 piece if isinstance(part, Constant) else f"{{{piece}}}"
                 for piece, part in zip(pieces, template.parts, strict=True)
@@ -244,6 +244,11 @@ class ViewWriter:
         block: Block = [("a", kind), ("rml:fieldName", literal(name)), *body]
         around.append(("rml:field", block))
         return block
+
+
+def in_template(text: str) -> str:
+    """With a backslash before each character that means something in a template."""
+    return _IN_TEMPLATE.sub(r"\\\g<0>", text)
 
 
 def _spelled(field: Field, path: JsonPath) -> str:

@@ -20,7 +20,7 @@ from biblift.mapping.model import (
     within_depth,
 )
 from biblift.mapping.rml.expressions import ENCODINGS
-from biblift.mapping.rml.view_writer import Block, Turtle, ViewWriter
+from biblift.mapping.rml.view_writer import Block, Turtle, ViewWriter, in_template
 from biblift.mapping.runtime import is_iri
 from biblift.mapping.vocabulary import ANNOTATION, PARAMETER, RML, YARRRML_PREFIXES
 from biblift.rdf.terms import PREFIXES, literal, text_of
@@ -163,8 +163,7 @@ class _Writer:
         if kind != "blank" and is_iri(text):
             return [("rml:constant", self.turtle.iri(text))]
         # Only a template can be relative to the base, or label a blank node.
-        escaped = text.replace("\\", "\\\\").replace("{", "\\{").replace("}", "\\}")
-        return [("rml:template", literal(escaped))]
+        return [("rml:template", literal(in_template(text)))]
 
 
 def _subject(name: str) -> str:

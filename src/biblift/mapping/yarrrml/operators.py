@@ -54,9 +54,9 @@ class Operators(Inline):
     def argument(self, depth: int) -> Expression:
         if depth > MAX_DEPTH:
             raise self.error("is nested too deeply; give some part of it a field")
-        value = self._joined("or", lambda: self._joined("and", lambda: self._negated(depth)))
+        value = self._logic(depth)
         if self._word("if"):
-            test = self._joined("or", lambda: self._joined("and", lambda: self._negated(depth)))
+            test = self._logic(depth)
             otherwise = [self.argument(depth + 1)] if self._word("else") else []
             return self._fn("if", self.checked_condition(test), value, *otherwise)
         if self._word("else"):
@@ -80,6 +80,9 @@ class Operators(Inline):
                 raise self.error(f'"," or "]" should come at "{self.text[self.at :]}"')
             items.append(self.argument(depth + 1))
         return items
+
+    def _logic(self, depth: int) -> Expression:
+        return self._joined("or", lambda: self._joined("and", lambda: self._negated(depth)))
 
     def _joined(self, word: str, read: Callable[[], Expression]) -> Expression:
         operands = [read()]

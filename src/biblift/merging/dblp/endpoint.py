@@ -16,7 +16,7 @@ from biblift.merging.dblp.index import KEYS_BY_IRI, Statement, doi_of
 from biblift.merging.dblp.search import MOST_CANDIDATES, Search
 from biblift.rdf.terms import PREFIXES, literal, term_of, text_of, typed
 from biblift.web.addresses import parse_url
-from biblift.web.login import Password
+from biblift.web.login import login_in
 from biblift.web.session import Session, is_transient
 from biblift.web.sparql import query_post
 
@@ -167,7 +167,7 @@ class _Endpoint:
     def __init__(self, address: str) -> None:
         self._url = parse_url(address, "--link-dblp")
         # The login in the environment is for the user's own endpoint, so it is not sent here.
-        login = Password(self._url.username, self._url.password) if self._url.password else None
+        login = login_in(self._url)
         pause = pause_for(self._url.host)
         self._session = Session(
             {self._url: login}, retries=_FIRST_RETRIES, timeout=300, spacing=lambda _: pause

@@ -55,6 +55,16 @@ def doi_of(term: str) -> str:
     return unquote(_RESOLVER.sub("", text_of(term), count=1)).lower()
 
 
+def without_number(name: str) -> str:
+    """A name without the number by which dblp tells namesakes apart.
+
+    >>> without_number("Ada Example 0003")
+    'Ada Example'
+    """
+    plain, _, digits = name.rpartition(" ")
+    return plain if plain and len(digits) == 4 and digits.isdecimal() else name
+
+
 class DblpFiles(NamedTuple):
     harvest: Path
     links: Path | None = None

@@ -11,7 +11,7 @@ from biblift.merging.venues.journals import Journals
 from biblift.merging.venues.known import KnownConferences
 from biblift.merging.venues.tables import Tables, comparable_title
 from biblift.model.venues import Stream, Venue, VenueKey, Volume
-from biblift.model.works import Facts, Work
+from biblift.model.works import Facts, Work, first_text
 from biblift.ontology import (
     ARTICLE,
     DATA,
@@ -23,7 +23,7 @@ from biblift.ontology import (
     WHOLES,
     kind_of,
 )
-from biblift.rdf.terms import encode_path, text_of
+from biblift.rdf.terms import encode_path
 
 _CACHED = 4096
 # No real title is longer, and the rules need not be fast on one that is.
@@ -143,8 +143,8 @@ def _serial_keys(
 def _in_volume(kind: str, rank: int, facts: Facts, names: VenueNames) -> Venue:
     """The venue of a book or proceedings, or of a part of one."""
     get, whole = facts.get, kind in WHOLES
-    year = _text(facts, "dblp:yearOfPublication")
-    title = (_text(facts, "dblp:title") if whole else get("lift:container")) or ""
+    year = first_text(facts, "dblp:yearOfPublication") or None
+    title = first_text(facts, "dblp:title") if whole else get("lift:container", "")
     stream = conference = None
     if kind in (INPROCEEDINGS, PROCEEDINGS):
         dblp_key = _under("conf/", get("lift:dblpStream"))
@@ -211,7 +211,3 @@ def _conference(conference: Conference, published: str | None, dblp_key: str | N
 
 def _under(folder: str, dblp_key: str | None) -> str | None:
     return dblp_key if dblp_key and dblp_key.startswith(folder) else None
-
-
-def _text(facts: Facts, key: str) -> str | None:
-    return text_of(facts[key][0]) if key in facts else None

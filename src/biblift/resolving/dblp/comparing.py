@@ -1,6 +1,5 @@
 """One of our works against the records that a search found in dblp, by the matcher of works."""
 
-import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from biblift.matching.edges import Decision, Edge, Fate, Ground, Side, decided
 from biblift.matching.verdicts import Member
 from biblift.matching.weights import Weights
 from biblift.merging.dblp.adoption import adopt_record
-from biblift.merging.dblp.index import DblpIndex, doi_of
+from biblift.merging.dblp.index import DblpIndex, doi_of, without_number
 from biblift.model.works import Work
 from biblift.ontology import INFORMAL
 from biblift.rdf.terms import text_of
@@ -25,7 +24,6 @@ KIND = "works"
 
 _NOUN = "links to dblp"
 _BLANK = Sketch("", "")
-_HOMONYM_NUMBER = re.compile(r" [0-9]{4}$")
 
 
 class Record(NamedTuple):
@@ -63,7 +61,7 @@ def record_of(term: str, index: DblpIndex) -> Record | None:
         is_informal = work.facts.get("rdf:type") == [INFORMAL]
         work.facts["lift:repository" if is_informal else "lift:container"] = text_of(venue[0])
     sketch = sketch_of(work)
-    sketch = replace(sketch, names=tuple(_HOMONYM_NUMBER.sub("", each) for each in sketch.names))
+    sketch = replace(sketch, names=tuple(map(without_number, sketch.names)))
     dois = frozenset(map(doi_of, node.get("dblp:doi", ())))
     return Record(term, sketch, dois, "lift:retracted" in work.facts)
 

@@ -16,7 +16,7 @@ from biblift.resolving.institutions import scoring
 from biblift.resolving.institutions.affiliations import Name, Reading, read
 from biblift.resolving.institutions.answers import Answers
 from biblift.resolving.institutions.register import Bearer
-from biblift.resolving.institutions.scoring import Candidate
+from biblift.resolving.institutions.scoring import ScoredBearer
 from biblift.resolving.institutions.stated import (
     ROR,
     AffiliationText,
@@ -60,7 +60,7 @@ class Directory:
         self._exact: dict[str, ExactName] = {}
         self._evidence: dict[tuple[tuple[str, float], ...], Evidence] = {}
         """By features, of which there are few combinations."""
-        self._rankings: dict[Name, list[Candidate]] = {}
+        self._rankings: dict[Name, list[ScoredBearer]] = {}
         # Finding what thousands of entries mean takes longer than a task's own work.
         key = _KIND, resolved.by_term, resolved.by_exact_name, resolved.by_words
         if key not in task.tools.memo:
@@ -146,7 +146,7 @@ class Directory:
                 found.decisions.extend(self._doubts(institution, own, text, ranking))
 
     def _doubts(
-        self, institution: Institution, own: str, text: AffiliationText, ranking: list[Candidate]
+        self, institution: Institution, own: str, text: AffiliationText, ranking: list[ScoredBearer]
     ) -> Iterator[Decision]:
         """On a name that stays its own institution, though it holds another's."""
         term, moved = institution.term, self.answers.moved
@@ -164,7 +164,7 @@ class Directory:
                     _KIND, edge, Fate.DOUBTFUL, self._weights.shortfall if low else reason
                 )
 
-    def _edge(self, a: Side, candidate: Candidate) -> Edge:
+    def _edge(self, a: Side, candidate: ScoredBearer) -> Edge:
         score, _, bearer, features = candidate
         b = _side_of(bearer.term, bearer.name, bearer.country)
         if not (evidence := self._evidence.get(listed := tuple(features.items()))):

@@ -14,7 +14,7 @@ _MOST_WORDS = 10
 Register = Mapping[str, list[Bearer]]
 
 
-class Candidate(NamedTuple):
+class ScoredBearer(NamedTuple):
     score: float
     length: int
     """How many of the text's words the name covers."""
@@ -48,10 +48,10 @@ def _spans(words: Words) -> dict[str, tuple[int, int]]:
     return spans
 
 
-def ranked(name: Name, register: Register, weights: Weights) -> list[Candidate]:
+def ranked(name: Name, register: Register, weights: Weights) -> list[ScoredBearer]:
     """Each institution once, the best first."""
     candidates = [
-        Candidate(round(weights.score(features), 2), length, bearer, features)
+        ScoredBearer(round(weights.score(features), 2), length, bearer, features)
         for length, bearer, features in _candidates(name, register)
     ]
     if len(candidates) < 2:
@@ -59,7 +59,7 @@ def ranked(name: Name, register: Register, weights: Weights) -> list[Candidate]:
     candidates.sort(
         key=lambda each: (-each.score, -each.length, each.bearer.term, each.bearer.name)
     )
-    best: dict[str, Candidate] = {}
+    best: dict[str, ScoredBearer] = {}
     for each in candidates:
         best.setdefault(each.bearer.term, each)
     return list(best.values())

@@ -40,12 +40,9 @@ class Vocabulary:
         self.unit, self.legal, self.streets = map(listed, ("unit", "legal forms", "streets"))
         self.heads = self.whole | self.hospital | self.lesser
         self.units = self.unit | self.lesser
-        self.qualifiers, self.nobody = (
-            listed("qualifiers") | listed("compass"),
-            listed("no institution"),
-        )
+        self.compass, self.nobody = listed("compass"), listed("no institution")
+        self.qualifiers = listed("qualifiers") | self.compass
         self.street_endings = tuple(listed("endings of streets"))
-        self.compass = listed("compass")
         self.numbered, self.leading = listed("numbered"), listed("begins a name")
         self.departments, self.schools = listed("departments"), listed("schools")
         self.subjects = listed("subjects")

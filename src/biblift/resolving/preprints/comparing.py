@@ -28,7 +28,7 @@ _LONGEST_LEAD = 2
 _SHORT_TITLE = 3
 
 
-class Candidate(Row):
+class InBlock(Row):
     """A work under the key of a block, in which preprints meet published works."""
 
     term: str
@@ -48,7 +48,7 @@ def sketched(work: Work, end: End) -> list[Row]:
         return []
     sketch = sketch_of(work, end.named)
     if end.kind == PREPRINT:
-        return [Candidate(block, end.term, sketch) for block in blocks(sketch)]
+        return [InBlock(block, end.term, sketch) for block in blocks(sketch)]
     return [Published(work.key, end.term, sketch)]
 
 
@@ -65,8 +65,8 @@ def blocks(sketch: Sketch) -> set[str]:
 
 
 def candidates(
-    block: list[Candidate], weights: Weights
-) -> Iterator[tuple[Sketch, Candidate, Features]]:
+    block: list[InBlock], weights: Weights
+) -> Iterator[tuple[Sketch, InBlock, Features]]:
     """The preprints of a block, each with the published works that are worth a score."""
     if len({row.sketch.kind == PREPRINT for row in block}) < 2:
         return
@@ -122,7 +122,7 @@ def _lead(title: str) -> list[str]:
     return words if colon and len(words := words_of(lead)) <= _LONGEST_LEAD else []
 
 
-def scored_link(preprint: Sketch, published: Candidate, found: Features, weights: Weights) -> Link:
+def scored_link(preprint: Sketch, published: InBlock, found: Features, weights: Weights) -> Link:
     target, weighed = published.sketch, (weights.score(found), weights.evidence(found))
     edge = Edge(preprint.side(), target.side(), Ground.SIMILARITY, "similarity", *weighed)
     answer, years = answer_on(preprint.named, target.named), (preprint.year, target.year)

@@ -15,7 +15,7 @@ from biblift.model.rows import Row, WorkKey
 from biblift.model.works import Work
 from biblift.rdf.terms import Node
 from biblift.resolving.preprints import comparing, stated
-from biblift.resolving.preprints.comparing import Candidate, Published
+from biblift.resolving.preprints.comparing import InBlock, Published
 from biblift.resolving.preprints.stated import Claim, End, Known, Link, Reason
 from biblift.resolving.works.sketches import kind_to_compare
 from biblift.running.stages import Results, Stages
@@ -49,10 +49,10 @@ def give_rows(task: Task, works: list[Work]) -> None:
 
 def resolve(run: Stages, rows: Results) -> list[Table[Any]]:
     known, claims = rows.table(Known), rows.table(Claim)
-    blocks, published = rows.table(Candidate), rows.table(Published)
+    blocks, published = rows.table(InBlock), rows.table(Published)
     if wanted := run.key_filter("Listing preprints", blocks):
         step = partial(_block_published, wanted=wanted)
-        blocks += run.over("Blocking published works", step, published).table(Candidate)
+        blocks += run.over("Blocking published works", step, published).table(InBlock)
     tables = (known, claims, blocks) if claims else (blocks,)
     links = run.defer(run.over("Relating works", _relate, *tables)).table(Link)
     linked = run.defer(run.over_all("Linking preprints", _link, links))
@@ -64,7 +64,7 @@ def _block_published(task: Task, partition: Partition, wanted: Path) -> None:
     with closing(KeyFilter(wanted)) as with_preprints:
         for part in partition.slices():
             task.emit(
-                Candidate(block, row.term, row.sketch)
+                InBlock(block, row.term, row.sketch)
                 for row in part.rows(Published)
                 for block in with_preprints.passing(comparing.blocks(row.sketch))
             )
@@ -73,7 +73,7 @@ def _block_published(task: Task, partition: Partition, wanted: Path) -> None:
 def _relate(task: Task, partition: Partition) -> None:
     for part in partition.slices():
         rows = list(_stated(part))
-        for block in by_key(part.rows(Candidate)).values():
+        for block in by_key(part.rows(InBlock)).values():
             rows += _scored(task, block) if len(block) > 1 else ()
         task.emit(rows)
 
@@ -86,7 +86,7 @@ def _stated(part: Slice) -> Iterator[Row]:
         yield from filter(None, starmap(stated.stated_link, product(own, claimed)))
 
 
-def _scored(task: Task, block: list[Candidate]) -> Iterator[Link]:
+def _scored(task: Task, block: list[InBlock]) -> Iterator[Link]:
     weights = task.tools.weights[_KIND]
     for preprint, published, features in comparing.candidates(block, weights):
         task.tally.count("comparisons", _KIND)

@@ -14,7 +14,7 @@ from rapidfuzz.distance import LCSseq
 from biblift.matching.weights import Features, Weights
 from biblift.model.rows import WorkKey
 from biblift.model.works import Reference
-from biblift.resolving.references.targets import WORD, Entry, Target, decode_targets
+from biblift.resolving.references.targets import WORD, IndexEntry, Target, decode_targets
 from biblift.resolving.references.texts import (
     NUMBER,
     letters_of,
@@ -38,13 +38,15 @@ _WORDS_OF_A_NAME = 3
 _WORDS_OF_A_TITLE = 4
 
 
-class Candidate(NamedTuple):
+class ScoredTarget(NamedTuple):
     score: float
     target: Target
     features: Features
 
 
-def candidates(reference: Reference, entries: Iterable[Entry]) -> Iterator[tuple[Target, Features]]:
+def candidates(
+    reference: Reference, entries: Iterable[IndexEntry]
+) -> Iterator[tuple[Target, Features]]:
     """The targets that have their title, or their first author and their place, in the text."""
     text = plain(written_out(reference))
     letters, signed = letters_of(text), bool(reference.text or reference.name)
@@ -69,7 +71,7 @@ def candidates(reference: Reference, entries: Iterable[Entry]) -> Iterator[tuple
                 yield target, found | features
 
 
-def _has_place(reference: Reference, text: str, entry: Entry) -> bool:
+def _has_place(reference: Reference, text: str, entry: IndexEntry) -> bool:
     return entry.page in text and not set(entry.places()).isdisjoint(places_of(reference, text))
 
 
@@ -98,7 +100,7 @@ def _has_title(text: str, target: Target) -> bool:
     )
 
 
-def _title_features(text: str, letters: str, entry: Entry) -> dict[str, float]:
+def _title_features(text: str, letters: str, entry: IndexEntry) -> dict[str, float]:
     title, own = letters_of(entry.title), entry.phrases
     if not own:
         return {}
@@ -136,7 +138,7 @@ def _likeness(title: str, letters: str) -> float:
 class _Rest:
     """A reference without an entry's title, whose words and numbers are no further evidence."""
 
-    def __init__(self, reference: Reference, text: str, entry: Entry) -> None:
+    def __init__(self, reference: Reference, text: str, entry: IndexEntry) -> None:
         self._text = text = text.replace(entry.title.rstrip("."), " ", 1)
         self._signed = bool(reference.text or reference.name)
         words = WORD.findall(text)
@@ -176,7 +178,7 @@ class _Rest:
         return shared and shared / len(venue.starts)
 
 
-def _place_features(reference: Reference, text: str, entry: Entry) -> dict[str, float]:
+def _place_features(reference: Reference, text: str, entry: IndexEntry) -> dict[str, float]:
     numbers = set(NUMBER.findall(text))
     features: dict[str, float] = {}
     if entry.year and (years := _YEAR.findall(text)):
@@ -215,14 +217,14 @@ def _container(name: str) -> _Venue:
 
 
 def ranked(
-    reference: Reference, citing: WorkKey, entries: Iterable[Entry], weights: Weights
-) -> list[Candidate]:
+    reference: Reference, citing: WorkKey, entries: Iterable[IndexEntry], weights: Weights
+) -> list[ScoredTarget]:
     """Those worth a decision, the best first. No work cites itself.
 
     A reference that fits a preprint and a published work means the published one.
     """
     scored = [
-        Candidate(round(weights.score(features), 2), target, features)
+        ScoredTarget(round(weights.score(features), 2), target, features)
         for target, features in candidates(reference, entries)
         if target.work != citing
     ]
@@ -234,9 +236,9 @@ def ranked(
     return [each for each in ranking if each.score >= weights.doubt]
 
 
-def _beside_its_preprint(published: Candidate, weights: Weights) -> Candidate:
+def _beside_its_preprint(published: ScoredTarget, weights: Weights) -> ScoredTarget:
     """The preprint's fit vouches for it."""
     features = {k: v for k, v in published.features.items() if k != "only one is a preprint"}
-    return Candidate(
+    return ScoredTarget(
         max(round(weights.score(features), 2), weights.same), published.target, features
     )

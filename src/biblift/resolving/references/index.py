@@ -10,7 +10,7 @@ from msgspec import msgpack
 from msgspec.json import encode as json
 
 from biblift.files.database import open_read_only, open_scratch
-from biblift.resolving.references.targets import Entry, Target, blocks_of_entry, entry_of
+from biblift.resolving.references.targets import IndexEntry, Target, blocks_of_entry, entry_of
 from biblift.tables.key_filter import KeyFilter, write_key_filter
 
 _BATCH = 1024
@@ -56,17 +56,17 @@ class Index:
     def __init__(self, path: Path, filter_: Path) -> None:
         self._database = database = open_read_only(path)
         self._filter = KeyFilter(filter_)
-        decode = msgpack.Decoder(Entry).decode
+        decode = msgpack.Decoder(IndexEntry).decode
 
         @lru_cache(_CACHED_BLOCKS)
-        def members(block: str) -> dict[int, Entry]:
+        def members(block: str) -> dict[int, IndexEntry]:
             return {number: decode(value) for number, value in database.execute(_ENTRIES, (block,))}
 
         self._members = members
 
-    def entries(self, blocks: Iterable[str]) -> Collection[Entry]:
+    def entries(self, blocks: Iterable[str]) -> Collection[IndexEntry]:
         """Those in any of the blocks, each once."""
-        found: dict[int, Entry] = {}
+        found: dict[int, IndexEntry] = {}
         for block in self._filter.passing(blocks):
             found |= self._members(block)
         return found.values()

@@ -42,7 +42,7 @@ class Target(Row):
 _KINDS = {ARTICLE: "article", INFORMAL: "preprint", **dict.fromkeys(WHOLES, "whole")}
 
 
-class Entry(Struct, array_like=True, gc=False):
+class IndexEntry(Struct, array_like=True, gc=False):
     """The targets that share title and place, and so are compared with a reference as one."""
 
     title: str
@@ -96,17 +96,17 @@ def lookalikes(targets: Iterable[Target]) -> Iterable[list[Target]]:
     return groups.values()
 
 
-def entry_of(group: list[Target]) -> Entry:
+def entry_of(group: list[Target]) -> IndexEntry:
     one = group[0]
     phrases = phrases_of(one.key)
     del phrases[1:-1]
     families = [name for each in group for name in each.families[:1]]
-    return Entry(
+    return IndexEntry(
         one.key, phrases, families, one.year, one.volume, one.page, one.kind, Raw(_encode(group))
     )
 
 
-def blocks_of_entry(entry: Entry) -> set[str]:
+def blocks_of_entry(entry: IndexEntry) -> set[str]:
     """The start and the end of the title, the end of a main title, and the place in a volume."""
     blocks = set(map(" ".join, entry.places()))
     for phrase in entry.phrases:

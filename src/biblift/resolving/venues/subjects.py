@@ -36,7 +36,7 @@ class Subject(NamedTuple):
 def subject_of(title: str, acronym: str | None) -> Subject:
     plain = (title.rpartition(" (")[0] if acronym and title.endswith(")") else "") or title
     words = wording.subject(plain)
-    topic = tuple([word for word in words if word not in wording.MEETINGS])
+    topic = tuple(wording.topic_of(words))
     own = slug(acronym or "")
     explains = (
         bool(topic)

@@ -77,7 +77,7 @@ def _on_places(one: Sketch, other: Sketch) -> str | None:
     pages = places.same_pages(one, other)
     journals = one.kind == other.kind == ARTICLE
     venue = (places.same_journal if journals else places.same_venue)(one, other)
-    if venue is False and not _one_place(one, other):
+    if venue is False and not _same_volume_or_start(one, other):
         return f"they name different {'journals' if journals else 'venues'}"
     if venue is None and one.venues and other.venues and places.years_between(one, other):
         return "they are of different years, and may be in different venues"
@@ -93,7 +93,7 @@ def _on_places(one: Sketch, other: Sketch) -> str | None:
     return None
 
 
-def _one_place(one: Sketch, other: Sketch) -> bool:
+def _same_volume_or_start(one: Sketch, other: Sketch) -> bool:
     """A journal that is renamed or translated keeps its volumes and pages."""
     return _start_together(one, other) or bool(places.same_number(one.volume, other.volume))
 
@@ -127,4 +127,4 @@ def _has_one_address(one: Sketch, other: Sketch) -> bool:
     if _is_unbound(one) or _is_unbound(other) or not (one.names and other.names):
         return True
     same_site = one.address.partition("/")[0] == other.address.partition("/")[0]
-    return same_site and not _one_place(one, other)
+    return same_site and not _same_volume_or_start(one, other)

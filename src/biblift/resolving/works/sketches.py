@@ -119,6 +119,10 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
+def plain_words(title: str) -> str:
+    return " ".join(words_of(title.replace("&", " and ")))
+
+
 def plain_title(title: str) -> str:
     """A title's words, without the remarks in brackets that databases add at its end.
 
@@ -127,7 +131,7 @@ def plain_title(title: str) -> str:
     """
     if "(" in title or "[" in title:
         title = title[:_SHORTEST_TITLE] + _REMARKS.sub("", title[_SHORTEST_TITLE:])
-    return " ".join(words_of(title.replace("&", " and ")))
+    return plain_words(title)
 
 
 def without_notes(title: str) -> str:

@@ -8,7 +8,7 @@ from itertools import groupby, permutations
 
 from rapidfuzz.distance import OSA, Indel
 
-from biblift.resolving.works.sketches import without_notes, words_of
+from biblift.resolving.works.sketches import plain_words, without_notes, words_of
 from biblift.resolving.works.vocabulary import vocabulary
 
 _DIGITS = re.compile(r"[0-9]+")
@@ -153,7 +153,7 @@ def _plain(title: str) -> str:
         number = found[1] or found[2]
         return f"part {known.numbers.get(number, number)}"
 
-    return known.part.sub(part, " ".join(words_of(title.replace("&", " and "))))
+    return known.part.sub(part, plain_words(title))
 
 
 def _numbers(title: str) -> set[str]:

@@ -157,5 +157,5 @@ def _file(text: str, name: str, request: Request, snapshot: Snapshot) -> Reply:
             body = out.getvalue()
         else:
             format, body = document(result, request)
-    headers = saved_as(name, EXTENSIONS.get(format, f".{format}"))
+    headers = saved_as(name, EXTENSIONS[format])
     return Reply(body, MEDIA_TYPES[format][0], headers=headers)

@@ -1,9 +1,8 @@
 """What a page tells programs: `citation_*` tags for reference managers, and schema.org's terms."""
 
 from functools import partial
-from urllib.parse import unquote
 
-from biblift.serving.graph import DEFAULT_TITLE, Resource, about
+from biblift.serving.graph import DEFAULT_TITLE, Resource, about, bare
 from biblift.serving.pages.cards import card
 from biblift.serving.pages.publications import Creator, kind
 from biblift.serving.pages.rendering import Links
@@ -79,7 +78,7 @@ def of_other(resource: Resource, links: Links) -> Json:
         schema_type = "Thing"
     elif resource.is_a("dblp:Group"):
         schema_type = "Organization"
-    issns = [unquote(each.removeprefix("urn:issn:")) for each in resource.texts("dblp:issn")]
+    issns = [bare(each) for each in resource.texts("dblp:issn")]
     return _document(
         _thing(schema_type, resource.label),
         _named(resource, links),

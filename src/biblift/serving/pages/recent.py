@@ -8,7 +8,7 @@ from uuid import NAMESPACE_URL, uuid5
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from biblift.serving.dataset import safe_for_xml
-from biblift.serving.graph import Resource, about
+from biblift.serving.graph import Resource, about, with_fields
 from biblift.serving.messages import NotFoundError, Reply, Request
 from biblift.serving.pages.cards import card
 from biblift.serving.pages.lists import paged
@@ -81,7 +81,6 @@ def _feed(works: Sequence[Added], owner: Resource | None, links: Links) -> Reply
     request, snapshot = links.request, links.snapshot
     site = about(snapshot)
     page = links.absolute(owner) if owner else f"{request.origin}{request.root}/recent"
-    address = page.partition("#")[0]
     whose = owner.name if owner else site.title
     feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
     _add(
@@ -93,7 +92,7 @@ def _feed(works: Sequence[Added], owner: Resource | None, links: Links) -> Reply
     )
     # Stands in for the authors of a work that has none.
     _add(SubElement(feed, "author"), name=site.publisher or site.title or snapshot.base)
-    own = f"{address}{'&' if '?' in address else '?'}format=atom"
+    own = with_fields(page.partition("#")[0], [("format", "atom")])
     SubElement(feed, "link", rel="self", type=_ATOM, href=own)
     SubElement(feed, "link", rel="alternate", type="text/html", href=page)
     feed.extend(_entry(work, links) for work in works)

@@ -1,4 +1,4 @@
-"""An answer that is kept in a file, so that it can be looked at as well as written."""
+"""An answer that is saved to a file, so that it can be looked at as well as written."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -18,20 +18,20 @@ from biblift.querying.networks import write_graphml
 from biblift.writing import bibliography
 
 
-class Kept:
+class SavedAnswer:
     def __init__(self, answer: Answer, query: str, format: str, output: Path) -> None:
         """It is meant for `output`, in `format`."""
         self._query, self._format, self._output = query, format, output
         self._has_rows = isinstance(answer, QuerySolutions | QueryBoolean)
         # TSV is the quickest to write and to read.
-        self._kept = ("json" if format == "json" else "tsv") if self._has_rows else "ntriples"
-        self._path = output if self._kept == format else output.with_name("kept")
+        self._saved_as = ("json" if format == "json" else "tsv") if self._has_rows else "ntriples"
+        self._path = output if self._saved_as == format else output.with_name("saved")
         with self._path.open("wb") as out:
-            write_answer(answer, self._kept, out)
+            write_answer(answer, self._saved_as, out)
 
     def _read(self) -> Answer:
         if self._has_rows:
-            return parse_query_results(path=self._path, format=ROW_FORMATS[self._kept])
+            return parse_query_results(path=self._path, format=ROW_FORMATS[self._saved_as])
         return parse(path=self._path, format=RdfFormat.N_TRIPLES, lenient=True)
 
     def is_empty(self) -> bool:
@@ -45,7 +45,7 @@ class Kept:
 
     def write(self, base: str, graph_of: Callable[[list[str]], Store]) -> None:
         """`graph_of` gives a graph that describes some works, for the formats that list them."""
-        if (format := self._format) == self._kept:
+        if (format := self._format) == self._saved_as:
             return
         with self._output.open("wb") as out:
             if format in bibliography.FORMATS:
