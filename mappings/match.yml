@@ -150,7 +150,7 @@ match:
       teams with the name: 0.72
       lasting teams with the name: -0.61
       one team has most papers: 1.5
-      owner of the list: 4
+      owner of the list: 5.5
       papers of the larger: -0.3
       papers of the smaller: -1.03
       hyphen or space: 1.5

@@ -55,11 +55,10 @@ _RIVALS = 2
 
 
 class Labelled:
-    """The blocks of a set that have labels."""
+    """The blocks of some works that have labels."""
 
-    def __init__(self, name, most_coauthors):
-        self.name = name
-        works, self.truth = _without_orcids() if name == HIDDEN_ORCIDS else _with_labels(name)
+    def __init__(self, name, works, truth, weights):
+        self.name, self.works, self.truth = name, len(works), truth
         blocks = by_key(
             row
             for work in works
@@ -68,7 +67,7 @@ class Labelled:
         self.circles = {
             int(circle.key): circle.coauthors
             for block in blocks.values()
-            for circle in signers.circles(block, most_coauthors)
+            for circle in signers.circles(block, int(weights.limits["largest circle"]))
         }
         self.blocks = {key: rows for key, rows in blocks.items() if any(map(self.label, rows))}
 
@@ -76,7 +75,10 @@ class Labelled:
         return self.truth.get((signer.work, signer.ordinal))
 
 
-def _with_labels(name):
+def with_labels(name):
+    """The works of a set, and the person at each labelled place in them."""
+    if name == HIDDEN_ORCIDS:
+        return _without_orcids()
     folder = SETS / f"people-{name}"
     works = works_of([folder / "records.jsonl.gz"])
     keys = {each.split("/")[1]: work.key for work in works for each in work.records}
@@ -102,7 +104,7 @@ class Recorded(Block):
     """Adds its decisions on labelled clusters to `pairs`."""
 
     def __init__(self, rows, scorer, labelled, pairs):
-        super().__init__(rows, scorer)
+        super().__init__(rows, scorer, labelled.works)
         self._labelled, self._pairs = labelled, pairs
 
     def _join(self, pair, found):
@@ -137,7 +139,10 @@ def clustered(labelled, weights, pairs=None):
         scorer.OPEN = (-6.0, 6.0)
     decided = {}
     for key, rows in labelled.blocks.items():
-        block = Block(rows, scorer) if pairs is None else Recorded(rows, scorer, labelled, pairs)
+        if pairs is None:
+            block = Block(rows, scorer, labelled.works)
+        else:
+            block = Recorded(rows, scorer, labelled, pairs)
         decided[key] = [each for each in block.clusters(key) if not each.is_undecided]
     everyone = [each for found in decided.values() for each in found]
     visiting = (
@@ -190,7 +195,7 @@ def cross_validate(sets, weights, pairs):
 
 def main():
     weights = load_weights([])["people"]
-    sets = [Labelled(name, int(weights.limits["largest circle"])) for name in SHARES]
+    sets = [Labelled(name, *with_labels(name), weights) for name in SHARES]
     pairs = {name: [] for name in SHARES}
     for title in ("With the current weights", "After one fit"):
         print(title)

@@ -128,3 +128,54 @@ def test_a_list_with_two_orcids_for_its_name_has_no_owner():
     known = [paper(s, "J. Lee", number=n) for n, s in enumerate("xy", 1)]
     usual, *strays = first_authors(matched(*own_list(), *known), ["p0", "moss", "tides"])
     assert usual not in strays
+
+
+def other_teams(teams, size, title=None):
+    """Papers of a J. Lee with other teams, each on a subject of its own unless `title` is given."""
+    subjects = "moss", "tides", "ovens", "lutes", "comets", "ferns"
+    return [
+        paper(
+            f"{subject}{n}",
+            "J. Lee",
+            [author(f"Ysolde {subject.title()}wick"), author(f"Quirin {subject.title()}holm")],
+            title=[f"{title or subject} {subject} {n}"],
+        )
+        for subject in subjects[:teams]
+        for n in range(size)
+    ]
+
+
+def questions(graph):
+    return sum(kind["count"] for kind in graph.report.to_json()["doubts"])
+
+
+def chemist(size):
+    return [paper(f"p{n}", "J. Lee", CHEMISTS) for n in range(size)]
+
+
+@pytest.mark.parametrize(("teams", "size"), [(1, 16), (3, 4), (6, 2)])
+def test_a_search_for_a_name_does_not_give_the_namesakes_papers_to_its_main_bearer(teams, size):
+    rest = other_teams(teams, size)
+    graph = matched(*chemist(40), *rest)
+    main, *namesakes = first_authors(graph, ["p0", *[each["DOI"][8:] for each in rest]])
+    assert main not in namesakes
+    assert len(set(namesakes)) == teams
+    assert questions(graph) == teams
+
+
+def test_as_many_stray_papers_are_the_owners_if_they_are_on_the_owners_subjects():
+    rest = other_teams(3, 4, "Zeolite in wet kilns, dry sheds, old barns and")
+    suffixes = ["p0", *[each["DOI"][8:] for each in rest]]
+    assert len(set(first_authors(matched(*chemist(40), *rest), suffixes))) == 1
+    strangers = [paper(f"o{n}", "Ada Quirk") for n in range(20)]
+    main, *strays = first_authors(matched(*chemist(40), *rest, *strangers), suffixes)
+    assert main not in strays
+
+
+def test_the_user_can_give_the_owner_a_part_that_looked_like_a_namesake(tmp_path):
+    records = *chemist(40), *other_teams(3, 4)
+    (tmp_path / "fix.yml").write_text("- same: ['10.5555/p0#J. Lee', '10.5555/moss0#J. Lee']")
+    graph = matched(*records, corrections=tmp_path / "fix.yml")
+    main, moss, tides = first_authors(graph, ["p1", "moss1", "tides1"])
+    assert main == moss != tides
+    assert questions(graph) == 2

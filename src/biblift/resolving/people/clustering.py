@@ -97,19 +97,26 @@ class Block:
         return clusters
 
     def _decide_on_the_rest(self) -> list[tuple[int, int, Comparison]]:
-        """The last candidates that stay apart. Each cluster gets a decision on the likeliest."""
+        """The last candidates that stay apart. Each cluster gets a decision on the likeliest.
+
+        In what may be an own list, the user is asked about all that could be the owner's.
+        """
         compared = [
             (*self._larger_first(*x), self._compare(*x)) for x in self._standing(self._last)
         ]
-        weights, seen = self._weights, set[int]()
-        for large, small, found in sorted(compared, key=lambda x: -x[2].score if x[2] else inf):
+        weights, owner, seen = self._weights, self.crowd.owner, set[int]()
+        ranked = sorted(compared, key=lambda x: -x[2].score if x[2] else inf)
+        if owner:
+            ranked.sort(key=lambda x: not (x[2] and self.profiles[x[0]] is owner))
+        for large, small, found in ranked:
             larger, smaller = self.profiles[large], self.profiles[small]
             limit = None if found else forbidden(larger, smaller)
             if small not in seen and (found or limit):
                 seen.add(small)
                 edge = review.edge(larger.signers, smaller.signers, found or _UNSCORED, (), weights)
                 reason = weights.shortfall if edge.score < weights.same else "others fit as well"
-                fate = Fate.DOUBTFUL if found and found.score >= weights.doubt else Fate.APART
+                is_asked = found and (found.score >= weights.doubt or larger is owner)
+                fate = Fate.DOUBTFUL if is_asked else Fate.APART
                 reason = review.limit(limit) if limit else reason
                 self._decisions.append((small, decided("people", edge, fate, reason)))
         return [(large, small, found) for large, small, found in compared if found]

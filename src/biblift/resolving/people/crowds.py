@@ -11,7 +11,7 @@ from math import log, sqrt
 from biblift.matching.clusters import Clusters
 from biblift.resolving.people.likeness import likeness
 from biblift.resolving.people.names import Name
-from biblift.resolving.people.profiles import Profile
+from biblift.resolving.people.profiles import Evidence, Profile
 from biblift.resolving.people.signers import RARITY, TELLING_NAME
 
 _NEARLY_ALL = 0.8
@@ -19,6 +19,8 @@ _LEAST_SHARE = 0.2
 """Of an own list, what evidence alone must give to one person."""
 _MOST_PARTS = 1.5
 """Times the root of its length: a list that falls into more parts is a search for a name."""
+_OWN_LIST, _PER_LIKE_TITLE, _PER_SCATTER = 2.8, 90, -0.8
+"""From a logistic regression on own lists and searches; the first is raised to favour the owner."""
 _LASTING_TEAM = 3
 """From so many papers on."""
 
@@ -30,7 +32,9 @@ class Crowd:
         self.works = works
         """How many the whole input has."""
         self.owner: Profile | None = None
-        """The person whose own list of papers the input is."""
+        """The person whose own list of papers the input may be."""
+        self.ownership = 0.0
+        """From 0 if it looks like a search for the owner's name, to 1 if like their own list."""
         self.bearers: dict[Name, int] = {}
         """How many signatures each name has."""
         by_given_name: dict[str, list[Profile]] = {}
@@ -55,13 +59,25 @@ class Crowd:
         marks = {mark for each in (largest, *alike) for mark in each.marks}
         signed = sum(len(each.signers) for each in (largest, *alike))
         if (
-            signed >= _NEARLY_ALL * self.works
+            alike
+            and signed >= _NEARLY_ALL * self.works
             and len(largest.signers) >= _LEAST_SHARE * self.works
             and len(alike) < _MOST_PARTS * sqrt(self.works)
             and all(len(each.signers) < limits["prolific namesake"] for each in alike)
             and len(marks) == len(dict(marks))
         ):
-            self.owner = largest
+            self.owner, self.ownership = largest, _ownership(largest, alike)
+
+
+def _ownership(largest: Profile, rest: list[Profile]) -> float:
+    """A person's stray papers are few, or on their usual subjects. Namesakes' papers are neither.
+
+    One title says little, so those of the whole rest are judged together.
+    """
+    words = largest.evidence.words
+    cosines = [Evidence(signer).words.cosine(words) for each in rest for signer in each.signers]
+    like_titles, scatter = sum(cosines) / len(cosines), log(len(rest) * len(cosines))
+    return min(max(_OWN_LIST + _PER_LIKE_TITLE * like_titles + _PER_SCATTER * scatter, 0), 1)
 
 
 def _of_teams(profiles: list[Profile]) -> dict[str, float]:

@@ -92,7 +92,7 @@ def _of_names(one: Profile, other: Profile, alike: Likeness, crowd: Crowd) -> di
     rarity = min(alike.rarity, _RAREST_NAME) - _USUAL_NAME
     features = {"any pair": 1.0, "rare name": rarity, **crowd.features(a, b)}
     if crowd.owner in (one, other):
-        features["owner of the list"] = min(large / crowd.works, 1)
+        features["owner of the list"] = crowd.ownership * min(large / crowd.works, 1)
     if alike.difference:
         features[alike.difference] = 1.0
     if a.abbreviated and b.abbreviated:
