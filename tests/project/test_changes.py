@@ -1,5 +1,7 @@
 """What an update says that it has changed."""
 
+import shutil
+
 from tests.invented import author, authorship, openalex
 from tests.project.keeping import BASE, iri, paper, title
 
@@ -120,3 +122,49 @@ def test_a_title_cannot_steer_the_terminal(project):
     said = project.update().stderr + project.run("changes").stdout
     assert "ferns" in said
     assert {"\x1b", "\x9b"}.isdisjoint(said)
+
+
+def test_an_entry_of_a_list_keeps_its_iri_through_a_new_key_and_a_doi(project):
+    def save(key, more=""):
+        entry = f"title = {{On Ferns}}, author = {{Brook, Ben}}, year = 2020, {more}"
+        (project / "records" / "mine.bib").write_text(f"@article{{{key}, {entry}}}")
+        project.update()
+        graph = project.graph()
+        shutil.rmtree(project / ".biblift")
+        changes = project.changed(), fields(project)
+        project.update()
+        assert project.graph() == graph
+        return changes
+
+    first, second = (f"{BASE}rec/bibtex/{key}/on-ferns" for key in ("ferns", "brook2020"))
+    save("ferns")
+    assert save("brook2020") == ({"changed": {second}}, {("IRI", first, second)})
+    assert save("brook2020", "doi = {10.5555/p30}")[0] == {"changed": {iri(30)}}
+    same_as = "<http://www.w3.org/2002/07/owl#sameAs>"
+    assert {f"<{iri(30)}> {same_as} <{each}>" for each in (first, second)} <= project.graph()
+
+
+def test_a_removed_entry_leaves_its_iri_to_no_work_that_was_there(project):
+    def entry(key, volume):
+        facts = f"year = 2020, journal = {{Fern Letters}}, volume = {volume}, pages = {volume}"
+        return f"@article{{{key}, title = {{Editorial}}, author = {{Brook, Ben}}, {facts}}}\n"
+
+    for text in (entry("one", 1) + entry("two", 2), entry("two", 2)):
+        (project / "records" / "mine.bib").write_text(text)
+        project.update()
+    assert project.changed() == {"removed": {f"{BASE}rec/bibtex/one/editorial"}}
+    assert not any("bibtex/one" in each for each in project.graph())
+
+
+def test_the_works_of_an_rdf_input_count_too(project):
+    file, works = project / "records" / "more.ttl", {f"urn:work:{n}" for n in range(6)}
+    statements = "a dblp:Publication, dblp:Article ; dblp:title 'Ferns.' ."
+    text = "".join(f"<{each}> {statements}\n" for each in sorted(works))
+    file.write_text(f"@prefix dblp: <https://dblp.org/rdf/schema#> .\n{text}")
+    project.update()
+    assert project.changed() == {"added": works}
+    file.write_text(file.read_text().replace("Ferns", "Moss", 1))
+    project.update()
+    assert fields(project) == {("title", "Ferns.", "Moss.")}
+    file.unlink()
+    assert "6 of the 26 works would go" in project.update(status=2).stderr

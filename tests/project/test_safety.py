@@ -10,6 +10,7 @@ import time
 import pytest
 
 from biblift.files.drafts import exclusively
+from tests.invented import author
 from tests.project.keeping import BASE, Folder, iri, paper, triples
 from tests.pushing.targets import Target
 from tests.servers import oxigraph_server
@@ -27,6 +28,21 @@ def watch(event, arguments):
         countdown -= 1
         if countdown == 0:
             os.kill(os.getpid(), number)
+
+sys.addaudithook(watch)
+main()
+"""
+DELETING = """
+import os, shutil, sys
+from biblift.cli import main
+
+name = sys.argv.pop(1)
+
+def watch(event, arguments):
+    is_it = event in ("open", "os.rename") and name in str(arguments[:2])
+    if is_it and os.path.exists(".biblift") and not os.path.exists("../deleted"):
+        os.mkdir("../deleted")
+        shutil.rmtree(".biblift")
 
 sys.addaudithook(watch)
 main()
@@ -123,19 +139,55 @@ def test_a_query_on_new_records_does_not_change_the_site(project):
         project.save("c.jsonl", [paper(30)])
         assert project.run("query", f"ASK {{ <{iri(30)}> ?p ?o }}").stdout.strip() == "true"
         assert served(site) == project.graph()
+        with serving(cwd=project.path) as second:
+            assert served(site) == served(second) == project.graph()
+    before = project.files()
     with serving(cwd=project.path) as site:
         assert served(site) > project.graph()
+    assert project.files() == before
 
 
-def test_the_site_outlasts_the_kept_build(project):
+def test_a_trial_leaves_no_mark_and_an_export_has_the_guard(project):
+    project.save("c.jsonl", [paper(30, author("Ben Brook"))])
+    project.update()
+    before = project.files()
+    project.run("export", "--match", "none")
+    (project / "records" / "b.jsonl").rename(project.path.parent / "b.jsonl")
+    assert "10 of the 21 works" in project.run("export", "-o", "graph.ttl", status=2).stderr
+    (project.path.parent / "b.jsonl").rename(project / "records" / "b.jsonl")
+    assert project.files() == before
+
+
+def test_a_lost_identities_file_is_started_anew_only_on_request(project):
+    (project / "identities.jsonl").unlink()
+    project.run("export")
+    assert "identities.jsonl is missing" in project.update(status=2).stderr
+    project.set('base = "https://elsewhere.example/"')
+    project.update()
+    assert list(project.changed()) == ["changed"]
+
+
+@pytest.mark.parametrize("name", ["Version.0", ".done", "/contents", "graph.ttl", "works.jsonl"])
+def test_an_update_outlasts_the_kept_build(project, name):
+    project.save("c.jsonl", [paper(30)])
+    done = subprocess.run([sys.executable, "-c", DELETING, name, "update"], cwd=project.path)
+    assert (done.returncode, (project.path.parent / "deleted").exists()) == (0, True)
+    assert project.changed("--since", "2020")["added"] == set(map(iri, [*range(20), 30]))
+    assert any(iri(30) in each for each in project.graph())
+
+
+@pytest.mark.parametrize("is_changed", [False, True])
+def test_the_site_outlasts_the_kept_build(project, is_changed):
     with serving(cwd=project.path) as site:
+        if is_changed:
+            project.save("c.jsonl", [paper(30)])
         shutil.rmtree(project / ".biblift")
         deadline = time.monotonic() + 60
         while not (project / ".biblift" / "site" / "biblift-store.json").exists():
             assert time.monotonic() < deadline
             time.sleep(0.1)
         assert served(site) == project.graph()
-        assert site.client.get("/recent").status_code == 200
+        assert is_changed or site.client.get("/recent").status_code == 200
 
 
 def test_a_copy_remembers_which_undated_file_is_the_newer(project, tmp_path):
@@ -162,15 +214,16 @@ def test_from_another_folder_it_is_the_same_project(project, tmp_path):
     assert project.files() == files
 
 
-@pytest.mark.parametrize("inputs", ['["."]', '["**/*.jsonl"]'])
+@pytest.mark.parametrize("inputs", ['["."]', '["**/*.jsonl", "**/*.bib"]'])
 def test_it_does_not_read_its_own_files(project, inputs):
     project.set(f"inputs = {inputs}")
+    (project / "records" / "mine.bib").write_text("@article{untitled, year = 2020}")
     project.set('outputs = ["graph.ttl", "works.bib", "graph.jsonld"]')
     for _ in range(2):
-        assert "20 records read: 20 exported" in project.update().stderr
+        assert "21 records read: 20 exported" in project.update().stderr
         files = project.files()
         shutil.rmtree(project / ".biblift")
-    assert "20 records read: 20 exported" in project.run("export", "--match", "none").stderr
+    assert "21 records read: 20 exported" in project.run("export", "--match", "none").stderr
     assert project.files().keys() == files.keys()
 
 
@@ -216,3 +269,6 @@ def test_settings_and_a_push_state_of_today_are_taken_over(tmp_path, endpoint, s
     assert "deleted" in folder.run("push").stderr
     assert "Nothing to send" in folder.update().stderr
     assert endpoint.held() == folder.graph()
+    before = folder.files()
+    folder.update()
+    assert folder.files() == before

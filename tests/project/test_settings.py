@@ -68,6 +68,7 @@ def test_without_a_project(folder, command):
         ('inputs = "a.json"\noutputs = ["a.json"]', "both input and output"),
         ('inputs = "a.json"\noutputs = ["g.ttl", "g.ttl"]', "a file of their own"),
         ("", "names no inputs"),
+        ('[push]\nto = "localhost/update"', "biblift.toml: in [push], to: "),
         ('[[fetch]]\nsource = "a"\nprune = true\n' * 2, "prune would drop"),
     ],
 )
@@ -100,3 +101,15 @@ def test_a_dry_run_fetches_into_a_copy(folder):
         assert "1 work added, 1 removed" in shown.stderr
         folder.update()
         assert shown.stdout in folder.run("changes").stdout
+        del openalex.works[2:]
+        assert "--prune would drop 7" in folder.update(status=2).stderr
+        assert "7 works removed" in folder.update("--allow-deletes").stderr
+
+
+def test_settings_that_only_hold_flags_stay_so(folder):
+    (folder / "biblift.toml").write_text('identities = "ids.jsonl"')
+    (folder / "records").mkdir()
+    folder.save("a.jsonl", [paper(1)])
+    folder.run("export", "records/a.jsonl", "-o", "graph.ttl")
+    names = {each.name for each in folder.path.iterdir()}
+    assert names == {"biblift.toml", "graph.ttl", "ids.jsonl", "records"}

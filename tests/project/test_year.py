@@ -202,7 +202,7 @@ def test_a_year(department, tmp_path):
     for command in (["init"], ["add", "."], ["commit", "-m", "The list"]):
         department.git(*command)
     department.git("clone", ".", tmp_path / "clone")
-    files = folder.files("state")
+    files = folder.files("state")  # For some minutes yet, a push clears up after the killed one.
     folder = department.folder = Folder(tmp_path / "clone")
     assert not (folder / ".biblift").exists()
     department.serve()

@@ -13,11 +13,12 @@ from biblift.files.places import is_within
 from biblift.files.scratch import whole_file
 from biblift.files.seals import digest_of
 from biblift.pipeline.build import Built, build
-from biblift.pipeline.options import Options, Progress, paths
+from biblift.pipeline.options import DECIDING, DECIDING_FILES, Options, Progress, paths
 from biblift.pipeline.run import Listed, Run, started
 from biblift.pipeline.setup import kinds_of
 from biblift.project.folder import Project, can_keep, entered, read_project
 from biblift.project.kept import Kept, kept_build
+from biblift.project.proposal import Proposal, propose
 from biblift.project.storing import store_of
 from biblift.rdf.ntriples import descriptions_in
 from biblift.rdf.terms import Description
@@ -26,9 +27,6 @@ from biblift.running.setup import Setup
 from biblift.tables.workfolder import copy_files, new_file
 from biblift.writing.packed import frames
 from biblift.writing.parts import Target, part_writer
-
-_NAMING_FILES = ("mappings", "shapes", "corrections", "identities", "ror_data", "link_dblp")
-_DECIDING = ("base", "extras", "keep_iris", "refresh_dblp", "dataset")
 
 
 @dataclass
@@ -69,6 +67,11 @@ class Build:
     def files(self) -> list[Path]:
         """The whole graph as N-Triples."""
         return [*self.parts(Target()), *self.rdf_files]
+
+    def proposal(self, project: Project) -> Proposal:
+        """What an update to this kept build would publish."""
+        with entered(project.file) as inside:
+            return propose(inside, self.run, self.built, self.rdf_files)
 
     def store(self, progress: Progress | None) -> Path:
         """Of a kept build."""
@@ -150,10 +153,11 @@ def kept_project(
     return project if is_the_same and is_wanted and can_keep(project) else None
 
 
-def _meaning(options: Options) -> list[object]:
+def _meaning(options: Options) -> dict[str, object]:
     """What decides the graph, however it is spelt."""
-    files = [_resolved(paths(getattr(options, name))) for name in _NAMING_FILES]
-    return [files, kinds_of(options.match), *(getattr(options, name) for name in _DECIDING)]
+    plain = {name: getattr(options, name) for name in DECIDING}
+    files = {name: _resolved(paths(plain[name])) for name in DECIDING_FILES}
+    return plain | files | {"match": kinds_of(options.match)}
 
 
 def _resolved(names: Iterable[str | Path]) -> list[str]:

@@ -1,14 +1,17 @@
 """Export: from JSON records to RDF text or a list of works."""
 
 import os
+from pathlib import Path
 
-from biblift.api.building import building, used_once
+from biblift.api.building import Build, building, used_once
 from biblift.errors import DataError
+from biblift.files.places import is_within
 from biblift.pipeline.accounts import Accounts
 from biblift.pipeline.options import FilePath, Inputs, Options
 from biblift.pipeline.report import Report
 from biblift.pipeline.run import listed
 from biblift.pipeline.setup import setup_of
+from biblift.project.folder import read_project
 from biblift.writing.output import Output
 
 
@@ -40,6 +43,8 @@ def export(
         run = build.run
         accounts.gather_rejects(run)
         failure = accounts.failure(run)
+        if build.kept and not (failure or allow_deletes):
+            _guard(build, out, options)
         replace = not failure or (allow_deletes and accounts.is_usable(run))
         if failure and not accounts.is_usable(run):
             failure += "; nothing was written"
@@ -56,3 +61,11 @@ def export(
     if failure:
         raise DataError(report.summary())
     return report
+
+
+def _guard(build: Build, out: Output, options: Options) -> None:
+    """What an update has published has the update's guard."""
+    project = read_project(Path(options.project or ""))
+    is_published = any(out.path and is_within(out.path, each) for each in project.outputs)
+    if is_published and project.register.exists() and (fault := build.proposal(project).objection):
+        raise fault

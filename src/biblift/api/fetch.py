@@ -61,7 +61,9 @@ def fetch(
     return fetched
 
 
-def fetch_section(section: Mapping[str, Any], progress: Progress | None) -> Fetched:
+def fetch_section(
+    section: Mapping[str, Any], *, allow_deletes: bool, progress: Progress | None
+) -> Fetched:
     """Do a `[[fetch]]` of a project's settings, whose keys are the command's flags."""
     flags = ("full", "whole_corpus", "prune", "retries")
     return fetch(
@@ -71,6 +73,7 @@ def fetch_section(section: Mapping[str, Any], progress: Progress | None) -> Fetc
         doi_files=[Path(each) for each in section.get("doi_file", ())],
         filters=section.get("filter", ()),
         url=section.get("api"),
+        allow_deletes=allow_deletes,
         progress=progress,
         **{name: section[name] for name in flags if name in section},
     )

@@ -20,7 +20,7 @@ from biblift.project.history import removed_works
 from biblift.pushing.bases import bases_in
 from biblift.pushing.blank_nodes import without_blank_nodes
 from biblift.pushing.damage import Omissions
-from biblift.pushing.endpoint import Endpoint, addresses
+from biblift.pushing.endpoint import Addresses, Endpoint, addresses
 from biblift.pushing.remote import RemoteGraph
 from biblift.pushing.state import States
 from biblift.pushing.sync import Pushed, PushOptions, Unknown, Wanted, sync
@@ -128,8 +128,7 @@ def destination(
     *,
     dry_run: bool = False,
 ) -> Iterator[Destination]:
-    urls = addresses(to, query_url, store_url)
-    _check_graph_name(graph)
+    urls = checked_addresses(to, graph, query_url, store_url)
     earlier = _usual_state() if project and "push" in project.settings else None
     states = States(Path(state or _usual_state()), urls.update, graph, earlier, create=not dry_run)
     with states.locked(), closing(Endpoint(urls, retries)) as endpoint:
@@ -143,12 +142,15 @@ def _usual_state() -> Path:
     return user_state_path("biblift") / "push"
 
 
-def _check_graph_name(graph: str | None) -> None:
+def checked_addresses(
+    to: str, graph: str | None, query_url: str | None, store_url: str | None
+) -> Addresses:
     try:
         if graph is not None:
             NamedNode(graph)
     except ValueError as error:
         raise UsageError(f'--graph: "{graph}" is not an IRI: {error}') from None
+    return addresses(to, query_url, store_url)
 
 
 def _check_outside_inputs(folder: Path, inputs: Inputs) -> None:

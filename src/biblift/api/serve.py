@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from biblift.api.building import kept_project
+from biblift.api.building import Build, kept_project
 from biblift.api.graph import assembled
 from biblift.api.load import load
 from biblift.errors import BibliftError, UsageError
@@ -14,14 +14,14 @@ from biblift.files.scratch import scratch_folder
 from biblift.pipeline.options import Options
 from biblift.pipeline.run import listed
 from biblift.project.folder import Project, entered, read_project
-from biblift.project.proposal import propose
-from biblift.project.publishing import draft_site, published_summary
+from biblift.project.publishing import draft_site, published_summary, serving
 from biblift.project.register import read_register
 from biblift.serving import Limits
 from biblift.serving.access import checked
 from biblift.serving.running import listen, run
 from biblift.store.layout import version_of
 from biblift.workers import call
+from biblift.writing.output import Output
 
 
 def serve(
@@ -47,9 +47,10 @@ def serve(
         listener = stack.enter_context(listen(*address))  # A taken port shows before the load.
         restore = None
         if inputs and not store and (project := kept_project(listed(inputs), options, keeps=True)):
-            tell(_prepare_site(project, options))
-            store = project.site
-            restore = partial(_restore_site, project.file, options)
+            # Another server's visitors must not get what no update has published.
+            is_alone = stack.enter_context(serving(project))
+            tell(_prepare_site(project, options, may_be_ahead=is_alone))
+            store, restore = project.site, partial(_restore_site, project.file, options)
         else:
             store = store or stack.enter_context(scratch_folder()) / "store"
             if inputs:
@@ -57,32 +58,41 @@ def serve(
         run(store, listener, limits, ours, tell, restore)
 
 
-def _prepare_site(project: Project, options: Options) -> str:
+def _prepare_site(project: Project, options: Options, *, may_be_ahead: bool) -> str:
     """The site shows the project as it is now, or else as the last update left it."""
     try:
-        with assembled(project.inputs, options, keeps=True) as graph, ExitStack() as files:
-            build = graph.build
-            assert build.kept is not None
-            with entered(project.file) as inside:
-                if published_summary(inside, build.kept) is None:
-                    register = read_register(inside.register)
-                    if register.works and (
-                        fault := propose(inside, build.run, build.built).objection
-                    ):
-                        raise fault
-                    draft_site(
-                        inside, build.store(options.progress), register, [], build.run.drafts, files
-                    )
-                    build.run.drafts.publish()
+        with assembled(project.inputs, options, keeps=True) as graph:
+            _show(project, graph.build, options, may_be_ahead=may_be_ahead)
             return graph.report.summary()
     except BibliftError as error:
-        if not (project.register.exists() and version_of(project.site)):
+        graphs = [each for each in project.outputs if not Output.named(str(each)).listing]
+        if not (project.register.exists() and (version_of(project.site) or graphs)):
             raise
+        if not version_of(project.site):
+            project.kept.mkdir(exist_ok=True)
+            load([str(graphs[0])], project.site, Options(base=options.base))
         return f"{error}\nThe site stays as it was."
+
+
+def _show(project: Project, build: Build, options: Options, *, may_be_ahead: bool) -> None:
+    assert build.kept is not None
+    with entered(project.file) as inside, ExitStack() as files:
+        if published_summary(inside, build.kept) is not None:
+            return
+        register, drafts = read_register(inside.register), build.run.drafts
+        if register.works:
+            proposal = build.proposal(inside)
+            if proposal.objection:
+                raise proposal.objection
+            if proposal.changes and not may_be_ahead:
+                raise UsageError("There are changes, which `biblift update` will show.")
+        draft_site(inside, build.store(options.progress), register, [], drafts, files)
+        drafts.publish()
 
 
 def _restore_site(file: Path, options: Options) -> None:
     """In a worker, since a build changes the current folder."""
     project = read_project(file)
-    plain = replace(project.options, jobs=options.jobs, project=file, report=None, rejects=None)
-    call(partial(_prepare_site, project, plain))
+    plain = replace(project.options, jobs=options.jobs, project=file, update_identities=False)
+    plain = replace(plain, report=None, rejects=None)
+    call(partial(_prepare_site, project, plain, may_be_ahead=False))

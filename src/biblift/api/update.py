@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import to_builtins
 
@@ -22,13 +22,17 @@ from biblift.project import history
 from biblift.project.changes import Changes
 from biblift.project.folder import Project, entered, read_project
 from biblift.project.harvesting import check_fetches, with_copied_records, with_fetched
-from biblift.project.kept import kept_build
-from biblift.project.proposal import Proposal, propose
+from biblift.project.kept import DeletedError, kept_build
+from biblift.project.proposal import Proposal
 from biblift.project.publishing import draft_site, note_published, published_summary
 from biblift.project.register import write_register
+from biblift.project.settings import Settings
 from biblift.project.times import draft_times
 from biblift.running.task import rare_collections
 from biblift.writing.output import Output
+
+if TYPE_CHECKING:
+    from biblift.fetching.harvest import Fetched
 
 Tell = Callable[[str], None]
 
@@ -57,15 +61,24 @@ def update(
             files.enter_context(exclusively(project.file, "is being updated by another run"))
             files.enter_context(exclusively(Path(project.settings["identities"])))
         updated = Updated()
+        _check_push(project)
         if fetch and project.settings.get("fetch"):
+            from biblift.api.fetch import fetch_section
+
             check_fetches(project)
             scratch = files.enter_context(scratch_folder()) if dry_run else None
-            project = _fetched(project, scratch, progress, tell, updated.failures)
-        job = _Update(project, options, files, tell)
-        if dry_run:
-            job.try_out(updated, allow_deletes=allow_deletes)
-        else:
-            job.carry_out(updated, allow_deletes=allow_deletes)
+            fetch_one = partial(fetch_section, allow_deletes=allow_deletes, progress=progress)
+            project = _fetched(project, scratch, fetch_one, tell, updated.failures)
+
+        def attempt() -> None:
+            with ExitStack() as own:
+                job = _Update(project, options, own, tell)
+                (job.try_out if dry_run else job.carry_out)(updated, allow_deletes=allow_deletes)
+
+        try:
+            attempt()
+        except DeletedError:
+            attempt()
         return updated
 
 
@@ -78,21 +91,29 @@ def preview(file: Path, progress: Progress | None = None) -> dict[str, Any]:
         return report.to_json() | {"changes": {"date": None, **to_builtins(changes)}}
 
 
+def _check_push(project: Project) -> None:
+    if push := project.settings.get("push"):
+        from biblift.api.push import checked_addresses
+
+        try:
+            checked_addresses(*map(push.get, ("to", "graph", "query_url", "store_url")))
+        except UsageError as error:
+            raise UsageError(f"{project.file}: in [push], {str(error).lstrip('-')}") from None
+
+
 def _fetched(
     project: Project,
     scratch: Path | None,
-    progress: Progress | None,
+    fetch: "Callable[[Settings], Fetched]",
     tell: Tell,
     failures: list[BibliftError],
 ) -> Project:
     """With `scratch`, the records go there, and the project's own stay as they are."""
-    from biblift.api.fetch import fetch_section
-
     trial = with_copied_records(project, scratch) if scratch else project
     for section in trial.settings["fetch"]:
         Path(section["output"]).mkdir(parents=True, exist_ok=True)
         try:
-            fetched = fetch_section(section, progress)
+            fetched = fetch(section)
             tell("\n".join(f"{section['source']}: {line}" for line in fetched.summary()))
             fetched.check(section["source"])
         except BibliftError as error:
@@ -131,7 +152,7 @@ class _Update:
 
     @cached_property
     def proposal(self) -> Proposal:
-        return propose(self._project, self.build.run, self.build.built)
+        return self.build.proposal(self._project)
 
     def try_out(self, updated: Updated, *, allow_deletes: bool) -> None:
         updated.changes = self.proposal.changes

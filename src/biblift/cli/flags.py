@@ -11,7 +11,7 @@ from click.core import ParameterSource
 
 from biblift.cli.console import progress_bar, say
 from biblift.errors import UsageError
-from biblift.pipeline.options import DEFAULT_BASE, KINDS, Options
+from biblift.pipeline.options import DECIDING, DEFAULT_BASE, KINDS, Options
 from biblift.project.folder import Project, read_project
 from biblift.project.settings import NAME, SERVER_KEYS, UPDATE_KEYS
 
@@ -141,8 +141,13 @@ def _settings_for(project: Project, arguments: dict[str, Any]) -> dict[str, Any]
         # Other inputs make another graph, which must not leave its mark on the project's IRIs.
         given, listed = ({Path(x).resolve() for x in y["inputs"]} for y in (arguments, settings))
         settings["update_identities"] = given == listed
-    has_other_base = arguments["base"] != project.options.base
-    if has_other_base and context.get_parameter_source("base") is ParameterSource.COMMANDLINE:
+    typed = {x for x in arguments if context.get_parameter_source(x) is ParameterSource.COMMANDLINE}
+    if project.register.exists() and "identities" not in typed:
+        # So does a trial with other flags. Only an update may start a lost file anew.
+        is_lost = not Path(settings["identities"]).exists()
+        if is_lost or context.info_name == "serve" or typed.intersection(DECIDING):
+            settings["update_identities"] = False
+    if "base" in typed and arguments["base"] != project.options.base:
         settings.pop("identities", None)
     if context.info_name in ("query", "serve") and project.register.exists():
         # They tell of the last update.

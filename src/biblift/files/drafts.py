@@ -91,7 +91,7 @@ def exclusively(path: Path, busy: str = "is in use by another run") -> Iterator[
     with ExitStack() as stack:
         try:
             held = stack.enter_context(lock.open("ab")).fileno()
-            is_ours = try_lock(held) and _is_still_there(held, lock)
+            is_ours = try_lock(held) and is_still_there(held, lock)
         except OSError as error:
             raise ServiceError(f"{path}: cannot be written: {error.strerror}") from None
         if not is_ours:
@@ -103,8 +103,8 @@ def exclusively(path: Path, busy: str = "is in use by another run") -> Iterator[
                 lock.unlink()
 
 
-def _is_still_there(descriptor: int, lock: Path) -> bool:
-    """The last holder removes the lock, so the file that we opened may be gone."""
+def is_still_there(descriptor: int, lock: Path) -> bool:
+    """Whether an open file still has its name. The last holder of a lock removes it."""
     try:
         return os.path.samestat(os.fstat(descriptor), lock.stat())
     except FileNotFoundError:

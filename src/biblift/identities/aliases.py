@@ -6,7 +6,7 @@ from typing import Any
 from biblift.describing.creators import is_signed
 from biblift.describing.entities import Mention
 from biblift.identities.file import Moved
-from biblift.identities.memory import EarlierAlias, NextLine, next_line
+from biblift.identities.rows import EarlierAlias, NextLine, next_line
 from biblift.identities.terms import is_made_of_a_name
 from biblift.model.people import CreatorMention
 from biblift.model.rows import Alias, Basis, Row

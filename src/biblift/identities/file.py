@@ -47,6 +47,8 @@ class Published(Struct, omit_defaults=True, tag="work", tag_field="is", gc=False
     signers: list[Borne] = []
     things: list[Term] = []
     """Its tables of contents, and the venues and institutions whose terms are made of names."""
+    outline: str = ""
+    """Without a DOI, what finds the work if its record gets a new id; see `renamed`."""
 
 
 class Moved(Struct, tag="alias", tag_field="is"):

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from msgspec import json
-
-from biblift.identities.file import Borne, Held, Line, Moved, Published, read_identities
+from biblift.identities.file import Borne, Held, Moved, Published, read_identities
+from biblift.identities.renamed import Orphan, follow_orphans
+from biblift.identities.rows import EarlierAlias, NextLine, Recalled, next_line
 from biblift.iris import author_term, key_term
 from biblift.model.rows import Holder, Row, WorkAlias, WorkKey
 from biblift.model.works import Work
@@ -23,26 +23,6 @@ from biblift.tables.workfolder import new_file
 
 _BATCH = 1024
 _NEARBY = 5
-_encode = json.Encoder().encode
-
-
-class Recalled(Row):
-    """A line of the file: under its id as it is read, and then under the key of its work."""
-
-    line: Published
-
-
-class EarlierAlias(Row):
-    """Under the term that it led to."""
-
-    former: str
-
-
-class NextLine(Row):
-    """A line of the next file. Of those with one key, the first in order is written."""
-
-    is_new: bool
-    text: bytes
 
 
 class _KnownAs(Row):
@@ -65,10 +45,6 @@ class Memory(NamedTuple):
     meanings: Meanings
     generation: int
     """The `Borne.since` of what this run adds."""
-
-
-def next_line(key: str, line: Line, *, is_new: bool = False) -> NextLine:
-    return NextLine(key, is_new, _encode(line))
 
 
 def ids_of(work: Work) -> list[str]:
@@ -128,7 +104,9 @@ def recall(run: Stages, admitted: Admitted, memory: Memory) -> Table[Recalled]:
     if not memory.works:
         return Table(Recalled)
     ids = admitted.rows.table(_KnownAs)
-    return run.defer(run.over("Finding earlier works", _find, memory.works, ids)).table(Recalled)
+    found = run.defer(run.over("Finding earlier works", _find, memory.works, ids))
+    recalled = found.table(Recalled)
+    return recalled + follow_orphans(run, found.table(Orphan), admitted.works, recalled)
 
 
 def _find(task: Task, partition: Partition) -> None:
@@ -141,7 +119,8 @@ def _find(task: Task, partition: Partition) -> None:
             if row.key in works:
                 rows.append(Recalled(works[row.key], line))
                 continue
-            rows.append(next_line(row.key, line))
+            may_be_renamed = line.own and line.outline
+            rows.append(Orphan(line.outline, line) if may_be_renamed else next_line(row.key, line))
             # Its work may be there from another source.
             if line.own and not has_doi(line.id) and line.work.startswith(folder):
                 key = unquote(line.work[len(folder) : -1].removeprefix("doi/"))

@@ -10,14 +10,17 @@ from msgspec.structs import replace
 from biblift.describing.entities import Described
 from biblift.identities.aliases import ContentsAlias
 from biblift.identities.file import Borne, Published
-from biblift.identities.memory import Recalled, bearer_of, ids_of, next_line
+from biblift.identities.memory import bearer_of, ids_of
 from biblift.identities.people import Name
+from biblift.identities.renamed import outline_of
+from biblift.identities.rows import Recalled, next_line
 from biblift.identities.terms import fits, is_made_of_a_name, owner_of
 from biblift.iris import key_term
 from biblift.mapping.privacy import LEFT_OUT
 from biblift.model.people import Signature
 from biblift.model.rows import Alias, Basis, Row, WorkKey
 from biblift.model.works import Links, Work
+from biblift.resolving.works.comparing import has_doi
 from biblift.running.task import Task
 from biblift.tables.lookup import Lookup
 from biblift.tables.table import Slice, Table, by_key
@@ -78,6 +81,7 @@ class Namer:
                 lines = [replace(x, things=sorted(set(x.things) - gone)) for x in lines]
 
         known, term = {each.id: each for each in lines}, key_term(self._base, work.key)
+        outline = "" if has_doi(work.key) else outline_of(work)
         is_corrected = bool(self._verdicts) and any(
             each.same for each in self._verdicts.naming(work.names, set())
         )
@@ -90,6 +94,7 @@ class Namer:
             line.own = (
                 line.own or name in work.former_keys or (name == work.key and made.subject == term)
             )
+            line.outline = outline
             line.signers = line.signers + added
             line.things = sorted(things.union(line.things))
             rows.append(next_line(name, line))

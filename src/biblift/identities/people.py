@@ -11,7 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from biblift.identities.file import Borne
-from biblift.identities.memory import EarlierAlias, Memory, Recalled, bearer_of
+from biblift.identities.memory import Memory, bearer_of
+from biblift.identities.rows import EarlierAlias, Recalled
 from biblift.model.people import CreatorKind
 from biblift.model.rows import Alias, Basis, Row, Value
 from biblift.resolving.people.persons import Attribution

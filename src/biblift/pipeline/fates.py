@@ -13,6 +13,8 @@ class Exported(Row):
     records: list[str]
     file: str
     """That of its preferred record."""
+    aliases: tuple[str, ...]
+    """The terms that the identities file has for it."""
 
 
 class LeftOut(Row):

@@ -11,6 +11,10 @@ DEFAULT_BASE = "https://example.org/biblift/"
 KINDS = ("works", "preprints", "references", "people", "institutions")
 """What `--match` can infer."""
 
+DECIDING_FILES = ("mappings", "shapes", "corrections", "identities", "ror_data", "link_dblp")
+DECIDING = (*DECIDING_FILES, "base", "match", "extras", "keep_iris", "refresh_dblp", "dataset")
+"""The options on which the graph depends."""
+
 FilePath = str | PathLike[str]
 Input = FilePath | Mapping[str, Any]
 Inputs = Input | Iterable[Input]

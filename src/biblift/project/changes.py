@@ -18,6 +18,7 @@ _RECORDS = "records"
 _FOLLOWS = {
     "stream": ("venue",),
     "part of": ("venue", "year", "type"),
+    _RECORDS: ("IRI",),
     "year of event": ("year",),
     "institution": ("affiliation",),
 }
@@ -74,8 +75,11 @@ class Comparison:
         self._old = _by_title(x for x in before.values() if not _is_same(x, after.get(x.key)))
         self._new = _by_title(x for x in after.values() if not _is_same(x, before.get(x.key)))
         self._registers = before, after
-        self._earlier = _related(self._new, self._old)
-        self._later = _related(self._old, self._new)
+        self._earlier = _earlier_works(self._old, self._new)
+        self._later: dict[str, list[Listed]] = {each.key: [] for each in self._old}
+        for new in self._new:
+            for old in self._earlier[new.key]:
+                self._later[old.key].append(new)
         self.gone = [each for each in self._old if not self._later[each.key]]
 
     def date_works(self, update: int) -> None:
@@ -154,15 +158,18 @@ def _item(work: Listed) -> Item:
     return Item(work.publication, work.title)
 
 
-def _related(works: list[Listed], others: list[Listed]) -> dict[str, list[Listed]]:
+def _earlier_works(old: list[Listed], new: list[Listed]) -> dict[str, list[Listed]]:
+    """For each new one, those that had one of its names, or an IRI that is now its alias."""
     bearers: dict[str, list[Listed]] = {}
-    for other in others:
-        for name in other.names:
-            bearers.setdefault(name, []).append(other)
-    return {
-        work.key: [*{x.key: x for name in work.names for x in bearers.get(name, ())}.values()]
-        for work in works
-    }
+    for work in old:
+        for name in (*work.names, work.publication):
+            bearers.setdefault(name, []).append(work)
+
+    def earlier(work: Listed) -> list[Listed]:
+        found = (x for name in (*work.names, *work.aliases) for x in bearers.get(name, ()))
+        return list({each.key: each for each in found}.values())
+
+    return {each.key: earlier(each) for each in new}
 
 
 def _came(earlier: list[Listed], new: Listed) -> list[str]:

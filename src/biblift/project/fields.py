@@ -56,6 +56,10 @@ class Worded(Struct):
     creators: dict[str, Fields]
     """What each one's signature says, by name."""
 
+    @property
+    def title(self) -> str:
+        return next(iter(as_list(self.fields.get(TITLE))), "")
+
 
 def in_words(description: Description, base: str) -> Worded:
     """IRIs under the base lose it, and those of DOIs are the DOIs."""
@@ -80,7 +84,8 @@ def in_words(description: Description, base: str) -> Worded:
         }
 
     node = next(iter(description.values()))
-    fields = {"type": _local_name(node["rdf:type"][-1]), **fields_of(node)}
+    kinds = [each for each in map(_local_name, node["rdf:type"]) if each != "Publication"]
+    fields = {"type": ", ".join(sorted(kinds)), **fields_of(node)}
     _drop_repetitions(fields)
     names: list[str] = []
     creators: dict[str, Fields] = {}

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from biblift.files.places import is_within
 from biblift.pipeline.options import Options, paths
-from biblift.project.settings import UPDATE_KEYS, Settings, read_settings
+from biblift.project.settings import UPDATE_KEYS, Matched, Settings, read_settings
+from biblift.reading.folders import own_file
 
 RECORDS = "records"
 OUTPUT = "graph.ttl"
@@ -81,15 +82,10 @@ class Project:
     @property
     def own_files(self) -> list[Path]:
         """Those that are no input, even if they lie among the inputs."""
-        named = paths([self.settings.get(key, "") for key in ("report", "rejects")])
-        report = [self.report] if self.is_updated else []
-        return [*self.memory, *named, *report, *self.outputs]
-
-    @property
-    def memory(self) -> list[Path]:
-        """The files in which it remembers its IRIs and its updates."""
-        files = [*self.history.glob("*-*T*Z.json"), *self.state.glob("*.sqlite*")]
-        return [*paths(self.settings.get("identities")), self.register, self.times, *files]
+        named = paths([self.settings.get(key, "") for key in ("identities", "report", "rejects")])
+        kept = [*self.history.glob("*-*T*Z.json"), *self.state.glob("*.sqlite*")]
+        updated = [self.report, self.register, self.times, *kept] if self.is_updated else []
+        return [*named, *self.outputs, *updated]
 
     @property
     def is_updated(self) -> bool:
@@ -123,11 +119,13 @@ def read_project(file: Path, *, updating: bool = False) -> Project:
 
 
 def _inputs(project: Project) -> list[str]:
-    usual = [str(project.folder / RECORDS)] if (project.folder / RECORDS).is_dir() else []
+    records = project.folder / RECORDS
+    usual = [str(records)] if project.is_updated and records.is_dir() else []
     inputs = list(project.settings.get("inputs", usual))
-    # A pattern such as *.jsonl also matches what an update has written.
-    memory = set(project.memory)
-    inputs = [each for each in inputs if Path(each) not in memory]
+    if project.is_updated:  # A pattern such as *.jsonl also matches what an update has written.
+        own = set(project.own_files)
+        written = {x for x in inputs if isinstance(x, Matched) and (Path(x) in own or own_file(x))}
+        inputs = [each for each in inputs if each not in written]
     for fetch in project.settings.get("fetch", ()):
         if not _covers(tuple(inputs), Path(fetch["output"])):
             inputs.append(fetch["output"])

@@ -22,6 +22,7 @@ from typing import TYPE_CHECKING
 from msgspec import DecodeError, Struct, msgpack
 
 from biblift.errors import ServiceError
+from biblift.files.drafts import is_still_there
 from biblift.files.scratch import scratch_folder, try_lock
 from biblift.files.seals import digest_of, is_sealed, seal
 from biblift.merging.dblp.harvest import is_endpoint
@@ -43,9 +44,14 @@ if TYPE_CHECKING:
 PUBLISHED = "published"
 """The file whose first line names the build of the last update."""
 
+_BUILDERS = "builders.lock"
 _POLL_SECONDS = 0.1
 _RESTORED = ("planned", "rdf_files", "rejects", "left_out", "decisions", "tally")
 """What a run's accounts, its explanations and its changes need of it."""
+
+
+class DeletedError(ServiceError):
+    """`.biblift` was deleted under a run."""
 
 
 class Contents(Struct):
@@ -188,7 +194,7 @@ def _built(
 @contextmanager
 def alone(home: Path, progress: Progress | None) -> Iterator[None]:
     """Wait until no other run makes folders in `.biblift`."""
-    with (home / "builders.lock").open("ab") as lock:
+    with (home / _BUILDERS).open("ab") as lock:
         while not try_lock(lock.fileno()):
             if progress:
                 progress("Waiting for another run", 0, None)
@@ -200,14 +206,23 @@ def alone(home: Path, progress: Progress | None) -> Iterator[None]:
 def _leased(home: Path) -> Iterator[None]:
     try:
         (home / "builds").mkdir(parents=True, exist_ok=True)
-        (home / LEASE).touch()
+        for name in (LEASE, _BUILDERS):
+            (home / name).touch()
         if not (home / ".gitignore").exists():
             (home / ".gitignore").write_text("*\n")
     except OSError as error:
         raise ServiceError(f"{home}: cannot write here: {error.strerror}") from None
     try:
-        with lease(home):
-            yield
+        with lease(home) as held:
+            try:
+                yield
+            except Exception:
+                if (
+                    not is_still_there(held.fileno(), home / LEASE)
+                    or not (home / "builds").exists()
+                ):
+                    raise DeletedError(f"{home}: was deleted while in use; try again") from None
+                raise
     finally:
         with suppress(OSError), (home / LEASE).open("r+b") as lock:
             if try_lock(lock.fileno()):

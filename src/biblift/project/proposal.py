@@ -12,7 +12,14 @@ from biblift.pipeline.run import Run
 from biblift.project.changes import Changes, Comparison, Doubt
 from biblift.project.folder import Project
 from biblift.project.history import Update, next_update
-from biblift.project.register import Doubted, Listed, Register, listed_works, read_register
+from biblift.project.register import (
+    Doubted,
+    Listed,
+    Register,
+    listed_works,
+    read_register,
+    works_in_rdf,
+)
 from biblift.pushing.works import Work, guard, listing
 from biblift.rdf.terms import text_of
 from biblift.running.tally import shown
@@ -27,21 +34,36 @@ class Proposal:
     """Why works may go only with `--allow-deletes`."""
 
 
-def propose(project: Project, run: Run, built: Built) -> Proposal:
-    """Call it in the project's folder."""
+def propose(project: Project, run: Run, built: Built, rdf_files: list[Path]) -> Proposal:
+    """Call it in the project's folder. `rdf_files` are the RDF inputs as N-Triples."""
     earlier, base = read_register(project.register), run.setup.base
     update = next_update(project, earlier.update)
     listed = listed_works(built.works, built.parts, base, earlier)
     total = run.tally.number("records", "exported")
     works = {each.key: each for each in run.stepping("Comparing", listed, total)}
+    described = {each.publication for each in works.values()}
+    for file, given in zip(rdf_files, run.rdf_files, strict=True):
+        found = works_in_rdf(file, Path(given.name).as_posix(), base)
+        works |= {each.key: each for each in found if each.publication not in described}
     comparison = Comparison(earlier.works, works)
     comparison.date_works(update.number)
     causes = _Causes(run, comparison.gone)
     changes = comparison.changes(causes.why, lambda key: text_of(key_term(base, key)))
     doubts = {_doubted(each): each for each in run.review.doubts}
     changes.doubts = [_doubt(doubts[each]) for each in sorted(doubts.keys() - earlier.doubts)]
-    register = Register(update.number if changes else earlier.update, works, set(doubts))
-    return Proposal(update, register, changes, causes.objection(len(earlier.works)))
+    register = Register(update.number if changes else earlier.update, base, works, set(doubts))
+    objection = _lost_identities(run, earlier) or causes.objection(len(earlier.works))
+    return Proposal(update, register, changes, objection)
+
+
+def _lost_identities(run: Run, earlier: Register) -> BibliftError | None:
+    file = run.setup.identities
+    if not file or file.exists() or earlier.base != run.setup.base:
+        return None
+    return UsageError(
+        f"{file.name} is missing, and with it the published IRIs. Restore it from a backup, or run"
+        " `biblift update --allow-deletes` to start it anew."
+    )
 
 
 def _doubted(decision: Decision) -> Doubted:

@@ -1,11 +1,12 @@
 """Drafting the project's own files for an update, and knowing that they are still as published."""
 
-from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from biblift.files.drafts import Drafts
+from biblift.files.scratch import try_lock
 from biblift.pipeline.fingerprint import digest, marks
 from biblift.pipeline.options import paths
 from biblift.project.folder import Project
@@ -13,7 +14,7 @@ from biblift.project.history import Update, updates
 from biblift.project.kept import PUBLISHED, Kept
 from biblift.project.register import Register
 from biblift.store.changing import drafted_site
-from biblift.store.layout import MANIFEST
+from biblift.store.layout import LEASE, MANIFEST, lease
 
 
 def draft_site(
@@ -58,3 +59,13 @@ def _state_of(project: Project) -> str:
     files = [*project.outputs, project.report, project.register, project.site / MANIFEST]
     last = updates(project)[-1:]
     return digest(marks([*files, *named, *rejects]), last, project.settings.get("strict"))
+
+
+@contextmanager
+def serving(project: Project) -> Iterator[bool]:
+    """Count as one of the site's servers; gives whether there is no other."""
+    (folder := project.kept / "servers").mkdir(parents=True, exist_ok=True)
+    with (folder / LEASE).open("ab") as lock:
+        is_alone = try_lock(lock.fileno())
+    with lease(folder):
+        yield is_alone

@@ -5,6 +5,7 @@ It lies outside `.biblift`, so that a copy of the project can tell what has chan
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 
@@ -13,8 +14,9 @@ from msgspec.structs import replace
 
 from biblift.errors import UsageError
 from biblift.pipeline.fates import Exported
-from biblift.project.fields import TITLE, Worded, as_list, in_words
-from biblift.rdf.terms import text_of
+from biblift.project.fields import Worded, in_words
+from biblift.rdf.ntriples import triples
+from biblift.rdf.terms import Description, key_of, term_of, text_of
 from biblift.tables.table import Partition, Table, in_order
 from biblift.writing.packed import frames
 from biblift.writing.streams import output_stream
@@ -23,6 +25,7 @@ FORMAT = "biblift-works"
 FORMAT_VERSION = 1
 
 _IF_DAMAGED = "restore it from a backup, or delete it to have every work count as added"
+_IS_PUBLICATION = term_of("rdf:type"), term_of("dblp:Publication")
 _encode = json.Encoder().encode
 
 
@@ -39,7 +42,7 @@ class _People(Struct, gc=False):
 _decode_people = json.Decoder(_People).decode
 
 
-class Listed(Struct, tag="work", tag_field="is", gc=False):
+class Listed(Struct, omit_defaults=True, tag="work", tag_field="is", gc=False):
     key: str
     publication: str
     title: str
@@ -51,6 +54,7 @@ class Listed(Struct, tag="work", tag_field="is", gc=False):
     digest: str
     """Of its description."""
     words: Raw
+    aliases: tuple[str, ...] = ()
 
     @property
     def names(self) -> list[str]:
@@ -72,6 +76,7 @@ class _Header(Struct):
     format: str
     version: int
     update: int = 0
+    base: str = ""
 
 
 class _End(Struct, tag="end", tag_field="is"):
@@ -82,6 +87,7 @@ class _End(Struct, tag="end", tag_field="is"):
 class Register:
     update: int = 0
     """The number of the last update that changed something."""
+    base: str = ""
     works: dict[str, Listed] = field(default_factory=dict)
     """By key, in the order of the graph."""
     doubts: set[Doubted] = field(default_factory=set)
@@ -96,7 +102,7 @@ def read_register(path: Path) -> Register:
             header = json.decode(lines.readline().decode("utf-8-sig"), type=_Header)
             if header.version > FORMAT_VERSION:
                 raise UsageError.newer(path, header.version, FORMAT_VERSION)
-            register = Register(header.update)
+            register = Register(header.update, header.base)
             for number, text in enumerate(lines, 2):  # noqa: B007
                 match decode(text):
                     case Listed() as work:
@@ -111,7 +117,7 @@ def read_register(path: Path) -> Register:
 
 
 def write_register(path: Path, register: Register) -> None:
-    header = _Header(FORMAT, FORMAT_VERSION, register.update)
+    header = _Header(FORMAT, FORMAT_VERSION, register.update, register.base)
     with output_stream(path) as write:
         for line in chain([header], register.works.values(), sorted(register.doubts), [_End()]):
             write(_encode(line) + b"\n")
@@ -133,11 +139,25 @@ def listed_works(
         yield Listed(
             key=row.key,
             publication=text_of(frame.subjects[place]),
-            title=" ".join(as_list(worded.fields.get(TITLE))[:1]),
+            title=worded.title,
             since=0,
             former_keys=row.former_keys,
             records=row.records,
             file=file,
             digest=digest,
             words=Raw(_encode(worded)),
+            aliases=tuple(sorted(map(text_of, row.aliases))),
         )
+
+
+def works_in_rdf(file: Path, name: str, base: str) -> Iterator[Listed]:
+    """The publications of an RDF input, given as N-Triples."""
+    nodes: Description = {s: {} for s, p, o in triples([file]) if (p, o) == _IS_PUBLICATION}
+    for subject, predicate, value in triples([file]):
+        if subject in nodes:
+            nodes[subject].setdefault(key_of(predicate[1:-1]), []).append(value)
+    for subject in sorted(filter(lambda term: term[0] == "<", nodes)):
+        worded = in_words({subject: nodes[subject]}, base)
+        words, iri = _encode(worded), text_of(subject)
+        digest = sha256(words).hexdigest()[:16]
+        yield Listed(iri, iri, worded.title, 0, (), [], name, digest, Raw(words))

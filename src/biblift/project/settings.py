@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from glob import escape, glob
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,6 +19,10 @@ UPDATE_KEYS = ("outputs", "fetch", "push")
 
 Settings = dict[str, Any]
 """By the names of the commands' arguments. Paths start where that of the file does."""
+
+
+class Matched(str):
+    """A path that no setting names, but a pattern has found."""
 
 
 class _Form(NamedTuple):
@@ -159,10 +163,10 @@ def _setting(name: str, value: Any, forms: Mapping[str, _Form], folder: Path) ->
     return value if not is_text else tuple(items) if list in form.types else items[0]
 
 
-def _matching(folder: Path, pattern: str) -> list[str]:
+def _matching(folder: Path, pattern: str) -> Sequence[str]:
     """The file of this name, else the files that it matches, as no shell has expanded it."""
     pattern = os.path.expanduser(pattern)
     if os.path.exists(path := str(folder / pattern)):
         return [path]
     found = glob(os.path.join(escape(str(folder)), pattern), recursive=True)
-    return sorted(str(Path(each)) for each in found) or [path]
+    return sorted(Matched(Path(each)) for each in found) or [path]

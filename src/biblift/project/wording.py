@@ -47,6 +47,8 @@ def lines(changes: Changes, most: int | None = None) -> Iterator[str]:
     for heading, items in sections.items():
         yield from [f"{heading}:"] if items else ()
         for first, *rest in items[:most]:
+            if most is not None and len(rest) > most + 1:
+                rest[most:] = [f"… and {len(rest) - most:,} more"]
             for line in (f"  {first}", *(f"    {each}" for each in rest if each)):
                 is_long = most is not None and len(line) > _LONGEST_BRIEF
                 yield f"{line[: _LONGEST_BRIEF - 1]}…" if is_long else line

@@ -101,7 +101,9 @@ class State:
     def note(self, facts: dict[str, Any]) -> None:
         with self._ledger:
             rows = [(name, json.dumps(value)) for name, value in facts.items()]
-            self._ledger.executemany("REPLACE INTO facts VALUES (?, ?)", rows)
+            # A state that is kept in git must not change when nothing was sent.
+            new = [row for row in rows if json.dumps(self._fact(row[0], None)) != row[1]]
+            self._ledger.executemany("REPLACE INTO facts VALUES (?, ?)", new)
 
     def history(self) -> Iterator[tuple[Fate, list[Line]]]:
         last_settled = self._fact("last batch", 0)
@@ -121,10 +123,11 @@ class State:
             yield self._unpacked(packed)
 
     def note_theirs(self, batches: Iterable[list[Line]]) -> None:
-        with self._ledger:
-            self._ledger.execute("DELETE FROM theirs")
-            rows = ([zstd.compress(b"".join(lines), options=_PACKING)] for lines in batches)
-            self._ledger.executemany("INSERT INTO theirs VALUES (?)", rows)
+        rows = [(zstd.compress(b"".join(lines), options=_PACKING),) for lines in batches]
+        if rows != self._ledger.execute("SELECT zstd FROM theirs").fetchall():
+            with self._ledger:
+                self._ledger.execute("DELETE FROM theirs")
+                self._ledger.executemany("INSERT INTO theirs VALUES (?)", rows)
 
     def take_over(self, earlier: "State", own_bases: Collection[str]) -> None:
         """Copy our part of a state in another folder, or from before each base had its own."""

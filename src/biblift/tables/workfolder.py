@@ -30,7 +30,8 @@ def draft_of(path: Path) -> Iterator[Path]:
     except (OSError, sqlite3.OperationalError) as error:
         raise ServiceError(
             f"{path.parent.parent}: cannot keep intermediate files here: "
-            f"{getattr(error, 'strerror', None) or error}; give --work-dir a folder with room"
+            f"{getattr(error, 'strerror', None) or error};"
+            " make room, or outside a project give --work-dir another folder"
         ) from error
 
 

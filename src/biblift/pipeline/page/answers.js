@@ -80,8 +80,11 @@ class Answers {
   }
 
   give({ key, kind, sides }, answer) {
-    const names = sides.map((side) => side.name);
-    const why = this.entry(key)?.why ?? sides.map(heading).join(" / ");
+    // A joined institution or venue is called as the first one is, so that is the larger.
+    const isNamed = ["institutions", "venues"].includes(kind);
+    const ordered = [...sides].sort((a, b) => (isNamed && b.paperCount - a.paperCount) || 0);
+    const names = ordered.map((side) => side.name);
+    const why = this.entry(key)?.why ?? ordered.map(heading).join(" / ");
     this.keeper.keep(key, answer ? entryFor(kind, names, answer, why) : null);
   }
 

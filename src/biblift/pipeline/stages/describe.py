@@ -20,8 +20,9 @@ from biblift.describing.entities import Described, Mention, add_aliases
 from biblift.describing.publication import describe
 from biblift.identities.aliases import ContentsAlias, Former, settle_aliases
 from biblift.identities.file import write_identities
-from biblift.identities.memory import Memory, NextLine, write_parts
+from biblift.identities.memory import Memory, write_parts
 from biblift.identities.naming import Namer, Names
+from biblift.identities.rows import NextLine
 from biblift.identities.terms import fits
 from biblift.model.people import CreatorMention
 from biblift.model.rows import Alias, Holder, Row, Value
@@ -102,8 +103,9 @@ def _write_slice(
             if namer:
                 noted += namer.note(work, links, made)
             if task.setup.is_kept:
+                file = work.origins[0].file
                 noted.append(
-                    Exported(work.key, work.former_keys, work.records, work.origins[0].file)
+                    Exported(work.key, work.former_keys, work.records, file, links.aliases)
                 )
         described.clear()
     task.emit(noted)
