@@ -24,7 +24,7 @@ from functools import cache
 from subprocess import DEVNULL, PIPE
 from typing import IO, Any, Protocol, TypeVar
 
-from biblift.errors import BibliftError, ServiceError
+from biblift.errors import BibliftError, ServiceError, UsageError
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -64,6 +64,11 @@ class Pending(Protocol[T_co]):
     """A future, of the standard library or of Dask."""
 
     def result(self) -> T_co: ...
+
+
+def check_timeout(seconds: float) -> None:
+    if not 0 < seconds < 1e9:
+        raise UsageError("--timeout takes a number of seconds above 0")
 
 
 def cores() -> int:

@@ -53,9 +53,6 @@ def test_only_what_cannot_be_read_in_place_is_spooled(tmp_path, monkeypatch):
     pieces = planned(tmp_path, tmp_path / "one")
     assert sum(each.stat().st_size for each in (tmp_path / "spool").iterdir()) < len(MANY) * 9
     assert sum(1 for piece in pieces for _ in records(piece, Notes())) == 36_000
-    for piece in pieces:
-        piece.discard()
-    assert not any((tmp_path / "spool").iterdir())
 
 
 def test_small_files_share_a_piece(tmp_path):

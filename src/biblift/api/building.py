@@ -13,9 +13,10 @@ from biblift.files.places import is_within
 from biblift.files.scratch import whole_file
 from biblift.files.seals import digest_of
 from biblift.pipeline.build import Built, build
-from biblift.pipeline.options import DECIDING, DECIDING_FILES, Options, Progress, paths
+from biblift.pipeline.options import DECIDING, DECIDING_FILES, Options, paths
 from biblift.pipeline.run import Listed, Run, started
 from biblift.pipeline.setup import kinds_of
+from biblift.progress import Progress
 from biblift.project.folder import Project, can_keep, entered, read_project
 from biblift.project.kept import Kept, kept_build
 from biblift.project.proposal import Proposal, propose

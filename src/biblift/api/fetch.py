@@ -11,7 +11,7 @@ from biblift.fetching.description import load_api
 from biblift.fetching.folder import open_folder
 from biblift.fetching.harvest import Fetched, Harvest
 from biblift.fetching.selection import select
-from biblift.pipeline.options import Progress
+from biblift.progress import Progress, untold
 from biblift.web.addresses import parse_url
 
 
@@ -44,7 +44,7 @@ def fetch(
         closing(Client(api, address, retries, whole_corpus=whole_corpus)) as client,
         open_folder(output, source, api.record) as folder,
     ):
-        harvest = Harvest(api, client, folder, progress or (lambda *_: None), fetched)
+        harvest = Harvest(api, client, folder, progress or untold, fetched)
         harvest.received_ids = set() if prune else None
         try:
             harvest.run(selection, full=full or prune)

@@ -8,13 +8,13 @@ from os import PathLike
 from pathlib import Path
 
 from platformdirs import user_state_path
-from pyoxigraph import NamedNode
 
 from biblift.api.graph import Assembled, assembled
 from biblift.errors import DataError, UsageError
 from biblift.files.places import is_within
 from biblift.files.scratch import scratch_folder
 from biblift.pipeline.options import DEFAULT_BASE, FilePath, Inputs, Options
+from biblift.progress import untold
 from biblift.project.folder import Project, read_project
 from biblift.project.history import removed_works
 from biblift.pushing.bases import bases_in
@@ -25,6 +25,7 @@ from biblift.pushing.remote import RemoteGraph
 from biblift.pushing.state import States
 from biblift.pushing.sync import Pushed, PushOptions, Unknown, Wanted, sync
 from biblift.pushing.triples import batches_of
+from biblift.rdf.nodes import graph_named
 
 
 def push(
@@ -59,7 +60,7 @@ def push(
         unknown=unknown,
         verify=verify,
         on_change=on_change,
-        progress=options.progress or PushOptions.progress,
+        progress=options.progress or untold,
     )
     project = read_project(Path(options.project)) if options.project else None
     if not (project and state and is_within(Path(state), project.state)):
@@ -145,11 +146,8 @@ def _usual_state() -> Path:
 def checked_addresses(
     to: str, graph: str | None, query_url: str | None, store_url: str | None
 ) -> Addresses:
-    try:
-        if graph is not None:
-            NamedNode(graph)
-    except ValueError as error:
-        raise UsageError(f'--graph: "{graph}" is not an IRI: {error}') from None
+    if graph is not None:
+        graph_named(graph)
     return addresses(to, query_url, store_url)
 
 

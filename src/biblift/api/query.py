@@ -16,6 +16,8 @@ from biblift.querying import local
 from biblift.querying.formats import value_of
 from biblift.querying.preparing import Value, bind, resolve
 from biblift.querying.tokens import GRAPH_FORMS, form_of
+from biblift.rdf.nodes import graph_named
+from biblift.workers import check_timeout
 
 if TYPE_CHECKING:
     import pandas
@@ -40,12 +42,9 @@ class Target:
         if self.graph is not None:
             if self.endpoint is None:
                 raise UsageError("--graph needs --endpoint; a store has only the default graph")
-            try:
-                NamedNode(self.graph)
-            except ValueError as error:
-                raise UsageError(f'--graph "{self.graph}" is not an absolute IRI') from error
-        if self.timeout is not None and not 0 < self.timeout < 1e9:
-            raise UsageError("--timeout takes a number of seconds above 0")
+            graph_named(self.graph)
+        if self.timeout is not None:
+            check_timeout(self.timeout)
 
 
 def query(

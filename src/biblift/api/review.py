@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from biblift.pipeline.options import Progress
+from biblift.progress import Progress
 from biblift.project.folder import Project
 from biblift.reviewing.running import run
 

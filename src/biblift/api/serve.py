@@ -20,7 +20,7 @@ from biblift.serving import Limits
 from biblift.serving.access import checked
 from biblift.serving.running import listen, run
 from biblift.store.layout import version_of
-from biblift.workers import call
+from biblift.workers import call, check_timeout
 from biblift.writing.output import Output
 
 
@@ -40,8 +40,7 @@ def serve(
     """
     if not inputs and store is None:
         raise UsageError("say what to serve: input files, or --store")
-    if not 0 < limits.timeout < 1e9:
-        raise UsageError("--timeout takes a number of seconds above 0")
+    check_timeout(limits.timeout)
     limits, options = checked(limits), options or Options()
     with ExitStack() as stack:
         listener = stack.enter_context(listen(*address))  # A taken port shows before the load.

@@ -14,10 +14,12 @@ from msgspec import to_builtins
 from biblift.api.building import Build, used_once
 from biblift.errors import BibliftError, DataError, ServiceError, UsageError
 from biblift.files.drafts import exclusively
+from biblift.files.places import make_folder
 from biblift.files.scratch import check_output, scratch_folder
 from biblift.pipeline.accounts import Accounts
-from biblift.pipeline.options import Options, Progress
+from biblift.pipeline.options import Options
 from biblift.pipeline.report import Report
+from biblift.progress import Progress, untold
 from biblift.project import history
 from biblift.project.changes import Changes
 from biblift.project.folder import Project, entered, read_project
@@ -111,7 +113,7 @@ def _fetched(
     """With `scratch`, the records go there, and the project's own stay as they are."""
     trial = with_copied_records(project, scratch) if scratch else project
     for section in trial.settings["fetch"]:
-        Path(section["output"]).mkdir(parents=True, exist_ok=True)
+        make_folder(Path(section["output"]))
         try:
             fetched = fetch(section)
             tell("\n".join(f"{section['source']}: {line}" for line in fetched.summary()))
@@ -190,10 +192,10 @@ class _Update:
         project, build, proposal = self._project, self.build, self.proposal
         run, drafts = build.run, build.run.drafts
         for folder in (project.history, project.state):
-            folder.mkdir(exist_ok=True)
+            make_folder(folder)
         build.draft_identities()
         self.accounts.gather_rejects(run)
-        progress = self._options.progress or (lambda *_: None)
+        progress = self._options.progress or untold
         with ThreadPoolExecutor(1) as beside:  # Another process makes the store.
             writing = beside.submit(self._draft_outputs)
             store = build.store(progress)
@@ -239,7 +241,7 @@ class _Update:
             allow_deletes=allow_deletes,
             verify=settings.pop("verify", False),
             before_sending=partial(self._publish, updated),
-            progress=self._options.progress or PushOptions.progress,
+            progress=self._options.progress or untold,
         )
         try:
             with destination(**settings, project=self._project) as endpoint:

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from biblift.pipeline.options import Progress
+from biblift.progress import Progress
 
 if TYPE_CHECKING:
     import rich.progress

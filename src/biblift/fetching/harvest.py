@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -15,6 +15,7 @@ from biblift.fetching.description import Api, Record, at
 from biblift.fetching.folder import Folder
 from biblift.fetching.selection import Selection
 from biblift.mapping.functions.identifiers import doi as normal_doi
+from biblift.progress import Progress
 
 _MOST_PASSES = 5
 _FEW_DOIS = 3
@@ -46,7 +47,7 @@ class Harvest:
     api: Api
     client: Client
     folder: Folder
-    progress: Callable[[str, float, float | None], None]
+    progress: Progress
     fetched: Fetched
     received_ids: set[str] | None = None
     """For pruning: the ids of the whole selection. None if not wanted, or if some may be missed."""

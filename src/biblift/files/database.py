@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from biblift.errors import ServiceError, UsageError
+from biblift.files.places import make_folder
 
 
 class DamagedError(ServiceError):
@@ -33,13 +34,8 @@ def open_ledger(
 
     Other runs are kept out by SQLite's own lock, which ends with the process however that ends.
     """
-    try:
-        if path is not None:
-            path.parent.mkdir(parents=True, exist_ok=True)
-    except (FileExistsError, NotADirectoryError) as error:
-        raise UsageError(f"{error.filename}: is not a folder") from None
-    except OSError as error:
-        raise ServiceError(f"{error.filename}: cannot write here: {error.strerror}") from None
+    if path is not None:
+        make_folder(path.parent)
     try:
         with closing(sqlite3.connect(path or ":memory:", timeout=1)) as ledger:
             ledger.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")

@@ -4,6 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from biblift.errors import ServiceError, UsageError
+
 
 def is_within(path: Path, place: Path) -> bool:
     """Whether `path` is `place` or lies in it, by whatever names the two are given."""
@@ -22,3 +24,12 @@ def entries(folder: Path) -> list[Path]:
         for each in folder.iterdir()
         if each.name not in (".DS_Store", "Thumbs.db", "desktop.ini") and each.name[:2] != "._"
     )
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError) as error:
+        raise UsageError(f"{error.filename}: is not a folder") from None
+    except OSError as error:
+        raise ServiceError(f"{error.filename}: cannot write here: {error.strerror}") from None

@@ -1,10 +1,12 @@
 """What a user can say about how a graph is built."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
+
+from biblift.progress import Progress
 
 DEFAULT_BASE = "https://example.org/biblift/"
 
@@ -19,9 +21,6 @@ FilePath = str | PathLike[str]
 Input = FilePath | Mapping[str, Any]
 Inputs = Input | Iterable[Input]
 """Files, folders, "-" for standard input, or records and API answers as dicts."""
-
-Progress = Callable[[str, float, float | None], None]
-"""Told the current step's name, how much of it is done, and of how much if that is known."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -27,8 +27,9 @@ from biblift.files.scratch import scratch_folder, try_lock
 from biblift.files.seals import digest_of, is_sealed, seal
 from biblift.merging.dblp.harvest import is_endpoint
 from biblift.pipeline.fingerprint import digest, marks, rules_of, rules_of_reading
-from biblift.pipeline.options import Options, Progress
+from biblift.pipeline.options import Options
 from biblift.pipeline.setup import setup_of
+from biblift.progress import Progress
 from biblift.project.folder import Project
 from biblift.project.times import remembered_times
 from biblift.running.setup import Setup, tools_of
@@ -96,7 +97,8 @@ class Kept:
         )
         run, kept = Run(setup, [], options, files), self.folder / "run"
         built, values = pickle.loads((kept / "results").read_bytes())
-        vars(run).update(values)
+        for name, value in values.items():
+            setattr(run, name, value)
         review = (kept / ("review" if options.report else "doubts")).read_bytes()
         run.review = msgpack.decode(review, type=Review)
         return run, built

@@ -95,7 +95,7 @@ class _Causes:
 
     def why(self, work: Listed) -> str:
         if cause := self._stated(work):
-            return DROPPED if DROPPED in cause else cause
+            return cause
         if work.file in self._damaged:
             return f"its record in {work.file} can no longer be read"
         # The member of an archive is named as if that were a folder.

@@ -9,7 +9,7 @@ from msgspec import DecodeError
 
 from biblift.files.scratch import scratch_folder
 from biblift.files.seals import is_sealed, seal
-from biblift.pipeline.options import Progress
+from biblift.progress import Progress
 from biblift.project.kept import Contents, Kept, alone, contents_of, sealed_builds
 from biblift.tables.workfolder import new_file
 from biblift.writing.packed import frames

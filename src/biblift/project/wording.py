@@ -74,15 +74,12 @@ def _difference(old: Value | None, new: Value | None) -> str:
     ('"2020" became "2021"', 'gained "1-8"', 'lost "b" and gained "c"')
     """
     before, after = as_list(old), as_list(new)
-    lost, gained = ([x for x in one if x not in other] for one, other in _both_ways(before, after))
+    both = set(before).intersection(after)
+    lost, gained = ([each for each in values if each not in both] for values in (before, after))
     if (isinstance(old, str) and isinstance(new, str)) or not (lost or gained):
         return f"{_quoted(before)} became {_quoted(after)}"
     parts = {"lost": lost, "gained": gained}
     return " and ".join(f"{word} {_quoted(values)}" for word, values in parts.items() if values)
-
-
-def _both_ways(one: list[str], other: list[str]) -> list[tuple[list[str], set[str]]]:
-    return [(one, set(other)), (other, set(one))]
 
 
 def _quoted(values: list[str]) -> str:

@@ -1,15 +1,14 @@
 """Changes that are logged, sent, and then verified on the server."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from pathlib import Path
 
 from biblift.errors import ServiceError
+from biblift.progress import Progress
 from biblift.pushing.remote import RemoteGraph
 from biblift.pushing.state import Action, State
 from biblift.pushing.triples import Counts, Line, Spool, terms_of
-
-Progress = Callable[[str, float, float | None], None]
 
 _ROUNDS = 3
 _SMALL_GRAPH = 30_000

@@ -17,10 +17,10 @@ from typing import Any, Literal
 
 import httpx
 
-from biblift.errors import ServiceError, UsageError
+from biblift.errors import ServiceError
 from biblift.files.database import open_ledger
 from biblift.files.drafts import exclusively
-from biblift.files.places import is_within
+from biblift.files.places import is_within, make_folder
 from biblift.pushing.bases import bases_in, minted_under
 from biblift.pushing.properties import property_of
 from biblift.pushing.triples import Line, terms_of
@@ -232,12 +232,7 @@ class States:
         if not self._create:
             yield
             return
-        try:
-            self._folder.mkdir(parents=True, exist_ok=True)
-        except (FileExistsError, NotADirectoryError) as error:
-            raise UsageError(f"{error.filename}: is not a folder") from None
-        except OSError as error:
-            raise ServiceError(f"{error.filename}: cannot write here: {error.strerror}") from None
+        make_folder(self._folder)
         with exclusively(self._path(self._endpoints[0]), "is locked by another run"):
             yield
 

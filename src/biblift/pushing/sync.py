@@ -10,11 +10,12 @@ from typing import Literal
 from uuid import NAMESPACE_URL, uuid5
 
 from biblift.errors import DataError, ServiceError, UsageError, counted
+from biblift.progress import Progress, untold
 from biblift.pushing.damage import Omissions, perhaps_missing
 from biblift.pushing.difference import Difference, compare
 from biblift.pushing.properties import is_written, property_of
 from biblift.pushing.remote import RemoteGraph
-from biblift.pushing.sending import Progress, Sender
+from biblift.pushing.sending import Sender
 from biblift.pushing.state import State
 from biblift.pushing.surplus import Claim, Surplus
 from biblift.pushing.triples import Counts, Spool, all_batches, batches_of
@@ -67,7 +68,7 @@ class PushOptions:
     on_change: Callable[[str], None] | None = None
     before_sending: Callable[[], None] = lambda: None
     """Called once nothing speaks against the push."""
-    progress: Progress = lambda _step, _done, _total: None
+    progress: Progress = untold
 
 
 def sync(

@@ -186,8 +186,3 @@ class Piece:
         except OSError as error:
             raise ServiceError(f"{error.filename}: cannot be read: {error.strerror}") from error
         return _unpack(zstd.decompress(packed) if compression_of(packed) else packed)
-
-    def discard(self) -> None:
-        """Free the disk space of a piece that nobody will read again."""
-        if isinstance(self.content, Path):
-            self.content.unlink(missing_ok=True)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, NoReturn
 
 from biblift import workers
 from biblift.errors import BibliftError
-from biblift.pipeline.options import Progress
 from biblift.pipeline.report_page import render_served
+from biblift.progress import Progress
 from biblift.reviewing.answers import entries_in, text_of
 
 Rebuild = Callable[[Progress], dict[str, Any]]

@@ -7,7 +7,7 @@ from threading import Thread
 
 import uvicorn
 
-from biblift.pipeline.options import Progress
+from biblift.progress import Progress
 from biblift.reviewing.builds import Builds, Rebuild
 from biblift.reviewing.routes import application
 from biblift.serving.running import listen

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from biblift.iris import slug
 from biblift.matching.edges import Decision
+from biblift.progress import Progress, untold
 from biblift.running import executors
 from biblift.running.setup import Setup, tools_of
 from biblift.running.tally import Tally
@@ -51,7 +52,7 @@ class Results:
 class Stages:
     """Runs one stage after the other."""
 
-    def __init__(self, setup: Setup, progress: Callable[[str, float, float | None], None] | None):
+    def __init__(self, setup: Setup, progress: Progress | None):
         self.setup = setup
         self.tools = tools_of(setup)
         self.tally = Tally()
@@ -99,7 +100,7 @@ class Stages:
         weight: Callable[[int], int],
     ) -> Results:
         """A share may come with the name of its task."""
-        progress = (total != 0 and self._progress) or (lambda *_: None)
+        progress = (total != 0 and self._progress) or untold
         progress(title, done := 0, total)
         name, results = f"{next(self._stages)}-{slug(title)}", Results()
         calls = ((step, own or f"{name}-{n}", each) for n, (own, each) in enumerate(shares))

@@ -13,6 +13,7 @@ from pyoxigraph import NamedNode, QuerySolutions, RdfFormat, Store, parse
 
 from biblift import workers
 from biblift.errors import DataError, ServiceError
+from biblift.progress import Progress
 from biblift.rdf.terms import PREFIXES
 from biblift.store import layout, pairs
 from biblift.store.cataloguing import begin_catalogue, finish_catalogue
@@ -36,7 +37,7 @@ def build_store(
     guess_base: bool = False,
     checked: bool = True,
     changeable: bool = False,
-    progress: Callable[[str, float, float | None], None] | None = None,
+    progress: Progress | None = None,
 ) -> Summary:
     """Replace the store in `folder` by the triples of N-Triples files.
 

@@ -15,6 +15,7 @@ from pyoxigraph import Quad, RdfFormat, Store, parse
 
 from biblift import workers
 from biblift.errors import BibliftError, ServiceError
+from biblift.progress import Progress
 from biblift.store import layout, pairs
 from biblift.store.additions import save_additions
 from biblift.store.catalogue import Node
@@ -46,7 +47,7 @@ def change_store(
     base: str,
     old: Path,
     new: Path,
-    progress: Callable[[str, float, float | None], None] | None = None,
+    progress: Progress | None = None,
 ) -> bool:
     """Make a store in `folder` from `earlier`, which this version of biblift built as changeable.
 

@@ -5,10 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyoxigraph import NamedNode
-
 from biblift.errors import UsageError, did_you_mean
 from biblift.files.scratch import check_output, scratch_folder
+from biblift.rdf.nodes import graph_named
 from biblift.tables.workfolder import copy_files
 from biblift.writing import bibliography
 from biblift.writing.formats import FORMATS, choose_format
@@ -35,7 +34,7 @@ class Output:
         if listing and shards:
             raise UsageError(f"{name}: a list of works is one file; name a file, not a folder")
         syntax = "ntriples" if listing else choose_format(None if shards else path, format)
-        target = Target(syntax, _graph_term(graph), shards)
+        target = Target(syntax, None if graph is None else str(graph_named(graph)), shards)
         if target.graph and target.format != "nquads":
             raise UsageError("--graph needs --format nquads")
         return cls(path, target, listing)
@@ -77,10 +76,3 @@ def _list_format(output: Path | None, asked: str | None) -> str | None:
         hint = did_you_mean(asked, known) or f"; choose one of {', '.join(known)}"
         raise UsageError(f'unknown format "{asked}"{hint}')
     return "works-csv" if asked == "csv" else asked if asked in formats else None
-
-
-def _graph_term(graph: str | None) -> str | None:
-    try:
-        return None if graph is None else str(NamedNode(graph))
-    except ValueError as error:
-        raise UsageError(f'--graph "{graph}" is not an absolute IRI: {error}') from error

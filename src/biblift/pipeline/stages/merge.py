@@ -5,6 +5,7 @@ from functools import partial
 
 from biblift.describing.publication import describe
 from biblift.identities import memory
+from biblift.merging.correctable import DROPPED
 from biblift.merging.corrections import Correction
 from biblift.merging.dblp.index import DblpFiles, DblpIndex
 from biblift.model.works import Work
@@ -51,7 +52,9 @@ def _admissible(task: Task, work: Work) -> bool:
         count, place = len(work.origins), str(work.origins[0])
         task.tally.count("records", "skipped", count)
         task.tally.remark("skipped", work.skipped, (work.key, "", place), count)
-        leave_out(task, work.names, f"skipped: {work.skipped}")
+        leave_out(
+            task, work.names, DROPPED if work.skipped == DROPPED else f"skipped: {work.skipped}"
+        )
         return False
     if "dblp:title" in work.facts:
         return True

@@ -33,7 +33,7 @@ class Scorer:
         self._circle_of = circle_of
 
     def compare(self, one: Profile, other: Profile, crowd: Crowd) -> Comparison | None:
-        """None if names or a hard limit forbid a join. `bearers` counts each name's signatures."""
+        """None if names or a hard limit forbid a join."""
         if not (alike := names_alike(one, other)) or forbidden(one, other):
             return None
         if len(one.signers) > len(other.signers):

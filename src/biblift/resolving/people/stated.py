@@ -1,12 +1,12 @@
 """Who signed: one ORCID is one person, and so are the author ids that occur with it alone."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import replace
 
 from biblift.iris import author_term, creator_term, name_term, orcid_term
+from biblift.merging.dblp.index import without_number
 from biblift.model.people import Creator, CreatorKind, Signature
 from biblift.model.rows import Row, WorkKey
 from biblift.model.works import Work
@@ -14,7 +14,6 @@ from biblift.spelling import one_person
 from biblift.tables.lookup import Lookup
 
 _GROUP, _PERSON, _AMBIGUOUS = CreatorKind
-_NUMBER = re.compile(r" \d{4}$")
 
 
 class IdentifiedAuthor(Row):
@@ -64,7 +63,7 @@ def without_dblp(creator: Creator) -> Creator:
     """As under --keep-iris. dblp's numbers for namesakes are no part of our terms."""
     if not creator.dblp:
         return creator
-    return replace(creator, name=_NUMBER.sub("", creator.name), dblp=None, ambiguous=False)
+    return replace(creator, name=without_number(creator.name), dblp=None, ambiguous=False)
 
 
 def person_rows(works: Iterable[Work], base: str, *, keep_iris: bool) -> Iterator[Row]:
