@@ -186,6 +186,10 @@ def test_answers_survive_a_reload_back_and_closing_the_browser(browser, tmp_path
         page.goto(written(tmp_path / "elsewhere" / "report.html"))
         page.go_back()
         press(page, "Left 2", "Same")
+        # The browser stores it a moment later; another tab sees it once that has happened.
+        other = context.new_page()
+        other.goto(address)
+        other.get_by_text("3 answers, with changes").wait_for()
     with started() as context:
         page = context.new_page()
         page.goto(address)
