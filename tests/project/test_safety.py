@@ -202,6 +202,14 @@ def test_a_copy_remembers_which_undated_file_is_the_newer(project, tmp_path):
     assert copy.files() == project.files()
 
 
+def test_a_project_is_moved_with_its_kept_build(project, tmp_path):
+    moved = Folder(project.path.rename(tmp_path / "moved"))
+    moved.save("c.jsonl", [paper(30)])
+    moved.update()
+    assert moved.changed() == {"added": {iri(30)}}
+    assert triples(moved.run("query", "CONSTRUCT WHERE { ?s ?p ?o }").stdout) == moved.graph()
+
+
 def test_from_another_folder_it_is_the_same_project(project, tmp_path):
     project.save("c.jsonl", [paper(30), paper(31, title=[])])
     elsewhere, config = Folder(tmp_path), ("--config", "project/biblift.toml")

@@ -79,9 +79,8 @@ class Kept:
 
     @property
     def next_identities(self) -> Path:
-        return (
-            self.folder / "run" / f"identities{''.join(Path(self.setup.identities or '').suffixes)}"
-        )
+        """Its extension tells whether it is compressed."""
+        return self.folder / "run" / f"identities{Path(self.setup.identities or '').suffix}"
 
     def restore(self, options: Options, files: ExitStack) -> "tuple[Run, Built]":
         """The run as its build left it. Call it in the project's folder."""
@@ -106,6 +105,10 @@ class Kept:
 
 def contents_of(build: Path) -> Contents:
     return msgpack.decode((build / "run" / "contents").read_bytes(), type=Contents)
+
+
+def parts_of(build: Path) -> list[Path]:
+    return [build / "run" / name for name in contents_of(build).parts]
 
 
 @contextmanager
@@ -175,7 +178,7 @@ def _built(
         base=setup.base,
         reading=reading,
         identities=(before, digest_of(run.next_identities)),
-        parts=list(map(str, built.parts)),
+        parts=[each.name for each in built.parts],
         batches=[each.name for each in shelf.batches],
         has_rdf=bool(run.rdf_files),
         is_whole="unreadable" not in run.tally.remarks,
@@ -183,6 +186,7 @@ def _built(
     values = {name: getattr(run, name) for name in _RESTORED}
     (folder / "results").write_bytes(pickle.dumps((built, values)))
     (folder / "review").write_bytes(msgpack.encode(run.review))
+    # The joins are many, and only a report needs them.
     doubts = Review(doubts=run.review.doubts, counts=run.review.counts)
     (folder / "doubts").write_bytes(msgpack.encode(doubts))
     (folder / "contents").write_bytes(msgpack.encode(contents))
@@ -219,12 +223,9 @@ def _leased(home: Path) -> Iterator[None]:
             try:
                 yield
             except Exception:
-                if (
-                    not is_still_there(held.fileno(), home / LEASE)
-                    or not (home / "builds").exists()
-                ):
-                    raise DeletedError(f"{home}: was deleted while in use; try again") from None
-                raise
+                if is_still_there(held.fileno(), home / LEASE) and (home / "builds").exists():
+                    raise
+                raise DeletedError(f"{home}: was deleted while in use; try again") from None
     finally:
         with suppress(OSError), (home / LEASE).open("r+b") as lock:
             if try_lock(lock.fileno()):

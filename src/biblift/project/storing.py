@@ -10,7 +10,7 @@ from msgspec import DecodeError
 from biblift.files.scratch import scratch_folder
 from biblift.files.seals import is_sealed, seal
 from biblift.progress import Progress
-from biblift.project.kept import Contents, Kept, alone, contents_of, sealed_builds
+from biblift.project.kept import Contents, Kept, alone, contents_of, parts_of, sealed_builds
 from biblift.tables.workfolder import new_file
 from biblift.writing.packed import frames
 from biblift.writing.parts import Target, part_writer
@@ -50,7 +50,7 @@ def _changed(kept: Kept, builds: list[Path], progress: Progress | None) -> bool:
     earlier = next((x for x in builds if is_sealed(x / "store") and _compares(x, now)), None)
     if earlier is None:
         return False
-    both = contents_of(earlier).parts, now.parts
+    both = parts_of(earlier), parts_of(kept.folder)
     old, new = map(_digests, both)
     subjects = {subject for subject, _ in old ^ new}
     if len(subjects) > max(_MOST_CHANGED * len(new), 1000):
@@ -70,13 +70,14 @@ def _compares(build: Path, now: Contents) -> bool:
     return False
 
 
-def _digests(parts: Iterable[str]) -> set[tuple[str, bytes]]:
-    found = frames(map(Path, parts))
-    return {pair for each in found for pair in zip(each.subjects, each.digests, strict=True)}
+def _digests(parts: Iterable[Path]) -> set[tuple[str, bytes]]:
+    return {
+        pair for each in frames(parts) for pair in zip(each.subjects, each.digests, strict=True)
+    }
 
 
-def _write_descriptions(parts: Iterable[str], subjects: Collection[str], path: Path) -> None:
+def _write_descriptions(parts: Iterable[Path], subjects: Collection[str], path: Path) -> None:
     with new_file(path) as file, part_writer(file, Target()) as write:
-        for frame in frames(map(Path, parts)):
+        for frame in frames(parts):
             if places := [at for at, each in enumerate(frame.subjects) if each in subjects]:
                 write(frame.descriptions(places))

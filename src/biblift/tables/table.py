@@ -30,7 +30,7 @@ SLICE_BYTES = 2 << 20
 _CACHED_BYTES = 64 << 10
 """How much is decoded at once, if buckets allow: rows that stay in the cache are faster."""
 _BUFFER_BYTES = 8 << 20
-_SMALLEST_PARTITION = 1 << 20
+_SMALLEST_PARTITION = 256 << 10
 _WANTED_PARTITIONS = 8
 _INDEX_BYTES = 2 * (BUCKETS + 1) * 8
 _FIRST_BYTE = 24

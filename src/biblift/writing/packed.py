@@ -40,6 +40,9 @@ class Frame(Struct, array_like=True, dict=True):
 class Packed:
     """Stands in for a `Syntax`."""
 
+    def __init__(self) -> None:
+        self._compressor = zstd.ZstdCompressor(level=-1)
+
     def encode(self, descriptions: Sequence[Description]) -> tuple[bytes, int]:
         encoded = list(map(_encode, descriptions))
         array = b"".join([b"\xdd", len(encoded).to_bytes(4), *encoded])
@@ -47,7 +50,7 @@ class Packed:
             Frame(
                 [next(iter(each)) for each in descriptions],
                 [sha256(each).digest()[:_DIGEST_BYTES] for each in encoded],
-                zstd.compress(array, level=1),
+                self._compressor.compress(array, zstd.ZstdCompressor.FLUSH_FRAME),
             )
         )
         return len(frame).to_bytes(_LENGTH_BYTES) + frame, count_triples(descriptions)
@@ -56,6 +59,8 @@ class Packed:
 def frames(parts: Iterable[Path]) -> Iterator[Frame]:
     decode = msgpack.Decoder(Frame).decode
     for part in parts:
-        with part.open("rb") as file:
-            while length := file.read(_LENGTH_BYTES):
-                yield decode(file.read(int.from_bytes(length)))
+        rest = memoryview(part.read_bytes())
+        while rest:
+            end = _LENGTH_BYTES + int.from_bytes(rest[:_LENGTH_BYTES])
+            yield decode(rest[_LENGTH_BYTES:end])
+            rest = rest[end:]
