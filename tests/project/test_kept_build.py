@@ -15,7 +15,7 @@ import pytest
 
 import biblift
 from biblift.api.explain import explain
-from biblift.api.update import update
+from biblift.api.update import Update
 from biblift.pipeline.stages import map as mapping
 from biblift.project import history
 from biblift.project.folder import read_project
@@ -182,10 +182,10 @@ def asked(folder, *, kept):
 
 def updated(folder):
     said = []
-    changes = update(folder / "biblift.toml", allow_deletes=True, jobs=1, tell=said.append).changes
+    (update := Update(allow_deletes=True, jobs=1, tell=said.append)).run(folder / "biblift.toml")
     store = Snapshot(folder / ".biblift" / "site").graph
     assert {str(quad.triple) for quad in store} == triples((folder / "graph.ttl").read_bytes())
-    return said, changes, folder.files()
+    return said, update.changes, folder.files()
 
 
 @pytest.mark.parametrize("seed", range(2))

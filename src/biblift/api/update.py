@@ -1,13 +1,14 @@
 """Update a project: fetch, build once, check the guard, write outputs and history, and push."""
 
+import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import to_builtins
 
@@ -17,7 +18,6 @@ from biblift.files.drafts import exclusively
 from biblift.files.places import make_folder
 from biblift.files.scratch import check_output, scratch_folder
 from biblift.pipeline.accounts import Accounts
-from biblift.pipeline.options import Options
 from biblift.pipeline.report import Report
 from biblift.progress import Progress, untold
 from biblift.project import history
@@ -28,68 +28,85 @@ from biblift.project.kept import DeletedError, kept_build
 from biblift.project.proposal import Proposal
 from biblift.project.publishing import draft_site, note_published, published_summary
 from biblift.project.register import write_register
-from biblift.project.settings import Settings
 from biblift.project.times import draft_times
 from biblift.running.task import rare_collections
 from biblift.writing.output import Output
 
-if TYPE_CHECKING:
-    from biblift.fetching.harvest import Fetched
-
-Tell = Callable[[str], None]
-
 
 @dataclass
-class Updated:
-    changes: Changes = field(default_factory=Changes)
-    failures: list[BibliftError] = field(default_factory=list)
+class Update:
+    """What the user asks for, and after `run` what has come of it."""
+
+    fetch: bool = True
+    dry_run: bool = False
+    allow_deletes: bool = False
+    jobs: int | None = None
+    progress: Progress | None = None
+    tell: Callable[[str], None] = lambda _message: None
+
+    changes: Changes = field(default_factory=Changes, init=False)
+    failures: list[BibliftError] = field(default_factory=list, init=False)
     """Those of fetches and of the push, which stop nothing else; in a dry run, the guard's."""
 
+    def run(self, file: Path) -> None:
+        """If it raises, the outputs, the identities, the history and the site are as they were."""
+        with entered(file, updating=True) as project, ExitStack() as files:
+            if not self.dry_run:
+                files.enter_context(exclusively(project.file, "is being updated by another run"))
+                files.enter_context(exclusively(Path(project.settings["identities"])))
+            _check_push(project)
+            if self.fetch and project.settings.get("fetch"):
+                project = self._fetched(project, files)
+            try:
+                self._attempt(project)
+            except DeletedError:
+                self._attempt(project)
 
-def update(
-    file: Path,
-    *,
-    fetch: bool = True,
-    dry_run: bool = False,
-    allow_deletes: bool = False,
-    jobs: int | None = None,
-    progress: Progress | None = None,
-    tell: Tell,
-) -> Updated:
-    """If it raises, the outputs, the identities, the history and the site are as they were."""
-    with entered(file, updating=True) as project, ExitStack() as files:
-        options = replace(project.options, progress=progress, jobs=jobs or project.options.jobs)
-        if not dry_run:
-            files.enter_context(exclusively(project.file, "is being updated by another run"))
-            files.enter_context(exclusively(Path(project.settings["identities"])))
-        updated = Updated()
-        _check_push(project)
-        if fetch and project.settings.get("fetch"):
-            from biblift.api.fetch import fetch_section
+    def _fetched(self, project: Project, files: ExitStack) -> Project:
+        from biblift.api.fetch import fetch_section
 
-            check_fetches(project)
-            scratch = files.enter_context(scratch_folder()) if dry_run else None
-            fetch_one = partial(fetch_section, allow_deletes=allow_deletes, progress=progress)
-            project = _fetched(project, scratch, fetch_one, tell, updated.failures)
+        check_fetches(project)
+        trial = (
+            with_copied_records(project, files.enter_context(scratch_folder()))
+            if self.dry_run
+            else None
+        )
+        for section in (trial or project).settings["fetch"]:
+            source = section["source"]
+            make_folder(Path(section["output"]))
+            try:
+                fetched = fetch_section(
+                    section, allow_deletes=self.allow_deletes, progress=self.progress
+                )
+                self.tell("\n".join(f"{source}: {line}" for line in fetched.summary()))
+                fetched.check(source)
+            except BibliftError as error:
+                self.tell(f"The fetch from {source} failed: {error}")
+                self.failures.append(type(error)(f"the fetch from {source} failed"))
+        return with_fetched(project, trial) if trial else read_project(project.file, updating=True)
 
-        def attempt() -> None:
-            with ExitStack() as own:
-                job = _Update(project, options, own, tell)
-                (job.try_out if dry_run else job.carry_out)(updated, allow_deletes=allow_deletes)
-
-        try:
-            attempt()
-        except DeletedError:
-            attempt()
-        return updated
+    def _attempt(self, project: Project) -> None:
+        with ExitStack() as files:
+            with rare_collections():
+                edition = _Edition(project, self, files)
+                if self.dry_run:
+                    edition.try_out()
+                    return
+                edition.prepare()
+                gc.freeze()  # What is in memory by now stays until the command ends.
+            if "push" in project.settings:
+                edition.push()
+            edition.publish()
 
 
 def preview(file: Path, progress: Progress | None = None) -> dict[str, Any]:
     """The report that the next update would write, and why the guard would stop it."""
-    with entered(file, updating=True) as project, ExitStack() as files:
-        job = _Update(project, replace(project.options, progress=progress), files, lambda _: None)
-        changes, objection = job.proposal.changes, job.proposal.objection
-        report = job.accounts.report_on(job.build.run, str(objection) if objection else None)
+    with entered(file, updating=True) as project, ExitStack() as files, rare_collections():
+        edition = _Edition(project, Update(progress=progress), files)
+        changes, objection = edition.proposal.changes, edition.proposal.objection
+        report = edition.accounts.report_on(
+            edition.build.run, str(objection) if objection else None
+        )
         return report.to_json() | {"changes": {"date": None, **to_builtins(changes)}}
 
 
@@ -103,43 +120,25 @@ def _check_push(project: Project) -> None:
             raise UsageError(f"{project.file}: in [push], {str(error).lstrip('-')}") from None
 
 
-def _fetched(
-    project: Project,
-    scratch: Path | None,
-    fetch: "Callable[[Settings], Fetched]",
-    tell: Tell,
-    failures: list[BibliftError],
-) -> Project:
-    """With `scratch`, the records go there, and the project's own stay as they are."""
-    trial = with_copied_records(project, scratch) if scratch else project
-    for section in trial.settings["fetch"]:
-        make_folder(Path(section["output"]))
-        try:
-            fetched = fetch(section)
-            tell("\n".join(f"{section['source']}: {line}" for line in fetched.summary()))
-            fetched.check(section["source"])
-        except BibliftError as error:
-            tell(f"The fetch from {section['source']} failed: {error}")
-            failures.append(type(error)(f"the fetch from {section['source']} failed"))
-    return with_fetched(project, trial) if scratch else read_project(project.file, updating=True)
+class _Edition:
+    """All that an update publishes. Each part is made when it is first needed."""
 
-
-class _Update:
-    """Each part is made when it is first needed, so an unchanged project needs few."""
-
-    def __init__(self, project: Project, options: Options, files: ExitStack, tell: Tell) -> None:
+    def __init__(self, project: Project, update: Update, files: ExitStack) -> None:
         if not project.inputs and project.settings.get("fetch"):
             raise DataError("no records have been fetched yet")
         if not project.inputs:
             raise UsageError(f'{project.file}: names no inputs; add a line inputs = ["FOLDER"]')
-        self._project, self._files, self._tell = project, files, tell
-        self._options = replace(options, report=project.report)
+        self._project, self._update, self._files = project, update, files
+        jobs = update.jobs or project.options.jobs
+        self._options = replace(
+            project.options, report=project.report, jobs=jobs, progress=update.progress
+        )
         self._outputs = [Output.named(str(path)) for path in project.outputs]
         first, others = next(iter(project.outputs), None), project.outputs[1:]
         self.accounts = Accounts([*project.inputs], self._options, first, others)
         for path in project.outputs:
             check_output(path, [*self.accounts.read, project.file])
-        self._kept = files.enter_context(kept_build(project, options))
+        self._kept = files.enter_context(kept_build(project, self._options))
         self._drafted: str | None = None
         """The summary of an update whose files wait to be published."""
 
@@ -156,34 +155,31 @@ class _Update:
     def proposal(self) -> Proposal:
         return self.build.proposal(self._project)
 
-    def try_out(self, updated: Updated, *, allow_deletes: bool) -> None:
-        updated.changes = self.proposal.changes
+    def try_out(self) -> None:
+        self._update.changes = self.proposal.changes
         report = self.accounts.report_on(self.build.run, None)
-        self._tell(replace(report, _listed_by="`biblift review`").summary())
-        if self.proposal.objection and not allow_deletes:
-            self._tell(str(self.proposal.objection))
-            updated.failures.append(
+        self._update.tell(replace(report, _listed_by="`biblift review`").summary())
+        if self.proposal.objection and not self._update.allow_deletes:
+            self._update.tell(str(self.proposal.objection))
+            self._update.failures.append(
                 type(self.proposal.objection)("the guard would stop the update")
             )
 
-    def carry_out(self, updated: Updated, *, allow_deletes: bool) -> None:
-        with rare_collections():
-            if (summary := published_summary(self._project, self._kept)) is None:
-                if (objection := self.proposal.objection) and not allow_deletes:
-                    raise type(objection)(f"{objection} Nothing was changed.")
-                updated.changes = self.proposal.changes
-                summary = self._drafted = self._draft()
-        self._tell(summary)
-        if "push" in self._project.settings:
-            self._push(updated, allow_deletes=allow_deletes)
-        self._publish(updated)
+    def prepare(self) -> None:
+        """Draft all files, unless they are as this build would have them."""
+        if (summary := published_summary(self._project, self._kept)) is None:
+            if (objection := self.proposal.objection) and not self._update.allow_deletes:
+                raise type(objection)(f"{objection} Nothing was changed.")
+            self._update.changes = self.proposal.changes
+            summary = self._drafted = self._draft()
+        self._update.tell(summary)
 
-    def _publish(self, updated: Updated) -> None:
+    def publish(self) -> None:
         summary, self._drafted = self._drafted, None
         if summary is not None:
             self.build.run.drafts.publish()
         with suppress(FileNotFoundError):  # `.biblift` may be deleted at any moment.
-            history.note_last_update(self._project, changed=bool(updated.changes))
+            history.note_last_update(self._project, changed=bool(self._update.changes))
             if summary is not None:
                 note_published(self._project, self._kept, summary)
 
@@ -230,7 +226,7 @@ class _Update:
             update, changes = earlier[-1], earlier[-1].changes()
         return {"date": f"{update.time:%Y-%m-%d}", **to_builtins(changes)} if changes else None
 
-    def _push(self, updated: Updated, *, allow_deletes: bool) -> None:
+    def push(self) -> None:
         """It may object too, so the files are published between its checks and its sending."""
         from biblift.api.graph import Assembled
         from biblift.api.push import destination
@@ -238,19 +234,21 @@ class _Update:
 
         settings = dict(self._project.settings["push"])
         options = PushOptions(
-            allow_deletes=allow_deletes,
+            allow_deletes=self._update.allow_deletes,
             verify=settings.pop("verify", False),
-            before_sending=partial(self._publish, updated),
+            before_sending=self.publish,
             progress=self._options.progress or untold,
         )
         try:
             with destination(**settings, project=self._project) as endpoint:
-                endpoint.removed.update(each.publication for each in updated.changes.removed)
+                endpoint.removed.update(each.publication for each in self._update.changes.removed)
                 pushed = endpoint.send(Assembled(self.build, Report()), options)
-            self._tell("\n".join([*pushed.messages, pushed.summary()]))
+            self._update.tell("\n".join([*pushed.messages, pushed.summary()]))
         except ServiceError as error:
-            self._tell(f"The push failed: {error}")
-            updated.failures.append(ServiceError("the push failed; the next update finishes it"))
+            self._update.tell(f"The push failed: {error}")
+            self._update.failures.append(
+                ServiceError("the push failed; the next update finishes it")
+            )
         except UsageError as error:
             raise UsageError(
                 f"{error}\n`biblift push` takes these flags; then update again."

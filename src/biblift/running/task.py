@@ -90,7 +90,7 @@ def recorded(setup: Setup, name: str) -> Outcome | None:
         return None
 
 
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 500_000
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 3_000_000
 
 
 @contextmanager
