@@ -39,3 +39,11 @@ def test_its_conventions_still_apply(tmp_path):
     project = unpacked("project", tmp_path)
     record = json.dumps(crossref("a", container_title=["Knot Notes"])).encode()
     assert '"KnotRxiv"' in run("export", "-", stdin=record, cwd=project).stdout
+
+
+def test_it_is_updated_as_it_stands(tmp_path):
+    project = unpacked("project", tmp_path)
+    things, aliases = iris(project / "graph.nt")
+    assert run("update", cwd=project).returncode == 0
+    assert iris(project / "graph.ttl") == (things, {x: aliases[x] for x in aliases.keys() - FALSE})
+    assert "No work changed" in run("update", cwd=project).stderr

@@ -170,6 +170,18 @@ def test_every_join_and_conflict_can_be_reached(page, tmp_path):
     ]
 
 
+def test_a_joined_institution_is_called_as_its_larger_side(page, tmp_path):
+    doubt = pair("Region and Academy", "Academy")
+    doubt["sides"][1]["paper_count"] = 32
+    doubts = [{"kind": "institutions", "count": 1, "pairs": [doubt]}]
+    report = biblift.Report().to_json() | {"doubts": doubts}
+    (tmp_path / "report.html").write_text(render(report), "utf-8")
+    page.goto((tmp_path / "report.html").as_uri())
+    press(page, "Region and Academy", "Same")
+    [entry] = saved(page, tmp_path / "answers.yml")
+    assert entry["same"] == ["Academy", "Region and Academy"]
+
+
 def test_answers_survive_a_reload_back_and_closing_the_browser(browser, tmp_path):  # noqa: F811
     def started():
         return browser.browser_type.launch_persistent_context(

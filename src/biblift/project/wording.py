@@ -37,7 +37,7 @@ def lines(changes: Changes, most: int | None = None) -> Iterator[str]:
     sections = {
         "Added": [_work(each) for each in changes.added],
         "Removed": [[*_work(each), each.why] for each in changes.removed],
-        "Changed": [_changed(list(own)) for _, own in by_work],
+        "Changed": [_changed(list(own), most) for _, own in by_work],
         "Joined": [[*_work(x), *_others("from", x.parts)] for x in changes.joined],
         "Split": [[*_work(x), *_others("into", x.into)] for x in changes.split],
         "New doubtful pairs, for `biblift review`": [
@@ -64,23 +64,29 @@ def _others(word: str, items: list[Item]) -> list[str]:
     return [f"{word} {each.publication} {each.title}" for each in items]
 
 
-def _changed(own: list[Changed]) -> list[str]:
-    return [*_work(own[0]), *(f"{x.field}: {_difference(x.old, x.new)}" for x in own)]
+def _changed(own: list[Changed], most: int | None) -> list[str]:
+    return [*_work(own[0]), *(f"{x.field}: {_difference(x.old, x.new, most)}" for x in own)]
 
 
-def _difference(old: Value | None, new: Value | None) -> str:
+def _difference(old: Value | None, new: Value | None, most: int | None = None) -> str:
     """
     >>> _difference("2020", "2021"), _difference(None, "1-8"), _difference(["a", "b"], ["a", "c"])
     ('"2020" became "2021"', 'gained "1-8"', 'lost "b" and gained "c"')
+    >>> _difference(None, ["a", "b", "c"], most=1)
+    'gained "a" and 2 more'
     """
     before, after = as_list(old), as_list(new)
     both = set(before).intersection(after)
     lost, gained = ([each for each in values if each not in both] for values in (before, after))
     if (isinstance(old, str) and isinstance(new, str)) or not (lost or gained):
-        return f"{_quoted(before)} became {_quoted(after)}"
+        return f"{_quoted(before, most)} became {_quoted(after, most)}"
     parts = {"lost": lost, "gained": gained}
-    return " and ".join(f"{word} {_quoted(values)}" for word, values in parts.items() if values)
+    return " and ".join(
+        f"{word} {_quoted(values, most)}" for word, values in parts.items() if values
+    )
 
 
-def _quoted(values: list[str]) -> str:
-    return ", ".join(f'"{" ".join(each.split())}"' for each in values)
+def _quoted(values: list[str], most: int | None) -> str:
+    shown = [f'"{" ".join(each.split())}"' for each in values[:most]]
+    more = f" and {len(values) - len(shown):,} more" if values[len(shown) :] else ""
+    return ", ".join(shown) + more
