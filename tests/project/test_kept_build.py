@@ -228,6 +228,7 @@ def test_only_the_files_that_have_changed_are_read(project):
     project.save("0.jsonl", [paper(30)])
     assert opened(project, "update") == {"0.jsonl"}
     (project / "answers.yml").write_text("- same: [10.5555/p1, 10.5555/p2]\n")
+    (project / "corrections.yml").write_text("- {work: 10.5555/p12, set: {year: 2001}}\n")
     project.save("a.jsonl", map(paper, range(9)))
     assert opened(project, "update") == {"a.jsonl"}
 

@@ -164,9 +164,9 @@ def _built(
     kept = Kept(home / "builds" / f"{key}-{os.urandom(4).hex()}", setup)
     (folder := kept.folder / "run").mkdir(parents=True)
     reading, before = rules_of_reading(setup), digest_of(setup.identities)
-    # These are all that the corrections and the matching change about reading.
-    uses = tools.reads_references, bool(tools.corrections.by_work)
-    shelf = Shelf(home / "shelf", digest(str(home), reading, uses), saved, project.unread)
+    # The references are all that the corrections and the matching change about reading.
+    rules = digest(str(home), reading, tools.reads_references)
+    shelf = Shelf(home / "shelf", rules, saved, project.unread)
     with ExitStack() as files:
         inputs = listed(project.inputs, absolute=bool(options.scheduler))
         run = Run(replace(setup, folder=folder), inputs, options, files)

@@ -101,12 +101,17 @@ class Difference:
         """Whether nothing suggests a push that the state has missed."""
         return self.has_base not in self._signs_of_other_pushes
 
+    def keep(self, lines: list[Line]) -> None:
+        """Add triples that are wanted and there."""
+        self.has_base = self.has_base or any(map(self.surplus.is_minted, lines))
+        self.kept.extend(lines)
+
     def take(self, part: _Partition, *, state_is_new: bool) -> None:
         """Add the difference of one partition."""
         wanted, there, is_minted = part.wanted, part.there, self.surplus.is_minted
-        self.has_base = self.has_base or any(map(is_minted, wanted))
         self.new.extend(new := [line for line in wanted if line not in there])
-        self.kept.extend(kept := [line for line in wanted if line in there])
+        self.has_base = self.has_base or any(map(is_minted, new))
+        self.keep(kept := [line for line in wanted if line in there])
         missing = part.settled.difference(there)
         unsent = [line for line in kept if line not in part.ours]
         self._note_signs(missing.union(unsent) - part.respelled)
@@ -156,6 +161,10 @@ def compare(
     files: list[Path], there: Spool, graph: RemoteGraph, state: State, difference: Difference
 ) -> None:
     """Sort into `difference` the triples in `files`, and those that are `there` in the graph."""
+    if there and _are_in_step(files, there, state):
+        for lines in chain.from_iterable(map(batches_of, files)):
+            difference.keep(lines)
+        return
     frames: Iterator[_Frame] = chain(
         ((_WANTED, lines) for path in files for lines in batches_of(path)),
         ((_THERE, lines) for lines in there.batches()),
@@ -172,6 +181,27 @@ def compare(
         if part.there:
             part.respell(graph.present)
         difference.take(part, state_is_new=state.is_new)
+
+
+def _are_in_step(files: list[Path], there: Spool, state: State) -> bool:
+    """Whether the input, the graph and the state have the same triples, as on most nights.
+
+    Sums of 64-bit hashes tell that in one pass, in whatever order the lines come.
+    """
+
+    def checksum(batches: Iterable[list[Line]]) -> int:
+        return sum(sum(map(hash, lines)) for lines in batches)
+
+    if len(there) != state.size:
+        return False
+    wanted = checksum(chain.from_iterable(map(batches_of, files)))
+    if wanted != checksum(there.batches()):
+        return False
+    for fate, lines in state.history():
+        if fate in (Fate.IN_DOUBT, Fate.ADDED):
+            return False
+        wanted -= checksum([lines]) * (-1 if fate is Fate.DELETED else 1)
+    return wanted == 0
 
 
 def _slot(line: Line) -> bytes:

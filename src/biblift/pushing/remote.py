@@ -179,11 +179,12 @@ class RemoteGraph:
 
 def _term(value: dict[str, str]) -> str | None:
     """A term of a query's answer, unless it is a blank node or malformed."""
-    text, language, datatype = value["value"], value.get("xml:lang"), value.get("datatype")
-    if value.get("type") == "uri":
+    text, kind = value["value"], value.get("type")
+    if kind == "uri":
         return f"<{text}>" if _IRI.fullmatch(text) else None
-    if value.get("type") not in ("literal", "typed-literal"):
+    if kind not in ("literal", "typed-literal"):
         return None
+    language, datatype = value.get("xml:lang"), value.get("datatype")
     if language:
         return f"{literal(text)}@{language}" if _LANGUAGE.fullmatch(language) else None
     if datatype and datatype != f"{XSD}string":

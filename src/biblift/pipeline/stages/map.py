@@ -66,10 +66,10 @@ def _map_piece(task: Task, share: tuple[int, Piece]) -> None:
                         task.tally.count("undated", origin.file)
                 is_placed = version.key == version.id and not source.header.deleted
                 rows.append(version if is_placed else Revision(version.record, version))
-                # A skipped record joins nothing, unless a correction brings it back.
-                is_kept = not version.skipped or task.tools.corrections.by_work
-                if "lift:doi" not in version.facts and is_kept:
-                    task.tally.count("versions", "without a DOI")
+                if "lift:doi" not in version.facts:
+                    task.tally.count(
+                        "skipped versions" if version.skipped else "versions", "without a DOI"
+                    )
             else:
                 reject(task, [origin], f"this {source.name} record", "has no id and no usable DOI")
                 task.tally.count("rejected", "nameless")

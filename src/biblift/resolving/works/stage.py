@@ -51,7 +51,9 @@ def versions_by_work(part: Slice) -> dict[WorkKey, list[Version]]:
 
 def same_works(run: Stages, versions: Table[Version]) -> Records:
     verdicts = run.tools.corrections.verdicts("works")
-    if not (verdicts or run.tally.number("versions", "without a DOI")):
+    # A skipped record joins nothing, unless a correction brings it back.
+    tables = ["versions", "skipped versions"] if run.tools.corrections.by_work else ["versions"]
+    if not (verdicts or any(run.tally.number(each, "without a DOI") for each in tables)):
         return Records(versions, Table(Move))
     if any(not has_doi(named.text) for each in verdicts if not each.same for named in each.members):
         split = run.over("Splitting works", _split, versions)
