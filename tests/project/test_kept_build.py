@@ -16,11 +16,13 @@ import pytest
 import biblift
 from biblift.api.explain import explain
 from biblift.api.update import Update
+from biblift.merging.merger import Merger
 from biblift.pipeline.stages import map as mapping
 from biblift.project import history
 from biblift.project.folder import read_project
 from biblift.store.layout import lease
 from biblift.store.snapshot import Snapshot
+from biblift.tables import table
 from tests.invented import author, openalex
 from tests.project.keeping import BASE, Folder, paper, title, triples
 
@@ -191,6 +193,7 @@ def updated(folder):
 @pytest.mark.parametrize("seed", range(2))
 def test_an_update_with_the_kept_build_gives_the_bytes_of_one_without(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(history, "now", lambda: datetime(2027, 1, 1, tzinfo=UTC))
+    monkeypatch.setattr(table, "_CACHED_BYTES", 1)  # As many slices as a large list has.
     twins = Twins(tmp_path, seed, monkeypatch)
     for edit in (Twins.nothing, *twins.random.sample(Twins.EDITS, len(Twins.EDITS))):
         edit(twins)
@@ -244,6 +247,17 @@ def test_a_few_among_many_small_files_are_read_again(tmp_path):
     assert 30 < len(shelf) < 200
     assert 1 <= len(set((project / ".biblift" / "shelf").iterdir()) - shelf) <= 2
     assert list(project.changed()) == ["added"]
+
+
+def test_only_the_slices_that_have_changed_are_merged(project, monkeypatch):
+    merged, work_of = [], Merger.work_of
+    monkeypatch.setattr(table, "_CACHED_BYTES", 1)
+    monkeypatch.setattr(Merger, "work_of", lambda *x: merged.append(x[1][0].key) or work_of(*x))
+    for number in (30, 31):
+        merged.clear()
+        project.save(f"{number}.jsonl", [paper(number)])
+        Update(jobs=1).run(project / "biblift.toml")
+    assert merged == ["10.5555/p31"]
 
 
 def test_the_store_is_changed_by_the_difference(project):

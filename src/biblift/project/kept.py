@@ -32,7 +32,7 @@ from biblift.pipeline.setup import setup_of
 from biblift.progress import Progress
 from biblift.project.folder import Project
 from biblift.project.times import remembered_times
-from biblift.running.setup import Setup, tools_of
+from biblift.running.setup import Reuse, Setup, tools_of
 from biblift.running.task import rare_collections
 from biblift.store.layout import LEASE, lease
 from biblift.writing.packed import PACKED
@@ -169,7 +169,9 @@ def _built(
     shelf = Shelf(home / "shelf", rules, saved, project.unread)
     with ExitStack() as files:
         inputs = listed(project.inputs, absolute=bool(options.scheduler))
-        run = Run(replace(setup, folder=folder), inputs, options, files)
+        earlier = next((each / "run" for each in sealed_builds(home)), None)
+        reuse = Reuse(digest(rules_of(setup), bool(setup.identities)), earlier)
+        run = Run(replace(setup, folder=folder, reuse=reuse), inputs, options, files)
         run.next_identities = kept.next_identities if setup.identities else None
         run.start(rdf=True, ignore=project.own_files, shelf=shelf)
         built = build(run)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from biblift.errors import UsageError
 from biblift.mapping import registry
@@ -25,6 +25,13 @@ from biblift.writing.packed import PACKED
 from biblift.writing.parts import Target
 
 _POLICIES = {"merge", "match", "conventions"}
+
+
+class Reuse(NamedTuple):
+    rules: str
+    """The digest of all that decides a graph, but for its inputs."""
+    earlier: Path | None
+    """The folder of an earlier run."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +58,7 @@ class Setup:
     bundled_shapes: bool = True
     keep_findings: bool = False
     functions: dict[str, Callable[..., Any]] = field(default_factory=registry.user_functions)
+    reuse: Reuse | None = None
     folder: Path = Path()
     run: str = field(default_factory=lambda: os.urandom(8).hex())
     """Tells this run from the others that a long-lived worker has served."""

@@ -13,7 +13,7 @@ from msgspec import DecodeError, Struct, msgpack
 from biblift.model.rows import Row
 from biblift.running.setup import Setup, tools_of
 from biblift.running.tally import Tally
-from biblift.tables.table import Spill, Spilled
+from biblift.tables.table import Buckets, Spill, Spilled
 from biblift.tables.workfolder import new_file
 
 _ROWS_AT_ONCE = 1024
@@ -30,7 +30,8 @@ class Outcome(Struct):
 class Task:
     """Writes only files that have its name, and reads only what earlier stages wrote."""
 
-    def __init__(self, setup: Setup, name: str) -> None:
+    def __init__(self, setup: Setup, name: str | None) -> None:
+        """Without a name, it keeps its rows in memory."""
         self.setup = setup
         self.tools = tools_of(setup)
         self.tally = Tally()
@@ -47,9 +48,18 @@ class Task:
                 own = batch if len(kinds) == 1 else [row for row in batch if type(row) is kind]
                 self._spill(kind.__name__).extend(own, map(attrgetter("key"), own))
 
+    def rows(self) -> dict[str, Buckets]:
+        return {name: spill.held() for name, spill in self._spills.items()}
+
+    def add_rows(self, rows: dict[str, Buckets]) -> None:
+        for name, buckets in rows.items():
+            self._spill(name).add(buckets)
+
     def _spill(self, name: str) -> Spill:
         if name not in self._spills:
-            self._spills[name] = Spill(self.setup.folder / f"{self._name}.{name}")
+            self._spills[name] = Spill(
+                self.setup.folder / f"{self._name}.{name}" if self._name else None
+            )
         return self._spills[name]
 
     def path(self, kind: str) -> Path:

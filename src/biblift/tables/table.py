@@ -78,16 +78,19 @@ class Spilled(Struct):
     sizes: list[int]
 
 
+Buckets = list[tuple[int, int, bytes]]
+"""Encoded rows: the number of each bucket that has some, how many, and their bytes."""
+
+
 class Spill:
     """Writes rows to files that are named after `stem`."""
 
-    def __init__(self, stem: Path, shift: int = _FIRST_BYTE) -> None:
+    def __init__(self, stem: Path | None, shift: int = _FIRST_BYTE) -> None:
         self._stem = stem
         self._shift = shift
         self._encode = msgpack.Encoder().encode_into
         self._buckets = [bytearray() for _ in range(BUCKETS)]
         self._counts = [0] * BUCKETS
-        self._held = 0
         self._spilled = Spilled([], [0] * BUCKETS)
 
     def extend(self, rows: Sequence[Row | Raw], keys: Iterable[str]) -> None:
@@ -97,8 +100,22 @@ class Spill:
             number = hashed >> shift & 255
             encode(row, buckets[number], -1)
             counts[number] += 1
-        self._held = sum(map(len, buckets))
-        if self._held > _BUFFER_BYTES:
+        self._flush_if_full()
+
+    def add(self, rows: Buckets) -> None:
+        for number, count, data in rows:
+            self._buckets[number] += data
+            self._counts[number] += count
+        self._flush_if_full()
+
+    def held(self) -> Buckets:
+        """The rows of a spill that has no `stem`."""
+        return [
+            (n, count, bytes(self._buckets[n])) for n, count in enumerate(self._counts) if count
+        ]
+
+    def _flush_if_full(self) -> None:
+        if self._stem and sum(map(len, self._buckets)) > _BUFFER_BYTES:
             self._flush()
 
     def close(self) -> Spilled:
@@ -118,7 +135,7 @@ class Spill:
         for number in filled:
             self._spilled.sizes[number] += len(self._buckets[number])
             self._buckets[number].clear()
-        self._counts, self._held = [0] * BUCKETS, 0
+        self._counts = [0] * BUCKETS
 
 
 @dataclass
@@ -204,6 +221,13 @@ class Slice(NamedTuple):
         encoded = _decoded(Raw, self.blocks.get(row, []), self.start, self.stop) if keys else []
         found = [each for each in encoded if _KEY_ONLY.decode(each).key in keys]
         return [msgpack.decode(each, type=row) for each in found]
+
+    def encoded(self) -> Iterator[bytes | memoryview]:
+        """All that it holds, to tell it from others."""
+        for row, blocks in self.blocks.items():
+            yield row.__name__.encode()
+            for index, data, offset in blocks:
+                yield data[index[self.start] - offset : index[self.stop] - offset]
 
     def keys(self, row: type[Row]) -> list[str]:
         """The keys of those rows, which are much quicker to read."""

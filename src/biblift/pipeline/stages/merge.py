@@ -15,8 +15,9 @@ from biblift.pipeline.run import Run
 from biblift.rdf.terms import term_of
 from biblift.resolving.resolve import Admitted, give_rows, unlinked
 from biblift.resolving.works.stage import Records, versions_by_work
+from biblift.running.reuse import reusing
 from biblift.running.task import Task
-from biblift.tables.table import Partition
+from biblift.tables.table import Partition, Slice
 
 _TITLE = term_of("dblp:title")
 
@@ -28,15 +29,22 @@ def merge(run: Run, records: Records, dblp: DblpFiles | None) -> Admitted:
 
 
 def _merge(task: Task, partition: Partition, dblp_files: DblpFiles | None) -> None:
+    with closing(DblpIndex(dblp_files)) if dblp_files else nullcontext() as dblp:
+        for part in partition.slices():
+            if dblp:
+                _merge_slice(part, dblp, task)
+            else:
+                reusing(task, "merged", part.encoded(), partial(_merge_slice, part, None))
+
+
+def _merge_slice(part: Slice, dblp: DblpIndex | None, task: Task) -> None:
     def watch(_: Work, cause: object) -> None:
         if isinstance(cause, Correction):
             task.tally.matched.add(cause.unmatched)
 
     work_of = task.tools.merger.work_of
-    with closing(DblpIndex(dblp_files)) if dblp_files else nullcontext() as dblp:
-        for part in partition.slices():
-            works = (work_of(each, dblp, watch) for each in versions_by_work(part).values())
-            admit(task, [work for work in works if _admissible(task, work)])
+    works = (work_of(each, dblp, watch) for each in versions_by_work(part).values())
+    admit(task, [work for work in works if _admissible(task, work)])
 
 
 def admit(task: Task, works: list[Work]) -> None:

@@ -8,6 +8,8 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from msgspec import msgpack
+
 from biblift.iris import name_term
 from biblift.model.people import Creator, CreatorKind, Signature
 from biblift.model.rows import Alias
@@ -25,6 +27,7 @@ from biblift.resolving.people.stated import (
     UnidentifiedAuthor,
     without_dblp,
 )
+from biblift.running.reuse import reusing
 from biblift.running.stages import Entries, Results, Stages
 from biblift.running.task import Task
 from biblift.tables.components import connected
@@ -139,7 +142,12 @@ def _list_signers(task: Task, partition: Partition, resolved: Resolved, answers:
     with closing(_Stated(resolved, task, answers.parted)) as people:
         for part in partition.slices():
             works = part.rows(Work)
-            matching.list_signers(task, works, people.signatures(works, part), answers)
+            signed = list(people.signatures(works, part))
+            step = partial(matching.list_signers, works=works, stated=signed, answers=answers)
+            if answers:  # They depend on other works, and on the identities file.
+                step(task)
+            else:
+                reusing(task, "signers", [*part.encoded(), msgpack.encode(signed)], step)
 
 
 class Linker:
