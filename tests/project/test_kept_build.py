@@ -25,6 +25,7 @@ from biblift.store.snapshot import Snapshot
 from biblift.tables import table
 from tests.invented import author, openalex
 from tests.project.keeping import BASE, Folder, paper, title, triples
+from tests.serving.running import serving
 
 NAMES = ["Wei Wang", "W. Wang", "Ada Example", "A. Example", "Ben Brook", "Cora Dale"]
 PLACES = ["University of Bremen", "Univ. of Bremen, Germany", "Example Institute"]
@@ -297,6 +298,13 @@ def test_it_does_not_grow_over_the_updates(project):
         project.update()
     counts = [len(list((project / ".biblift" / each).iterdir())) for each in ("builds", "shelf")]
     assert counts == [1, 2]
+
+
+def test_a_graph_alone_is_served_under_its_own_base(project, tmp_path):
+    other = Folder(tmp_path / "other")
+    (other / "biblift.toml").write_text('inputs = "../project/graph.ttl"')
+    with serving(cwd=other.path) as site:
+        assert site.client.get("/rec/doi/10.5555/p1?format=turtle").status_code == 200
 
 
 def test_rdf_among_the_inputs_is_in_the_outputs_and_the_store(project):

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from biblift.errors import ServiceError
@@ -13,7 +13,7 @@ from biblift.files.places import is_within
 from biblift.files.scratch import whole_file
 from biblift.files.seals import digest_of
 from biblift.pipeline.build import Built, build
-from biblift.pipeline.options import DECIDING, DECIDING_FILES, Options, paths
+from biblift.pipeline.options import DECIDING, DECIDING_FILES, DEFAULT_BASE, Options, paths
 from biblift.pipeline.run import Listed, Run, started
 from biblift.pipeline.setup import kinds_of
 from biblift.progress import Progress
@@ -25,6 +25,7 @@ from biblift.rdf.ntriples import descriptions_in
 from biblift.rdf.terms import Description
 from biblift.reading.rdf import write_ntriples
 from biblift.running.setup import Setup
+from biblift.store.snapshot import Summary
 from biblift.tables.workfolder import copy_files, new_file
 from biblift.writing.packed import frames
 from biblift.writing.parts import Target, part_writer
@@ -77,7 +78,17 @@ class Build:
     def store(self, progress: Progress | None) -> Path:
         """Of a kept build."""
         assert self.kept is not None
-        return store_of(self.kept, lambda: self.files, progress)
+        return store_of(self.kept, partial(self.load, changeable=True, progress=progress), progress)
+
+    def load(self, store: Path, *, changeable: bool = False, progress: Progress | None) -> Summary:
+        from biblift.store.building import build_store
+
+        # RDF files were named under a base of their own, which need not be said again.
+        base = self.run.setup.base
+        guess = base == DEFAULT_BASE and not self.run.tally.number("records", "exported")
+        return build_store(
+            self.files, store, base, guess_base=guess, changeable=changeable, progress=progress
+        )
 
     def draft_identities(self) -> None:
         """Of a kept build, for a caller who has the file to itself."""

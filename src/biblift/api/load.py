@@ -3,7 +3,6 @@
 import os
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from biblift.errors import DataError
@@ -40,19 +39,24 @@ def load(
     folder = Path(store)
     check_target(folder)
     check_output(folder, map(Path, inputs), folder=True)
-    build = partial(build_store, folder=folder, progress=options.progress)
     if _is_plain_ntriples(inputs, options):
         # If it is not what its name says, the reader below finds out what it is.
         with suppress(DataError):
             files = [Path(inputs[0])]
-            return Loaded(build(files, base=DEFAULT_BASE, guess_base=True, checked=False).triples)
+            built = build_store(
+                files,
+                folder,
+                DEFAULT_BASE,
+                guess_base=True,
+                checked=False,
+                progress=options.progress,
+            )
+            return Loaded(built.triples)
 
     from biblift.api.graph import assembled
 
     with assembled(inputs, options, allow_deletes=allow_deletes) as graph:
-        # RDF files were named under a base of their own, which need not be said again.
-        guess = options.base == DEFAULT_BASE and not graph.report.exported
-        summary = build(graph.files, base=graph.base, guess_base=guess)
+        summary = graph.build.load(folder, progress=options.progress)
         records = [graph.report.summary()] if graph.report.read else graph.report.messages
         suspect = graph.suspect_files[:_MOST_SUSPECT_FILES]
         loaded = Loaded(summary.triples, "\n".join([*suspect, *records]))

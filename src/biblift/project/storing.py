@@ -19,26 +19,15 @@ _MOST_CHANGED = 0.1
 """The share of the descriptions beyond which a full load is quicker."""
 
 
-def store_of(kept: Kept, files: Callable[[], list[Path]], progress: Progress | None) -> Path:
-    """`files` gives the whole graph as N-Triples, should they be needed."""
+def store_of(kept: Kept, build: Callable[[Path], object], progress: Progress | None) -> Path:
+    """`build` makes a changeable store of the whole graph, should that be needed."""
     store, home = kept.folder / "store", kept.folder.parent.parent
     if not is_sealed(store):
         with alone(home, progress):
             if not is_sealed(store):
                 shutil.rmtree(store, ignore_errors=True)
                 if not _changed(kept, sealed_builds(home), progress):
-                    from biblift.store.building import build_store
-
-                    # RDF inputs were named under a base of their own, if no record was read.
-                    guess = not kept.contents.parts
-                    build_store(
-                        files(),
-                        store,
-                        kept.contents.base,
-                        guess_base=guess,
-                        changeable=True,
-                        progress=progress,
-                    )
+                    build(store)
                 seal(store)
     return store
 
