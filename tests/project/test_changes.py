@@ -144,15 +144,16 @@ def test_an_entry_of_a_list_keeps_its_iri_through_a_new_key_and_a_doi(project):
     assert {f"<{iri(30)}> {same_as} <{each}>" for each in (first, second)} <= project.graph()
 
 
-def test_a_removed_entry_leaves_its_iri_to_no_work_that_was_there(project):
+def test_a_removed_entry_leaves_its_iri_to_no_namesake(project):
     def entry(key, volume):
         facts = f"year = 2020, journal = {{Fern Letters}}, volume = {volume}, pages = {volume}"
         return f"@article{{{key}, title = {{Editorial}}, author = {{Brook, Ben}}, {facts}}}\n"
 
-    for text in (entry("one", 1) + entry("two", 2), entry("two", 2)):
+    for text in (entry("one", 1) + entry("two", 2), entry("two", 2) + entry("three", 3)):
         (project / "records" / "mine.bib").write_text(text)
         project.update()
-    assert project.changed() == {"removed": {f"{BASE}rec/bibtex/one/editorial"}}
+    one, three = (f"{BASE}rec/bibtex/{key}/editorial" for key in ("one", "three"))
+    assert project.changed() == {"removed": {one}, "added": {three}}
     assert not any("bibtex/one" in each for each in project.graph())
 
 

@@ -1,7 +1,7 @@
 """Works whose only record has a new id, as an entry of a list has with a DOI or another key.
 
 Nothing else ties the two together, so a work that is gone and one that is new count as one if
-they alone have that title, first creator and year.
+they alone have that title, first creator, year and type.
 """
 
 from hashlib import sha256
@@ -18,6 +18,9 @@ from biblift.running.task import Task
 from biblift.spelling import comparable
 from biblift.tables.table import Partition, Table, by_key
 
+_OUTLINED = ("dblp:title", "dblp:yearOfPublication", "rdf:type", "dblp:pagination")
+_TELLING_WORDS = 5
+
 
 class Orphan(Row):
     """Under its outline, the line of a record that this run lacks."""
@@ -33,11 +36,13 @@ class _Newcomer(Row):
 
 def outline_of(work: Work) -> str:
     """Empty if there is too little to go by."""
-    title, year = (first_text(work.facts, x) for x in ("dblp:title", "dblp:yearOfPublication"))
+    title, year, kind, pages = (first_text(work.facts, key) for key in _OUTLINED)
     if not (work.creators and year):
         return ""
-    family = work.creators[0].name.rpartition(" ")[2]
-    return sha256(f"{comparable(title)}|{comparable(family)}|{year}".encode()).hexdigest()[:16]
+    parts = [title, work.creators[0].name.rpartition(" ")[2], year, kind]
+    if len(title.split()) < _TELLING_WORDS:  # One editor writes many an "Editorial" in a year.
+        parts += work.facts.get("lift:volume", ""), work.facts.get("lift:issue", ""), pages
+    return sha256("|".join(map(comparable, parts)).encode()).hexdigest()[:16]
 
 
 def follow_orphans(
