@@ -15,7 +15,7 @@ import pytest
 
 import biblift
 from biblift.api.explain import explain
-from biblift.api.update import Update
+from biblift.api.update import Updater
 from biblift.merging.merger import Merger
 from biblift.pipeline.stages import map as mapping
 from biblift.project import history
@@ -185,7 +185,7 @@ def asked(folder, *, kept):
 
 def updated(folder):
     said = []
-    (update := Update(allow_deletes=True, jobs=1, tell=said.append)).run(folder / "biblift.toml")
+    (update := Updater(allow_deletes=True, jobs=1, tell=said.append)).run(folder / "biblift.toml")
     store = Snapshot(folder / ".biblift" / "site").graph
     assert {str(quad.triple) for quad in store} == triples((folder / "graph.ttl").read_bytes())
     return said, update.changes, folder.files()
@@ -257,7 +257,7 @@ def test_only_the_slices_that_have_changed_are_merged(project, monkeypatch):
     for number in (30, 31):
         merged.clear()
         project.save(f"{number}.jsonl", [paper(number)])
-        Update(jobs=1).run(project / "biblift.toml")
+        Updater(jobs=1).run(project / "biblift.toml")
     assert merged == ["10.5555/p31"]
 
 

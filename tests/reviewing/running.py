@@ -1,6 +1,5 @@
 """A small project with doubtful pairs, and `biblift review` running in it."""
 
-import re
 import signal
 import subprocess
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 import pytest
 
 from tests.invented import BASE, author, authorship, crossref, openalex
+from tests.serving.running import address_told
 from tests.support import BIBLIFT, write_lines
 
 TOPICS = [
@@ -52,12 +52,8 @@ def reviewing(folder, *flags, end=signal.SIGINT):
     command = [*BIBLIFT, "review", *flags]
     with subprocess.Popen(command, cwd=folder, stderr=subprocess.PIPE, text=True) as process:
         try:
-            said = ""
-            while not (greeting := re.search(r"Review at (\S+)", said)):
-                line = process.stderr.readline()
-                assert line, said
-                said += line
-            yield Review(greeting[1], process)
+            url, _ = address_told(process, r"Review at (\S+)")
+            yield Review(url, process)
         finally:
             process.send_signal(end)
             log = process.communicate(timeout=60)[1]

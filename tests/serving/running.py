@@ -27,17 +27,22 @@ class Server:
         return self.client.post("/sparql", data={"query": query}, headers={"accept": "text/csv"})
 
 
+def address_told(process, pattern):
+    """The address that a starting server prints, and all that it has said by then."""
+    said = ""
+    while not (greeting := re.search(pattern, said)):
+        line = process.stderr.readline()
+        assert line, said
+        said += line
+    return greeting[1], said
+
+
 @contextmanager
 def serving(*arguments, program=BIBLIFT, **keywords):
     command = [*program, "serve", *map(str, arguments), "--port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, **keywords) as process:
         try:
-            said = ""
-            while not (greeting := re.search(r"Serving at (\S+)/ ", said)):
-                line = process.stderr.readline()
-                assert line, said
-                said += line
-            url = greeting[1]
+            url, said = address_told(process, r"Serving at (\S+)/ ")
             with httpx.Client(base_url=url, trust_env=False, timeout=120, verify=False) as client:
                 server = Server(url, process, client, said)
                 yield server

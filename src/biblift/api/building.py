@@ -121,26 +121,28 @@ def building(
     """`rdf` tells whether RDF files are input, and `outputs` are those that the caller writes."""
     if not setup.keep_findings and kept_project(inputs, options, outputs, keeps=keeps):
         with ExitStack() as files:
-            made = _kept(options, files)
-            contents = made.kept and made.kept.contents
-            # The kept build takes RDF files for input, whole or damaged.
-            if contents and (rdf or (contents.is_whole and not contents.has_rdf)):
-                identities = made.run.setup.identities
-                is_new = digest_of(identities) != contents.identities[1]
-                if identities and is_new and setup.publishes and options.update_identities:
-                    files.enter_context(exclusively(identities))
-                    made.draft_identities()
+            if made := _kept(setup, options, files, rdf=rdf):
                 yield made
                 return
     with started(inputs, setup, options, rdf=rdf, outputs=outputs) as run:
         yield Build(run, build(run))
 
 
-def _kept(options: Options, files: ExitStack) -> Build:
+def _kept(setup: Setup, options: Options, files: ExitStack, *, rdf: bool) -> Build | None:
     assert options.project is not None
     with entered(Path(options.project)) as project:
         kept = files.enter_context(kept_build(project, options))
-        return Build(*kept.restore(options, files), kept)
+        # The kept build takes RDF files for input, whole or damaged.
+        if not rdf and (kept.contents.has_rdf or not kept.contents.is_whole):
+            return None
+        made = Build(*kept.restore(options, files), kept)
+    identities = (
+        made.run.setup.identities if setup.publishes and options.update_identities else None
+    )
+    if identities and digest_of(identities) != kept.contents.identities[1]:
+        files.enter_context(exclusively(identities))
+        made.draft_identities()
+    return made
 
 
 def kept_project(

@@ -15,7 +15,7 @@ from biblift.pipeline.options import Options
 from biblift.pipeline.run import listed
 from biblift.project.folder import Project, entered, read_project
 from biblift.project.publishing import draft_site, published_summary, serving
-from biblift.project.register import read_register
+from biblift.project.register import Register
 from biblift.serving import Limits
 from biblift.serving.access import checked
 from biblift.serving.running import listen, run
@@ -78,9 +78,9 @@ def _show(project: Project, build: Build, options: Options, *, may_be_ahead: boo
     with entered(project.file) as inside, ExitStack() as files:
         if published_summary(inside, build.kept) is not None:
             return
-        register, drafts = read_register(inside.register), build.run.drafts
-        if register.works:
-            proposal = build.proposal(inside)
+        proposal = build.proposal(inside) if inside.register.exists() else None
+        register, drafts = proposal.earlier if proposal else Register(), build.run.drafts
+        if proposal and register.works:
             if proposal.objection:
                 raise proposal.objection
             if proposal.changes and not may_be_ahead:

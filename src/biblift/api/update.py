@@ -34,7 +34,7 @@ from biblift.writing.output import Output
 
 
 @dataclass
-class Update:
+class Updater:
     """What the user asks for, and after `run` what has come of it."""
 
     fetch: bool = True
@@ -102,7 +102,7 @@ class Update:
 def preview(file: Path, progress: Progress | None = None) -> dict[str, Any]:
     """The report that the next update would write, and why the guard would stop it."""
     with entered(file, updating=True) as project, ExitStack() as files, rare_collections():
-        edition = _Edition(project, Update(progress=progress), files)
+        edition = _Edition(project, Updater(progress=progress), files)
         changes, objection = edition.proposal.changes, edition.proposal.objection
         report = edition.accounts.report_on(
             edition.build.run, str(objection) if objection else None
@@ -123,15 +123,15 @@ def _check_push(project: Project) -> None:
 class _Edition:
     """All that an update publishes. Each part is made when it is first needed."""
 
-    def __init__(self, project: Project, update: Update, files: ExitStack) -> None:
+    def __init__(self, project: Project, updater: Updater, files: ExitStack) -> None:
         if not project.inputs and project.settings.get("fetch"):
             raise DataError("no records have been fetched yet")
         if not project.inputs:
             raise UsageError(f'{project.file}: names no inputs; add a line inputs = ["FOLDER"]')
-        self._project, self._update, self._files = project, update, files
-        jobs = update.jobs or project.options.jobs
+        self._project, self._updater, self._files = project, updater, files
+        jobs = updater.jobs or project.options.jobs
         self._options = replace(
-            project.options, report=project.report, jobs=jobs, progress=update.progress
+            project.options, report=project.report, jobs=jobs, progress=updater.progress
         )
         self._outputs = [Output.named(str(path)) for path in project.outputs]
         first, others = next(iter(project.outputs), None), project.outputs[1:]
@@ -156,30 +156,30 @@ class _Edition:
         return self.build.proposal(self._project)
 
     def try_out(self) -> None:
-        self._update.changes = self.proposal.changes
+        self._updater.changes = self.proposal.changes
         report = self.accounts.report_on(self.build.run, None)
-        self._update.tell(replace(report, _listed_by="`biblift review`").summary())
-        if self.proposal.objection and not self._update.allow_deletes:
-            self._update.tell(str(self.proposal.objection))
-            self._update.failures.append(
+        self._updater.tell(replace(report, _listed_by="`biblift review`").summary())
+        if self.proposal.objection and not self._updater.allow_deletes:
+            self._updater.tell(str(self.proposal.objection))
+            self._updater.failures.append(
                 type(self.proposal.objection)("the guard would stop the update")
             )
 
     def prepare(self) -> None:
         """Draft all files, unless they are as this build would have them."""
         if (summary := published_summary(self._project, self._kept)) is None:
-            if (objection := self.proposal.objection) and not self._update.allow_deletes:
+            if (objection := self.proposal.objection) and not self._updater.allow_deletes:
                 raise type(objection)(f"{objection} Nothing was changed.")
-            self._update.changes = self.proposal.changes
+            self._updater.changes = self.proposal.changes
             summary = self._drafted = self._draft()
-        self._update.tell(summary)
+        self._updater.tell(summary)
 
     def publish(self) -> None:
         summary, self._drafted = self._drafted, None
         if summary is not None:
             self.build.run.drafts.publish()
         with suppress(FileNotFoundError):  # `.biblift` may be deleted at any moment.
-            history.note_last_update(self._project, changed=bool(self._update.changes))
+            history.note_last_update(self._project, changed=bool(self._updater.changes))
             if summary is not None:
                 note_published(self._project, self._kept, summary)
 
@@ -234,19 +234,19 @@ class _Edition:
 
         settings = dict(self._project.settings["push"])
         options = PushOptions(
-            allow_deletes=self._update.allow_deletes,
+            allow_deletes=self._updater.allow_deletes,
             verify=settings.pop("verify", False),
             before_sending=self.publish,
             progress=self._options.progress or untold,
         )
         try:
             with destination(**settings, project=self._project) as endpoint:
-                endpoint.removed.update(each.publication for each in self._update.changes.removed)
+                endpoint.removed.update(each.publication for each in self._updater.changes.removed)
                 pushed = endpoint.send(Assembled(self.build, Report()), options)
-            self._update.tell("\n".join([*pushed.messages, pushed.summary()]))
+            self._updater.tell("\n".join([*pushed.messages, pushed.summary()]))
         except ServiceError as error:
-            self._update.tell(f"The push failed: {error}")
-            self._update.failures.append(
+            self._updater.tell(f"The push failed: {error}")
+            self._updater.failures.append(
                 ServiceError("the push failed; the next update finishes it")
             )
         except UsageError as error:

@@ -123,17 +123,18 @@ def _with_settings(arguments: dict[str, Any]) -> dict[str, Any]:
     )
     serves = SERVER_KEYS[0] in arguments
     project = _project(config) if builds or serves else None
-    for name, value in _settings_for(project, arguments).items() if project else ():
-        typed = context.get_parameter_source(name) is ParameterSource.COMMANDLINE
-        if (serves if name in SERVER_KEYS else builds) and (not typed or arguments[name] == ()):
+    typed = {x for x in arguments if context.get_parameter_source(x) is ParameterSource.COMMANDLINE}
+    for name, value in _settings_for(project, arguments, typed).items() if project else ():
+        applies = serves if name in SERVER_KEYS else builds
+        if applies and (name not in typed or arguments[name] == ()):
             arguments[name] = value
     if needs_input and not arguments["inputs"]:
         context.fail(f"Missing argument 'INPUT...': name a file, or list inputs in {NAME}.")
     return arguments
 
 
-def _settings_for(project: Project, arguments: dict[str, Any]) -> dict[str, Any]:
-    """Those that apply to a command with these arguments."""
+def _settings_for(project: Project, arguments: dict[str, Any], typed: set[str]) -> dict[str, Any]:
+    """Those that apply to a command with these arguments, of which the user has `typed` some."""
     context = click.get_current_context()
     settings = {key: value for key, value in project.settings.items() if key not in UPDATE_KEYS}
     settings["project"] = project.file
@@ -141,7 +142,6 @@ def _settings_for(project: Project, arguments: dict[str, Any]) -> dict[str, Any]
         # Other inputs make another graph, which must not leave its mark on the project's IRIs.
         given, listed = ({Path(x).resolve() for x in y["inputs"]} for y in (arguments, settings))
         settings["update_identities"] = given == listed
-    typed = {x for x in arguments if context.get_parameter_source(x) is ParameterSource.COMMANDLINE}
     if project.register.exists() and "identities" not in typed:
         # So does a trial with other flags. Only an update may start a lost file anew.
         is_lost = not Path(settings["identities"]).exists()

@@ -43,11 +43,11 @@ def update_command(
     project: Project, no_fetch: bool, dry_run: bool, allow_deletes: bool, jobs: int | None
 ) -> None:
     """Fetch, build, write the project's outputs, push, and say what changed."""
-    from biblift.api.update import Update
+    from biblift.api.update import Updater
     from biblift.project.wording import headline, lines
 
     with progress_bar() as progress:
-        update = Update(
+        updater = Updater(
             fetch=not no_fetch,
             dry_run=dry_run,
             allow_deletes=allow_deletes,
@@ -55,17 +55,17 @@ def update_command(
             progress=progress,
             tell=say,
         )
-        update.run(project.file)
-    changes = update.changes
+        updater.run(project.file)
+    changes = updater.changes
     if dry_run:
         write(harmless("".join(f"{line}\n" for line in lines(changes))))
         say(f"{headline(changes)} This was a dry run, so nothing was changed.")
     else:
         more = " `biblift changes` lists them all." if changes else ""
         say("\n".join([*lines(changes, _MOST_SHOWN), f"{headline(changes)}{more}"]))
-    if update.failures:
-        say(f"But {', and '.join(map(str, update.failures))}.")
-        raise click.exceptions.Exit(max(each.exit_code for each in update.failures))
+    if updater.failures:
+        say(f"But {', and '.join(map(str, updater.failures))}.")
+        raise click.exceptions.Exit(max(each.exit_code for each in updater.failures))
 
 
 @click.command("changes")

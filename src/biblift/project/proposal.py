@@ -28,6 +28,7 @@ from biblift.running.tally import shown
 @dataclass
 class Proposal:
     update: Update
+    earlier: Register
     register: Register
     changes: Changes
     objection: BibliftError | None
@@ -53,7 +54,7 @@ def propose(project: Project, run: Run, built: Built, rdf_files: list[Path]) -> 
     changes.doubts = [_doubt(doubts[each]) for each in sorted(doubts.keys() - earlier.doubts)]
     register = Register(update.number if changes else earlier.update, base, works, set(doubts))
     objection = _lost_identities(run, earlier) or causes.objection(len(earlier.works))
-    return Proposal(update, register, changes, objection)
+    return Proposal(update, earlier, register, changes, objection)
 
 
 def _lost_identities(run: Run, earlier: Register) -> BibliftError | None:

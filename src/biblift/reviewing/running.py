@@ -10,7 +10,7 @@ import uvicorn
 from biblift.progress import Progress
 from biblift.reviewing.builds import Builds, Rebuild
 from biblift.reviewing.routes import application
-from biblift.serving.running import listen
+from biblift.serving.running import listen, quiet_config
 
 _HOST = "127.0.0.1"
 
@@ -27,17 +27,7 @@ def run(
     with listen(_HOST, port, "--port") as listener:  # A taken port shows before the build.
         builds = Builds(answers.absolute(), rebuild, progress)
         token = secrets.token_hex(16)
-        config = uvicorn.Config(
-            application(builds, token),
-            interface="asgi3",
-            lifespan="off",
-            ws="none",
-            log_level="error",
-            access_log=False,
-            proxy_headers=False,
-            server_header=False,
-        )
-        server = uvicorn.Server(config)
+        server = uvicorn.Server(quiet_config(application(builds, token), proxy_headers=False))
         address = f"http://{_HOST}:{listener.getsockname()[1]}/{token}/"
         thread = Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()

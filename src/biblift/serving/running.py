@@ -5,6 +5,7 @@ import os
 import socket
 import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -37,21 +38,24 @@ def listen(host: str, port: int, flags: str = "--host or --port") -> socket.sock
     return listener
 
 
+quiet_config = partial(
+    uvicorn.Config,
+    interface="asgi3",
+    lifespan="off",
+    ws="none",
+    log_level="error",
+    access_log=False,
+    server_header=False,
+)
+"""That of a server which speaks plain HTTP, and logs only its errors."""
+
+
 class _Server(uvicorn.Server):
     def __init__(self, site: Site, address: str, ready: Callable[[], None]) -> None:
         gate = Gate(application(site), site.limits, address, lambda: site.base)
         self._connections = Connections(gate, site.limits.idle_timeout)
-        config = uvicorn.Config(
-            self._connections,
-            http=self._connections.protocol(),
-            interface="asgi3",
-            lifespan="off",
-            ws="none",
-            log_level="error",
-            access_log=False,
-            server_header=False,
-            timeout_graceful_shutdown=2,
-        )
+        protocol = self._connections.protocol()
+        config = quiet_config(self._connections, http=protocol, timeout_graceful_shutdown=2)
         super().__init__(config)
         self._site = site
         self._ready = ready

@@ -4,7 +4,6 @@ import json
 import os
 import shutil
 import sqlite3
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from functools import partial
@@ -15,6 +14,7 @@ from pyoxigraph import Quad, RdfFormat, Store, parse
 
 from biblift import workers
 from biblift.errors import BibliftError, ServiceError
+from biblift.files.seals import digest_of
 from biblift.progress import Progress
 from biblift.store import layout, pairs
 from biblift.store.additions import save_additions
@@ -37,7 +37,7 @@ _MOST_BYTES = 40 * 2**20
 
 def mark_changeable(draft: Path, piled_up: int = 0) -> None:
     """Note how many triples have changed since the full build, and how to know sound pairs."""
-    state = {"piled_up": piled_up, "pairs": _checksum(draft / PAIRS)}
+    state = {"piled_up": piled_up, "pairs": digest_of(draft / PAIRS)}
     (draft / _CHANGES).write_text(json.dumps(state))
 
 
@@ -101,7 +101,7 @@ def _change(earlier: Path, draft: Path, old: Path, new: Path) -> bool:
     try:
         snapshot = Snapshot(earlier)
         state = json.loads((snapshot.path / _CHANGES).read_bytes())
-        if state["pairs"] != _checksum(snapshot.path / PAIRS):
+        if state["pairs"] != digest_of(snapshot.path / PAIRS):
             return False
         after = _in_memory(_statements(new))
         subjects = {s for s, *_ in chain(_statements(old), after) if isinstance(s, Node)}
@@ -170,11 +170,3 @@ def _copy(file: Path, target: Path) -> None:
     shutil.copyfile(file, target)
     with target.open("r+b") as copy:
         os.fsync(copy.fileno())
-
-
-def _checksum(file: Path) -> int:
-    checksum = 0
-    with file.open("rb") as stream:
-        while block := stream.read(2**20):
-            checksum = zlib.crc32(block, checksum)
-    return checksum
